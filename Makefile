@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: MIT
+# Building. qemu.mk runs what is built; "make help" lists both.
+
+ARCHES := x86 arm64 ppc64 riscv
+O ?= build
+
+MAKEFLAGS += --no-builtin-rules --no-builtin-variables
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.PHONY: all clean help tools FORCE
+
+include mk/helpers.mk
+include $(wildcard $(ARCHES:%=arch/%/arch.mk))
+include mk/deps.mk
+include mk/host.mk
+include mk/kernel.mk
+include qemu.mk
+include mk/check.mk
+
+all: tools $(foreach a,$(built_arches),$(O)/$a/kernel.elf $(O)/$a/$($a_image))
+
+clean:
+	rm -rf $(addprefix $(O)/,$(ARCHES) host tests bench) compile_commands.json
+	@rmdir $(O) 2>/dev/null || true
+
+help:
+	@cat mk/help.txt

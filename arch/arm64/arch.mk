@@ -1,0 +1,25 @@
+# SPDX-License-Identifier: MIT
+# How to build for arm64, and the machine that runs it.
+
+arm64_triple := aarch64-linux-gnu
+arm64_cflags := -mgeneral-regs-only -mno-outline-atomics -mbranch-protection=none \
+	-mno-omit-leaf-frame-pointer
+arm64_trace_cflags := -fpatchable-function-entry=2
+arm64_ldflags :=
+arm64_sources := boot/fdt.c boot/devicetree.c
+# QEMU passes a device tree to a raw image, and none to an ELF.
+arm64_image := Image
+
+arm64_qemu := qemu-system-aarch64
+arm64_packages := qemu-system-arm
+# The limit of a GICv2.
+arm64_max_cpus := 8
+# PSCI cannot report a failure, so that goes through semihosting.
+arm64_machine := -M virt,gic-version=2 -cpu cortex-a57 \
+	-semihosting-config enable=on,target=native
+
+# $(arm64_boot_<firmware>) is what loads $(1), the image. $(2) is a scratch folder.
+arm64_boot_default = $(direct_boot)
+arm64_boot_u-boot = -bios $(arm64_firmware_u-boot) $(direct_boot)
+arm64_firmware_u-boot := /usr/lib/u-boot/qemu_arm64/u-boot.bin
+arm64_packages_u-boot := u-boot-qemu

@@ -1,0 +1,37 @@
+// SPDX-License-Identifier: MIT
+/* arm64's part of mktables. It runs on the host. */
+#include <tools/mktables/mktables.h>
+
+#define BL_REACH (128U << 20)
+
+static const u8 nops[] = { 0x1f, 0x20, 0x03, 0xd5, 0x1f, 0x20, 0x03, 0xd5 };
+static const u8 mov_x9_x30[] = { 0xe9, 0x03, 0x1e, 0xaa };
+
+/*
+ * The move is put in here and never changes, so a thread that is preempted
+ * between a site's two instructions is right whatever the second becomes.
+ */
+static void finish_site(const struct image *image, const struct site *site,
+			u8 *code)
+{
+	/* The trampolines open the image. */
+	if (site->address + sizeof(nops) - image->base > BL_REACH)
+		errx(1,
+		     "%s is more than 128 MiB from the trampolines, beyond a branch: mark it notrace or shrink the image",
+		     site->function->name);
+	memcpy(code, mov_x9_x30, sizeof(mov_x9_x30));
+}
+
+const struct arch arch = {
+	.nops = nops,
+	.nops_size = sizeof(nops),
+	.max_site_offset = 4, /* after a bti */
+	.nr_arg_regs = 8,
+	.arg_regs = { 0, 1, 2, 3, 4, 5, 6, 7 },
+	.sp_reg = 31,
+	.fp_reg = 29,
+	.chain = { .link_offset = 16 << 2 | BS_LINK_FP,
+		   .ret_at = -8,
+		   .fp_at = -16 },
+	.finish_site = finish_site,
+};

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef ARCH_TRACE_TRAMPOLINES_H
+#define ARCH_TRACE_TRAMPOLINES_H
+
+extern const char bs_function_trampoline[], bs_graph_trampoline[];
+extern const char bs_stack_trampoline[], bs_general_trampoline[];
+extern const char bs_resume[], bs_return[];
+
+#endif

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef KERNEL_CONSOLE_H
+#define KERNEL_CONSOLE_H
+
+#include <kernel/device.h>
+
+struct console {
+	struct device device;
+	void (*putc)(char c);
+	int (*getc)(void); /* -1 when nothing waits */
+	/* Optional: has the device interrupt while input waits, or not. */
+	void (*listen)(bool on);
+};
+
+/* The first console wins, and is sent all that was logged before it. */
+int register_console(struct console *console);
+
+/* Goes to the console as it is: no timestamps, and not into the log. */
+extern struct bs_out console_out;
+
+void console_write(const char *text, size_t size);
+bool console_registered(void);
+/* From now on output takes no lock, and needs no registered console. */
+void console_enter_panic(void);
+
+/* Input, for one thread at a time. */
+int console_getc(void);
+/* Whether Ctrl-C was typed since the last console_getc(). */
+bool console_interrupted(void);
+
+void log_show(struct bs_out *out);
+
+#endif

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef KERNEL_CPU_H
+#define KERNEL_CPU_H
+
+#include <kernel/kernel.h>
+#include <trace/arch.h>
+
+#define NR_CPUS 16
+
+struct cpu {
+	struct bs_cpu trace; /* first: the per-CPU register points at both */
+	unsigned int id;
+	unsigned long hw_id; /* what the firmware calls it */
+	unsigned long stack_end; /* for it to start on */
+	struct task_struct *current, *idle;
+	bool online;
+	bool need_resched;
+	bool must_park;
+	u64 slice_end;
+};
+
+extern struct cpu cpus[NR_CPUS];
+extern unsigned int nr_cpus; /* online ones, which come first in cpus[] */
+
+#define for_each_cpu(cpu) \
+	for (struct cpu *cpu = cpus; cpu < cpus + READ_ONCE(nr_cpus); cpu++)
+
+/* Stays true only while interrupts are masked or the thread is bound. */
+static __always_inline struct cpu *this_cpu(void)
+{
+	return container_of(bs_this_cpu(), struct cpu, trace);
+}
+
+void smp_handle_ipi(void);
+/* For a panic: parks the other CPUs for good, waiting only briefly for them. */
+void smp_halt_others(void);
+
+#endif

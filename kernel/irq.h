@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef KERNEL_IRQ_H
+#define KERNEL_IRQ_H
+
+#include <kernel/kernel.h>
+
+/* Devices keep their controller's own numbers, which are all below these. */
+#define IRQ_TIMER 0x10000U
+#define IRQ_IPI 0x10001U
+#define IRQ_NONE 0x10002U
+
+int request_irq(unsigned int irq, void (*handler)(void), const char *name);
+void irq_dispatch(unsigned int irq);
+void irq_init(void);
+
+#endif

@@ -1,0 +1,9 @@
+// SPDX-License-Identifier: MIT
+/* Compiled to assembly only, from which the build makes <offsets.h>. */
+#include <kernel/cpu.h>
+#include <trace/offsets.h>
+
+void kernel_offsets(void)
+{
+	OFFSET(CPU_STACK_END, cpu, stack_end);
+}

@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The sections of every machine's image, in order. A script in this folder
+ * sets the address, and passes in what only its architecture has.
+ */
+#include <initcalls/levels.h>
+
+/* clang-format off */
+#define TABLE(name)							\
+	. = ALIGN(8);							\
+	name##_start = .;						\
+	KEEP(*(.table.name))						\
+	name##_end = .;
+
+#define INITCALL_TABLE(level) TABLE(initcalls_##level)
+
+#define TEXT(after_trampolines, at_end)					\
+	.text : {							\
+		bs_image_start = .;					\
+		KEEP(*(.head.text))					\
+		*(.bs_trampolines)					\
+		after_trampolines					\
+		*(.text .text.*)					\
+		at_end							\
+		text_end = .;						\
+	}
+
+/* Emulators slow down on stores to a page that holds code, hence ALIGN. */
+#define DATA(more)							\
+	.rodata : ALIGN(4096) {						\
+		*(.rodata .rodata.* .srodata .srodata.*)		\
+		INITCALL_LEVELS(INITCALL_TABLE)				\
+		TABLE(params)						\
+		TABLE(files)						\
+		TABLE(commands)						\
+		TABLE(bs_events)					\
+		TABLE(bs_classes)					\
+		rodata_end = .;						\
+	}								\
+	.data : ALIGN(4096) {						\
+		bs_keys_start = .;					\
+		KEEP(*(.bs_debug_keys))					\
+		bs_debug_keys_end = .;					\
+		KEEP(*(.bs_keys))					\
+		bs_keys_end = .;					\
+		*(.data .data.* .sdata .sdata.*)			\
+	}								\
+	more
+
+#define INIT(at_end)							\
+	.init.text : ALIGN(4096) {					\
+		init_start = .;						\
+		*(.init.text .init.text.*)				\
+		at_end							\
+	}								\
+	.init.data : ALIGN(4096) {					\
+		*(.init.data .init.rodata)				\
+	}								\
+	. = ALIGN(4096);						\
+	init_end = .;
+
+/* The tables come late, so that adding them moves nothing they describe. */
+#define TABLES_AND_BSS							\
+	.bs_tables : ALIGN(4096) { KEEP(*(.bs_tables)) }		\
+	.bss : ALIGN(4096) {						\
+		bss_start = .;						\
+		*(.bss .bss.* .sbss .sbss.* COMMON)			\
+		. = ALIGN(64);						\
+		bss_end = .;						\
+		. = ALIGN(4096);					\
+		boot_stack_start = .;					\
+		. += THREAD_STACK_SIZE;					\
+		boot_stack_end = .;					\
+		*(.noinit)						\
+		. = ALIGN(4096);					\
+		bs_image_end = .;					\
+	}
+
+/* Read by mktables and never loaded. */
+#define NOTES								\
+	.bs_sites 0 (INFO) : {						\
+		KEEP(*(__patchable_function_entries __mcount_loc))	\
+	}								\
+	.bs_jump_notes 0 (INFO) : { KEEP(*(.bs_jump_notes)) }		\
+	.bs_debug_notes 0 (INFO) : { KEEP(*(.bs_debug_notes)) }		\
+	/DISCARD/ : { *(.eh_frame .note.GNU-stack .note.gnu.*) }
+/* clang-format on */

@@ -1,0 +1,100 @@
+# SPDX-License-Identifier: MIT
+# The tracer library and the kernel, once for each architecture.
+
+guest_cflags := -std=gnu11 -O2 -g -ffreestanding -fno-pie -fno-common -fno-strict-aliasing \
+	-fno-delete-null-pointer-checks -fno-asynchronous-unwind-tables -fno-unwind-tables \
+	-fno-omit-frame-pointer -fno-stack-clash-protection -U_FORTIFY_SOURCE
+
+library_cflags := -fno-stack-protector
+
+# The trace should show the calls that the source shows: inline only on request,
+# and make no clones or tail calls. -fno-ipa-ra is the one that is essential, as
+# the trampolines use registers that the ABI lets any callee use.
+traced_cflags := -fno-ipa-ra -fno-inline-functions -fno-inline-small-functions \
+	-fno-inline-functions-called-once -fno-ipa-sra -fno-ipa-cp -fno-ipa-icf \
+	-fno-ipa-pure-const -fno-partial-inlining -fno-reorder-blocks-and-partition \
+	-fno-optimize-sibling-calls -fstack-protector-strong -mstack-protector-guard=global
+
+kernel_sources := $(filter-out boot/fdt.c boot/devicetree.c %/offsets.c,\
+	$(sort $(wildcard boot/*.c initcalls/*.c kernel/*.c kernel/*/*.c)) \
+	$(sort $(wildcard drivers/*.c)))
+
+# make cannot name a file with a space in its path, so APP is reached by a link.
+ifneq ($(APP),)
+app_folder := $(shell folder=$(call quote,$(value APP)); \
+	case $$folder in ("~/"*) folder=$$HOME/$${folder#??};; esac; \
+	cd -- "$$folder" 2>/dev/null && pwd -P)
+$(if $(app_folder),,$(error APP=$(value APP) is not a folder))
+app_files := $(shell cd $(call quote,$(app_folder)) && LC_ALL=C ls | grep '\.[cS]$$' | tr ' ' '?')
+$(if $(app_files),,$(error APP=$(value APP) has no .c or .S file))
+$(if $(findstring ?,$(app_files)),$(error APP=$(value APP): rename the source file whose name has a space))
+app_id := $(firstword $(shell printf %s $(call quote,$(app_folder)) | cksum))
+app_link := $(O)/host/app-$(app_id)
+$(shell mkdir -p $(O)/host && ln -sfn $(call quote,$(app_folder)) $(app_link))
+endif
+
+module_flag = -DKBUILD_MODNAME='"$(subst -,_,$(basename $(notdir $<)))"'
+
+# $(call compile,ARCH,FLAGS,SOURCE)
+define compile
+$(call say,CC,$(1) $(or $(4),$<))
+@mkdir -p $(@D)
+$(Q)$($(1)_cc) $(2) $(module_flag) -MMD -MP -c $(3) -o $@
+endef
+
+define architecture
+$1_cc = $$($1_CROSS)gcc $$(guest_cflags) $$($1_cflags) -I. -Iinclude -Iarch/$1 -I$(O)/$1 $$(KCFLAGS)
+$1_traced = $$(traced_cflags) $$($1_trace_cflags)
+
+$1_library_sources := $$(filter-out %/offsets.c %/host.c,\
+	$$(sort $$(wildcard trace/*.c arch/$1/trace/*.[cS])))
+$1_kernel_sources := $$(sort $$(wildcard arch/$1/*.[cS])) $$($1_sources) $$(kernel_sources)
+$1_library_objects := $$($1_library_sources:%=$(O)/$1/%.o)
+$1_kernel_objects := $$($1_kernel_sources:%=$(O)/$1/%.o)
+$1_app_objects := $$(app_files:%=$(O)/$1/app-$$(app_id)/%.o)
+$1_objects := $$($1_kernel_objects) $$($1_app_objects) $(O)/$1/libbootscope.a
+
+$(O)/$1/flags: FORCE | need-cc-$1
+	$$(call remember,$$($1_cc) $$($1_traced) $$(warnings))
+$(O)/$1/app-$$(app_id)/flags: FORCE
+	$$(call remember,$$(APP_CFLAGS))
+$(O)/$1/link-flags: FORCE
+	$$(call remember,$$($1_objects) $$($1_ldflags) $$($1_link_env))
+
+$(O)/$1/trace/offsets.s $(O)/$1/kernel/offsets.s: $(O)/$1/%.s: %.c $(O)/$1/flags
+	$$(call compile,$1,$$(warnings) -S,$$<)
+$(O)/$1/offsets.h: $(O)/$1/trace/offsets.s $(O)/$1/kernel/offsets.s
+	$(Q)sed -n 's/.*ascii "->\([A-Z_]*\) [$$$$#]*\([0-9]*\)"/#define \1 \2/p' $$^ >$$@
+$$(filter %.S.o,$$($1_library_objects) $$($1_kernel_objects)): $(O)/$1/offsets.h
+
+$$($1_library_objects): $(O)/$1/%.o: % $(O)/$1/flags
+	$$(call compile,$1,$$(warnings) $$(library_cflags),$$<)
+$$($1_kernel_objects): $(O)/$1/%.o: % $(O)/$1/flags
+	$$(call compile,$1,$$(warnings) $$($1_traced),$$<)
+$$($1_app_objects): $(O)/$1/app-$$(app_id)/%.o: $$(app_link)/% $(O)/$1/flags $(O)/$1/app-$$(app_id)/flags
+	$$(call compile,$1,-Wall $$($1_traced) -fmacro-prefix-map=$$(app_link)=app $$(APP_CFLAGS),$$<,app/$$*)
+
+$(O)/$1/libbootscope.a: $$($1_library_objects)
+	$(Q)rm -f $$@ && $$($1_CROSS)ar rcsD $$@ $$^
+
+$(O)/$1/kernel.lds: linker/$1.lds.S $(O)/$1/flags
+	$(Q)$$($1_cc) -E -P -undef -MMD -MP -MT $$@ -MF $$@.d $$< -o $$@
+
+$(O)/$1/kernel.elf: $$($1_objects) $(O)/$1/kernel.lds $(O)/$1/link-flags \
+		$(O)/host/mktables-$1 tools/link-image
+	$$(call say,LINK,$$@)
+	$(Q)$$($1_link_env) tools/link-image $(O)/host/mktables-$1 $$@ $$($1_CROSS)gcc \
+		$$($1_cflags) -nostdlib -static -no-pie -Wl,--build-id=none,-z,noexecstack \
+		-T $(O)/$1/kernel.lds $$($1_ldflags) $$($1_objects) -lgcc
+
+$(O)/$1/Image: $(O)/$1/kernel.elf
+	$(Q)$$($1_CROSS)objcopy -O binary $$< $$@
+
+-include $$(patsubst %.o,%.d,$$(filter %.o,$$($1_objects) $$($1_library_objects))) \
+	$(O)/$1/kernel.lds.d $(O)/$1/trace/offsets.d $(O)/$1/kernel/offsets.d
+endef
+
+$(foreach a,$(ARCHES),$(eval $(call architecture,$a)))
+
+.PHONY: lib
+lib: $(foreach a,$(built_arches),$(O)/$a/libbootscope.a)

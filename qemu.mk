@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: MIT
+# Running. Each machine is described once, in arch/<a>/arch.mk.
+
+.PHONY: boot $(ARCHES:%=qemu-%)
+
+SMP ?= 1
+MEM ?= 256M
+CMDLINE ?= trace_bootlevel ftrace=function_graph ftrace_levels=device ftrace_graph_max_depth=3
+
+firmware := $(or $(FIRMWARE),default)
+
+# Text from the user reaches QEMU through the environment, so that neither make
+# nor the shell gets to interpret it.
+unexport CMDLINE INITRD DISK APP
+export BOOT_CMDLINE := $(value CMDLINE)
+user_path = $(if $(filter ~/%,$(firstword $(1))),$(HOME)$(subst @~,,@$(1)),$(1))
+export BOOT_INITRD := $(call user_path,$(value INITRD))
+export BOOT_DISK := $(call user_path,$(value DISK))
+export BOOT_DISK_OPTION := $(subst $(comma),$(comma)$(comma),$(BOOT_DISK))
+
+interactive := $(filter shell,$(BOOT_CMDLINE))
+icount := $(filter-out 0,$(ICOUNT))
+gdb := $(filter-out 0,$(GDB))
+
+# Silence is no sign of a hang at a prompt or a breakpoint.
+TIMEOUT ?= $(if $(interactive)$(gdb),0,30)
+
+direct_boot = -kernel $(1) -append "$$BOOT_CMDLINE" $(if $(BOOT_INITRD),-initrd "$$BOOT_INITRD")
+
+# At a prompt Ctrl-C is the guest's, and Ctrl-A X ends QEMU.
+qemu_flags = -display none -nodefaults -nic none -smp $(SMP) -m $(MEM) \
+	-chardev stdio,id=console$(if $(interactive),$(comma)mux=on$(comma)signal=off) \
+	-serial chardev:console
+ifneq ($(icount),)
+qemu_flags += -icount shift=0,sleep=off -seed 1 -rtc base=2024-01-01T00:00:00,clock=vm
+else
+qemu_flags += -device virtio-rng-pci,disable-legacy=on
+endif
+ifneq ($(BOOT_DISK),)
+qemu_flags += -drive if=none,id=disk,format=raw,readonly=on,file.filename="$$BOOT_DISK_OPTION" \
+	-device virtio-blk-pci,drive=disk,disable-legacy=on
+endif
+ifneq ($(gdb),)
+qemu_flags += -S -gdb unix:$(O)/$*/gdb.socket,server=on,wait=off
+endif
+
+refuse = { echo $(1) >&2; exit 1; }
+
+$(foreach a,$(ARCHES),$(eval qemu-$a: need-qemu-$a $(O)/$a/$($a_image)))
+
+$(ARCHES:%=qemu-%): qemu-%: $(supervise)
+	$(if $(value $*_boot_$(firmware)),,$(error FIRMWARE=$(FIRMWARE) is not offered on $*))
+	@[ "$(SMP)" -ge 1 ] 2>/dev/null && [ "$(SMP)" -le $($*_max_cpus) ] || \
+		$(call refuse,"SMP=$(SMP): $* takes 1 to $($*_max_cpus) CPUs")
+	@[ -z "$$BOOT_INITRD" ] || [ -f "$$BOOT_INITRD" ] || $(call refuse,"INITRD=$$BOOT_INITRD: no such file")
+	@[ -z "$$BOOT_DISK" ] || [ -r "$$BOOT_DISK" ] || $(call refuse,"DISK=$$BOOT_DISK: no such file")
+	$(if $(gdb),@echo "Waiting for: gdb-multiarch $(O)/$*/kernel.elf -ex 'target remote $(O)/$*/gdb.socket'" >&2)
+	$(Q)$(call $*_prepare_$(firmware),$(O)/$*/$($*_image),$(O)/$*)
+	$(Q)exec $(supervise) $(TIMEOUT) $($*_qemu) $($*_machine) $(qemu_flags) \
+		$(call $*_boot_$(firmware),$(O)/$*/$($*_image),$(O)/$*) $(QEMU_FLAGS) \
+		$(if $(interactive),,</dev/null)
+
+boot: $(boot_arches:%=qemu-%)
+	$(if $(boot_arches),,$(error boot which machine? Add ARCH= with one of: $(ARCHES)))
