@@ -1,0 +1,71 @@
+/* SPDX-License-Identifier: MIT */
+/* Traps and the switch between threads. */
+#include <asm/cpu.h>
+#include <trace/linkage.h>
+
+/* The CPU pushes an error code for exceptions 8, 10-14, 17, 21, 29 and 30. */
+#define HAS_ERROR_CODE 0x60227d00
+
+	.text
+	.balign	EXCEPTION_STUB_SIZE
+FUNC(exception_stubs)
+	.cfi_undefined %rip
+	.set	vector, 0
+	.rept	NR_EXCEPTIONS
+	.balign	EXCEPTION_STUB_SIZE
+	.ifeq	HAS_ERROR_CODE >> vector & 1
+	push	$0
+	.endif
+	push	$vector
+	jmp	trap_entry
+	.set	vector, vector + 1
+	.endr
+END(exception_stubs)
+
+/* Interrupts share one entry, since the local APIC knows which it sent. */
+FUNC(interrupt_entry)
+	.cfi_undefined %rip
+	push	$0
+	push	$NR_EXCEPTIONS
+	jmp	trap_entry
+END(interrupt_entry)
+
+/* Completes a struct trap_frame, which the CPU began on a 16-byte boundary. */
+FUNC(trap_entry)
+	.cfi_undefined %rip
+	.irp	reg, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11, rbp
+	push	%\reg
+	.endr
+	cld
+	mov	%rsp, %rdi
+	sub	$8, %rsp		/* to that alignment again */
+	call	handle_trap
+	add	$8, %rsp
+	.irp	reg, rbp, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+	pop	%\reg
+	.endr
+	add	$16, %rsp
+	iretq
+END(trap_entry)
+
+FUNC(arch_switch)
+	.irp	reg, rbp, rbx, r12, r13, r14, r15
+	push	%\reg
+	.cfi_adjust_cfa_offset 8
+	.cfi_rel_offset %\reg, 0
+	.endr
+	mov	%rsp, (%rdi)
+	mov	%rsi, %rsp
+	.irp	reg, r15, r14, r13, r12, rbx, rbp
+	pop	%\reg
+	.cfi_adjust_cfa_offset -8
+	.cfi_restore %\reg
+	.endr
+	ret
+END(arch_switch)
+
+FUNC(thread_entry)
+	.cfi_undefined %rip
+	call	thread_main
+	ud2
+END(thread_entry)

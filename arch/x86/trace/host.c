@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: MIT
+/* x86-64's part of mktables. It runs on the host. */
+#include <tools/mktables/mktables.h>
+
+#define CALL_REACH (1ULL << 31)
+
+enum { RDX = 1, RCX = 2, RSI = 4, RDI = 5, RBP = 6, RSP = 7, R8 = 8, R9 = 9 };
+
+static const u8 nop[] = { 0x0f, 0x1f, 0x44, 0x00, 0x00 };
+
+static void finish_site(const struct image *image, const struct site *site,
+			u8 *code)
+{
+	/* The trampolines open the image. */
+	if (site->address + sizeof(nop) - image->base > CALL_REACH)
+		errx(1,
+		     "%s is more than 2 GiB from the trampolines, beyond a call: mark it notrace or shrink the image",
+		     site->function->name);
+}
+
+const struct arch arch = {
+	.nops = nop,
+	.nops_size = sizeof(nop),
+	.max_site_offset = 4, /* after an endbr64 */
+	.nr_arg_regs = 6,
+	.arg_regs = { RDI, RSI, RDX, RCX, R8, R9 },
+	.sp_reg = RSP,
+	.fp_reg = RBP,
+	.chain = { .link_offset = 16 << 2 | BS_LINK_FP,
+		   .ret_at = -8,
+		   .fp_at = -16 },
+	.finish_site = finish_site,
+};

@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: MIT
+/* The descriptor tables that lead to a trap's handler, and that handler. */
+#include <asm/cpu.h>
+#include <kernel/arch.h>
+#include <trace/unwind.h>
+
+#define VECTOR_DOUBLE_FAULT 8
+#define VECTOR_PAGE_FAULT 14
+
+#define TYPE_TSS 0x89ULL /* present, not busy */
+#define TYPE_INTERRUPT_GATE 0x8e /* present, masks interrupts */
+
+struct gate {
+	u16 offset_low, selector;
+	u8 stack, type;
+	u16 offset_middle;
+	u32 offset_high, reserved;
+};
+
+struct tss {
+	u32 unused[9];
+	u64 stacks[7];
+	u32 unused_too[3];
+} __packed;
+
+static struct gate idt[NR_VECTORS] __aligned(16);
+
+/*
+ * With a bad stack pointer a trap would reset the machine without a word, so a
+ * double fault has a stack of its own. That ends in a panic: one is enough.
+ */
+static char double_fault_stack[16 * KiB] __aligned(16);
+static struct tss tss __aligned(128) = {
+	.stacks = { (u64)(double_fault_stack + sizeof(double_fault_stack)) },
+};
+
+static const char *const exception_names[NR_EXCEPTIONS] = {
+	[0] = "divide error",
+	[1] = "debug trap",
+	[2] = "non-maskable interrupt",
+	[3] = "breakpoint",
+	[6] = "undefined instruction",
+	[7] = "floating-point instruction",
+	[VECTOR_DOUBLE_FAULT] = "double fault",
+	[12] = "stack fault",
+	[13] = "general protection fault",
+	[VECTOR_PAGE_FAULT] = "page fault",
+	[18] = "machine check",
+};
+
+/* The image lies below 4 GiB, so addresses in it have no high word. */
+notrace void trap_init_cpu(void)
+{
+	const struct {
+		u16 limit;
+		const void *base;
+	} __packed pointer = { sizeof(idt) - 1, idt };
+	u64 base = (unsigned long)&tss;
+
+	/* ltr wants it not busy, and the CPU before this one made it so. */
+	gdt[SELECTOR_TSS / 8] = (sizeof(tss) - 1) | (base & 0xffffff) << 16 |
+				TYPE_TSS << 40 | base >> 24 << 56;
+	__asm__ volatile("lidt %0; ltr %w1"
+			 :
+			 : "m"(pointer), "r"(SELECTOR_TSS)
+			 : "memory");
+}
+
+notrace void __init trap_init(void)
+{
+	for (unsigned long vector = 0; vector < NR_VECTORS; vector++) {
+		unsigned long entry = (unsigned long)interrupt_entry;
+
+		if (vector < NR_EXCEPTIONS)
+			entry = (unsigned long)exception_stubs +
+				vector * EXCEPTION_STUB_SIZE;
+		idt[vector] = (struct gate){
+			.offset_low = entry,
+			.offset_middle = entry >> 16,
+			.selector = SELECTOR_CODE64,
+			.type = TYPE_INTERRUPT_GATE,
+		};
+	}
+	idt[VECTOR_DOUBLE_FAULT].stack = 1; /* tss.stacks[0] */
+	trap_init_cpu();
+}
+
+notrace void handle_trap(struct trap_frame *frame)
+{
+	struct bs_context context = {
+		.pc = frame->rip,
+		.sp = frame->rsp,
+		.fp = frame->rbp,
+		.scratch = { frame->r11 },
+	};
+	const char *name;
+	u64 address;
+
+	if (frame->vector == NR_EXCEPTIONS) {
+		handle_interrupt(&context);
+		return;
+	}
+	name = exception_names[frame->vector] ?: "unexpected trap";
+	if (frame->vector != VECTOR_PAGE_FAULT)
+		handle_exception(&context, "%s (vector %llu, error code %#llx)",
+				 name, frame->vector, frame->error);
+	__asm__ volatile("mov %%cr2, %0" : "=r"(address));
+	handle_exception(&context, "%s (address %#llx, error code %#llx)", name,
+			 address, frame->error);
+}
