@@ -20,7 +20,6 @@ struct range_list {
 extern struct boot_info {
 	const char *machine;
 	char cmdline[COMMAND_LINE_SIZE];
-	u64 entry_time; /* the counter when the kernel was entered */
 	u64 counter_hz;
 	struct range_list memory;
 	struct range_list reserved; /* the image and initrd need not be here */
@@ -30,6 +29,10 @@ extern struct boot_info {
 	const void *seed; /* random bytes, if there are any */
 	size_t seed_size;
 } boot_info;
+
+/* Keeps the command line, and checks what the firmware said. */
+void boot_set_cmdline(const char *cmdline);
+void boot_check(void);
 
 void boot_add_memory(u64 start, u64 size);
 void boot_reserve(u64 start, u64 size);

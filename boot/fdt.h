@@ -34,7 +34,7 @@ enum {
 struct fdt {
 	const u8 *blob, *nodes, *reserved;
 	const char *strings;
-	u32 size, nodes_size, strings_size, nr_reserved;
+	u32 size, nodes_size, strings_size, nr_reserved, root_end;
 };
 
 /* Returns NULL, or what is wrong. It reads at most @limit bytes. */
@@ -62,6 +62,8 @@ u64 fdt_number(const struct fdt *fdt, int node, const char *name, u64 absent);
 /* Whether the string list @name holds @value. */
 bool fdt_lists(const struct fdt *fdt, int node, const char *name,
 	       const char *value);
+/* The bytes that an address and a size take on @bus; false if absurd. */
+bool fdt_cells(const struct fdt *fdt, int bus, size_t *address, size_t *size);
 /* Entry @index of "reg", in the parent's address space. */
 bool fdt_reg(const struct fdt *fdt, int node, unsigned int index, u64 *address,
 	     u64 *size);

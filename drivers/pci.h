@@ -5,6 +5,7 @@
 #include <kernel/device.h>
 
 #define PCI_NR_BARS 6
+#define PCI_ANY_ID 0xffff
 
 /* Configuration space goes by aligned 32-bit words; @bdf is bus << 8 | devfn. */
 struct pci_host {

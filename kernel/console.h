@@ -12,22 +12,25 @@ struct console {
 	void (*listen)(bool on);
 };
 
+extern struct console *console; /* NULL until one is registered */
+
 /* The first console wins, and is sent all that was logged before it. */
 int register_console(struct console *console);
 
 /* Goes to the console as it is: no timestamps, and not into the log. */
 extern struct bs_out console_out;
+/* Goes where printk() does. */
+extern struct bs_out log_out;
 
-void console_write(const char *text, size_t size);
-bool console_registered(void);
 /* From now on output takes no lock, and needs no registered console. */
 void console_enter_panic(void);
 
 /* Input, for one thread at a time. */
 int console_getc(void);
-/* Whether Ctrl-C was typed since the last console_getc(). */
+/* Whether Ctrl-C waits; if so, it and all before it are discarded. */
 bool console_interrupted(void);
 
+void log_end_line(void);
 void log_show(struct bs_out *out);
 
 #endif

@@ -15,7 +15,7 @@ struct cpu {
 	struct task_struct *current, *idle;
 	bool online;
 	bool need_resched;
-	bool must_park;
+	unsigned int parked_for; /* the last stop that it has obeyed */
 	u64 slice_end;
 };
 
@@ -34,5 +34,7 @@ static __always_inline struct cpu *this_cpu(void)
 void smp_handle_ipi(void);
 /* For a panic: parks the other CPUs for good, waiting only briefly for them. */
 void smp_halt_others(void);
+void __noreturn smp_halt(void);
+bool smp_halted(void);
 
 #endif

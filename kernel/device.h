@@ -12,7 +12,7 @@ struct device {
 	unsigned int reg_shift; /* they are 1 << reg_shift bytes apart */
 	unsigned int irq; /* or IRQ_NONE */
 
-	/* A PCI host's 32-bit memory window; empty if BARs are already set. */
+	/* A PCI host's 32-bit memory window. */
 	struct {
 		u64 cpu, bus, size;
 	} window;

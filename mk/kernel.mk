@@ -33,6 +33,10 @@ app_link := $(O)/host/app-$(app_id)
 $(shell mkdir -p $(O)/host && ln -sfn $(call quote,$(app_folder)) $(app_link))
 endif
 
+# Code that gets patched is writable by design. Older linkers lack the warning and its switch.
+allow_rwx = $(shell $($(1)_CROSS)ld --no-warn-rwx-segments -v >/dev/null 2>&1 && \
+	echo -Wl,--no-warn-rwx-segments)
+
 module_flag = -DKBUILD_MODNAME='"$(subst -,_,$(basename $(notdir $<)))"'
 
 # $(call compile,ARCH,FLAGS,SOURCE)
@@ -85,7 +89,7 @@ $(O)/$1/kernel.elf: $$($1_objects) $(O)/$1/kernel.lds $(O)/$1/link-flags \
 	$$(call say,LINK,$$@)
 	$(Q)$$($1_link_env) tools/link-image $(O)/host/mktables-$1 $$@ $$($1_CROSS)gcc \
 		$$($1_cflags) -nostdlib -static -no-pie -Wl,--build-id=none,-z,noexecstack \
-		-T $(O)/$1/kernel.lds $$($1_ldflags) $$($1_objects) -lgcc
+		$$(call allow_rwx,$1) -T $(O)/$1/kernel.lds $$($1_ldflags) $$($1_objects) -lgcc
 
 $(O)/$1/Image: $(O)/$1/kernel.elf
 	$(Q)$$($1_CROSS)objcopy -O binary $$< $$@

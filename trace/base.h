@@ -39,17 +39,17 @@ typedef long long s64;
 #define container_of(ptr, type, member) \
 	((type *)((char *)(ptr)-offsetof(type, member)))
 
-#define min(a, b)                                   \
-	({                                          \
-		__auto_type min_a_ = (a);           \
-		__auto_type min_b_ = (b);           \
-		min_a_ < min_b_ ? min_a_ : min_b_;  \
+#define min(a, b)                                  \
+	({                                         \
+		__auto_type min_a_ = (a);          \
+		__auto_type min_b_ = (b);          \
+		min_a_ < min_b_ ? min_a_ : min_b_; \
 	})
-#define max(a, b)                                   \
-	({                                          \
-		__auto_type max_a_ = (a);           \
-		__auto_type max_b_ = (b);           \
-		max_a_ > max_b_ ? max_a_ : max_b_;  \
+#define max(a, b)                                  \
+	({                                         \
+		__auto_type max_a_ = (a);          \
+		__auto_type max_b_ = (b);          \
+		max_a_ > max_b_ ? max_a_ : max_b_; \
 	})
 
 #define barrier() __asm__ volatile("" ::: "memory")

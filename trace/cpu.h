@@ -52,6 +52,7 @@ struct bs_thread {
 	unsigned long stack_start, stack_end;
 	unsigned long stack_mark; /* the lowest sp in the current span */
 	unsigned long stack_peak; /* bytes, over all spans */
+	unsigned int stack_epoch; /* of the maximum that the mark is for */
 	struct bs_frame frames[BS_MAX_DEPTH + 1]; /* [0] is a sealed sentinel */
 };
 
@@ -64,12 +65,15 @@ struct bs_ring {
 	u64 consumed; /* records read from the pipe or cleared, ever */
 	u64 dropped; /* records refused for lack of room */
 	u64 too_deep; /* calls beyond BS_MAX_DEPTH */
+	u32 scribble[4]; /* where head points while no page is open */
 };
 
 /* One CPU's part of the single reader. */
 struct bs_cursor {
 	u32 seq, end_seq, end_words;
-	u64 ordinal, end_ordinal;
+	u64 ordinal; /* of the next record to decode */
+	u64 wanted; /* of the next record to hand out */
+	u64 end_ordinal;
 	u64 lost; /* just before @next */
 	bool valid;
 	struct bs_event next;
@@ -96,7 +100,7 @@ struct bs_cpu {
 
 	/* A graph entry that failed a test is ignored if top >= skip_from. */
 	unsigned long skip_from;
-	/* The stack tracer has nothing to do while sp >= stack_mark. */
+	/* The stack tracer has nothing to do while bs_regs.sp >= stack_mark. */
 	unsigned long stack_mark;
 	/*
 	 * Words (low half) and records (high half) in the open page beyond the
@@ -110,7 +114,9 @@ struct bs_cpu {
 	struct bs_cpu *next;
 	unsigned int id;
 	bool excluded; /* by the CPU mask */
-	u64 time_base;
+	bool has_context; /* the ring's last context record still holds */
+	u64 time_base; /* that record's time */
+	struct bs_frame *floor; /* the innermost sealed frame */
 	struct bs_ring ring;
 	struct bs_backtrace deepest;
 	struct bs_cursor cursor;

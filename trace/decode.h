@@ -41,7 +41,8 @@ struct bs_decoder {
 	} open[BS_MAX_DEPTH];
 };
 
-void bs_decode_start(struct bs_decoder *decoder, const u32 *words, size_t count);
+void bs_decode_start(struct bs_decoder *decoder, const u32 *words,
+		     size_t count);
 
 /* Returns 1 for an event, 0 at the end of the page, -1 if it is damaged. */
 int bs_decode_next(struct bs_decoder *decoder, struct bs_event *event);

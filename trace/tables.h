@@ -75,8 +75,14 @@ struct bs_debug_file {
 };
 
 /* What pr_debug() tells mktables. It is not loaded. */
-enum { BS_NOTE_KEY, BS_NOTE_MODULE, BS_NOTE_FILE, BS_NOTE_FUNCTION,
-       BS_NOTE_FORMAT, BS_NOTE_WORDS };
+enum {
+	BS_NOTE_KEY,
+	BS_NOTE_MODULE,
+	BS_NOTE_FILE,
+	BS_NOTE_FUNCTION,
+	BS_NOTE_FORMAT,
+	BS_NOTE_WORDS
+};
 
 struct bs_site_state {
 	u8 sets; /* BIT(enum bs_set) and BS_SITE_* */

@@ -29,7 +29,8 @@ unsigned int arch_dt_irq(const u8 *cells, u32 size)
 {
 	if (size < SPECIFIER_SIZE)
 		return IRQ_NONE;
-	return get_be(cells + 4, 4) + (get_be(cells, 4) ? FIRST_PPI : FIRST_SPI);
+	return get_be(cells + 4, 4) +
+	       (get_be(cells, 4) ? FIRST_PPI : FIRST_SPI);
 }
 
 static void gic_probe(void)
@@ -79,7 +80,9 @@ void arch_handle_irq(void)
 
 	if (irq >= FIRST_SPECIAL)
 		return;
-	irq_dispatch(irq == IPI_SGI ? IRQ_IPI : irq == timer_irq ? IRQ_TIMER : irq);
+	irq_dispatch(irq == IPI_SGI   ? IRQ_IPI :
+		     irq == timer_irq ? IRQ_TIMER :
+					irq);
 	iowrite32(token, interface + GICC_EOIR);
 }
 
@@ -91,5 +94,6 @@ void arch_timer_set(u64 when)
 
 void arch_send_ipi(const struct cpu *cpu)
 {
-	iowrite32((u32)targets[cpu->id] << 16 | IPI_SGI, distributor + GICD_SGIR);
+	iowrite32((u32)targets[cpu->id] << 16 | IPI_SGI,
+		  distributor + GICD_SGIR);
 }

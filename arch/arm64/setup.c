@@ -35,7 +35,8 @@ static void __init map_memory(void)
 		if (ram->end > limit)
 			panic("memory ends at %#llx, beyond the %llu GiB that are mapped",
 			      ram->end, limit / GiB);
-		for (u64 at = ALIGN_DOWN(ram->start, GiB); at < ram->end; at += GiB)
+		for (u64 at = ALIGN_DOWN(ram->start, GiB); at < ram->end;
+		     at += GiB)
 			map_as_ram(at >> BLOCK_SHIFT);
 	}
 }

@@ -87,7 +87,6 @@ u32 intern_types(const u32 *words, size_t count);
 void emit_pools(void);
 
 void read_types(struct image *image);
-void read_sites(struct image *image);
 void emit_unwind_rules(const struct image *image);
 void emit_jumps(const struct image *image);
 void emit_debug_sites(const struct image *image);

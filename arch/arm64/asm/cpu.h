@@ -22,8 +22,11 @@
 		__asm__ volatile("mrs %0, " #name : "=r"(value_)); \
 		value_;                                            \
 	})
-#define write_sysreg(name, value) \
-	__asm__ volatile("msr " #name ", %0; isb" : : "r"((u64)(value)) : "memory")
+#define write_sysreg(name, value)                 \
+	__asm__ volatile("msr " #name ", %0; isb" \
+			 :                        \
+			 : "r"((u64)(value))      \
+			 : "memory")
 
 struct trap_frame {
 	u64 x[19], fp, lr, pc, pstate, padding;

@@ -4,19 +4,19 @@
 
 #include <trace/base.h>
 
-#define DEFINE_IO(bits)                                                       \
-	static __always_inline u##bits ioread##bits(unsigned long address)    \
-	{                                                                     \
-		u##bits value = *(volatile u##bits *)address;                 \
-                                                                              \
-		__asm__ volatile("dmb oshld" ::: "memory");                   \
-		return value;                                                 \
-	}                                                                     \
-	static __always_inline void iowrite##bits(u##bits value,              \
-						  unsigned long address)      \
-	{                                                                     \
-		__asm__ volatile("dmb osh" ::: "memory");                     \
-		*(volatile u##bits *)address = value;                         \
+#define DEFINE_IO(bits)                                                    \
+	static __always_inline u##bits ioread##bits(unsigned long address) \
+	{                                                                  \
+		u##bits value = *(volatile u##bits *)address;              \
+                                                                           \
+		__asm__ volatile("dmb oshld" ::: "memory");                \
+		return value;                                              \
+	}                                                                  \
+	static __always_inline void iowrite##bits(u##bits value,           \
+						  unsigned long address)   \
+	{                                                                  \
+		__asm__ volatile("dmb osh" ::: "memory");                  \
+		*(volatile u##bits *)address = value;                      \
 	}
 
 DEFINE_IO(8)

@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: MIT
+#include <boot/boot_info.h>
+#include <trace/tables.h>
+
+struct boot_info boot_info;
+
+void __init boot_set_cmdline(const char *cmdline)
+{
+	size_t length = strnlen(cmdline, COMMAND_LINE_SIZE);
+
+	if (length == COMMAND_LINE_SIZE) {
+		/* Half a parameter could mean something else, so drop all of it. */
+		while (--length && cmdline[length] != ' ')
+			;
+		pr_warn("warning: the command line is longer than %d bytes; ignored from \"%.32s\" on\n",
+			COMMAND_LINE_SIZE - 1, cmdline + length + !!length);
+	}
+	memcpy(boot_info.cmdline, cmdline, length);
+}
+
+static bool __init add_range(struct range_list *list, u64 start, u64 size)
+{
+	if (list->count == MAX_RANGES || start + size < start)
+		return false;
+	if (size)
+		list->ranges[list->count++] = (struct range){ start,
+							      start + size };
+	return true;
+}
+
+void __init boot_add_memory(u64 start, u64 size)
+{
+	pr_debug("memory at %#llx, %#llx bytes\n", start, size);
+	if (!add_range(&boot_info.memory, start, size))
+		pr_warn("warning: the memory at %#llx is left unused: it wraps, or follows %d other ranges\n",
+			start, MAX_RANGES);
+}
+
+void __init boot_reserve(u64 start, u64 size)
+{
+	pr_debug("reserved at %#llx, %#llx bytes\n", start, size);
+	if (!add_range(&boot_info.reserved, start, size))
+		panic("cannot reserve the memory at %#llx: it wraps, or follows %d other ranges",
+		      start, MAX_RANGES);
+}
+
+void __init boot_add_cpu(unsigned long hw_id)
+{
+	for (unsigned int i = 0; i < boot_info.nr_cpus; i++)
+		if (boot_info.cpu_ids[i] == hw_id)
+			return;
+	if (boot_info.nr_cpus < NR_CPUS)
+		boot_info.cpu_ids[boot_info.nr_cpus++] = hw_id;
+	else
+		pr_warn("warning: CPU %#lx is left off; the limit is %d\n",
+			hw_id, NR_CPUS);
+}
+
+static bool __init is_memory(u64 start, u64 end)
+{
+	const struct range_list *memory = &boot_info.memory;
+
+	for (unsigned int i = 0; i < memory->count; i++)
+		if (start >= memory->ranges[i].start && start < end &&
+		    end <= memory->ranges[i].end)
+			return true;
+	return false;
+}
+
+void __init boot_check(void)
+{
+	unsigned long start = (unsigned long)bs_image_start,
+		      end = (unsigned long)bs_image_end;
+	struct range *initrd = &boot_info.initrd;
+
+	if (!boot_info.memory.count)
+		panic("the firmware describes no memory");
+	if (!boot_info.counter_hz)
+		panic("the firmware gives no counter frequency");
+	if (!is_memory(start, end))
+		panic("too little memory: the kernel alone needs %#lx to %#lx",
+		      start, end);
+	boot_reserve(start, end - start);
+
+	if (initrd->start != initrd->end &&
+	    (!is_memory(initrd->start, initrd->end) ||
+	     (initrd->start < end && initrd->end > start))) {
+		pr_warn("warning: the initrd at %#llx to %#llx is not in free memory; ignored\n",
+			initrd->start, initrd->end);
+		initrd->end = initrd->start;
+	}
+	if (initrd->start == initrd->end)
+		*initrd = (struct range){ 0, 0 };
+	else
+		boot_reserve(initrd->start, initrd->end - initrd->start);
+}

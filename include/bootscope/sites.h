@@ -1,0 +1,166 @@
+/* SPDX-License-Identifier: MIT */
+/* What traced code uses: notrace, messages, static events and debug sites. */
+#ifndef BOOTSCOPE_SITES_H
+#define BOOTSCOPE_SITES_H
+
+#include <trace/base.h>
+#include <trace/nop.h>
+
+#define BS_NOTRACE                                 \
+	__attribute__((__no_instrument_function__, \
+		       __patchable_function_entry__(0, 0)))
+
+/* A key is a word that turns patched jumps on; a debug site's says more. */
+#define BS_KEY_PRINT 0x01
+#define BS_KEY_TRACE 0x02
+#define BS_KEY_ON (BS_KEY_PRINT | BS_KEY_TRACE)
+#define BS_KEY_MODULE 0x04
+#define BS_KEY_FUNCTION 0x08
+#define BS_KEY_FILE 0x10
+#define BS_KEY_LINE 0x20
+#define BS_KEY_THREAD 0x40
+#define BS_KEY_FLAGS 0x7f
+#define BS_KEY_CLASS_SHIFT 7
+#define BS_KEY_LINE_SHIFT 13
+#define BS_NO_CLASS 63
+
+/* One nop while @key is off. */
+#define bs_key_on(key)                                              \
+	({                                                          \
+		__label__ on_;                                      \
+		bool taken_ = false;                                \
+                                                                    \
+		__asm__ goto("1: " BS_JUMP_NOP "\n"                 \
+			     ".pushsection .bs_jump_notes, \"\"\n"  \
+			     ".dc.a " BS_JUMP_KEY ", 1b, %l[on_]\n" \
+			     ".popsection"                          \
+			     :                                      \
+			     : "i"(&(key))                          \
+			     :                                      \
+			     : on_);                                \
+		if (0) {                                            \
+on_:                                                                \
+			taken_ = true;                              \
+		}                                                   \
+		unlikely(taken_);                                   \
+	})
+
+/* A message is recorded as its site and raw arguments, and formatted later. */
+struct bs_message_site {
+	const char *origin, *format;
+	bool named; /* a static event, whose origin is its name */
+	bool plain; /* known to have no string to copy */
+};
+
+void bs_message(struct bs_message_site *site, const u64 *args);
+void bs_message2(struct bs_message_site *site, u64 a, u64 b);
+/* For text that only exists at run time, so it is formatted at once. */
+void __printf(2, 3)
+	bs_text(const struct bs_message_site *site, const char *format, ...);
+
+/* clang-format off */
+#define BS_WORD(x) ((u64)(__typeof__(__builtin_choose_expr(		\
+	sizeof((void)0, (x)) > sizeof(long), 0ULL, 0UL)))(x))
+#define BS_WORDS(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, ...)	\
+	BS_WORD(a), BS_WORD(b), BS_WORD(c), BS_WORD(d), BS_WORD(e),	\
+	BS_WORD(f), BS_WORD(g), BS_WORD(h), BS_WORD(i), BS_WORD(j),	\
+	BS_WORD(k), BS_WORD(l), BS_WORD(m), BS_WORD(n), BS_WORD(o), BS_WORD(p)
+#define BS_ALL(_, ...) BS_WORDS(__VA_ARGS__)
+#define BS_TWO(_, a, b, ...) BS_WORD(a), BS_WORD(b)
+#define BS_COUNT(_, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q,	\
+		 count, ...) count
+
+#define BS_RECORD(site, ...) do {					\
+	enum { count_ = BS_COUNT(_, ##__VA_ARGS__, 17, 16, 15, 14, 13,	\
+				 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0) }; \
+									\
+	_Static_assert(count_ <= 16, "a message takes 16 arguments at most"); \
+	if (count_ <= 2)						\
+		bs_message2(site, BS_TWO(_, ##__VA_ARGS__, 0, 0));	\
+	else								\
+		bs_message(site, (const u64[]){ BS_ALL(_, ##__VA_ARGS__, \
+			0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0) }); \
+} while (0)
+
+#define bs_printk(fmt, ...) do {					\
+	static struct bs_message_site site_ = {				\
+		.origin = __func__,					\
+		.format = __builtin_constant_p(fmt) ? (fmt) : NULL,	\
+	};								\
+									\
+	if (__builtin_constant_p(fmt) && site_.format)			\
+		BS_RECORD(&site_, ##__VA_ARGS__);			\
+	else								\
+		bs_text(&site_, fmt, ##__VA_ARGS__);			\
+} while (0)
+
+struct bs_event_type_info {
+	const char *system;
+	u32 *key;
+	struct bs_message_site *site;
+};
+
+/* Declares an event, for bs_event() in the same file. */
+#define BS_EVENT(system_, name, fmt)					\
+	static const char bs_format_##name[] = fmt;			\
+	static u32 bs_key_##name __used __section(".bs_keys");		\
+	static struct bs_message_site bs_site_##name = {		\
+		.origin = #name, .format = bs_format_##name, .named = true, \
+	};								\
+	static const struct bs_event_type_info bs_event_##name __used	\
+	__aligned(sizeof(long)) __section(".table.bs_events")		\
+	__attribute__((__no_reorder__)) = {				\
+		#system_, &bs_key_##name, &bs_site_##name,		\
+	}
+
+#define bs_event(name, ...) do {					\
+	if (0)	/* only to have the format checked */			\
+		bs_text(NULL, bs_format_##name, ##__VA_ARGS__);		\
+	if (bs_key_on(bs_key_##name))					\
+		BS_RECORD(&bs_site_##name, ##__VA_ARGS__);		\
+} while (0)
+
+void __printf(3, 4) bs_debug(const u32 *key, const char *subject,
+			     const char *format, ...);
+
+/*
+ * Only the key is loaded. mktables reads the note, and stores what sites share
+ * once. @subject, unless NULL, is put before the message.
+ */
+#define BS_DEBUG(class, subject, fmt, ...) do {				\
+	_Static_assert((class) >= 0 && (class) <= BS_NO_CLASS,		\
+		       "a debug class is a number from 0 to 62");	\
+	_Static_assert(__LINE__ < 1 << (32 - BS_KEY_LINE_SHIFT),	\
+		       "a debug site's line number is too large");	\
+	static u32 key_ __used __section(".bs_debug_keys")		\
+		__attribute__((__no_reorder__)) =			\
+		(u32)__LINE__ << BS_KEY_LINE_SHIFT |			\
+		(class) << BS_KEY_CLASS_SHIFT;				\
+	static const void *const note_[] __used __aligned(sizeof(long))	\
+		__section(".bs_debug_notes") = {			\
+		&key_, KBUILD_MODNAME, __FILE__, __func__, fmt,		\
+	};								\
+									\
+	if (bs_key_on(key_))						\
+		bs_debug(&key_, subject, fmt, ##__VA_ARGS__);		\
+} while (0)
+
+struct bs_class_map {
+	const char *module;
+	const char *const *names;
+	unsigned int base, count;
+};
+
+/* Names this module's debug classes, numbering them from @first. */
+#define BS_CLASS_MAP(var, first, ...)					\
+	static const char *const var##_names[] = { __VA_ARGS__ };	\
+	static const struct bs_class_map var __used			\
+	__aligned(sizeof(long)) __section(".table.bs_classes") = {	\
+		KBUILD_MODNAME, var##_names, first, ARRAY_SIZE(var##_names), \
+	}
+/* clang-format on */
+
+/* Starts or stops recording on every CPU. Safe anywhere. */
+void bs_set_recording(bool on);
+
+#endif

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The level table and the loop that runs it. The loop is not traced, so that in
+ * a graph each initcall stands directly in its level.
+ */
+#include <boot/params.h>
+#include <initcalls/initcalls.h>
+#include <initcalls/levels.h>
+#include <kernel/sched.h>
+#include <kernel/tracing/tracing.h>
+#include <trace/symbols.h>
+
+#define DECLARE_LEVEL(name)                                 \
+	extern const initcall_t initcalls_##name##_start[], \
+		initcalls_##name##_end[];
+#define LEVEL_ROW(name) \
+	{ #name, initcalls_##name##_start, initcalls_##name##_end },
+
+INITCALL_LEVELS(DECLARE_LEVEL)
+
+static const struct level {
+	const char *name;
+	const initcall_t *start, *end;
+} levels[] = { INITCALL_LEVELS(LEVEL_ROW) };
+
+#define NR_LEVELS ARRAY_SIZE(levels)
+#define MAX_BLACKLISTED 256
+
+TRACE_EVENT(initcall, initcall_level, "level=%s");
+TRACE_EVENT(initcall, initcall_start, "func=%pS");
+TRACE_EVENT(initcall, initcall_finish, "func=%pS ret=%d");
+
+static struct bs_stage stages[NR_LEVELS];
+static unsigned int nr_stages;
+
+static bool trace_bootlevel, initcall_debug;
+flag_setup("trace_bootlevel", trace_bootlevel);
+flag_setup("initcall_debug", initcall_debug);
+
+static initcall_t blacklist[MAX_BLACKLISTED] __initdata;
+static unsigned int nr_blacklisted __initdata;
+static unsigned int traced_levels __initdata;
+static bool only_traced_levels __initdata;
+
+static void __init blacklist_by_name(struct bs_span name)
+{
+	bool found = false;
+
+	/* The levels' tables lie one after another. */
+	for (const initcall_t *fn = levels[0].start;
+	     fn < levels[NR_LEVELS - 1].end; fn++) {
+		const struct bs_symbol *symbol =
+			bs_find_symbol((unsigned long)*fn);
+
+		if (!symbol || !bs_span_is(name, bs_names + symbol->name))
+			continue;
+		found = true;
+		if (nr_blacklisted < MAX_BLACKLISTED)
+			blacklist[nr_blacklisted++] = *fn;
+		else
+			param_warn("at most %d initcalls can be skipped",
+				   MAX_BLACKLISTED);
+	}
+	if (!found)
+		param_warn("no initcall is called \"%.*s\"", BS_SPAN(name));
+}
+
+static int __init set_blacklist(char *list)
+{
+	struct bs_span name;
+
+	bs_for_each_word(name, list)
+		blacklist_by_name(name);
+	return 1;
+}
+early_setup("initcall_blacklist=", set_blacklist);
+
+static int __init set_traced_levels(char *list)
+{
+	struct bs_span name;
+
+	bs_for_each_word(name, list) {
+		unsigned int found = 0;
+
+		for (unsigned int i = 0; i < NR_LEVELS; i++)
+			found |= bs_glob(name, bs_span(levels[i].name)) << i;
+		if (!found)
+			param_warn("no boot level is called \"%.*s\"",
+				   BS_SPAN(name));
+		traced_levels |= found;
+	}
+	only_traced_levels = true;
+	bs_pause_functions(true);
+	return *list;
+}
+early_setup("ftrace_levels=", set_traced_levels);
+
+static notrace bool __init is_blacklisted(initcall_t fn)
+{
+	for (unsigned int i = 0; i < nr_blacklisted; i++)
+		if (blacklist[i] == fn)
+			return true;
+	return false;
+}
+
+/* The loop's own messages stay out of the trace, like the loop. */
+#define report(...)                          \
+	do {                                 \
+		bool muted_ = bs_mute(true); \
+                                             \
+		printk(__VA_ARGS__);         \
+		bs_mute(muted_);             \
+	} while (0)
+
+static outlives_canary notrace void __init do_one_initcall(initcall_t fn)
+{
+	bool measure_stack = bs_stack_tracer_on();
+	u64 start, ticks;
+	int result;
+
+	if (initcall_debug)
+		report("calling  %pS @ %d\n", fn, INIT_PID);
+	trace_event(initcall_start, fn);
+	if (measure_stack)
+		bs_stack_span();
+
+	start = bs_counter();
+	result = fn();
+	ticks = bs_counter() - start;
+
+	if (measure_stack)
+		note_initcall_stack(fn, bs_stack_span());
+	trace_event(initcall_finish, fn, result);
+	if (initcall_debug)
+		report("initcall %pS returned %d after %llu usecs\n", fn,
+		       result, bs_ticks_to_ns(ticks) / NSEC_PER_USEC);
+}
+
+static outlives_canary notrace void __init
+do_initcall_level(const struct level *level)
+{
+	struct bs_stage *stage = &stages[nr_stages++];
+
+	trace_event(initcall_level, level->name);
+	bs_begin_stage(stage, level->name, trace_bootlevel);
+	for (const initcall_t *fn = level->start; fn < level->end; fn++) {
+		if (is_blacklisted(*fn)) {
+			report("initcall %ps blacklisted\n", *fn);
+			continue;
+		}
+		bs_stage_step(stage, *fn);
+		do_one_initcall(*fn);
+	}
+	bs_end_stage(stage, trace_bootlevel);
+}
+
+outlives_canary notrace void __init do_initcalls(void)
+{
+	for (unsigned int i = 0; i < NR_LEVELS; i++) {
+		bs_pause_functions(only_traced_levels &&
+				   !(traced_levels & BIT(i)));
+		do_initcall_level(&levels[i]);
+	}
+	bs_pause_functions(only_traced_levels);
+}
+
+void show_boot_levels(struct bs_out *out)
+{
+	if (trace_bootlevel)
+		bs_show_stages(out, stages, nr_stages);
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef INITCALLS_INITCALLS_H
+#define INITCALLS_INITCALLS_H
+
+#include <kernel/kernel.h>
+
+void do_initcalls(void);
+/* Prints the levels that have begun, if trace_bootlevel asks for it. */
+void show_boot_levels(struct bs_out *out);
+
+#endif

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+/* A reader for "newc" cpio archives. It also builds for the host. */
+#ifndef KERNEL_FS_CPIO_H
+#define KERNEL_FS_CPIO_H
+
+#include <trace/text.h>
+
+#define CPIO_TYPE 0170000
+#define CPIO_DIRECTORY 0040000
+#define CPIO_REGULAR 0100000
+
+struct cpio {
+	const char *data;
+	size_t size, at;
+	bool in_archive; /* its trailer is still to come */
+};
+
+struct cpio_entry {
+	struct bs_span name, content;
+	u32 mode;
+};
+
+/* Returns 1, 0 at the end, or -1. Archives may follow one another. */
+int cpio_next(struct cpio *cpio, struct cpio_entry *entry,
+	      struct bs_error *error);
+
+#endif

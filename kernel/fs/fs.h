@@ -1,0 +1,73 @@
+/* SPDX-License-Identifier: MIT */
+/* One tree of files in memory. Only the init thread uses it, so it has no lock. */
+#ifndef KERNEL_FS_FS_H
+#define KERNEL_FS_FS_H
+
+#include <kernel/kernel.h>
+
+#define PATH_MAX 4096
+
+/* A file whose content is made when it is read. Either call may be absent. */
+struct file {
+	const char *directory, *name;
+	void (*show)(const struct file *file, struct bs_out *out);
+	/* Gets a whole write, less white space at its end. Returns 0 or -1. */
+	int (*write)(const struct file *file, const char *text, bool append,
+		     struct bs_error *error);
+	unsigned long arg;
+};
+
+#define DEFINE_FILE(name_, directory_, ...)                          \
+	TABLE_ENTRY(const struct file, files, file_##name_) = {      \
+		.directory = directory_, .name = #name_, __VA_ARGS__ \
+	}
+
+/* A file that shows the expression @get, and runs @set with what was written in value. */
+#define NUMBER_FILE(name, directory, limit, get, set)                        \
+	static void show_##name(const struct file *file, struct bs_out *out) \
+	{                                                                    \
+		bs_printf(out, "%llu\n", (u64)(get));                        \
+	}                                                                    \
+	static int write_##name(const struct file *file, const char *text,   \
+				bool append, struct bs_error *error)         \
+	{                                                                    \
+		u64 value;                                                   \
+                                                                             \
+		if (fs_parse_number(text, limit, &value, error))             \
+			return -1;                                           \
+		(set);                                                       \
+		return 0;                                                    \
+	}                                                                    \
+	DEFINE_FILE(name, directory, .show = show_##name, .write = write_##name)
+
+struct node {
+	struct node *parent, *children, *next; /* children are in name order */
+	bool is_directory;
+	bool sealed; /* holds generated files, so a new name is a typing error */
+	struct file file; /* or, if that has neither call: */
+	char *data;
+	size_t size;
+	char name[];
+};
+
+extern struct node *fs_root;
+
+enum fs_want { FS_EXISTING, FS_FILE, FS_DIRECTORY };
+
+/* These return error pointers. FS_DIRECTORY also makes missing parents. */
+struct node *fs_lookup(struct node *from, struct bs_span path,
+		       enum fs_want want);
+int fs_add(const struct file *file);
+int fs_store(struct node *node, const void *data, size_t size, bool append);
+const char *fs_error(long error);
+
+int fs_read(const struct node *node, struct bs_out *out,
+	    struct bs_error *error);
+int fs_write(struct node *node, char *text, size_t size, bool append,
+	     struct bs_error *error);
+
+/* For write(): a number up to @limit. */
+int fs_parse_number(const char *text, u64 limit, u64 *value,
+		    struct bs_error *error);
+
+#endif

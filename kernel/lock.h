@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef KERNEL_LOCK_H
+#define KERNEL_LOCK_H
+
+#include <kernel/kernel.h>
+
+/* Always held with interrupts masked, so its holder is never preempted. */
+struct spinlock {
+	unsigned int locked;
+};
+
+unsigned long spin_lock(struct spinlock *lock);
+void spin_unlock(struct spinlock *lock, unsigned long flags);
+
+#endif

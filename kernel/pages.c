@@ -1,0 +1,109 @@
+// SPDX-License-Identifier: MIT
+/* The page allocator: free extents, listed in themselves by address. */
+#include <boot/boot_info.h>
+#include <bootscope/trace.h>
+#include <kernel/lock.h>
+#include <kernel/mm.h>
+
+#define INIT_POISON 0xcc
+
+struct extent {
+	struct extent *next;
+	size_t size;
+};
+
+static struct extent *extents;
+static size_t free_bytes;
+static struct spinlock lock;
+
+void *alloc_pages(size_t bytes)
+{
+	unsigned long flags = spin_lock(&lock);
+	size_t size = ALIGN(bytes, PAGE_SIZE);
+	struct extent **link = &extents;
+	void *pages = NULL;
+
+	while (*link && (*link)->size < size)
+		link = &(*link)->next;
+	if (*link && size) {
+		(*link)->size -= size;
+		pages = (char *)*link + (*link)->size;
+		if (!(*link)->size)
+			*link = (*link)->next;
+		free_bytes -= size;
+	}
+	spin_unlock(&lock, flags);
+	return pages;
+}
+
+static __always_inline void merge_with_next(struct extent *extent)
+{
+	if ((char *)extent + extent->size == (char *)extent->next) {
+		extent->size += extent->next->size;
+		extent->next = extent->next->next;
+	}
+}
+
+void free_pages(void *pages, size_t bytes)
+{
+	unsigned long flags = spin_lock(&lock);
+	struct extent *freed = pages, *before = NULL, **link = &extents;
+
+	for (; *link && *link < freed; link = &before->next)
+		before = *link;
+	*freed = (struct extent){ *link, ALIGN(bytes, PAGE_SIZE) };
+	*link = freed;
+	free_bytes += freed->size;
+	merge_with_next(freed);
+	if (before)
+		merge_with_next(before);
+	spin_unlock(&lock, flags);
+}
+
+size_t free_memory(void)
+{
+	return READ_ONCE(free_bytes);
+}
+
+size_t release_memory(u64 start, u64 end)
+{
+	/* Page 0 would read as NULL. */
+	start = ALIGN(max(start, 1ULL), PAGE_SIZE);
+	end = ALIGN_DOWN(min(end, (u64)UINTPTR_MAX), PAGE_SIZE);
+	if (start >= end)
+		return 0;
+	pr_debug("%#llx to %#llx is free\n", start, end);
+	free_pages((void *)(uintptr_t)start, end - start);
+	return end - start;
+}
+
+/* Leaves out the reservations from @next on. */
+static void __init release_unreserved(u64 start, u64 end, unsigned int next)
+{
+	for (; next < boot_info.reserved.count; next++) {
+		const struct range *hole = &boot_info.reserved.ranges[next];
+
+		if (hole->start >= end || hole->end <= start)
+			continue;
+		if (hole->start > start)
+			release_unreserved(start, hole->start, next + 1);
+		start = hole->end;
+	}
+	release_memory(start, end);
+}
+
+void __init mm_init(void)
+{
+	for (unsigned int i = 0; i < boot_info.memory.count; i++)
+		release_unreserved(boot_info.memory.ranges[i].start,
+				   boot_info.memory.ranges[i].end, 0);
+}
+
+void free_init_memory(void)
+{
+	bs_forget_code(init_start, init_end);
+	memset(init_start, INIT_POISON, init_end - init_start);
+	pr_info("Freeing unused kernel memory: %zuK\n",
+		release_memory((uintptr_t)init_start, (uintptr_t)init_end) /
+			KiB);
+}

@@ -1,0 +1,260 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Round robin over one list of threads. Its lock is held across a switch and
+ * released by the thread switched to, so no CPU picks a thread that is still
+ * on its way out of another.
+ */
+#include <kernel/arch.h>
+#include <kernel/lock.h>
+#include <kernel/sched.h>
+#include <kernel/time.h>
+
+#define SLICE_NS (4 * NSEC_PER_MSEC)
+#define LONGEST_IDLE_NS NSEC_PER_SEC
+
+TRACE_EVENT(
+	sched, sched_switch,
+	"prev_comm=%s prev_pid=%u prev_state=%c ==> next_comm=%s next_pid=%u");
+TRACE_EVENT(sched, sched_wakeup, "comm=%s pid=%u target_cpu=%03u");
+TRACE_EVENT(sched, sched_process_exit, "comm=%s pid=%u");
+
+static struct task_struct *tasks; /* the one that has waited longest is first */
+static struct task_struct *dead;
+static struct spinlock lock;
+
+static __always_inline void unlink_task(struct task_struct *task)
+{
+	struct task_struct **link = &tasks;
+
+	while (*link != task)
+		link = &(*link)->next;
+	*link = task->next;
+}
+
+static __always_inline void append_task(struct task_struct *task)
+{
+	struct task_struct **link = &tasks;
+
+	while (*link)
+		link = &(*link)->next;
+	task->next = NULL;
+	*link = task;
+}
+
+static __always_inline bool may_run(const struct task_struct *task,
+				    const struct cpu *cpu)
+{
+	return !task->bound || task->cpu == cpu;
+}
+
+static void request_switch(struct cpu *cpu)
+{
+	WRITE_ONCE(cpu->need_resched, true);
+	if (cpu != this_cpu())
+		arch_send_ipi(cpu);
+}
+
+static void make_ready(struct task_struct *task, bool preempt)
+{
+	struct cpu *target = task->cpu;
+
+	task->state = TASK_READY;
+	for_each_cpu(cpu) {
+		if (cpu->current == cpu->idle && !cpu->need_resched &&
+		    may_run(task, cpu)) {
+			target = cpu;
+			preempt = true;
+			if (cpu == task->cpu)
+				break;
+		}
+	}
+	trace_event(sched_wakeup, task->trace.name, task->trace.pid,
+		    target->id);
+	if (preempt)
+		request_switch(target);
+}
+
+/* A sleeper is woken by the CPU that it went to sleep on. */
+static void set_timer(struct cpu *cpu)
+{
+	u64 when = cpu->slice_end;
+
+	for (struct task_struct *task = tasks; task; task = task->next)
+		if (task->state == TASK_WAITING && task->cpu == cpu)
+			when = min(when, task->wake_at);
+	arch_timer_set(when);
+}
+
+static __always_inline void begin_slice(struct cpu *cpu)
+{
+	cpu->slice_end = bs_counter() + ns_to_ticks(cpu->current == cpu->idle ?
+							    LONGEST_IDLE_NS :
+							    SLICE_NS);
+}
+
+static struct task_struct *pick_next(struct cpu *cpu)
+{
+	struct task_struct *prev = cpu->current, *next;
+
+	if (prev != cpu->idle) {
+		unlink_task(prev);
+		if (prev->state != TASK_DEAD)
+			append_task(prev);
+	}
+	if (prev->state == TASK_RUNNING)
+		prev->state = TASK_READY;
+	for (next = tasks; next; next = next->next)
+		if (next->state == TASK_READY && may_run(next, cpu))
+			return next;
+	return cpu->idle;
+}
+
+static __always_inline void finish_switch(void)
+{
+	if (dead)
+		thread_free(dead);
+	dead = NULL;
+}
+
+static outlives_canary void switch_thread(void)
+{
+	struct cpu *cpu = this_cpu();
+	struct task_struct *prev = cpu->current, *next = pick_next(cpu);
+
+	next->state = TASK_RUNNING;
+	next->cpu = cpu;
+	cpu->current = next;
+	cpu->need_resched = false;
+	begin_slice(cpu);
+	set_timer(cpu);
+	if (next == prev)
+		return;
+
+	/* Another CPU may be idle while this one puts a thread aside. */
+	if (prev->state == TASK_READY && prev != cpu->idle)
+		make_ready(prev, false);
+	trace_event(sched_switch, prev->trace.name, prev->trace.pid,
+		    "RRSX"[prev->state], next -> trace.name, next->trace.pid);
+	if (prev->state == TASK_DEAD) {
+		dead = prev;
+		bs_exit_thread();
+	}
+	bs_switch(&next->trace);
+	arch_switch(&prev->sp, next->sp);
+	finish_switch();
+}
+
+outlives_canary void schedule(void)
+{
+	unsigned long flags = spin_lock(&lock);
+
+	switch_thread();
+	spin_unlock(&lock, flags);
+}
+
+void sched_tick(void)
+{
+	unsigned long flags = spin_lock(&lock);
+	struct cpu *cpu = this_cpu();
+	u64 now = bs_counter();
+
+	for (struct task_struct *task = tasks; task; task = task->next)
+		if (task->state == TASK_WAITING && task->cpu == cpu &&
+		    task->wake_at <= now)
+			make_ready(task, true);
+	if (now >= cpu->slice_end) {
+		for (struct task_struct *task = tasks; task; task = task->next)
+			cpu->need_resched |= task->state == TASK_READY &&
+					     may_run(task, cpu);
+		begin_slice(cpu);
+	}
+	set_timer(cpu);
+	spin_unlock(&lock, flags);
+}
+
+void wait_for(struct waitqueue *queue, unsigned int ticket, u64 timeout_ns)
+{
+	unsigned long flags = spin_lock(&lock);
+	struct task_struct *task = this_cpu()->current;
+
+	if (!queue || queue->wakeups == ticket) {
+		task->state = TASK_WAITING;
+		task->waits_on = queue;
+		task->wake_at = timeout_ns == FOREVER ?
+					FOREVER :
+					bs_counter() + ns_to_ticks(timeout_ns) +
+						1;
+		switch_thread();
+	}
+	spin_unlock(&lock, flags);
+}
+
+void wake_up(struct waitqueue *queue)
+{
+	unsigned long flags = spin_lock(&lock);
+
+	__atomic_store_n(&queue->wakeups, queue->wakeups + 1, __ATOMIC_RELEASE);
+	for (struct task_struct *task = tasks; task; task = task->next)
+		if (task->state == TASK_WAITING && task->waits_on == queue)
+			make_ready(task, true);
+	spin_unlock(&lock, flags);
+}
+
+void msleep(unsigned int msecs)
+{
+	wait_for(NULL, 0, msecs * NSEC_PER_MSEC);
+}
+
+void sched_add(struct task_struct *task)
+{
+	unsigned long flags = spin_lock(&lock);
+
+	append_task(task);
+	if (task->state != TASK_RUNNING)
+		make_ready(task, false);
+	spin_unlock(&lock, flags);
+}
+
+notrace void sched_first_run(void)
+{
+	finish_switch();
+	spin_unlock(&lock, bs_irq_save());
+	arch_irq_enable();
+}
+
+notrace void sched_exit(void)
+{
+	struct task_struct *task;
+
+	spin_lock(&lock);
+	task = this_cpu()->current;
+	trace_event(sched_process_exit, task->trace.name, task->trace.pid);
+	task->state = TASK_DEAD;
+	switch_thread();
+	__builtin_unreachable();
+}
+
+notrace void sched_idle(void)
+{
+	for (;;) {
+		bs_irq_save();
+		if (READ_ONCE(this_cpu()->need_resched))
+			schedule();
+		else
+			arch_idle();
+	}
+}
+
+void for_each_task(void (*visit)(const struct task_struct *task, void *arg),
+		   void *arg)
+{
+	/* After a panic, a CPU may have been stopped with the lock held. */
+	unsigned long flags = smp_halted() ? irq_save() : spin_lock(&lock);
+
+	for (struct task_struct *task = tasks; task; task = task->next)
+		visit(task, arg);
+	for_each_cpu(cpu)
+		if (cpu->idle)
+			visit(cpu->idle, arg);
+	spin_unlock(&lock, flags);
+}

@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef KERNEL_SCHED_H
+#define KERNEL_SCHED_H
+
+#include <bootscope/trace.h>
+#include <kernel/cpu.h>
+
+#define INIT_PID 1
+#define FOREVER (~0ULL)
+
+enum task_state { TASK_RUNNING, TASK_READY, TASK_WAITING, TASK_DEAD };
+
+struct task_struct {
+	struct bs_thread trace;
+	struct task_struct *next;
+	enum task_state state;
+	unsigned long sp;
+	struct cpu *cpu; /* where it last ran */
+	bool bound; /* and the only place where it may */
+	struct waitqueue *waits_on;
+	u64 wake_at;
+	int (*fn)(void *data);
+	void *data;
+};
+
+/*
+ * To wait for a condition, take a ticket, test the condition, then wait_for().
+ * That returns at once if there was a wake_up() since the ticket was taken.
+ */
+struct waitqueue {
+	unsigned int wakeups;
+};
+
+static __always_inline unsigned int wait_ticket(const struct waitqueue *queue)
+{
+	return __atomic_load_n(&queue->wakeups, __ATOMIC_ACQUIRE);
+}
+
+void wait_for(struct waitqueue *queue, unsigned int ticket, u64 timeout_ns);
+void wake_up(struct waitqueue *queue);
+
+void sched_adopt_boot_thread(void);
+void sched_init(void);
+void sched_tick(void);
+/* Gives @cpu a thread to run when there is no other. */
+int sched_create_idle(struct cpu *cpu);
+void __noreturn sched_idle(void);
+
+/* For thread.c: lets a new thread run, and ends this one. */
+void sched_add(struct task_struct *task);
+void sched_first_run(void);
+void __noreturn sched_exit(void);
+/* For sched.c: once nothing runs on the thread's stack any more. */
+void thread_free(struct task_struct *task);
+
+/* @visit runs with the scheduler locked. */
+void for_each_task(void (*visit)(const struct task_struct *task, void *arg),
+		   void *arg);
+
+#endif

@@ -1,0 +1,104 @@
+// SPDX-License-Identifier: MIT
+/* How threads begin and end. */
+#include <boot/boot_info.h>
+#include <initcalls/levels.h>
+#include <kernel/arch.h>
+#include <kernel/mm.h>
+#include <kernel/sched.h>
+#include <kernel/tracing/tracing.h>
+
+/* A thread's stack, with its task_struct above, where an overflow misses it. */
+#define THREAD_SIZE (THREAD_STACK_SIZE + sizeof(struct task_struct))
+
+static struct task_struct init_task;
+
+notrace void __init sched_adopt_boot_thread(void)
+{
+	bs_init_thread(&init_task.trace, INIT_PID, "init", boot_stack_start,
+		       THREAD_STACK_SIZE);
+	bs_add_cpu(&cpus->trace, &init_task.trace);
+	bs_set_this_cpu(&cpus->trace);
+	init_task.cpu = cpus;
+	init_task.bound = true;
+	cpus->current = &init_task;
+	cpus->online = true;
+}
+
+static struct task_struct *thread_alloc(u32 pid, const char *name)
+{
+	char *stack = alloc_pages(THREAD_SIZE);
+	struct task_struct *task;
+
+	if (!stack)
+		return NULL;
+	task = (void *)(stack + THREAD_STACK_SIZE);
+	memset(&task->next, 0,
+	       sizeof(*task) - offsetof(struct task_struct, next));
+	bs_init_thread(&task->trace, pid, name, stack, THREAD_STACK_SIZE);
+	task->sp = arch_thread_stack(task->trace.stack_end);
+	task->state = TASK_READY;
+	return task;
+}
+
+void thread_free(struct task_struct *task)
+{
+	note_thread_stack(task);
+	free_pages((void *)task->trace.stack_start, THREAD_SIZE);
+}
+
+int sched_create_idle(struct cpu *cpu)
+{
+	cpu->idle = thread_alloc(0, "<idle>");
+	if (!cpu->idle)
+		return -ENOMEM;
+	cpu->idle->cpu = cpu;
+	cpu->idle->bound = true;
+	return 0;
+}
+
+void __init sched_init(void)
+{
+	cpus->hw_id = boot_info.cpu_ids[0];
+	if (sched_create_idle(cpus))
+		panic("too little memory for the idle thread");
+	sched_add(&init_task);
+}
+
+notrace void thread_main(void)
+{
+	struct task_struct *task = this_cpu()->current;
+
+	sched_first_run();
+	if (!task->fn)
+		sched_idle();
+	task->fn(task->data);
+	sched_exit();
+}
+
+void kthread_exit(long result)
+{
+	sched_exit();
+}
+
+struct task_struct *kthread_run(int (*fn)(void *data), void *data,
+				const char *fmt, ...)
+{
+	static u32 last_pid = INIT_PID;
+	char name[BS_NAME_SIZE];
+	struct task_struct *task;
+	va_list args;
+
+	va_start(args, fmt);
+	vsnprintf(name, sizeof(name), fmt, args);
+	va_end(args);
+	task = thread_alloc(__atomic_add_fetch(&last_pid, 1, __ATOMIC_RELAXED),
+			    name);
+	if (!task)
+		return ERR_PTR(-ENOMEM);
+	pr_debug("%s is thread %u\n", name, task->trace.pid);
+	task->fn = fn;
+	task->data = data;
+	task->cpu = &cpus[smp_processor_id()];
+	sched_add(task);
+	return task;
+}

@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: MIT
+/* The tracer's boot parameters, and the report at the end of the boot. */
+#include <boot/params.h>
+#include <initcalls/initcalls.h>
+#include <kernel/console.h>
+#include <kernel/tracing/tracing.h>
+
+static bool dump_off;
+static struct bs_error error __initdata;
+
+static int __init warn_if(int failed)
+{
+	return failed ? param_warn("%s", error.text) : 1;
+}
+
+/* Word by word, so that one bad word costs only itself. */
+static int __init for_each_item(char *list,
+				int (*use)(const char *word, int arg), int arg)
+{
+	struct bs_span word;
+	bool any = false;
+
+	bs_for_each_word(word, list) {
+		char *end = (char *)word.text + word.size, separator = *end;
+
+		*end = '\0';
+		warn_if(use(word.text, arg));
+		*end = separator;
+		any = true;
+	}
+	return any;
+}
+
+static int __init add_to_set(const char *word, int set)
+{
+	int failed = bs_write_set(set, word, true, &error);
+
+	/* A misspelt filter should not bury its warning under every function. */
+	if (failed && *word != '!' && !strchr(word, ':') &&
+	    set != BS_SET_NOTRACE && set != BS_SET_GRAPH_NOTRACE)
+		bs_restrict_set(set);
+	return failed;
+}
+
+#define SET_PARAM(name, set)                                 \
+	static int __init set_##name(char *list)             \
+	{                                                    \
+		return for_each_item(list, add_to_set, set); \
+	}                                                    \
+	early_setup(#name "=", set_##name)
+
+SET_PARAM(ftrace_filter, BS_SET_FILTER);
+SET_PARAM(ftrace_notrace, BS_SET_NOTRACE);
+SET_PARAM(ftrace_graph_filter, BS_SET_GRAPH_FILTER);
+SET_PARAM(ftrace_graph_notrace, BS_SET_GRAPH_NOTRACE);
+
+static int __init set_stacktrace_filter(char *list)
+{
+	bs_set_stack_tracer(true);
+	return for_each_item(list, add_to_set, BS_SET_STACK_FILTER);
+}
+early_setup("stacktrace_filter=", set_stacktrace_filter);
+
+static int __init set_tracer(char *name)
+{
+	return warn_if(bs_set_tracer(name, &error));
+}
+early_setup("ftrace=", set_tracer);
+
+static int __init add_option(const char *word, int unused)
+{
+	return bs_set_options(word, &error);
+}
+
+static int __init set_options(char *list)
+{
+	return for_each_item(list, add_option, 0);
+}
+early_setup("trace_options=", set_options);
+
+static int __init add_event(const char *word, int unused)
+{
+	return bs_write_events(word, true, &error);
+}
+
+static int __init set_events(char *list)
+{
+	return for_each_item(list, add_event, 0);
+}
+early_setup("trace_event=", set_events);
+
+static int __init set_clock(char *name)
+{
+	return warn_if(bs_set_clock(name, &error));
+}
+early_setup("trace_clock=", set_clock);
+
+static int __init set_max_depth(char *text)
+{
+	u64 depth;
+
+	if (fs_parse_number(text, BS_MAX_DEPTH, &depth, &error))
+		return warn_if(true);
+	bs_set_max_depth(depth);
+	return 1;
+}
+early_setup("ftrace_graph_max_depth=", set_max_depth);
+
+static int __init set_threshold(char *text)
+{
+	u64 us;
+
+	if (fs_parse_number(text, MAX_THRESHOLD_US, &us, &error))
+		return warn_if(true);
+	bs_set_threshold(us * NSEC_PER_USEC);
+	return 1;
+}
+early_setup("tracing_thresh=", set_threshold);
+
+static int __init set_dump(char *form)
+{
+	if (strcmp(form, "text") != 0 && strcmp(form, "off") != 0)
+		return param_warn("it takes text or off");
+	dump_off = !strcmp(form, "off");
+	return 1;
+}
+early_setup("trace_dump=", set_dump);
+
+static int __init set_dyndbg(char *value)
+{
+	struct bs_span text = bs_span(param_text()),
+		       name = bs_split(&text, '=');
+	struct bs_span module = bs_split(&name, '.');
+	char copy[64];
+
+	/* As in a module's own name, - stands for _. */
+	snprintf(copy, sizeof(copy), "%.*s", BS_SPAN(module));
+	for (char *dash; (dash = strchr(copy, '-'));)
+		*dash = '_';
+	return warn_if(bs_debug_query(*value ? value + 1 : "+p",
+				      name.size ? copy : NULL, &error));
+}
+early_setup("dyndbg", set_dyndbg);
+
+static int __init set_module_dyndbg(char *value)
+{
+	return set_dyndbg(value);
+}
+early_setup("*.dyndbg", set_module_dyndbg);
+
+void tracing_report(void)
+{
+	log_end_line();
+	if (!dump_off &&
+	    (bs_has_records() || strcmp(bs_tracer_name(), "nop") != 0))
+		bs_dump_text(&console_out);
+	if (bs_stack_tracer_on())
+		show_stack_report(&console_out);
+	show_boot_levels(&console_out);
+}

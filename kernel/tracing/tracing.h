@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: MIT */
+/* The glue that offers the tracer as boot parameters and files. */
+#ifndef KERNEL_TRACING_TRACING_H
+#define KERNEL_TRACING_TRACING_H
+
+#include <bootscope/trace.h>
+#include <kernel/fs/fs.h>
+
+#define TRACING "/sys/kernel/tracing"
+#define MAX_THRESHOLD_US 1000000000ULL
+
+struct cpu;
+struct task_struct;
+
+void tracing_early_init(void);
+void tracing_allocate_buffer(struct cpu *cpu);
+
+/* Prints all that the command line asked for, at the boot's end or a panic. */
+void tracing_report(void);
+
+void note_initcall_stack(initcall_t fn, unsigned long peak);
+void note_thread_stack(const struct task_struct *task);
+void show_stack_report(struct bs_out *out);
+/* Fails the run if a stack passed stack_budget. */
+void check_stack_budget(void);
+
+#endif

@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: MIT
+/* An image's functions and bytes. */
+#include <fcntl.h>
+
+#include <tools/mktables/mktables.h>
+
+/* Makes room for one more element in an array that has @count. */
+void *grow(void *array, size_t count, size_t size)
+{
+	if (count & (count - 1))
+		return array;
+	array = reallocarray(array, count ? 2 * count : 1, size);
+	if (!array)
+		err(1, NULL);
+	return array;
+}
+
+static Elf_Scn *find_section(const struct image *image, const char *name,
+			     GElf_Shdr *header)
+{
+	Elf_Scn *section = NULL;
+	size_t names;
+
+	elf_getshdrstrndx(image->elf, &names);
+	while ((section = elf_nextscn(image->elf, section)))
+		if (!strcmp(elf_strptr(image->elf, names,
+				       gelf_getshdr(section, header)->sh_name),
+			    name))
+			break;
+	return section;
+}
+
+/* Returns the name of symbol @index, or NULL past the last. */
+static const char *read_symbol(const struct image *image, int index,
+			       GElf_Sym *symbol)
+{
+	static Elf_Data *symbols;
+	static GElf_Shdr header;
+
+	if (!symbols)
+		symbols = elf_getdata(find_section(image, ".symtab", &header),
+				      NULL);
+	if (!gelf_getsym(symbols, index, symbol))
+		return NULL;
+	return elf_strptr(image->elf, header.sh_link, symbol->st_name);
+}
+
+u64 image_symbol(const struct image *image, const char *wanted)
+{
+	const char *name;
+	GElf_Sym symbol;
+
+	for (int i = 0; (name = read_symbol(image, i, &symbol)); i++)
+		if (!strcmp(name, wanted))
+			return symbol.st_value;
+	errx(1, "the image does not define %s", wanted);
+}
+
+static int by_start(const void *left, const void *right)
+{
+	const struct function *a = left, *b = right;
+
+	if (a->start != b->start)
+		return a->start < b->start ? -1 : 1;
+	return strcmp(a->name, b->name);
+}
+
+static void read_functions(struct image *image)
+{
+	struct function *all = NULL;
+	const char *name;
+	size_t count = 0;
+	GElf_Sym symbol;
+
+	for (int i = 0; (name = read_symbol(image, i, &symbol)); i++) {
+		if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC ||
+		    !symbol.st_size || symbol.st_value < image->base)
+			continue;
+		all = grow(all, count, sizeof(*all));
+		all[count++] = (struct function){ .name = name,
+						  .start = symbol.st_value,
+						  .size = symbol.st_size };
+	}
+	if (!count)
+		errx(1, "the image has no function symbols");
+	qsort(all, count, sizeof(*all), by_start);
+
+	/* Of aliases, the first by name stands for all. */
+	image->functions = all;
+	for (size_t i = 0; i < count; i++)
+		if (!i || all[i].start != all[i - 1].start)
+			all[image->nr_functions++] = all[i];
+}
+
+void image_open(struct image *image, const char *path, bool writable)
+{
+	int fd = open(path, writable ? O_RDWR : O_RDONLY);
+	GElf_Ehdr header;
+
+	if (fd < 0)
+		err(1, "%s", path);
+	elf_version(EV_CURRENT);
+	image->elf = elf_begin(fd, writable ? ELF_C_RDWR_MMAP : ELF_C_READ_MMAP,
+			       NULL);
+	if (!gelf_getehdr(image->elf, &header))
+		errx(1, "%s: %s", path, elf_errmsg(-1));
+	image->word_size = header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
+	image->big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
+	image->base = image_symbol(image, "bs_image_start");
+	if (image_symbol(image, "bs_image_end") - image->base > INT32_MAX)
+		errx(1,
+		     "%s is larger than the 2 GiB that the tables can describe",
+		     path);
+	read_functions(image);
+}
+
+u8 *image_bytes(const struct image *image, u64 address, size_t size)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(image->elf, i, &segment); i++)
+		if (segment.p_type == PT_LOAD && address >= segment.p_vaddr &&
+		    address + size <= segment.p_vaddr + segment.p_filesz)
+			return (u8 *)elf_rawfile(image->elf, NULL) +
+			       segment.p_offset + (address - segment.p_vaddr);
+	errx(1, "the image has nothing at %#llx", address);
+}
+
+u64 *image_section_words(const struct image *image, const char *name,
+			 size_t *count)
+{
+	GElf_Shdr header = { 0 };
+	Elf_Scn *section = find_section(image, name, &header);
+	Elf_Data *data = NULL;
+	u64 *words;
+
+	*count = section ? header.sh_size / image->word_size : 0;
+	words = calloc(*count + 1, sizeof(*words));
+	if (*count)
+		data = elf_getdata_rawchunk(image->elf, (off_t)header.sh_offset,
+					    header.sh_size, ELF_T_ADDR);
+	if (!words || (*count && !data))
+		errx(1, "cannot read %s", name);
+	for (size_t i = 0; i < *count; i++)
+		words[i] = image->word_size == 8 ? ((u64 *)data->d_buf)[i] :
+						   ((u32 *)data->d_buf)[i];
+	return words;
+}
+
+static int holds(const void *key, const void *element)
+{
+	const struct function *function = element;
+	u64 address = *(const u64 *)key;
+
+	return address < function->start ?
+		       -1 :
+		       address - function->start >= function->size;
+}
+
+struct function *image_function(const struct image *image, u64 address)
+{
+	return bsearch(&address, image->functions, image->nr_functions,
+		       sizeof(*image->functions), holds);
+}

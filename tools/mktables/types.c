@@ -1,0 +1,209 @@
+// SPDX-License-Identifier: MIT
+/* Each function's return type and register arguments, from DWARF. */
+#include <dwarf.h>
+
+#include <tools/mktables/mktables.h>
+
+#define NO_VALUE BS_TYPE(BS_KIND_NONE, 0, 0, 0)
+
+/* Returns false for void. */
+static bool type_of(Dwarf_Die *die, Dwarf_Die *type)
+{
+	Dwarf_Attribute attribute;
+
+	return dwarf_formref_die(
+		       dwarf_attr_integrate(die, DW_AT_type, &attribute),
+		       type) &&
+	       !dwarf_peel_type(type, type);
+}
+
+static Dwarf_Word encoding(Dwarf_Die *type)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Word value = 0;
+
+	dwarf_formudata(dwarf_attr(type, DW_AT_encoding, &attribute), &value);
+	return value;
+}
+
+static enum bs_kind base_kind(Dwarf_Die *type)
+{
+	switch (encoding(type)) {
+	case DW_ATE_boolean:
+		return BS_KIND_BOOL;
+	case DW_ATE_signed:
+	case DW_ATE_signed_char:
+		return BS_KIND_SIGNED;
+	case DW_ATE_unsigned:
+	case DW_ATE_unsigned_char:
+	case DW_ATE_UTF:
+		return BS_KIND_UNSIGNED;
+	default:
+		return BS_KIND_NONE;
+	}
+}
+
+static u32 enumeration(Dwarf_Die *type)
+{
+	size_t count = 1;
+	u32 *words = grow(NULL, 0, sizeof(u32)), index;
+	Dwarf_Die child;
+
+	for (int end = dwarf_child(type, &child); !end;
+	     end = dwarf_siblingof(&child, &child)) {
+		Dwarf_Attribute attribute;
+		Dwarf_Word value;
+		u32 row[3];
+
+		if (dwarf_formudata(
+			    dwarf_attr(&child, DW_AT_const_value, &attribute),
+			    &value))
+			continue;
+		bs_put64(row, value);
+		row[2] = intern_name(dwarf_diename(&child));
+		for (size_t i = 0; i < ARRAY_SIZE(row); i++) {
+			words = grow(words, count, sizeof(u32));
+			words[count++] = row[i];
+		}
+	}
+	words[0] = count / 3;
+	index = intern_types(words, count);
+	free(words);
+	return index;
+}
+
+/* NO_VALUE unless @die's type is one that fits a general register. */
+static u32 scalar_type(const struct image *image, Dwarf_Die *die)
+{
+	Dwarf_Die type, underlying;
+	enum bs_kind kind;
+	u32 size;
+
+	if (!type_of(die, &type))
+		return NO_VALUE;
+	if (dwarf_tag(&type) == DW_TAG_pointer_type)
+		return BS_TYPE(BS_KIND_POINTER, image->word_size, 0, 0);
+
+	size = dwarf_bytesize(&type);
+	if (size > image->word_size)
+		return NO_VALUE;
+	if (dwarf_tag(&type) == DW_TAG_enumeration_type) {
+		kind = type_of(&type, &underlying) ? base_kind(&underlying) :
+						     BS_KIND_SIGNED;
+		return BS_TYPE(kind, size, 0, enumeration(&type));
+	}
+	kind = dwarf_tag(&type) == DW_TAG_base_type ? base_kind(&type) :
+						      BS_KIND_NONE;
+	return kind == BS_KIND_NONE ? NO_VALUE : BS_TYPE(kind, size, 0, 0);
+}
+
+/* The argument register that DWARF has @parameter in at @entry, or -1. */
+static int slot_at_entry(Dwarf_Die *parameter, Dwarf_Addr entry)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Op *ops;
+	size_t count;
+
+	/* A location that is not a list holds only after the prologue. */
+	if (!dwarf_attr(parameter, DW_AT_location, &attribute) ||
+	    dwarf_whatform(&attribute) == DW_FORM_exprloc ||
+	    dwarf_getlocation_addr(&attribute, entry, &ops, &count, 1) != 1 ||
+	    count != 1)
+		return -1;
+	for (unsigned int slot = 0; slot < arch.nr_arg_regs; slot++)
+		if (ops->atom == DW_OP_reg0 + arch.arg_regs[slot])
+			return (int)slot;
+	return -1;
+}
+
+static u32 signature(const struct image *image, Dwarf_Die *die,
+		     Dwarf_Addr entry, bool clone)
+{
+	u32 words[1 + 2 * BS_MAX_ARGS], result = scalar_type(image, die),
+					count = 0;
+	Dwarf_Die child;
+	/*
+	 * Every ABI here passes leading scalars in its registers in order, if no
+	 * hidden result pointer comes first. That also covers -O0, where DWARF
+	 * only knows where they are put later.
+	 */
+	bool in_order = !clone && (result != NO_VALUE || !type_of(die, &child));
+	unsigned int position = 0;
+
+	for (int end = dwarf_child(die, &child); !end;
+	     end = dwarf_siblingof(&child, &child)) {
+		u32 type;
+		int slot;
+
+		if (dwarf_tag(&child) != DW_TAG_formal_parameter)
+			continue;
+		type = scalar_type(image, &child);
+		in_order &= type != NO_VALUE && position < arch.nr_arg_regs;
+		slot = in_order ? (int)position++ :
+				  slot_at_entry(&child, entry);
+		if (slot < 0 || type == NO_VALUE || !dwarf_diename(&child) ||
+		    count == BS_MAX_ARGS)
+			continue;
+		words[1 + 2 * count] = type | BS_TYPE(0, 0, slot, 0);
+		words[2 + 2 * count++] = intern_name(dwarf_diename(&child));
+	}
+	/* A clone has its parent's return type even where it computes no result. */
+	words[0] = (clone ? NO_VALUE : result) | BS_TYPE(0, 0, count, 0);
+	return intern_types(words, 1 + 2 * count);
+}
+
+static bool is_clone(const char *name)
+{
+	return strstr(name, ".isra") || strstr(name, ".constprop") ||
+	       strstr(name, ".part");
+}
+
+static int visit_function(Dwarf_Die *die, void *arg)
+{
+	const struct image *image = arg;
+	Dwarf_Addr base, start, end;
+
+	/* A function that is split in hot and cold has a range for each part. */
+	for (ptrdiff_t next = 0;
+	     (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
+		struct function *function = image_function(image, start);
+
+		if (!function)
+			continue;
+		function->signature = signature(image, die, start,
+						is_clone(function->name));
+		function->nested = dwarf_hasattr(die, DW_AT_static_link);
+	}
+	return DWARF_CB_OK;
+}
+
+/* With -g1, or from the assembler, every function would seem to be void. */
+static bool describes_types(Dwarf_Die *unit)
+{
+	Dwarf_Die child;
+
+	for (int end = dwarf_child(unit, &child); !end;
+	     end = dwarf_siblingof(&child, &child))
+		if (dwarf_tag(&child) == DW_TAG_base_type ||
+		    dwarf_hasattr(&child, DW_AT_prototyped))
+			return dwarf_srclang(unit) != DW_LANG_Mips_Assembler;
+	return false;
+}
+
+void read_types(struct image *image)
+{
+	const u32 raw = BS_TYPE(BS_KIND_RAW, 0, 0, 0), none = NO_VALUE;
+	Dwarf_CU *unit = NULL;
+	Dwarf_Die die;
+
+	/* Index 0 is taken first, as it also stands for "no enumeration". */
+	intern_types(&raw, 1);
+	for (size_t i = 0; i < image->nr_functions; i++)
+		if (is_clone(image->functions[i].name))
+			image->functions[i].signature = intern_types(&none, 1);
+
+	while (!dwarf_get_units(image->dwarf, unit, &unit, NULL, NULL, &die,
+				NULL))
+		if (describes_types(&die))
+			dwarf_getfuncs(&die, visit_function, image, 0);
+}

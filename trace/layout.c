@@ -1,0 +1,120 @@
+// SPDX-License-Identifier: MIT
+/* The header, and the layout with one flat line for each event. */
+#include <trace/layout.h>
+#include <trace/symbols.h>
+
+void bs_print_header(struct bs_layout *layout, const struct bs_totals *totals)
+{
+	struct bs_out *out = layout->out;
+	u64 lost = totals->overwritten + totals->dropped;
+
+	bs_printf(out, "# tracer: %s\n#\n", layout->tracer);
+	bs_printf(out,
+		  "# entries-in-buffer/entries-written: %llu/%llu   #P:%u\n",
+		  totals->kept, totals->kept + lost, layout->nr_cpus);
+	bs_printf(out, "# lost: %llu records", lost);
+	if (lost)
+		bs_printf(out, " (%llu overwritten, %llu dropped)",
+			  totals->overwritten, totals->dropped);
+	if (totals->too_deep)
+		bs_printf(out, ", and %llu calls nested deeper than %d",
+			  totals->too_deep, BS_MAX_DEPTH);
+	bs_printf(out, "\n#\n");
+
+	if (layout->graph) {
+		bs_print_graph_columns(layout);
+		return;
+	}
+	bs_printf(out,
+		  "#           TASK-PID     CPU#     TIMESTAMP  FUNCTION\n");
+	bs_printf(out, "#              | |         |         |         |\n");
+}
+
+void bs_print_lost(struct bs_layout *layout, unsigned int cpu, u64 count)
+{
+	bs_printf(layout->out, "CPU:%u [LOST %llu EVENTS]\n", cpu, count);
+}
+
+void bs_print_timestamp(struct bs_layout *layout, u64 time)
+{
+	u64 us = bs_ticks_to_ns(time - layout->epoch) / NSEC_PER_USEC;
+
+	if (layout->count_events)
+		bs_printf(layout->out, "%12llu", layout->ordinal);
+	else
+		bs_printf(layout->out, "%5llu.%06llu", us / 1000000,
+			  us % 1000000);
+}
+
+/* Keeps a message on its line, and its control codes from the terminal. */
+struct one_line {
+	struct bs_out out;
+	struct bs_out *to;
+	unsigned int newlines; /* held back, as trailing ones are dropped */
+};
+
+static void one_line_write(struct bs_out *out, const char *text, size_t size)
+{
+	struct one_line *line = container_of(out, struct one_line, out);
+
+	for (; size; size--, text++) {
+		u8 c = *text;
+
+		if (c == '\n') {
+			line->newlines++;
+			continue;
+		}
+		for (; line->newlines; line->newlines--)
+			bs_printf(line->to, "\\n");
+		if ((c < ' ' && c != '\t') || c == 0x7f)
+			bs_printf(line->to, "\\x%02x", c);
+		else
+			line->to->write(line->to, text, 1);
+	}
+}
+
+void bs_print_message(struct bs_out *out, const struct bs_event *event)
+{
+	struct one_line line = { { one_line_write, false }, out, 0 };
+	const char *format = event->type == BS_EVENT_TEXT ? "%s" :
+							    event->format;
+
+	bs_print_recorded(&line.out, format, event->words, event->nr_words);
+}
+
+static void print_flat_event(struct bs_layout *layout,
+			     const struct bs_event *event)
+{
+	struct bs_out *out = layout->out;
+
+	bs_printf(out, "%16s-%-7u [%03u] ", event->context.name,
+		  event->context.pid, event->cpu);
+	bs_print_timestamp(layout, event->time);
+	bs_printf(out, ": ");
+
+	if (event->type == BS_EVENT_STACK) {
+		bs_printf(out, "<stack trace>");
+		for (u32 i = 0; i < event->nr_words; i++) {
+			bs_printf(out, "\n => ");
+			bs_print_name(out, bs_address(event->words[i]) - 1);
+		}
+	} else if (event->type == BS_EVENT_CALL) {
+		bs_print_name(out, bs_address(event->ip));
+		bs_printf(out, " <-");
+		bs_print_name(out, bs_address(event->caller) - 1);
+	} else {
+		bs_printf(out, "%s: ", event->origin);
+		bs_print_message(out, event);
+	}
+	bs_printf(out, "\n");
+}
+
+void bs_print_event(struct bs_layout *layout, const struct bs_event *event,
+		    const struct bs_event *exit)
+{
+	layout->ordinal++;
+	if (layout->graph)
+		bs_print_graph_event(layout, event, exit);
+	else
+		print_flat_event(layout, event);
+}

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: MIT
+/* The stack-depth tracer. Each CPU keeps its own deepest stack, so no lock. */
+#include <trace/tracer.h>
+
+void bs_load_stack_mark(struct bs_cpu *cpu)
+{
+	struct bs_thread *thread = cpu->thread;
+
+	if (thread->stack_epoch != bs_state.stack_epoch) {
+		thread->stack_epoch = bs_state.stack_epoch;
+		thread->stack_mark = thread->stack_end;
+	}
+	cpu->stack_mark = thread->stack_mark + BS_CALL_PUSH;
+}
+
+static void add_row(void *arg, unsigned long pc, bool exact, size_t size)
+{
+	struct bs_backtrace *trace = arg;
+
+	trace->depth += size;
+	if (trace->count == BS_MAX_BACKTRACE) {
+		trace->rows[BS_MAX_BACKTRACE - 1].size += size;
+		trace->truncated = true;
+		return;
+	}
+	trace->rows[trace->count].ip = pc;
+	trace->rows[trace->count].exact = exact;
+	trace->rows[trace->count++].size = size;
+}
+
+unsigned long bs_stack_max(void)
+{
+	unsigned long deepest = bs_state.stack_max;
+
+	bs_for_each_cpu(cpu)
+		deepest = max(deepest, READ_ONCE(cpu->deepest.depth));
+	return deepest;
+}
+
+void bs_check_stack(struct bs_cpu *cpu, const struct bs_regs *regs)
+{
+	struct bs_thread *thread = cpu->thread;
+	unsigned long sp = regs->sp - BS_CALL_PUSH,
+		      used = thread->stack_end - sp;
+
+	if (sp >= thread->stack_mark || sp < thread->stack_start ||
+	    thread->muted)
+		return;
+	thread->stack_mark = sp;
+	bs_load_stack_mark(cpu);
+	thread->stack_peak = max(thread->stack_peak, used);
+	if (used <= bs_stack_max())
+		return;
+
+	cpu->deepest.depth = 0;
+	cpu->deepest.count = 0;
+	cpu->deepest.truncated = false;
+	bs_unwind_entry(regs, add_row, &cpu->deepest);
+}
+
+unsigned long bs_stack_span(void)
+{
+	unsigned long flags = bs_irq_save();
+	struct bs_cpu *cpu = bs_this_cpu();
+	struct bs_thread *thread = cpu->thread;
+	unsigned long used = thread->stack_end - thread->stack_mark;
+
+	thread->stack_mark = thread->stack_end;
+	bs_load_stack_mark(cpu);
+	bs_irq_restore(flags);
+	return used;
+}
+
+void bs_set_stack_max(unsigned long bytes)
+{
+	unsigned long flags = bs_freeze();
+
+	bs_state.stack_max = bytes;
+	bs_state.stack_epoch++;
+	bs_for_each_cpu(cpu) {
+		cpu->deepest.depth = 0;
+		cpu->deepest.count = 0;
+		bs_load_stack_mark(cpu);
+	}
+	bs_thaw(flags);
+}
+
+void bs_show_deepest_stack(struct bs_out *out)
+{
+	static struct bs_backtrace trace;
+	unsigned long flags = bs_freeze(), depth;
+	const struct bs_backtrace *deepest = &bs_state.cpus->deepest;
+
+	bs_for_each_cpu(cpu)
+		if (cpu->deepest.depth > deepest->depth)
+			deepest = &cpu->deepest;
+	trace = *deepest;
+	bs_thaw(flags);
+
+	bs_printf(out, "        Depth    Size   Location    (%u entries)\n",
+		  trace.count);
+	bs_printf(out, "        -----    ----   --------\n");
+	depth = trace.depth;
+	for (unsigned int i = 0; i < trace.count;
+	     depth -= trace.rows[i++].size) {
+		bs_printf(out, "%3u) %8lu   %5u   ", i, depth,
+			  (u32)trace.rows[i].size);
+		bs_print_location(out, bs_address(trace.rows[i].ip),
+				  trace.rows[i].exact);
+		bs_printf(out, trace.truncated && i + 1 == trace.count ?
+				       " and its callers\n" :
+				       "\n");
+	}
+}
