@@ -105,6 +105,11 @@ notrace void handle_trap(struct trap_frame *frame)
 		handle_exception(&context, "%s (vector %llu, error code %#llx)",
 				 name, frame->vector, frame->error);
 	__asm__ volatile("mov %%cr2, %0" : "=r"(address));
+	/* After a call through a bad pointer, let the backtrace find the caller. */
+	if (address == frame->rip) {
+		context.lr = *(const unsigned long *)context.sp;
+		context.sp += sizeof(long);
+	}
 	handle_exception(&context, "%s (address %#llx, error code %#llx)", name,
 			 address, frame->error);
 }
