@@ -1,0 +1,31 @@
+# SPDX-License-Identifier: MIT
+# How to build for riscv64, and the machine that runs it.
+
+riscv_triple := riscv64-linux-gnu
+# Without the C extension, every instruction is patched by one aligned store.
+riscv_cflags := -march=rv64ima_zicsr_zifencei -mabi=lp64 -mcmodel=medany
+riscv_trace_cflags := -fpatchable-function-entry=2
+# Distributions build libgcc for lp64d only. Its integer routines, which are all
+# that soft-float code can ask it for, are called the same way under lp64.
+riscv_ldflags := -Wl,--no-warn-mismatch
+riscv_sources := boot/fdt.c boot/devicetree.c
+# U-Boot passes a device tree to a raw image, and none to an ELF.
+riscv_image := Image
+
+riscv_qemu := qemu-system-riscv64
+riscv_packages := qemu-system-misc
+riscv_max_cpus := 16
+riscv_machine := -M virt
+
+# $(riscv_boot_<firmware>) is what loads $(1), the image. $(2) is a scratch folder.
+riscv_boot_default = $(direct_boot)
+
+# OpenSBI starts U-Boot, which finds us on a disk. That is on virtio-mmio, where
+# U-Boot looks first and the kernel does not look. The command line goes by in
+# the device tree, out of reach of U-Boot's shell.
+riscv_prepare_u-boot = arch/riscv/make-boot-disk $(2)/boot-disk $(MEM) $(1) "$$BOOT_INITRD"
+riscv_boot_u-boot = -kernel $(riscv_firmware_u-boot) -append "$$BOOT_CMDLINE" \
+	-drive if=none,id=boot,format=raw,readonly=on,file=fat:$(2)/boot-disk \
+	-device virtio-blk-device,drive=boot
+riscv_firmware_u-boot := /usr/lib/u-boot/qemu-riscv64_smode/u-boot.bin
+riscv_packages_u-boot := u-boot-qemu u-boot-tools

@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+/* Traps and the switch between threads. */
+#include <asm/cpu.h>
+#include <trace/linkage.h>
+
+	/* Applies sd or ld to registers in consecutive words of the stack. */
+	.macro	each op, start, registers:vararg
+	.set	.Lat, \start
+	.irp	register, \registers
+	\op	\register, .Lat(sp)
+	.set	.Lat, .Lat + 8
+	.endr
+	.endm
+
+	.macro	trap_registers op
+	each	\op, 24, ra, s0, t0, t1, t2, t3, t4, t5, t6
+	each	\op, 96, a0, a1, a2, a3, a4, a5, a6, a7
+	.endm
+
+	.text
+
+FUNC(trap_entry)
+	.cfi_undefined ra
+	addi	sp, sp, -TRAP_FRAME_SIZE
+	trap_registers sd
+	csrr	t0, sepc
+	csrr	t1, sstatus
+	each	sd, 8, t0, t1
+	mv	a0, sp
+	call	handle_trap
+	/* sret need not end a reservation, which may be another thread's. */
+	sc.d	zero, zero, (sp)
+	each	ld, 8, t0, t1
+	csrw	sepc, t0
+	csrw	sstatus, t1
+	trap_registers ld
+	addi	sp, sp, TRAP_FRAME_SIZE
+	sret
+END(trap_entry)
+
+	.macro	callee_saved op
+	each	\op, 0, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
+	\op	ra, SWITCH_FRAME_SIZE - 8(sp)
+	.endm
+
+FUNC(arch_switch)
+	addi	sp, sp, -SWITCH_FRAME_SIZE
+	.cfi_def_cfa_offset SWITCH_FRAME_SIZE
+	callee_saved sd
+	sd	sp, (a0)
+	mv	sp, a1
+	callee_saved ld
+	addi	sp, sp, SWITCH_FRAME_SIZE
+	.cfi_def_cfa_offset 0
+	ret
+END(arch_switch)
+
+FUNC(thread_entry)
+	.cfi_undefined ra
+	li	s0, 0
+	call	thread_main
+END(thread_entry)

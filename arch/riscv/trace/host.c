@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: MIT
+/* riscv64's part of mktables. It runs on the host. */
+#include <arch/riscv/trace/trampolines.h>
+#include <tools/mktables/mktables.h>
+
+#define INSN_AUIPC_T0 0x00000297
+
+static const u8 nops[] = { 0x13, 0, 0, 0, 0x13, 0, 0, 0 };
+
+/* Puts in the auipc that trampolines.h describes. */
+static void finish_site(const struct image *image, const struct site *site,
+			u8 *code)
+{
+	static u64 target;
+	s64 distance;
+	u32 insn;
+
+	if (!target)
+		target = image_symbol(image, "bs_vectors") + BS_VECTOR_SIZE;
+	/* Rounded to the nearest 4 KiB, as the jalr's offset is signed. */
+	distance = (s64)ALIGN_DOWN(target - site->address + 2048, 4096);
+	if (distance != (s32)distance)
+		errx(1,
+		     "%s is more than 2 GiB from the trampolines, beyond an auipc: mark it notrace or shrink the image",
+		     site->function->name);
+	if (site->address % 4)
+		errx(1,
+		     "%s is not aligned to 4 bytes, so it cannot be patched: build it without the C extension",
+		     site->function->name);
+
+	insn = INSN_AUIPC_T0 | (u32)distance;
+	for (size_t i = 0; i < sizeof(insn); i++)
+		code[i] = (u8)(insn >> 8 * i);
+}
+
+const struct arch arch = {
+	.nops = nops,
+	.nops_size = sizeof(nops),
+	.nr_arg_regs = 8,
+	.arg_regs = { 10, 11, 12, 13, 14, 15, 16, 17 },
+	.sp_reg = 2,
+	.fp_reg = 8,
+	.chain = { .link_offset = 0 << 2 | BS_LINK_FP,
+		   .ret_at = -8,
+		   .fp_at = -16 },
+	.finish_site = finish_site,
+};
