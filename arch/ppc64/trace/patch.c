@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: MIT
+#include <trace/arch.h>
+#include <trace/stubs.h>
+#include <trace/tables.h>
+#include <trace/trampolines.h>
+
+#define INSN_NOP 0x60000000
+#define INSN_B 0x48000000
+
+static u32 branch(unsigned long from, unsigned long to)
+{
+	return INSN_B | ((to - from) & 0x3fffffc);
+}
+
+static void write_insn(unsigned long address, u32 insn)
+{
+	if (*(u32 *)address == insn)
+		return;
+	WRITE_ONCE(*(u32 *)address, insn);
+	/* Out to memory, then out of every CPU's instruction cache. */
+	__asm__ volatile("dcbst 0, %0; sync; icbi 0, %0; sync"
+			 :
+			 : "r"(address)
+			 : "memory");
+}
+
+/* Where a stub's branch at @from has to go to get to @hook's trampoline. */
+static unsigned long stub_target(unsigned long from, unsigned int hook)
+{
+	static const char *const trampolines[] = {
+		[BS_HOOK_FUNCTION] = bs_function_trampoline,
+		[BS_HOOK_GRAPH] = bs_graph_trampoline,
+		[BS_HOOK_STACK] = bs_stack_trampoline,
+		[BS_HOOK_GENERAL] = bs_general_trampoline,
+	};
+	unsigned long veneers = (unsigned long)bs_init_veneers;
+
+	if (bs_branch_reaches(from, (unsigned long)trampolines[hook]))
+		return (unsigned long)trampolines[hook];
+	if (from < veneers)
+		veneers = (unsigned long)bs_text_veneers;
+	return veneers + (hook - BS_HOOK_FUNCTION) * (long)BS_VENEER_SIZE;
+}
+
+/* A stub stays whole when its site goes off: a thread may be preempted in it. */
+void bs_patch_site(unsigned int index, unsigned long site, unsigned int hook)
+{
+	unsigned long stub = (unsigned long)bs_image_start +
+			     bs_site_stubs[index];
+	unsigned long last = stub + offsetof(struct bs_stub, branch);
+
+	if (hook == BS_HOOK_NONE) {
+		write_insn(site, INSN_NOP);
+		return;
+	}
+	write_insn(last, branch(last, stub_target(last, hook)));
+	write_insn(site, branch(site, stub));
+}
+
+void bs_patch_jump(unsigned long nop, unsigned long target, bool taken)
+{
+	write_insn(nop, taken ? branch(nop, target) : INSN_NOP);
+}

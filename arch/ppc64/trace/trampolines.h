@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef ARCH_TRACE_TRAMPOLINES_H
+#define ARCH_TRACE_TRAMPOLINES_H
+
+extern const char bs_function_trampoline[], bs_graph_trampoline[];
+extern const char bs_stack_trampoline[], bs_general_trampoline[];
+
+/* The branches that leave them, each right after an unmasking. */
+extern const char bs_function_resume[], bs_resume[], bs_hooked_resume[];
+extern const char bs_return[];
+
+#endif
