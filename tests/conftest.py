@@ -1,0 +1,46 @@
+# SPDX-License-Identifier: MIT
+"""A test that takes `machine` runs on all four, or on those of `only`."""
+import os
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("harness", "graph")
+from harness import ARCHES, Machine  # noqa: E402
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "only(*arches): run on just these")
+
+
+def pytest_generate_tests(metafunc):
+    if "machine" in metafunc.fixturenames:
+        only = metafunc.definition.get_closest_marker("only")
+        # One worker owns each architecture, and so its build folder.
+        metafunc.parametrize("machine", [
+            pytest.param(arch, marks=pytest.mark.xdist_group(arch))
+            for arch in (only.args if only else ARCHES)], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def builds(tmp_path_factory):
+    folder = os.environ.get("TEST_O") or tmp_path_factory.mktemp("build")
+    return Path(folder).resolve()
+
+
+@pytest.fixture
+def machine(request, builds):
+    return Machine(request.param, builds / request.param)
+
+
+@pytest.fixture
+def app(tmp_path):
+    """Makes an APP folder: app(source), or app(name=source, ...)."""
+    def write(source=None, **sources):
+        folder = tmp_path / "app"
+        folder.mkdir(exist_ok=True)
+        for name, text in (sources or {"main": source}).items():
+            (folder / f"{name}.c").write_text(
+                f"#include <bootscope.h>\n{text}")
+        return folder
+    return write

@@ -1,0 +1,119 @@
+# SPDX-License-Identifier: MIT
+"""Builds and boots through make, exactly as a user does."""
+import os
+import re
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+APPS = ROOT / "tests" / "apps"
+ARCHES = ["x86", "arm64", "ppc64", "riscv"]
+LEVELS = ("console security early pure core postcore arch subsys fs rootfs "
+          "device late").split()
+CROSS = {"x86": "x86_64-linux-gnu-", "arm64": "aarch64-linux-gnu-",
+         "ppc64": "powerpc64le-linux-gnu-", "riscv": "riscv64-linux-gnu-"}
+TRACING = "/sys/kernel/tracing"
+
+# Settings of an outer make must not leak into the runs.
+ENV = {name: value for name, value in os.environ.items()
+       if not name.startswith(("MAKE", "MFLAGS", "BOOT_"))
+       and name not in ("ARCH", "APP", "O", "SMP", "MEM", "ICOUNT")}
+
+
+@dataclass
+class Run:
+    status: int
+    out: str
+    err: str
+
+    def lines(self, pattern):
+        return [line for line in self.out.splitlines()
+                if re.search(pattern, line)]
+
+    def find(self, pattern):
+        match = re.search(pattern, self.out, re.M)
+        assert match, f"no {pattern!r} in:\n{self.out[-4000:]}"
+        return match
+
+    def section(self, name):
+        """What a script printed between "echo @name" and the next mark."""
+        return self.find(rf"^@{name}\n((?s:.*?))^(?:@|\[.*Power down)")[1]
+
+    @property
+    def warnings(self):
+        return [line for line in self.lines("warning")
+                if "Kernel command line" not in line]
+
+
+def make_command(*goals, **variables):
+    return ["make", "-s", "-C", str(ROOT), *goals,
+            *(f"{name}={value}" for name, value in variables.items())]
+
+
+def make(*goals, stdin=b"", env=None, **variables):
+    done = subprocess.run(make_command(*goals, **variables), input=stdin,
+                          capture_output=True, env=env or ENV, timeout=300)
+    return Run(done.returncode, done.stdout.decode(errors="replace"),
+               done.stderr.decode(errors="replace"))
+
+
+def cpio(files):
+    """A newc archive of {name: content}."""
+    archive = b""
+    for name, content in [*files.items(), ("TRAILER!!!", b"")]:
+        content = content.encode() if isinstance(content, str) else content
+        fields = [0, 0o100644, 0, 0, 1, 0, len(content), 0, 0, 0, 0,
+                  len(name) + 1, 0]
+        archive += b"070701" + b"".join(b"%08x" % n for n in fields)
+        for part in name.encode() + b"\0", content:
+            archive += part
+            archive += bytes(-len(archive) % 4)
+    return archive
+
+
+class Machine:
+    """One architecture, with a build folder of its own."""
+
+    def __init__(self, arch, build):
+        self.arch = arch
+        self.build = Path(build)
+        self.elf = self.build / arch / "kernel.elf"
+        self.build.mkdir(parents=True, exist_ok=True)
+
+    def variables(self, cmdline=None, app=None, script=None, **variables):
+        """app is a folder, or the name of one in tests/apps."""
+        if cmdline is not None:
+            variables["CMDLINE"] = cmdline
+        if app:
+            variables["APP"] = APPS / app
+        if script is not None:
+            variables["INITRD"] = self.build / "init.cpio"
+            variables["INITRD"].write_bytes(cpio({"init": script}))
+        return {"O": self.build, **variables}
+
+    def make(self, app=None, **variables):
+        return make(str(self.elf), **self.variables(app=app, **variables))
+
+    def boot(self, cmdline=None, fails=False, stdin=b"", **variables):
+        run = make(f"qemu-{self.arch}", stdin=stdin,
+                   **self.variables(cmdline, **variables))
+        assert bool(run.status) == fails, run.out[-6000:] + run.err
+        return run
+
+    def shell(self, script, cmdline="", **variables):
+        """Runs commands in the tracing folder, as the init script."""
+        return self.boot(f"trace_dump=off {cmdline}",
+                         script=f"cd {TRACING}\n{script}", **variables)
+
+    def tool(self, name, *args):
+        return subprocess.run([CROSS[self.arch] + name, *map(str, args)],
+                              check=True, capture_output=True,
+                              text=True).stdout
+
+    def symbols(self):
+        """{name: (address, size)} of the image that was built last."""
+        rows = map(str.split, self.tool("nm", "-S", self.elf).splitlines())
+        return {row[-1]: (int(row[0], 16), int(row[1], 16)
+                          if len(row) == 4 else 0)
+                for row in rows if len(row) >= 3}
