@@ -3,9 +3,10 @@
 
 ppc64_triple := powerpc64le-linux-gnu
 # With one TOC for the whole image, a function has one entry point, and its nop
-# is the first instruction. The back chain does a frame pointer's job.
+# is the first instruction. The back chain does a frame pointer's job. On this
+# target alone -O2 unrolls loops; that is turned off, as on the others.
 ppc64_cflags := -mcpu=power8 -mabi=elfv2 -mcmodel=medium -msingle-pic-base \
-	-msoft-float -mno-altivec -mno-vsx -fomit-frame-pointer
+	-msoft-float -mno-altivec -mno-vsx -fomit-frame-pointer -fno-unroll-loops
 ppc64_trace_cflags := -fpatchable-function-entry=1
 ppc64_ldflags := -Wl,--no-multi-toc
 ppc64_link_env := PPC64_OOL_RESERVE=$(call quote,$(value PPC64_OOL_RESERVE))

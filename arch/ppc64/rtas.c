@@ -60,7 +60,8 @@ int rtas_call(enum rtas_service service, size_t nr_in, const u32 *in,
 					    nr_out + 1, out);
 		spin_unlock(&lock, flags);
 	} while (status == RTAS_BUSY);
-	if (status)
+	/* Reading an empty PCI slot fails as a matter of course. */
+	if (status && service != RTAS_READ_PCI)
 		pr_debug("%s: status %d\n", names[service], status);
 	return status;
 }
