@@ -4,7 +4,8 @@
 x86_triple := x86_64-linux-gnu
 # Interrupts run on the interrupted stack, so nothing may live below %rsp.
 x86_cflags := -mgeneral-regs-only -mno-red-zone -fcf-protection=none
-x86_trace_cflags := -pg -mfentry -mrecord-mcount -mnop-mcount
+# Not -pg -mfentry, with which every leaf sets up a frame: three instructions.
+x86_trace_cflags := -fpatchable-function-entry=5
 x86_ldflags :=
 x86_sources :=
 x86_image := kernel.elf

@@ -6,21 +6,24 @@
 
 enum { RDX = 1, RCX = 2, RSI = 4, RDI = 5, RBP = 6, RSP = 7, R8 = 8, R9 = 9 };
 
-static const u8 nop[] = { 0x0f, 0x1f, 0x44, 0x00, 0x00 };
+static const u8 nops[] = { 0x90, 0x90, 0x90, 0x90, 0x90 };
+static const u8 long_nop[] = { 0x0f, 0x1f, 0x44, 0x00, 0x00 };
 
+/* The five nops become one, so that no thread is ever preempted among them. */
 static void finish_site(const struct image *image, const struct site *site,
 			u8 *code)
 {
 	/* The trampolines open the image. */
-	if (site->address + sizeof(nop) - image->base > CALL_REACH)
+	if (site->address + sizeof(nops) - image->base > CALL_REACH)
 		errx(1,
 		     "%s is more than 2 GiB from the trampolines, beyond a call: mark it notrace or shrink the image",
 		     site->function->name);
+	memcpy(code, long_nop, sizeof(long_nop));
 }
 
 const struct arch arch = {
-	.nops = nop,
-	.nops_size = sizeof(nop),
+	.nops = nops,
+	.nops_size = sizeof(nops),
 	.max_site_offset = 4, /* after an endbr64 */
 	.nr_arg_regs = 6,
 	.arg_regs = { RDI, RSI, RDX, RCX, R8, R9 },
