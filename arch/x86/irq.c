@@ -83,14 +83,17 @@ static void calibrate_timer(void)
 
 void arch_irq_init_cpu(void)
 {
+	bool is_boot_cpu = !this_cpu()->id;
+
+	/* First, so that the PICs can still withdraw what they have raised. */
+	if (is_boot_cpu)
+		mask_all_devices();
 	apic_write(APIC_SPURIOUS, SPURIOUS_APIC_ON | VECTOR_SPURIOUS);
 	apic_write(APIC_PRIORITY, 0);
 	apic_write(APIC_LINT0, ROUTE_MASKED); /* where the PICs come in */
 	apic_write(APIC_TIMER_DIVIDER, DIVIDE_BY_1);
-	if (!this_cpu()->id) {
-		mask_all_devices();
+	if (is_boot_cpu)
 		calibrate_timer();
-	}
 	apic_write(APIC_TIMER, VECTOR_TIMER);
 }
 
