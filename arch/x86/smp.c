@@ -31,24 +31,18 @@ static unsigned long real_mode_page(void)
 	return 0;
 }
 
-static u64 after_us(u64 us)
-{
-	return bs_counter() + ns_to_ticks(us * NSEC_PER_USEC);
-}
-
 /* Returns whether the CPU came in time. */
 static bool send_startup(const struct cpu *cpu, unsigned long page)
 {
 	unsigned long flags = bs_irq_save();
-	u64 end;
+	u64 end = bs_counter() + ns_to_ticks(STARTUP_WAIT_US * NSEC_PER_USEC);
 
 	/*
 	 * When QEMU counts instructions, the CPU's reset takes all the time up
 	 * to the next timer. The scheduler answers this one by setting its own.
 	 */
-	arch_timer_set(after_us(INIT_WAIT_US));
+	arch_timer_set(end);
 	apic_send(cpu->hw_id, IPI_STARTUP | page / PAGE_SIZE);
-	end = after_us(STARTUP_WAIT_US);
 	while (READ_ONCE(starting_cpus[cpu->hw_id]) && bs_counter() < end)
 		arch_relax();
 	bs_irq_restore(flags);

@@ -69,7 +69,8 @@ static bool try_to_measure(unsigned long address, u32 mask, int step,
 	return true;
 }
 
-static struct measurement measure(unsigned long address, u32 mask, int step)
+static struct measurement measure_counter(unsigned long address, u32 mask,
+					  int step)
 {
 	struct measurement m;
 
@@ -124,14 +125,14 @@ u64 __init tsc_frequency(void)
 	}
 	if (!acpi.pm_timer)
 		panic("CPUID gives no TSC frequency, and ACPI no timer to measure it by");
-	m = measure(acpi.pm_timer, PM_TIMER_MASK, 1);
+	m = measure_counter(acpi.pm_timer, PM_TIMER_MASK, 1);
 	return roundest(m.min_cycles * PM_TIMER_HZ / (m.ticks + 1),
 			m.max_cycles * PM_TIMER_HZ / (m.ticks - 1));
 }
 
 u64 countdown_frequency(unsigned long address)
 {
-	struct measurement m = measure(address, ~0U, -1);
+	struct measurement m = measure_counter(address, ~0U, -1);
 	u64 hz = boot_info.counter_hz;
 
 	return roundest(mul_div(hz, m.ticks - 1, m.max_cycles),

@@ -91,7 +91,7 @@ END(bs_function_trampoline)
 
 /* The mark follows the thread and one instruction reads it: no need to mask. */
 FUNC(bs_stack_trampoline)
-	lea	8(%rsp), %r11		/* %rsp as the function found it */
+	lea	16(%rsp), %r11		/* bs_regs.sp */
 	cmp	%gs:BS_CPU_STACK_MARK, %r11
 	jb	bs_stack_mask
 	ret
