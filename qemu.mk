@@ -44,12 +44,17 @@ ifneq ($(gdb),)
 qemu_flags += -S -gdb unix:$(O)/$*/gdb.socket,server=on,wait=off
 endif
 
+# Like QEMU, take a bare number as megabytes, and a suffix in either case.
+mem_mib = $(shell echo $(call quote,$(MEM)) | tr kmgt KMGT | sed 's/[0-9]$$/&M/' | \
+	numfmt --from=iec --to-unit=1048576 2>/dev/null)
+
 refuse = { echo $(1) >&2; exit 1; }
 
 $(foreach a,$(ARCHES),$(eval qemu-$a: need-qemu-$a $(O)/$a/$($a_image)))
 
 $(ARCHES:%=qemu-%): qemu-%: $(supervise)
 	$(if $(value $*_boot_$(firmware)),,$(error FIRMWARE=$(FIRMWARE) is not offered on $*))
+	$(if $(mem_mib),,$(error MEM=$(MEM) is not a size such as 256M or 4G))
 	@[ "$(SMP)" -ge 1 ] 2>/dev/null && [ "$(SMP)" -le $($*_max_cpus) ] || \
 		$(call refuse,"SMP=$(SMP): $* takes 1 to $($*_max_cpus) CPUs")
 	@[ -z "$$BOOT_INITRD" ] || [ -f "$$BOOT_INITRD" ] || $(call refuse,"INITRD=$$BOOT_INITRD: no such file")

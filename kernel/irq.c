@@ -31,15 +31,19 @@ int request_irq(unsigned int irq, void (*run)(void), const char *name)
 		slot->irq = irq;
 		slot->name = name;
 		__atomic_store_n(&slot->run, run, __ATOMIC_RELEASE);
-		arch_irq_unmask(irq);
+		if (irq < IRQ_TIMER)
+ arch_irq_unmask(irq);
 		return 0;
 	}
 	return -ENOSPC;
 }
 
+/* Several handlers may share an interrupt. */
 void irq_dispatch(unsigned int irq)
 {
-	for (struct handler *slot = handlers; slot < handlers + MAX_HANDLERS;
+	bool handled = false;
+
+for (struct handler *slot = handlers; slot < handlers + MAX_HANDLERS;
 	     slot++) {
 		if (!slot->run || slot->irq != irq)
 			continue;
@@ -47,9 +51,10 @@ void irq_dispatch(unsigned int irq)
 		trace_event(irq_handler_entry, irq, slot->name);
 		slot->run();
 		trace_event(irq_handler_exit, irq);
-		return;
-	}
-	pr_debug("nobody asked for interrupt %u\n", irq);
+ handled = true;
+ }
+ if (!handled)
+ pr_debug("nobody asked for interrupt %u\n", irq);
 }
 
 outlives_canary notrace void handle_interrupt(struct bs_context *context)

@@ -1,0 +1,59 @@
+# SPDX-License-Identifier: MIT
+# Tests, linters and the benchmark.
+
+.PHONY: test bench lint lint-format lint-tidy lint-scripts lint-warnings $(ARCHES:%=lint-tidy-%)
+
+# Debian's pytest belongs to this Python, which may not be first on PATH.
+PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
+
+need_machines := need-host $(ARCHES:%=need-cc-%) $(ARCHES:%=need-qemu-%)
+
+test: | $(need_machines)
+	$(call need,$(PYTHON) -c 'import xdist$(comma) pexpect',pytest,$(test_packages))
+	$(Q)TEST_O=$(O)/tests PYTHONDONTWRITEBYTECODE=1 $(PYTHON) -m pytest tests -q --tb=short \
+		-p no:cacheprovider -n $(words $(ARCHES)) --dist loadgroup $(PYTEST_FLAGS)
+
+bench: | $(need_machines)
+	$(Q)PYTHONDONTWRITEBYTECODE=1 $(PYTHON) tests/bench.py $(O)/bench $(or $(ARCH),$(ARCHES))
+
+source_folders := arch boot drivers examples include initcalls kernel tests tools trace
+scripts := .ci/run tools/link-image tools/install-packages arch/riscv/make-boot-disk
+guest_test_sources := $(wildcard examples/*/*.c tests/apps/*/*.c)
+
+lint: lint-format lint-scripts lint-warnings lint-tidy
+
+lint-format: | $(after_deps)
+	$(Q)find $(source_folders) -name '*.[ch]' | xargs clang-format --dry-run -Werror
+
+lint-scripts: | $(after_deps)
+	$(Q)shellcheck $(scripts)
+	$(Q)flake8 tests
+	$(Q)cd tests && mypy --strict --follow-imports=silent --allow-untyped-calls \
+		--cache-dir=/dev/null bench.py costs.py
+
+lint-warnings: | $(after_deps)
+	$(Q)$(MAKE) --no-print-directory O=$(O)/tests/lint WERROR=1 APP=examples/sensor \
+		APP_CFLAGS='$(warnings) -Werror' $(ARCHES:%=$(O)/tests/lint/%/kernel.elf) tools
+
+# clang reads portable code once, as the first architecture's.
+tidy = $(Q)clang-tidy --quiet $(1) -- -std=gnu11 -I. -Iinclude $(2) 2>/dev/null
+tidy_sources = $(filter-out %/host.c,$(wildcard arch/$(1)/*.c arch/$(1)/trace/*.c)) \
+	$(if $(filter $(1),$(firstword $(ARCHES))),$(guest_test_sources) \
+		$(sort $(wildcard trace/*.c boot/*.c) $(kernel_sources)))
+
+lint-tidy: $(ARCHES:%=lint-tidy-%) | $(after_deps)
+	$(call tidy,$(host_sources) $(wildcard tests/host/*.c),-D_GNU_SOURCE)
+
+$(ARCHES:%=lint-tidy-%): lint-tidy-%: | $(after_deps)
+	$(call tidy,$(call tidy_sources,$*),--target=$($*_triple) -ffreestanding -Iarch/$* \
+		-DKBUILD_MODNAME='"module"' -Wno-unknown-attributes -Wno-ignored-attributes)
+
+# For editors: the flags of ARCH, or of the first architecture.
+database_arch := $(firstword $(ARCH) $(ARCHES))
+database_entry = {"directory": "$(CURDIR)", "file": "$(1)", "command": "$(strip $(2)) -c $(1)"}
+database = $(foreach f,$($(database_arch)_library_sources) $($(database_arch)_kernel_sources),\
+		$(call database_entry,$f,$($(database_arch)_cc) -DKBUILD_MODNAME=__FILE__)) \
+	$(foreach f,$(host_sources),$(call database_entry,$f,$(HOSTCC) $(host_cflags)))
+
+compile_commands.json: FORCE
+	$(file >$@,[$(subst } {,}$(comma) {,$(strip $(database)))])

@@ -12,8 +12,8 @@ $(foreach a,$(ARCHES),$(eval $a_CROSS ?= $(if $(call native,$a),,$($a_triple)-))
 
 host_packages := gcc libc6-dev libdw-dev libelf-dev
 test_packages := python3-pytest python3-pytest-xdist python3-pexpect libfdt-dev \
-	device-tree-compiler gdb-multiarch fdisk
-lint_packages := clang-format clang-tidy shellcheck flake8
+	gdb-multiarch fdisk cpio
+lint_packages := clang-format clang-tidy shellcheck flake8 mypy
 run_packages = $(call compiler_package,$(1)) $($(1)_packages) \
 	$(foreach f,$(2),$($(1)_packages_$f))
 machine_packages := $(foreach a,$(ARCHES),$(call run_packages,$a,u-boot slof))

@@ -15,7 +15,7 @@ have = $(shell command -v $(1) 2>/dev/null)
 
 # Rewrites the target only when $(1) differs, so dependents notice a new setting.
 remember = @mkdir -p $(@D); text=$(call quote,$(1)); \
-	[ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@
+	[ -e $@ ] && [ "$$text" = "$$(cat $@)" ] || printf '%s\n' "$$text" >$@
 
 warnings := -Wall -Wextra -Wno-unused-parameter $(if $(WERROR),-Werror)
 

@@ -72,7 +72,7 @@ $(O)/$1/offsets.h: $(O)/$1/trace/offsets.s $(O)/$1/kernel/offsets.s
 $$(filter %.S.o,$$($1_library_objects) $$($1_kernel_objects)): $(O)/$1/offsets.h
 
 $$($1_library_objects): $(O)/$1/%.o: % $(O)/$1/flags
-	$$(call compile,$1,$$(warnings) $$(library_cflags),$$<)
+	$$(call compile,$1,$$(warnings) $$(library_cflags) $$(if $$(filter trace/cost.c,$$<),$$($1_trace_cflags)),$$<)
 $$($1_kernel_objects): $(O)/$1/%.o: % $(O)/$1/flags
 	$$(call compile,$1,$$(warnings) $$($1_traced),$$<)
 $$($1_app_objects): $(O)/$1/app-$$(app_id)/%.o: $$(app_link)/% $(O)/$1/flags $(O)/$1/app-$$(app_id)/flags

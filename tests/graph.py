@@ -43,12 +43,17 @@ class Call:
 
 
 class Graph:
-    """With several threads, the text needs the funcgraph-proc option."""
+    """With several threads, the text needs the funcgraph-proc option.
+
+    A CPU that lost records may have lost part of any thread's calls, so nesting
+    is only enforced once every CPU has reported its loss.
+    """
 
     def __init__(self, text):
         self.calls, self.roots, self.comments = [], [], []
         self.switches, self.stacks, self.in_irq = [], {}, {}
         self.records = self.lost = 0
+        self.losses_to_come = len(LOST.findall(text))
         for line in text.splitlines():
             if match := IRQ.fullmatch(line):
                 self.in_irq[match[1]] = match[2].endswith(">")
@@ -58,9 +63,13 @@ class Graph:
                 self.switches.append(match.groups())
             elif match := LOST.fullmatch(line):
                 self.lost += int(match[1])
+                self.losses_to_come -= 1
                 self.stacks = {}
 
     def add(self, row):
+        if self.losses_to_come:
+            self.records += 1 + bool(row["us"] and row["text"][0] != "}")
+            return
         thread, text = row["thread"], row["text"]
         depth = len(row["indent"]) // 2
         stack = self.stacks.setdefault(

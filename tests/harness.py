@@ -98,7 +98,9 @@ class Machine:
     def boot(self, cmdline=None, fails=False, stdin=b"", **variables):
         run = make(f"qemu-{self.arch}", stdin=stdin,
                    **self.variables(cmdline, **variables))
-        assert bool(run.status) == fails, run.out[-6000:] + run.err
+        if bool(run.status) != fails:
+            raise AssertionError(f"status {run.status}\n{run.out[-3000:]}"
+                                 f"{run.err}")
         return run
 
     def shell(self, script, cmdline="", **variables):

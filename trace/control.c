@@ -80,17 +80,22 @@ void bs_init(void)
 	bs_image.types = bs_types;
 }
 
+void bs_init_cpu(struct bs_cpu *cpu, struct bs_thread *thread)
+{
+	cpu->self = cpu;
+	cpu->thread = thread;
+	cpu->top = thread->top;
+	cpu->head = cpu->ring.scribble;
+	bs_end_context(cpu);
+	bs_load_stack_mark(cpu);
+}
+
 void bs_add_cpu(struct bs_cpu *cpu, struct bs_thread *first_thread)
 {
 	struct bs_cpu **link = &bs_state.cpus;
 
-	cpu->self = cpu;
+	bs_init_cpu(cpu, first_thread);
 	cpu->id = bs_state.nr_cpus++;
-	cpu->thread = first_thread;
-	cpu->top = first_thread->top;
-	cpu->head = cpu->ring.scribble;
-	bs_end_context(cpu);
-	bs_load_stack_mark(cpu);
 	while (*link)
 		link = &(*link)->next;
 	__atomic_store_n(link, cpu, __ATOMIC_RELEASE);

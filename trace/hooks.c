@@ -12,6 +12,7 @@ static void record_call(struct bs_cpu *cpu, const struct bs_regs *regs)
 	cpu->head[1] = regs->ip;
 	cpu->head[2] = bs_real_return(regs->ret, regs->sp);
 	cpu->head += 3;
+	bs_set_limits(cpu);
 }
 
 void bs_enter(struct bs_regs *regs, unsigned int hook)

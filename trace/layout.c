@@ -19,7 +19,12 @@ void bs_print_header(struct bs_layout *layout, const struct bs_totals *totals)
 	if (totals->too_deep)
 		bs_printf(out, ", and %llu calls nested deeper than %d",
 			  totals->too_deep, BS_MAX_DEPTH);
-	bs_printf(out, "\n#\n");
+	bs_printf(out, "\n");
+	if (layout->graph)
+		bs_printf(out, "# cost: %llu.%03llu ns a record, %s the durations\n",
+			  layout->record_cost / 1000, layout->record_cost % 1000,
+			  layout->options & BIT(BS_OPT_NET_TIME) ? "taken out of" : "included in");
+	bs_printf(out, "#\n");
 
 	if (layout->graph) {
 		bs_print_graph_columns(layout);

@@ -25,12 +25,6 @@ enum bs_option {
 	BS_NR_OPTIONS
 };
 
-/* What tracing adds, in picoseconds. */
-struct bs_cost {
-	u64 record; /* to the time around each entry or exit */
-	u64 inside; /* to a call's own duration */
-};
-
 struct bs_totals {
 	u64 kept, overwritten, dropped, too_deep;
 };
@@ -41,7 +35,7 @@ struct bs_layout {
 	bool graph;
 	unsigned long options; /* BIT(enum bs_option) */
 	unsigned int nr_cpus;
-	struct bs_cost cost;
+	u64 record_cost; /* picoseconds that an entry or an exit takes */
 	u64 epoch; /* the counter value that is shown as time 0 */
 	bool count_events; /* show ordinals instead of times */
 	u64 ordinal;

@@ -185,7 +185,8 @@ static u64 duration(const struct bs_layout *layout, const struct bs_event *exit,
 		    u32 records_inside)
 {
 	u64 ns = bs_ticks_to_ns(exit->time - exit->entry_time);
-	u64 cost = layout->cost.inside + records_inside * layout->cost.record;
+	/* About half of its own entry and exit lies between their stamps. */
+	u64 cost = (records_inside + 1ULL) * layout->record_cost;
 
 	return shows(layout, BS_OPT_NET_TIME) ? ns - min(ns, cost / 1000) : ns;
 }

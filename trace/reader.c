@@ -87,8 +87,8 @@ static void begin(struct bs_out *out, struct bs_totals *totals)
 	layout.graph = bs_state.tracer == BS_HOOK_GRAPH;
 	layout.options = bs_state.options;
 	layout.nr_cpus = bs_state.nr_cpus;
-	layout.cost.record = bs_ticks_to_ns(bs_state.cost.record);
-	layout.cost.inside = bs_ticks_to_ns(bs_state.cost.inside);
+	if (layout.graph && !layout.record_cost)
+ layout.record_cost = bs_measure_cost();
 	layout.epoch = bs_state.clock == BS_CLOCK_UPTIME ? bs_state.init_time :
 							   0;
 	layout.count_events = bs_state.clock == BS_CLOCK_COUNTER;

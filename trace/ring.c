@@ -166,7 +166,6 @@ bool bs_begin_context(struct bs_cpu *cpu, u64 now, size_t words)
 			 BS_NAME_SIZE);
 	cpu->time_base = now;
 	cpu->has_context = true;
-	bs_set_limits(cpu);
 	return true;
 }
 

@@ -19,7 +19,7 @@ unsigned int bs_site_tracers(unsigned int sets)
 	return tracers;
 }
 
-static unsigned int choose_hook(unsigned int sets)
+unsigned int bs_choose_hook(unsigned int sets)
 {
 	unsigned int tracers = bs_site_tracers(sets);
 
@@ -46,7 +46,7 @@ void bs_patch_sites(void)
 
 	for (u32 i = 0; i < bs_nr_sites; i++) {
 		struct bs_site_state *state = &bs_site_states[i];
-		unsigned int hook = choose_hook(state->sets);
+		unsigned int hook = bs_choose_hook(state->sets);
 
 		if (hook == state->hook || state->sets & BS_SITE_GONE)
 			continue;

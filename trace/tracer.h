@@ -29,7 +29,6 @@ extern struct bs_state {
 	u64 threshold_ns, threshold;
 	enum bs_clock clock;
 	u64 init_time;
-	struct bs_cost cost;
 	unsigned long stack_max;
 	unsigned int stack_epoch;
 	unsigned long gone_start, gone_end;
@@ -70,6 +69,7 @@ static __always_inline unsigned long bs_frame_sp(const struct bs_frame *frame)
 /* control.c: between these two, nothing else runs and no context is open. */
 unsigned long bs_freeze(void);
 void bs_thaw(unsigned long flags);
+void bs_init_cpu(struct bs_cpu *cpu, struct bs_thread *thread);
 
 /* ring.c. For this CPU with interrupts masked, or for any while frozen. */
 void bs_seal_frames(struct bs_cpu *cpu);
@@ -95,7 +95,10 @@ static __always_inline bool bs_has_room(const struct bs_cpu *cpu, u64 now,
 		       cpu->event_bound;
 }
 
-/* Whether a record of @words may now be written at head. If not, it is lost. */
+/*
+ * Whether a record of @words may now be written at head. If not, it is lost.
+ * The caller then calls bs_set_limits(), or the next record comes to C too.
+ */
 static __always_inline bool bs_make_room(struct bs_cpu *cpu, u64 now,
 					 size_t words)
 {
@@ -126,6 +129,7 @@ void bs_graph_entry(struct bs_cpu *cpu, struct bs_regs *regs,
 
 /* sites.c: BIT(hook) for each tracer that wants a site in @sets. */
 unsigned int bs_site_tracers(unsigned int sets);
+unsigned int bs_choose_hook(unsigned int sets);
 void bs_patch_sites(void);
 void bs_patch_jumps(void);
 
@@ -153,7 +157,7 @@ unsigned long bs_real_return(unsigned long ret, unsigned long sp);
 void bs_check_stack(struct bs_cpu *cpu, const struct bs_regs *regs);
 void bs_load_stack_mark(struct bs_cpu *cpu);
 
-/* cost.c */
-void bs_measure_cost(void);
+/* cost.c: in picoseconds, under the current settings. */
+u64 bs_measure_cost(void);
 
 #endif

@@ -20,6 +20,10 @@ arm64_machine := -M virt,gic-version=2 -cpu cortex-a57 \
 
 # $(arm64_boot_<firmware>) is what loads $(1), the image. $(2) is a scratch folder.
 arm64_boot_default = $(direct_boot)
-arm64_boot_u-boot = -bios $(arm64_firmware_u-boot) $(direct_boot)
+# Given no initrd, U-Boot passes on some stray memory as one. Zeros are an empty archive.
+arm64_prepare_u-boot = head -c 4 /dev/zero >$(2)/no-initrd; [ $(mem_mib) -ge 96 ] || \
+	$(call refuse,"MEM=$(MEM): U-Boot's load addresses on arm64 need 96M or more")
+arm64_boot_u-boot = -bios $(arm64_firmware_u-boot) $(direct_boot) \
+	$(if $(BOOT_INITRD),,-initrd $(2)/no-initrd)
 arm64_firmware_u-boot := /usr/lib/u-boot/qemu_arm64/u-boot.bin
 arm64_packages_u-boot := u-boot-qemu

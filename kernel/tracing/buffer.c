@@ -10,6 +10,7 @@
 /* The boot CPU's ring until there is an allocator. */
 static char early_buffer[512 * KiB] __aligned(PAGE_SIZE) __section(".noinit");
 static u64 requested_size __initdata;
+static const char *requested_text __initdata;
 static size_t buffer_size;
 
 static __always_inline size_t whole_pages(u64 bytes)
@@ -25,7 +26,8 @@ static int __init set_buffer_size(char *value)
 		return param_warn(
 			"it takes a size in bytes, such as 65536, 512K or 16M");
 	}
-	if (whole_pages(requested_size) < sizeof(early_buffer))
+	requested_text = value;
+ if (whole_pages(requested_size) < sizeof(early_buffer))
 		bs_set_buffer(&cpus->trace, early_buffer,
 			      whole_pages(requested_size));
 	return 1;
@@ -55,8 +57,8 @@ static size_t __init choose_size(void)
 
 	/* The rest of the kernel needs a little too. */
 	if (requested_size > share - share / 8) {
-		pr_warn("warning: \"trace_buf_size=%llu\" does not fit: %zu KiB are free for each CPU; using %zu KiB\n",
-			requested_size, share / KiB, fallback / KiB);
+		pr_warn("warning: \"trace_buf_size=%s\" does not fit: %zu KiB are free for each CPU; using %zu KiB\n",
+			requested_text, share / KiB, fallback / KiB);
 		return fallback;
 	}
 	return requested_size ? whole_pages(requested_size) : fallback;

@@ -13,6 +13,17 @@ static int by_value(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
+/* The function that the nops at @address run into, if they do. */
+static const struct function *function_after_nops(const struct image *image, u64 address)
+{
+	for (size_t i = 0;; i++) {
+		const struct function *function = image_function(image, address + i);
+
+		if (function || *image_bytes(image, address + i, 1) != arch.nops[i % arch.nops_size])
+			return function;
+	}
+}
+
 static void read_sites(struct image *image)
 {
 	size_t count;
@@ -20,20 +31,17 @@ static void read_sites(struct image *image)
 
 	qsort(addresses, count, sizeof(*addresses), by_value);
 	for (u64 *at = addresses; at < addresses + count; at++) {
-		const struct function *function = image_function(image, *at);
-		const struct function *next = image_function(image, *at + 16);
+		const struct function *function = function_after_nops(image, *at);
 
 		/* A weak function that was overridden leaves code with no name. */
-		if ((!function &&
-		     (!next || next->start > *at + arch.nops_size)) ||
-		    (function && function->nested))
+		if (!function || function->nested)
 			continue;
-		if (!function || *at - function->start > arch.max_site_offset ||
+		if (*at - function->start > arch.max_site_offset ||
 		    memcmp(image_bytes(image, *at, arch.nops_size), arch.nops,
 			   arch.nops_size))
 			errx(1,
 			     "%s does not begin with the patch site that the tracer expects: check its compiler flags and attributes, or mark it notrace",
-			     (function ?: next)->name);
+			     function->name);
 		image->sites = grow(image->sites, image->nr_sites,
 				    sizeof(*image->sites));
 		image->sites[image->nr_sites++] = (struct site){ *at,

@@ -104,9 +104,7 @@ static int slot_at_entry(Dwarf_Die *parameter, Dwarf_Addr entry)
 	Dwarf_Op *ops;
 	size_t count;
 
-	/* A location that is not a list holds only after the prologue. */
 	if (!dwarf_attr(parameter, DW_AT_location, &attribute) ||
-	    dwarf_whatform(&attribute) == DW_FORM_exprloc ||
 	    dwarf_getlocation_addr(&attribute, entry, &ops, &count, 1) != 1 ||
 	    count != 1)
 		return -1;

@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: MIT
+/* More threads than CPUs, which spin, sleep and allocate. */
+#include <bootscope.h>
+#include <kernel/mm.h>
+
+#define opaque __attribute__((__noipa__))
+#define OBJECTS 64
+
+static unsigned int started, finished, corrupt;
+
+static unsigned int nr_threads(void)
+{
+	return num_online_cpus() + 2;
+}
+
+static void churn_memory(unsigned int seed)
+{
+	u8 *objects[OBJECTS];
+	size_t sizes[OBJECTS];
+
+	for (size_t i = 0; i < OBJECTS; i++) {
+		seed = seed * 1103515245 + 12345;
+		sizes[i] = 1 + (seed >> 8) % (i % 4 ? 1100 : 20000);
+		objects[i] = kmalloc(sizes[i], GFP_KERNEL);
+		memset(objects[i], (int)i, sizes[i]);
+	}
+	schedule();
+	for (size_t i = 0; i < OBJECTS; i++) {
+		if (objects[i][0] != i || objects[i][sizes[i] - 1] != i)
+			corrupt++;
+		kfree(objects[i]);
+	}
+}
+
+static opaque int w_nap(unsigned int ms)
+{
+	msleep(ms);
+	return (int)ms;
+}
+
+static opaque int w_worker(void *number)
+{
+	/* With too few CPUs, only preemption lets all of them get past this. */
+	__atomic_add_fetch(&started, 1, __ATOMIC_RELAXED);
+	while (READ_ONCE(started) < nr_threads())
+		barrier();
+	for (unsigned int i = 0; i < 8; i++) {
+		w_nap(1 + i % 3);
+		churn_memory((uintptr_t)number + i);
+	}
+	return (int)(uintptr_t)number;
+}
+
+static notrace int thread_fn(void *number)
+{
+	w_worker(number);
+	__atomic_add_fetch(&finished, 1, __ATOMIC_RELEASE);
+	return 0;
+}
+
+static int __init threads_init(void)
+{
+	size_t before = free_memory();
+
+	for (uintptr_t i = 0; i < nr_threads(); i++)
+		kthread_run(thread_fn, (void *)i, "worker%lu", (unsigned long)i);
+	while (READ_ONCE(finished) < nr_threads())
+		msleep(5);
+	msleep(5);
+	pr_info("%u threads, %u corrupt, %zu KiB kept, too much is %p\n", finished, corrupt,
+		(before - free_memory()) / KiB, kmalloc(before + 1, GFP_KERNEL));
+	return 0;
+}
+device_initcall(threads_init);

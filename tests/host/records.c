@@ -1,0 +1,98 @@
+// SPDX-License-Identifier: MIT
+/* Records decode to what was encoded, and no page can upset the layouts. */
+#include <trace/layout.h>
+#include <trace/symbols.h>
+
+#include "property.h"
+
+#define MAX_EVENTS 300
+
+static u32 page[BS_PAGE_SIZE / 4], *head;
+static struct bs_event expected[MAX_EVENTS];
+
+static void encode_exit(const struct bs_event *event)
+{
+	u32 high = event->value >> 32, first = (u32)event->time << BS_TAG_BITS;
+
+	*head++ = first | (high + 1 <= BS_TAG_EXIT ? high + 1 : BS_TAG_EXIT_WIDE);
+	*head++ = event->value;
+	if (high + 1 > BS_TAG_EXIT)
+		*head++ = high;
+}
+
+static size_t encode(void)
+{
+	struct bs_context_record context = { .pid = 7, .depth = below(50), .name = "name" };
+	const struct bs_event *open[MAX_EVENTS];
+	size_t count = below(MAX_EVENTS), depth = 0;
+	u64 now = random64() >> 1;
+
+	bs_put64(context.time, now);
+	page[0] = BS_TAG_LONG;
+	page[1] = BS_LONG_HEADER(BS_LONG_CONTEXT, sizeof(context) / 4);
+	head = (u32 *)memcpy(page + 2, &context, sizeof(context)) + sizeof(context) / 4;
+
+	for (struct bs_event *event = expected; event < expected + count; event++) {
+		now += below(BIT(BS_TIME_BITS) / MAX_EVENTS);
+		*event = (struct bs_event){ .time = now, .ip = random64() };
+		if (depth && (depth > 150 || below(2))) {
+			event->type = BS_EVENT_EXIT;
+			event->ip = open[--depth]->ip;
+			event->entry_time = open[depth]->time;
+			event->value = (s64)random64() >> below(64);
+			event->context.depth = context.depth + depth;
+			encode_exit(event);
+		} else {
+			event->type = BS_EVENT_ENTRY;
+			event->context.depth = context.depth + depth;
+			open[depth++] = event;
+			*head++ = (u32)now << BS_TAG_BITS | BS_TAG_ENTRY;
+			*head++ = event->ip;
+		}
+	}
+	return count;
+}
+
+static void check_damaged(struct bs_decoder *decoder)
+{
+	static struct bs_layout layout;
+	u32 *record = page + 10 + below(20);
+	size_t size = (head - page + 30) * 4;
+	struct bs_buffer buffer;
+	struct bs_event event;
+	char text[64];
+	u32 *copy;
+
+	record[0] |= BS_TAG_LONG;
+	record[1] = BS_LONG_HEADER(below(7), below(12));
+	copy = damaged(page, &size);
+	layout.out = bs_buffer(&buffer, text, sizeof(text));
+	layout.options = random64();
+	bs_decode_start(decoder, copy, size / 4);
+	while (bs_decode_next(decoder, &event) > 0) {
+		CHECK(event.context.depth <= BS_MAX_DEPTH);
+		event.origin = "origin";
+		event.format = "%s %*d %.*s %pS";
+		layout.graph = event.type != BS_EVENT_CALL;
+		bs_print_event(&layout, &event, NULL);
+	}
+	free(copy);
+}
+
+void test_one(void)
+{
+	static struct bs_decoder decoder;
+	size_t count = encode();
+	struct bs_event got;
+
+	bs_image.hz = 62500000;
+	bs_decode_start(&decoder, page, head - page);
+	for (const struct bs_event *want = expected; want < expected + count; want++) {
+		CHECK(bs_decode_next(&decoder, &got) == 1);
+		CHECK(got.type == want->type && got.ip == want->ip && got.time == want->time);
+		CHECK(got.value == want->value && got.entry_time == want->entry_time);
+		CHECK(got.context.depth == want->context.depth && got.context.pid == 7);
+	}
+	CHECK(bs_decode_next(&decoder, &got) == 0);
+	check_damaged(&decoder);
+}

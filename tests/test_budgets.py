@@ -1,0 +1,57 @@
+# SPDX-License-Identifier: MIT
+"""Instruction and byte counts, which repeat exactly under ICOUNT=1."""
+import pytest
+
+import costs
+from graph import Graph
+from harness import ARCHES
+
+BUDGETS = {  # in the order of ARCHES
+    "off": (1, 2, 1, 2),
+    "function": (32,) * 4,
+    "function_graph": (64,) * 4,
+    "stack": (16,) * 4,
+    "trace_printk": (60,) * 4,
+    "pr_debug off": (4, 6, 6, 8),
+}
+
+
+@pytest.mark.parametrize("row", BUDGETS)
+def test_instructions_added_to_a_call(machine, row):
+    instructions, size = costs.per_call(machine, row, ICOUNT=1)
+    print(machine.arch, row, instructions, size)
+    # The clock's own tick can put the last hundredth either way.
+    assert 0.9 < instructions <= BUDGETS[row][ARCHES.index(machine.arch)] + .01
+    if row == "function_graph":
+        assert round(size) == 16
+
+
+def test_a_full_ring_costs_no_more(machine):
+    instructions, _ = costs.per_call(machine, "function_graph",
+                                     "trace_buf_size=8K", ICOUNT=1)
+    assert instructions <= 64
+
+
+def test_trace_bootlevel_adds_under_half_a_percent(machine):
+    # The same length, since the command line is itself printed.
+    plain = costs.boot_time(machine, "trace_bootlevel=0", ICOUNT=1)
+    traced = costs.boot_time(machine, "trace_bootlevel=1", ICOUNT=1)
+    assert plain < traced < plain * 1.005
+
+
+def test_patching_and_matching_are_linear(machine):
+    small, large = (costs.patch_time(machine, count, ICOUNT=1)
+                    for count in (1000, 4000))
+    assert large[0] < 4 * small[0] and large[1] < 4 * small[1]
+
+
+def test_net_time_is_within_two_percent_of_untraced(machine):
+    plain = machine.boot("trace_dump=off", app="probe", ICOUNT=1)
+    untraced = int(plain.find(r"PARENT ns=(\d+)")[1])
+    run = machine.boot("ftrace=function_graph ftrace_filter=probe_* "
+                       "trace_options=funcgraph-nettime",
+                       app="probe", ICOUNT=1)
+    parent = Graph(run.out)["probe_parent"]
+    assert len(parent.children) == 20000
+    assert int(run.find(r"PARENT ns=(\d+)")[1]) > 4 * untraced
+    assert parent.us * 1000 == pytest.approx(untraced, rel=0.02)

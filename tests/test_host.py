@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: MIT
+"""Parsers and codecs on the host, under ASan and UBSan."""
+import os
+import subprocess
+
+import pytest
+
+from harness import ROOT, cpio
+
+SHARED = "tests/host/property.c trace/text.c trace/format.c trace/symbols.c"
+PROGRAMS = {
+    "fdt": "-lfdt",
+    "text": "",
+    "query": "trace/query.c",
+    "words": "boot/cmdline.c kernel/shell/words.c",
+    "images": "kernel/fs/cpio.c drivers/partitions.c",
+    "records": "trace/decode.c trace/layout.c trace/layout_graph.c",
+}
+
+
+def write_samples(folder):
+    (folder / "sample.cpio").write_bytes(
+        cpio({"a": "", "dir/bb": "12345"}) + bytes(8) + cpio({"c": "x"}))
+    for label, layout in ("dos", "4,60,E\n8,9\n30,9\n"), \
+                         ("gpt", "40,9\n50,9\n60,9\n"):
+        (folder / f"{label}.img").write_bytes(bytes(128 * 512))
+        subprocess.run(["/sbin/sfdisk", "-q", "--label", label,
+                        folder / f"{label}.img"], input=layout, text=True,
+                       check=True)
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_properties(name, tmp_path):
+    subprocess.run(
+        f"gcc -std=gnu11 -O1 -g -Wall -Wextra -Wno-unused-parameter -Werror "
+        f"-fsanitize=address,undefined -fno-sanitize-recover=all -I. "
+        f"-Iinclude tests/host/{name}.c {SHARED} {PROGRAMS[name]} -o".split() +
+        [tmp_path / name], cwd=ROOT, check=True)
+    write_samples(tmp_path)
+    done = subprocess.run(
+        [tmp_path / name, os.environ.get("PROPERTY_SEED", "1"),
+         os.environ.get("PROPERTY_CASES", "2000")],
+        cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -1,0 +1,111 @@
+# SPDX-License-Identifier: MIT
+"""The build's own promises."""
+import os
+import signal
+import subprocess
+
+import pytest
+
+from harness import ENV, ROOT, make, make_command
+
+HELLO = """static int say(void) { pr_info("<%s>\\n", WORD); return 0; }
+    device_initcall(say);"""
+
+
+def words(run):
+    return [line.split()[-1] for line in run.lines("<.*>$")]
+
+
+@pytest.mark.only("x86")
+def test_changing_or_dropping_app_relinks(machine, app):
+    folder = app(b=HELLO.replace("WORD", '"b"'),
+                 a="static int unused;\n" + HELLO.replace("WORD", '"a"'))
+    (folder / "c.S").write_text(".data\n.globl c\nc: .long 1\n")
+    run = machine.boot("", app=folder)
+    assert words(run) == ["<a>", "<b>"] and "unused" in run.err
+    assert "c" in machine.symbols()
+
+    built = machine.elf.stat().st_mtime_ns
+    machine.boot("", app=folder)
+    assert machine.elf.stat().st_mtime_ns == built
+
+    (folder / "a.c").unlink()
+    assert words(machine.boot("", app=folder)) == ["<b>"]
+    app(b=HELLO.replace("WORD", '"new"'))
+    assert words(machine.boot("", app=folder)) == ["<new>"]
+    assert words(machine.boot("")) == []
+
+
+@pytest.mark.only("ppc64")
+def test_boot_boots_once(machine):
+    for run in (make("qemu-ppc64", "boot", O=machine.build),
+                make("boot", ARCH="ppc64", O=machine.build)):
+        assert run.status == 0 and len(run.lines("Power down")) == 1
+
+
+@pytest.mark.only("riscv")
+@pytest.mark.parametrize("variables, message", [
+    ({"riscv_CROSS": "absent-"}, "install gcc-riscv64-linux-gnu"),
+    ({"riscv_qemu": "absent"}, "install qemu-system-misc"),
+    ({"FIRMWARE": "slof"}, "FIRMWARE=slof is not offered on riscv"),
+    ({"SMP": "99"}, "takes 1 to 16 CPUs"),
+    ({"MEM": "lots"}, "MEM=lots is not a size"),
+    ({"TIMEOUT": "soon"}, "TIMEOUT=soon is not a number"),
+    ({"APP": "/absent"}, "APP=/absent is not a folder"),
+    ({"INITRD": "/absent"}, "INITRD=/absent: no such file"),
+    ({"DISK": "/absent"}, "DISK=/absent: no such file"),
+])
+def test_a_mistake_is_named(machine, variables, message):
+    run = make("qemu-riscv", O=machine.build, **variables)
+    assert run.status and message in run.err and not run.out
+
+
+@pytest.mark.only("arm64")
+def test_deps_installs_only_what_is_missing_and_needed(machine, tmp_path):
+    stand_ins = {"dpkg-query": 'case $4 in *ppc*|*arm*|*aarch64*) ;; '
+                               '*) echo install ok installed; esac',
+                 "apt-get": f'sleep 0.2; echo "$@" >>{tmp_path}/log',
+                 "sudo": 'exec "$@"'}
+    for name, body in stand_ins.items():
+        (tmp_path / name).write_text(f"#!/bin/sh\n{body}\n")
+        (tmp_path / name).chmod(0o755)
+    run = make("-j4", "deps", "qemu-arm64", O=machine.build,
+               QEMU_FLAGS=f"$$(grep -q install {tmp_path}/log || echo -early)",
+               env={**ENV, "PATH": f"{tmp_path}:{ENV['PATH']}"})
+    assert run.status == 0 and run.out.startswith("[")
+    assert (tmp_path / "log").read_text().split("recommends ")[1].split() == [
+        "gcc-aarch64-linux-gnu", "qemu-system-arm"]
+
+
+@pytest.mark.only("x86")
+def test_ctrl_c_leaves_no_qemu(machine, tmp_path):
+    pid_file = tmp_path / "pid"
+    command = make_command("qemu-x86", **machine.variables(
+        "fault=hang", app="faults", QEMU_FLAGS=f"-pidfile {pid_file}"))
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=ENV,
+                          start_new_session=True) as run:
+        run.stdout.readline()
+        qemu = int(pid_file.read_text())
+        os.killpg(run.pid, signal.SIGINT)
+    with pytest.raises(ProcessLookupError):
+        os.kill(qemu, 0)
+
+
+def test_the_library_stands_alone(machine):
+    assert make("lib", ARCH=machine.arch, O=machine.build).status == 0
+    listing = machine.tool("nm", "-g", machine.elf.with_name("libbootscope.a"))
+    rows = [line.split() for line in listing.splitlines() if " " in line]
+    defined = {row[2] for row in rows if len(row) == 3}
+    needed = {row[1] for row in rows if len(row) == 2} - defined
+    assert len(defined) > 80
+    assert all(name.startswith("bs_") for name in defined)
+    assert {name for name in needed if not name.startswith(("bs_", "mem"))} \
+        <= {".TOC."}
+
+
+def test_help_names_every_variable():
+    text = make("help").out
+    documented = (ROOT / "docs/running.md").read_text()
+    for name in ("CMDLINE APP O SMP MEM FIRMWARE INITRD DISK ICOUNT TIMEOUT "
+                 "GDB QEMU_FLAGS PPC64_OOL_RESERVE").split():
+        assert f" {name}=" in text and f"`{name}" in documented

@@ -1,0 +1,132 @@
+# SPDX-License-Identifier: MIT
+"""The stack-depth tracer and the unwinder, judged by -fstack-usage."""
+import re
+from collections import defaultdict
+
+import pytest
+
+from harness import Machine
+
+ROW = re.compile(r"^ *(\d+)\) +(\d+) +(\d+) +([\w.]+)\+0x\w+/0x\w+$", re.M)
+BOOT = ["do_one_initcall", "do_initcall_level", "do_initcalls", "start_kernel",
+        "boot_entry"]
+
+
+@pytest.fixture
+def measured(machine):
+    """The machine, in a folder where the compiler reports frame sizes."""
+    return Machine(machine.arch, machine.build / "stack-usage")
+
+
+def boot(machine, *args, **variables):
+    return machine.boot(*args, KCFLAGS="-fstack-usage", **variables)
+
+
+def frame_sizes(machine):
+    sizes = defaultdict(set)
+    for report in machine.elf.parent.rglob("*.su"):
+        for line in report.read_text().splitlines():
+            place, size, _ = line.split("\t")
+            sizes[place.split(":")[-1]].add(int(size))
+    return sizes
+
+
+def check_table(machine, text, sizes=None):
+    """Returns the names, after checking each size and that they add up."""
+    sizes = sizes or frame_sizes(machine)
+    rows = [(int(n), int(depth), int(size), name)
+            for n, depth, size, name in ROW.findall(text)]
+    assert f"({len(rows)} entries)" in text
+    assert [row[0] for row in rows] == list(range(len(rows)))
+    assert rows[0][2] == (8 if machine.arch == "x86" else 0)
+    interrupted = False
+    for i, depth, size, name in rows:
+        assert depth == sum(row[2] for row in rows[i:])
+        assert not name.startswith("bs_") or name in sizes
+        if i and name in sizes:
+            # An interrupted function may be in its prologue or epilogue.
+            assert size in sizes[name] or (
+                interrupted and size < max(sizes[name])), (name, text)
+        interrupted = name not in sizes
+    return [row[3] for row in rows]
+
+
+def test_every_frame_of_a_stock_boot(measured, app):
+    # Restarting the search before each initcall has each report its own path.
+    run = boot(measured, "stacktrace", SMP=2, app=app("""
+        #include <kernel/console.h>
+        #include <bootscope/trace.h>
+        #define REPORT(level) \\
+            static notrace int show_##level(void) \\
+            { \\
+                bs_mute(true); \\
+                bs_show_deepest_stack(&console_out); \\
+                bs_set_stack_max(0); \\
+                bs_mute(false); \\
+                return 0; \\
+            } \\
+            level##_initcall(show_##level);
+        #include <initcalls/levels.h>
+        INITCALL_LEVELS(REPORT)"""))
+    tables = re.findall(r"Depth +Size.*\n.*\n(?: *\d+\) .*\n)+", run.out)
+    assert len(tables) == 13
+    sizes, seen = frame_sizes(measured), set()
+    for table in tables:
+        seen.update(check_table(measured, table, sizes))
+    assert len(seen) > 35
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("graph", ["", "ftrace=function_graph trace_dump=off"])
+def test_each_size_is_charged_to_its_own_function(measured, graph, level):
+    run = boot(measured, f"stacktrace_filter=k_* {graph}", app="stack",
+               APP_CFLAGS=level)
+    assert check_table(measured, run.out)[:11] == [
+        "k_bottom", "k_variadic", "k_small", "k_large", "k_medium", "k_init",
+        *BOOT]
+
+
+@pytest.mark.parametrize("graph", ["", "ftrace=function_graph trace_dump=off"])
+def test_the_walk_crosses_an_interrupt(measured, graph):
+    run = boot(measured, f"stacktrace_filter=k_* scene=is {graph}",
+               app="stack", ICOUNT=1)
+    names = check_table(measured, run.out)
+    entry = names.index("k_spin") - 1
+    assert names[:4] == ["k_bottom", "k_handler", "on_timer", "irq_dispatch"]
+    assert names[entry] not in frame_sizes(measured)
+    assert names[entry + 2:entry + 6] == ["k_variadic", "k_small", "k_large",
+                                          "k_medium"]
+    # dump_stack() uses the same unwinder.
+    shown = re.findall(r"\]  (\w+)\+0x", run.out)
+    assert shown == ["dump_stack", *names]
+
+
+def test_peaks_of_initcalls_and_threads(machine):
+    run = machine.boot("stacktrace", app="stack")
+    peaks = {name: int(peak) for peak, name in re.findall(
+        r"^ *(\d+) +65536  (.*)$", run.out, re.M)}
+    deepest = int(ROW.search(run.out)[2])
+    assert peaks["initcall k_init"] == peaks["thread init-1"] == deepest
+    assert deepest > 21100 and 0 < peaks["initcall crc32_init"] < 4000
+    assert 5000 < peaks["thread deep-2"] < 9000
+
+
+def test_stack_budget(machine):
+    machine.boot("stack_budget=32K", app="stack")
+    run = machine.boot("stack_budget=20000", app="stack", fails=True)
+    run.find(r"stack_budget=20000 exceeded: 2\d{4} bytes(?s:.*) k_large\+")
+
+
+def test_the_files(machine):
+    run = machine.shell("""echo @a; cat stack_max_size
+        echo kfree > stack_trace_filter
+        echo 1 > /proc/sys/kernel/stack_tracer_enabled; echo x > /note
+        echo @b; cat stack_trace; echo @c; cat stack_max_size
+        echo msleep wait_for > stack_trace_filter; echo 0 > stack_max_size
+        sleep 0.001; echo 0 > /proc/sys/kernel/stack_tracer_enabled
+        echo @d; cat stack_trace
+        echo 0 > stack_max_size; sleep 0.001; echo @e; cat stack_max_size""")
+    assert run.section("a") == run.section("e") == "0\n"
+    _, depth, _, name = ROW.search(run.section("b")).groups()
+    assert (name, f"{depth}\n") == ("kfree", run.section("c"))
+    assert ROW.search(run.section("d"))[4] == "wait_for"
