@@ -3,7 +3,9 @@
 
 x86_triple := x86_64-linux-gnu
 # Interrupts run on the interrupted stack, so nothing may live below %rsp.
-x86_cflags := -mgeneral-regs-only -mno-red-zone -fcf-protection=none
+# Stack arguments are stored, not pushed, so that a frame has one size.
+x86_cflags := -mgeneral-regs-only -mno-red-zone -maccumulate-outgoing-args \
+	-fcf-protection=none
 # Not -pg -mfentry, with which every leaf sets up a frame: three instructions.
 x86_trace_cflags := -fpatchable-function-entry=5
 x86_ldflags :=
