@@ -4,8 +4,9 @@
 x86_triple := x86_64-linux-gnu
 # Interrupts run on the interrupted stack, so nothing may live below %rsp.
 # Stack arguments are stored, not pushed, so that a frame has one size.
+# Variadic calls leave %rax alone, which lets a pr_debug's frame be made lazily.
 x86_cflags := -mgeneral-regs-only -mno-red-zone -maccumulate-outgoing-args \
-	-fcf-protection=none
+	-mskip-rax-setup -fcf-protection=none
 # Not -pg -mfentry, with which every leaf sets up a frame: three instructions.
 x86_trace_cflags := -fpatchable-function-entry=5
 x86_ldflags :=
