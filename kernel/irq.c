@@ -32,7 +32,7 @@ int request_irq(unsigned int irq, void (*run)(void), const char *name)
 		slot->name = name;
 		__atomic_store_n(&slot->run, run, __ATOMIC_RELEASE);
 		if (irq < IRQ_TIMER)
- arch_irq_unmask(irq);
+			arch_irq_unmask(irq);
 		return 0;
 	}
 	return -ENOSPC;
@@ -43,7 +43,7 @@ void irq_dispatch(unsigned int irq)
 {
 	bool handled = false;
 
-for (struct handler *slot = handlers; slot < handlers + MAX_HANDLERS;
+	for (struct handler *slot = handlers; slot < handlers + MAX_HANDLERS;
 	     slot++) {
 		if (!slot->run || slot->irq != irq)
 			continue;
@@ -51,10 +51,10 @@ for (struct handler *slot = handlers; slot < handlers + MAX_HANDLERS;
 		trace_event(irq_handler_entry, irq, slot->name);
 		slot->run();
 		trace_event(irq_handler_exit, irq);
- handled = true;
- }
- if (!handled)
- pr_debug("nobody asked for interrupt %u\n", irq);
+		handled = true;
+	}
+	if (!handled)
+		pr_debug("nobody asked for interrupt %u\n", irq);
 }
 
 outlives_canary notrace void handle_interrupt(struct bs_context *context)

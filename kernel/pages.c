@@ -20,12 +20,14 @@ void *alloc_pages(size_t bytes)
 {
 	unsigned long flags = spin_lock(&lock);
 	size_t size = ALIGN(bytes, PAGE_SIZE);
-	struct extent **link = &extents;
+	struct extent **link = NULL;
 	void *pages = NULL;
 
-	while (*link && (*link)->size < size)
-		link = &(*link)->next;
-	if (*link && size) {
+	/* From the top down, away from what loaders and firmware use. */
+	for (struct extent **at = &extents; *at; at = &(*at)->next)
+		if ((*at)->size >= size)
+			link = at;
+	if (link && size) {
 		(*link)->size -= size;
 		pages = (char *)*link + (*link)->size;
 		if (!(*link)->size)

@@ -11,7 +11,7 @@ need_machines := need-host $(ARCHES:%=need-cc-%) $(ARCHES:%=need-qemu-%)
 test: | $(need_machines)
 	$(call need,$(PYTHON) -c 'import xdist$(comma) pexpect',pytest,$(test_packages))
 	$(Q)TEST_O=$(O)/tests PYTHONDONTWRITEBYTECODE=1 $(PYTHON) -m pytest tests -q --tb=short \
-		-p no:cacheprovider -n $(words $(ARCHES)) --dist loadgroup $(PYTEST_FLAGS)
+		-p no:cacheprovider -n $(shell echo $$(($$(nproc) < 4 ? 2 : 4))) --dist loadgroup $(PYTEST_FLAGS)
 
 bench: | $(need_machines)
 	$(Q)PYTHONDONTWRITEBYTECODE=1 $(PYTHON) tests/bench.py $(O)/bench $(or $(ARCH),$(ARCHES))

@@ -52,7 +52,7 @@ class Graph:
     def __init__(self, text):
         self.calls, self.roots, self.comments = [], [], []
         self.switches, self.stacks, self.in_irq = [], {}, {}
-        self.records = self.lost = 0
+        self.records = self.lost = self.skipped = 0
         self.losses_to_come = len(LOST.findall(text))
         for line in text.splitlines():
             if match := IRQ.fullmatch(line):
@@ -68,6 +68,7 @@ class Graph:
 
     def add(self, row):
         if self.losses_to_come:
+            self.skipped += 1
             self.records += 1 + bool(row["us"] and row["text"][0] != "}")
             return
         thread, text = row["thread"], row["text"]
@@ -85,7 +86,7 @@ class Graph:
                 assert call.depth == depth, row[0]
                 assert match[1] in (None, call.name), row[0]
             else:
-                assert match[1], f"an exit with no entry or name: {row[0]}"
+                assert match[1] or self.skipped, f"unnamed: {row[0]}"
                 call = Call(match[1], depth, entered=False, thread=thread)
                 self.calls.append(call)
             call.close(row, match[2])

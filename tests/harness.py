@@ -47,7 +47,7 @@ class Run:
 
 
 def make_command(*goals, **variables):
-    return ["make", "-s", "-C", str(ROOT), *goals,
+    return ["make", "-s", "-j2", "-C", str(ROOT), *goals,
             *(f"{name}={value}" for name, value in variables.items())]
 
 

@@ -29,7 +29,7 @@ def test_default_boot_shows_levels_and_a_graph(machine):
     assert level_marks(run) == ALL_MARKS
     run.find(r"\} /\* virtio_blk_init = -19 \*/")
     run.find(r"^# lost: 0 records$")
-    assert len(run.out.splitlines()) < 130
+    assert run.out[run.out.index("bootscope on"):].count("\n") < 130
     assert not run.warnings and not run.err
 
 

@@ -66,7 +66,7 @@ def test_measurements_agree_with_hashlib(machine, tmp_path):
     run.find(f"initrd: sha256 {hashlib.sha256(initrd.read_bytes()).hexdigest()}")
 
     image, symbols = tmp_path / "image", machine.symbols()
-    machine.tool("objcopy", "-O", "binary", machine.elf, image)
+    machine.tool("objcopy", "-O", "binary", "-R", ".entry", machine.elf, image)
     size = symbols["rodata_end"][0] - symbols["bs_image_start"][0]
     digest = hashlib.sha256(image.read_bytes()[:size]).hexdigest()
     run.find(f"image: sha256 {digest}")

@@ -7,6 +7,7 @@
  */
 #include <err.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -18,14 +19,54 @@
 #include <unistd.h>
 
 #define MAX_SECONDS 1e6
+#define PROMPT "bootscope# "
 
 static volatile sig_atomic_t stopped_by;
 static pid_t qemu;
+static int qemu_input = STDIN_FILENO, held_input = -1;
 
 static void stop(int signal)
 {
 	stopped_by = signal;
 	kill(qemu, SIGKILL);
+}
+
+/*
+ * Firmware discards input that comes early, or stops its countdown for it. So
+ * input from a file or a pipe waits for the prompt, and ends with a Ctrl-D.
+ */
+static void hold_input(void)
+{
+	int held[2];
+
+	if (pipe2(held, O_CLOEXEC))
+		err(1, "pipe");
+	qemu_input = held[0];
+	held_input = held[1];
+}
+
+static _Noreturn void copy_input(void)
+{
+	char c = '\n';
+
+	while (read(STDIN_FILENO, &c, 1) > 0 && write(held_input, &c, 1) > 0)
+		;
+	dprintf(held_input, c == '\n' ? "\4" : "\n\4");
+	_exit(0);
+}
+
+static void release_input_at_prompt(char c)
+{
+	static size_t matched;
+
+	matched = c == PROMPT[matched] ? matched + 1 : c == PROMPT[0];
+	if (PROMPT[matched])
+		return;
+	if (!fork()) {
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		copy_input();
+	}
+	held_input = -1;
 }
 
 static int start(char **command)
@@ -39,6 +80,7 @@ static int start(char **command)
 		err(1, "fork");
 	if (!qemu) {
 		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		dup2(qemu_input, STDIN_FILENO);
 		dup2(console[1], STDOUT_FILENO);
 		close(console[0]);
 		close(console[1]);
@@ -64,9 +106,12 @@ static bool relay(int console, int timeout_ms)
 
 		if (!ready || !size || stopped_by)
 			return ready;
-		for (ssize_t i = 0; i < size; i++)
+		for (ssize_t i = 0; i < size; i++) {
 			if (keep_returns || text[i] != '\r')
 				putchar(text[i]);
+			if (held_input >= 0)
+				release_input_at_prompt(text[i]);
+		}
 		fflush(stdout);
 		/* QEMU writes a byte at a time; waking for each would slow it. */
 		usleep(1000);
@@ -89,6 +134,8 @@ int main(int argc, char **argv)
 		errx(2, "TIMEOUT=%s is not a number of seconds up to %.0f",
 		     argv[1], MAX_SECONDS);
 
+	if (!has_terminal)
+		hold_input();
 	console = start(argv + 2);
 	for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++)
 		signal(signals[i], stop);

@@ -36,8 +36,10 @@ static BS_NOTRACE u64 time_calls(u32 site, unsigned int hook)
 
 BS_NOTRACE u64 bs_measure_cost(void)
 {
-	u32 site = bs_search(bs_sites, bs_nr_sites, sizeof(u32),
-			     bs_image_offset((unsigned long)bs_cost_probe) - 1) + 1;
+	u32 site =
+		bs_search(bs_sites, bs_nr_sites, sizeof(u32),
+			  bs_image_offset((unsigned long)bs_cost_probe) - 1) +
+		1;
 	unsigned long flags = bs_freeze();
 	struct bs_cpu *cpu = bs_this_cpu();
 	struct bs_site_state state = bs_site_states[site];
@@ -51,7 +53,8 @@ BS_NOTRACE u64 bs_measure_cost(void)
 	bs_state.options |= BIT(BS_OPT_OVERWRITE);
 	bs_site_states[site].sets = 0;
 
-	bs_init_thread(&scratch.thread, 0, "", (void *)cpu->thread->stack_start, cpu->thread->stack_end - cpu->thread->stack_start);
+	bs_init_thread(&scratch.thread, 0, "", (void *)cpu->thread->stack_start,
+		       cpu->thread->stack_end - cpu->thread->stack_start);
 	scratch.cpu.ring = (struct bs_ring){ scratch.pages, .nr_pages = 2 };
 	bs_init_cpu(&scratch.cpu, &scratch.thread);
 	bs_set_this_cpu(&scratch.cpu);
@@ -63,5 +66,6 @@ BS_NOTRACE u64 bs_measure_cost(void)
 	bs_site_states[site] = state;
 	bs_patch_site(site, bs_image_address(bs_sites[site]), state.hook);
 	bs_thaw(flags);
-	return bs_ticks_to_ns(1000 * (traced - min(traced, untraced))) / (2ULL * CALLS);
+	return bs_ticks_to_ns(1000 * (traced - min(traced, untraced))) /
+	       (2ULL * CALLS);
 }

@@ -21,9 +21,13 @@ void bs_print_header(struct bs_layout *layout, const struct bs_totals *totals)
 			  totals->too_deep, BS_MAX_DEPTH);
 	bs_printf(out, "\n");
 	if (layout->graph)
-		bs_printf(out, "# cost: %llu.%03llu ns a record, %s the durations\n",
-			  layout->record_cost / 1000, layout->record_cost % 1000,
-			  layout->options & BIT(BS_OPT_NET_TIME) ? "taken out of" : "included in");
+		bs_printf(out,
+			  "# cost: %llu.%03llu ns a record, %s the durations\n",
+			  layout->record_cost / 1000,
+			  layout->record_cost % 1000,
+			  layout->options & BIT(BS_OPT_NET_TIME) ?
+				  "taken out of" :
+				  "included in");
 	bs_printf(out, "#\n");
 
 	if (layout->graph) {

@@ -16,9 +16,9 @@ void bs_write_record(enum bs_long_type type, const u32 *payload, size_t words)
 
 		while (words--)
 			*to++ = *payload++;
- if (!cpu->deadline)
- bs_set_limits(cpu);
-}
+		if (!cpu->deadline)
+			bs_set_limits(cpu);
+	}
 	bs_irq_restore(flags);
 }
 

@@ -88,7 +88,7 @@ static void begin(struct bs_out *out, struct bs_totals *totals)
 	layout.options = bs_state.options;
 	layout.nr_cpus = bs_state.nr_cpus;
 	if (layout.graph && !layout.record_cost)
- layout.record_cost = bs_measure_cost();
+		layout.record_cost = bs_measure_cost();
 	layout.epoch = bs_state.clock == BS_CLOCK_UPTIME ? bs_state.init_time :
 							   0;
 	layout.count_events = bs_state.clock == BS_CLOCK_COUNTER;

@@ -120,7 +120,8 @@ struct bs_event_type_info {
 		BS_RECORD(&bs_site_##name, ##__VA_ARGS__);		\
 } while (0)
 
-void __printf(3, 4) bs_debug(const u32 *key, const char *subject,
+/* Cold, so that a site that is off does not cost its function a frame. */
+void __attribute__((__cold__)) __printf(3, 4) bs_debug(const u32 *key, const char *subject,
 			     const char *format, ...);
 
 /*

@@ -27,7 +27,7 @@ static int __init set_buffer_size(char *value)
 			"it takes a size in bytes, such as 65536, 512K or 16M");
 	}
 	requested_text = value;
- if (whole_pages(requested_size) < sizeof(early_buffer))
+	if (whole_pages(requested_size) < sizeof(early_buffer))
 		bs_set_buffer(&cpus->trace, early_buffer,
 			      whole_pages(requested_size));
 	return 1;

@@ -14,7 +14,8 @@
 #define fdt_string our_string
 #include <boot/fdt.c> /* NOLINT(bugprone-suspicious-include) */
 
-static const char *const names[] = { "reg", "compatible", "a", "#address-cells", "#size-cells" };
+static const char *const names[] = { "reg", "compatible", "a", "#address-cells",
+				     "#size-cells" };
 
 static void grow_tree(void *blob, int node, int depth)
 {
@@ -23,7 +24,8 @@ static void grow_tree(void *blob, int node, int depth)
 
 		value[3] = below(4);
 		value[4 + below(20)] = random64();
-		fdt_setprop(blob, node, PICK(names), value, below(2) ? 4 : (int)below(25));
+		fdt_setprop(blob, node, PICK(names), value,
+			    below(2) ? 4 : (int)below(25));
 	}
 	if (!below(4))
 		fdt_nop_property(blob, node, PICK(names));
@@ -47,13 +49,15 @@ static void compare(const struct fdt *fdt, const void *blob, int node)
 	CHECK(!strcmp(fdt_name(fdt, node), fdt_get_name(blob, node, NULL)));
 	CHECK(fdt_next(fdt, node) == or_none(fdt_next_node(blob, node, NULL)));
 	CHECK(fdt_child(fdt, node) == or_none(fdt_first_subnode(blob, node)));
-	CHECK(!node || fdt_sibling(fdt, node) == or_none(fdt_next_subnode(blob, node)));
+	CHECK(!node ||
+	      fdt_sibling(fdt, node) == or_none(fdt_next_subnode(blob, node)));
 	CHECK(fdt_parent(fdt, node) == or_none(fdt_parent_offset(blob, node)));
 	CHECK(!fdt_get_path(blob, node, path, sizeof(path)));
 	CHECK(fdt_path(fdt, path) == node);
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++) {
 		int expected_size;
-		const void *expected = fdt_getprop(blob, node, names[i], &expected_size);
+		const void *expected = fdt_getprop(blob, node, names[i],
+						   &expected_size);
 		u32 size;
 
 		CHECK(our_property(fdt, node, names[i], &size) == expected);

@@ -16,7 +16,8 @@ static void *load(const char *path, size_t *size, bool intact)
 	CHECK(file);
 	*size = fread(data, 1, sizeof(data), file);
 	fclose(file);
-	return intact ? memcpy(malloc(*size), data, *size) : damaged(data, size);
+	return intact ? memcpy(malloc(*size), data, *size) :
+			damaged(data, size);
 }
 
 static void check_cpio(bool intact)
@@ -30,7 +31,8 @@ static void check_cpio(bool intact)
 	cpio.data = data;
 	for (; (result = cpio_next(&cpio, &entry, &error)) > 0; count++) {
 		CHECK(entry.name.text + entry.name.size <= entry.content.text);
-		CHECK(entry.content.text + entry.content.size <= data + cpio.size);
+		CHECK(entry.content.text + entry.content.size <=
+		      data + cpio.size);
 	}
 	CHECK(intact ? !result && count == 3 : !result || *error.text);
 	free(data);
@@ -43,7 +45,8 @@ static int read_sector(struct disk *disk, u64 sector, u8 *data)
 	return 0;
 }
 
-static void note_partition(struct disk *disk, unsigned int number, u64 start, u64 sectors)
+static void note_partition(struct disk *disk, unsigned int number, u64 start,
+			   u64 sectors)
 {
 	CHECK(start < disk->sectors && sectors <= disk->sectors - start);
 	found++;

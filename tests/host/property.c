@@ -29,7 +29,8 @@ void *damaged(const void *data, size_t *size)
 		*size = 1 + below(*size);
 	copy = memcpy(malloc(*size), data, *size);
 	for (size_t left = 1 + below(4); left; left--)
-		copy[below(below(2) ? *size : min(*size, 64UL))] = below(2) ? PICK(edges) : random64();
+		copy[below(below(2) ? *size : min(*size, 64UL))] =
+			below(2) ? PICK(edges) : random64();
 	return copy;
 }
 

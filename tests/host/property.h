@@ -11,13 +11,13 @@
 
 extern unsigned int case_number;
 
-#define CHECK(condition)                                                     \
-	do {                                                                 \
-		if (!(condition)) {                                          \
-			fprintf(stderr, "%s:%d: case %u: %s\n", __FILE__,    \
-				__LINE__, case_number, #condition);          \
-			abort();                                             \
-		}                                                            \
+#define CHECK(condition)                                                  \
+	do {                                                              \
+		if (!(condition)) {                                       \
+			fprintf(stderr, "%s:%d: case %u: %s\n", __FILE__, \
+				__LINE__, case_number, #condition);       \
+			abort();                                          \
+		}                                                         \
 	} while (0)
 
 #define PICK(array) ((array)[below(ARRAY_SIZE(array))])

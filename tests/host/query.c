@@ -13,7 +13,8 @@ static void put_word(struct bs_out *out, const char *word)
 	bs_printf(out, "%s%s%s%s", quote, word, quote, PICK(gaps));
 }
 
-static const char *maybe_put(struct bs_out *out, const char *keyword, char *value)
+static const char *maybe_put(struct bs_out *out, const char *keyword,
+			     char *value)
 {
 	if (below(2))
 		return NULL;
@@ -29,7 +30,9 @@ static void put_format(struct bs_out *out, char *format)
 	random_text(format, 10, "a1 ;#'\"\\\n\t%");
 	bs_printf(out, "format \"");
 	for (; *format; format++)
-		bs_printf(out, below(2) || strchr("\"\\", *format) ? "\\%03o" : "%c", *format);
+		bs_printf(out,
+			  below(2) || strchr("\"\\", *format) ? "\\%03o" : "%c",
+			  *format);
 	bs_printf(out, "\" ");
 }
 
@@ -62,12 +65,15 @@ static void check_command(struct bs_buffer *text)
 
 	next = memcpy(copy, text->text, text->length + 1);
 	CHECK(bs_parse_query(&next, &got, &error) == 1);
-	CHECK(same(got.module, want.module) && same(got.function, want.function));
+	CHECK(same(got.module, want.module) &&
+	      same(got.function, want.function));
 	CHECK(same(got.file, want.file) && same(got.class, want.class));
 	CHECK(same(got.format, values[2]));
-	CHECK(got.first_line == want.first_line && got.last_line == want.last_line);
-	CHECK(((0x55 & got.keep) | got.set) ==
-	      (op == '+' ? 0x55 | flags : op == '-' ? 0x55 & ~flags : flags));
+	CHECK(got.first_line == want.first_line &&
+	      got.last_line == want.last_line);
+	CHECK(((0x55 & got.keep) | got.set) == (op == '+' ? 0x55 | flags :
+						op == '-' ? 0x55 & ~flags :
+							    flags));
 	CHECK(bs_parse_query(&next, &got, &error) == 1 && got.keep == ~1U);
 	CHECK(bs_parse_query(&next, &got, &error) == 0);
 }
@@ -75,7 +81,8 @@ static void check_command(struct bs_buffer *text)
 /* Whatever the text, parsing ends, and a refusal says why. */
 static void check_damaged(const char *good)
 {
-	static const struct bs_debug_site site = { "va", "x/vb.c", "vb", "a1 ;\n", NULL, 300 };
+	static const struct bs_debug_site site = { "va",     "x/vb.c", "vb",
+						   "a1 ;\n", NULL,     300 };
 	size_t size = strlen(good) + 1;
 	char *text = damaged(good, &size), *next = text;
 	struct bs_error error = { "" };

@@ -14,7 +14,8 @@ static void encode_exit(const struct bs_event *event)
 {
 	u32 high = event->value >> 32, first = (u32)event->time << BS_TAG_BITS;
 
-	*head++ = first | (high + 1 <= BS_TAG_EXIT ? high + 1 : BS_TAG_EXIT_WIDE);
+	*head++ = first |
+		  (high + 1 <= BS_TAG_EXIT ? high + 1 : BS_TAG_EXIT_WIDE);
 	*head++ = event->value;
 	if (high + 1 > BS_TAG_EXIT)
 		*head++ = high;
@@ -22,7 +23,9 @@ static void encode_exit(const struct bs_event *event)
 
 static size_t encode(void)
 {
-	struct bs_context_record context = { .pid = 7, .depth = below(50), .name = "name" };
+	struct bs_context_record context = { .pid = 7,
+					     .depth = below(50),
+					     .name = "name" };
 	const struct bs_event *open[MAX_EVENTS];
 	size_t count = below(MAX_EVENTS), depth = 0;
 	u64 now = random64() >> 1;
@@ -30,9 +33,11 @@ static size_t encode(void)
 	bs_put64(context.time, now);
 	page[0] = BS_TAG_LONG;
 	page[1] = BS_LONG_HEADER(BS_LONG_CONTEXT, sizeof(context) / 4);
-	head = (u32 *)memcpy(page + 2, &context, sizeof(context)) + sizeof(context) / 4;
+	head = (u32 *)memcpy(page + 2, &context, sizeof(context)) +
+	       sizeof(context) / 4;
 
-	for (struct bs_event *event = expected; event < expected + count; event++) {
+	for (struct bs_event *event = expected; event < expected + count;
+	     event++) {
 		now += below(BIT(BS_TIME_BITS) / MAX_EVENTS);
 		*event = (struct bs_event){ .time = now, .ip = random64() };
 		if (depth && (depth > 150 || below(2))) {
@@ -87,11 +92,15 @@ void test_one(void)
 
 	bs_image.hz = 62500000;
 	bs_decode_start(&decoder, page, head - page);
-	for (const struct bs_event *want = expected; want < expected + count; want++) {
+	for (const struct bs_event *want = expected; want < expected + count;
+	     want++) {
 		CHECK(bs_decode_next(&decoder, &got) == 1);
-		CHECK(got.type == want->type && got.ip == want->ip && got.time == want->time);
-		CHECK(got.value == want->value && got.entry_time == want->entry_time);
-		CHECK(got.context.depth == want->context.depth && got.context.pid == 7);
+		CHECK(got.type == want->type && got.ip == want->ip &&
+		      got.time == want->time);
+		CHECK(got.value == want->value &&
+		      got.entry_time == want->entry_time);
+		CHECK(got.context.depth == want->context.depth &&
+		      got.context.pid == 7);
 	}
 	CHECK(bs_decode_next(&decoder, &got) == 0);
 	check_damaged(&decoder);

@@ -21,7 +21,8 @@ static void check_cmdline(void)
 	for (size_t i = 0; i < ARRAY_SIZE(values); i++) {
 		CHECK(cmdline_next(&next, word, &unclosed) && !unclosed);
 		CHECK(!strcmp(cmdline_match(word, "p="), values[i]));
-		CHECK(!cmdline_match(word, "pp") && !cmdline_match(word, "*.p"));
+		CHECK(!cmdline_match(word, "pp") &&
+		      !cmdline_match(word, "*.p"));
 	}
 	CHECK(!cmdline_next(&next, word, &unclosed));
 }
@@ -39,12 +40,14 @@ static void check_shell(void)
 		random_text(values[i], sizeof(values[i]), "a >;#|'\"\\");
 		bs_printf(&buffer.out, i == 3 ? ">>''" : " \"\"");
 		for (const char *c = values[i]; *c; c++)
-			bs_printf(&buffer.out, below(2) || *c == '\'' ? "\\%c" : "'%c'", *c);
+			bs_printf(&buffer.out,
+				  below(2) || *c == '\'' ? "\\%c" : "'%c'", *c);
 	}
 	CHECK(!split_words(&next, storage, &words, &error) && !*next);
 	for (size_t i = 0; i < 3; i++)
 		CHECK(!strcmp(words.list[i], values[i]));
-	CHECK(!words.list[3] && words.append && !strcmp(words.target, values[3]));
+	CHECK(!words.list[3] && words.append &&
+	      !strcmp(words.target, values[3]));
 }
 
 /* Neither writes more than it promises to, whatever the line. */
@@ -60,7 +63,8 @@ static void check_noise(void)
 	storage = malloc(strlen(line) + 1);
 	for (next = line; cmdline_next(&next, storage, &unclosed);)
 		;
-	for (next = line; *next && !split_words(&next, storage, &words, &error);)
+	for (next = line;
+	     *next && !split_words(&next, storage, &words, &error);)
 		;
 	free(storage);
 }

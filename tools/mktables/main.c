@@ -14,12 +14,15 @@ static int by_value(const void *left, const void *right)
 }
 
 /* The function that the nops at @address run into, if they do. */
-static const struct function *function_after_nops(const struct image *image, u64 address)
+static const struct function *function_after_nops(const struct image *image,
+						  u64 address)
 {
 	for (size_t i = 0;; i++) {
-		const struct function *function = image_function(image, address + i);
+		const struct function *function = image_function(image,
+								 address + i);
 
-		if (function || *image_bytes(image, address + i, 1) != arch.nops[i % arch.nops_size])
+		if (function || *image_bytes(image, address + i, 1) !=
+					arch.nops[i % arch.nops_size])
 			return function;
 	}
 }
@@ -31,7 +34,8 @@ static void read_sites(struct image *image)
 
 	qsort(addresses, count, sizeof(*addresses), by_value);
 	for (u64 *at = addresses; at < addresses + count; at++) {
-		const struct function *function = function_after_nops(image, *at);
+		const struct function *function = function_after_nops(image,
+								      *at);
 
 		/* A weak function that was overridden leaves code with no name. */
 		if (!function || function->nested)

@@ -5,7 +5,8 @@
 
 static int __init clock_init(void)
 {
-	pr_info("BOOT ns=%llu\n", bs_ticks_to_ns(bs_counter() - bs_state.init_time));
+	pr_info("BOOT ns=%llu\n",
+		bs_ticks_to_ns(bs_counter() - bs_state.init_time));
 	return 0;
 }
 late_initcall(clock_init);

@@ -56,7 +56,8 @@ static opaque long c_tail(long x)
 
 static int __init conventions_init(void)
 {
-	pr_info("variadic %ld\n", c_variadic(11, 1L, 2L, 3L, 4L, 5L, 6L, 7L, 8L, 9L, 10L, 11L));
+	pr_info("variadic %ld\n",
+		c_variadic(11, 1L, 2L, 3L, 4L, 5L, 6L, 7L, 8L, 9L, 10L, 11L));
 	pr_info("aligned %ld\n", c_aligned(41));
 	pr_info("alloca %ld\n", c_alloca(1000));
 	pr_info("tail %ld\n", c_tail(1));

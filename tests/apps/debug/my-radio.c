@@ -4,7 +4,8 @@
 #include <kernel/fs/fs.h>
 
 enum { RADIO_RX, RADIO_TX };
-DECLARE_DYNDBG_CLASSMAP(radio_classes, DD_CLASS_TYPE_DISJOINT_BITS, RADIO_RX, "RX", "TX");
+DECLARE_DYNDBG_CLASSMAP(radio_classes, DD_CLASS_TYPE_DISJOINT_BITS, RADIO_RX,
+			"RX", "TX");
 
 static int evaluated;
 

@@ -10,10 +10,12 @@
 #include <trace/arch.h>
 
 #define opaque __attribute__((__noipa__))
-#define TRIALS 1400
+#define STEP_NS 100 /* the coarsest machine's counter tick */
+#define PHASES 200
 
 static volatile bool armed;
 static unsigned long calls, bad_results;
+static u64 steps = 1;
 
 static opaque long s_leaf(long x)
 {
@@ -27,6 +29,8 @@ static opaque void s_handler(void)
 
 static notrace void on_timer(void)
 {
+	static u8 seen[1 << 14];
+	unsigned long pc = bs_this_cpu()->thread->interrupted->pc;
 	struct bs_buffer buffer;
 	char text[900];
 
@@ -34,8 +38,12 @@ static notrace void on_timer(void)
 		return;
 	armed = false;
 	s_handler();
+	/* The serial line is slow, and a place gives the same backtrace each time. */
+	if (seen[pc % sizeof(seen)] == 2)
+		return;
+	seen[pc % sizeof(seen)]++;
 	bs_show_backtrace(bs_buffer(&buffer, text, sizeof(text)), NULL);
-	trace_printk("at %#lx %s", bs_this_cpu()->thread->interrupted->pc, text);
+	trace_printk("at %#lx %s", pc, text);
 }
 
 static opaque void s_loop(unsigned int delay_ns, unsigned int phase)
@@ -54,12 +62,21 @@ static opaque void s_loop(unsigned int delay_ns, unsigned int phase)
 		bad_results += s_leaf((long)calls) != ((long)calls ^ 0x55);
 }
 
+/* Enough steps must be given to span one turn of the loop. */
+static int __init set_steps(char *text)
+{
+	return bs_parse_number(bs_span(text), &steps);
+}
+__setup("steps=", set_steps);
+
 static int __init sweep_init(void)
 {
 	request_irq(IRQ_TIMER, on_timer, "sweep");
-	for (unsigned int trial = 0; trial < TRIALS; trial++)
-		s_loop(2000 + trial / 100 * 100, trial % 100);
-	pr_info("%d trials, %lu calls, %lu wrong\n", TRIALS, calls, bad_results);
+	for (unsigned int step = 0; step < steps; step++)
+		for (unsigned int phase = 0; phase < PHASES; phase++)
+			s_loop(1000 + step * STEP_NS, phase);
+	pr_info("%llu trials, %lu calls, %lu wrong\n", steps * PHASES, calls,
+		bad_results);
 	return 0;
 }
 device_initcall(sweep_init);

@@ -5,13 +5,13 @@
 #define opaque __attribute__((__noipa__))
 
 /* @call runs in a frame with @size bytes of locals. */
-#define FRAME(name, size, call)                            \
-	static opaque void name(void)                      \
-	{                                                  \
-		char locals[size];                         \
-                                                           \
+#define FRAME(name, size, call)                                  \
+	static opaque void name(void)                            \
+	{                                                        \
+		char locals[size];                               \
+                                                                 \
 		__asm__ volatile("" : : "r"(locals) : "memory"); \
-		call;                                      \
+		call;                                            \
 		__asm__ volatile("" : : "r"(locals) : "memory"); \
 	}
 

@@ -15,7 +15,8 @@ static opaque u64 b_leaf(u64 x)
 
 static opaque u64 b_tree(int depth, u64 x)
 {
-	return depth ? b_tree(depth - 1, x) + b_tree(depth - 1, x + 1) : b_leaf(x);
+	return depth ? b_tree(depth - 1, x) + b_tree(depth - 1, x + 1) :
+		       b_leaf(x);
 }
 
 static opaque long b_round(long number)

@@ -63,12 +63,14 @@ static int __init threads_init(void)
 	size_t before = free_memory();
 
 	for (uintptr_t i = 0; i < nr_threads(); i++)
-		kthread_run(thread_fn, (void *)i, "worker%lu", (unsigned long)i);
+		kthread_run(thread_fn, (void *)i, "worker%lu",
+			    (unsigned long)i);
 	while (READ_ONCE(finished) < nr_threads())
 		msleep(5);
 	msleep(5);
-	pr_info("%u threads, %u corrupt, %zu KiB kept, too much is %p\n", finished, corrupt,
-		(before - free_memory()) / KiB, kmalloc(before + 1, GFP_KERNEL));
+	pr_info("%u threads, %u corrupt, %zu KiB kept, too much is %p\n",
+		finished, corrupt, (before - free_memory()) / KiB,
+		kmalloc(before + 1, GFP_KERNEL));
 	return 0;
 }
 device_initcall(threads_init);

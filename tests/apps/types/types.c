@@ -29,10 +29,10 @@ static opaque void t_void(void)
 	put(-22);
 }
 
-#define RETURNS(type, name, value)         \
-	static opaque type t_##name(void)  \
-	{                                  \
-		return (type)put(value);   \
+#define RETURNS(type, name, value)        \
+	static opaque type t_##name(void) \
+	{                                 \
+		return (type)put(value);  \
 	}
 
 RETURNS(s8, s8, 0x12345680)
@@ -67,7 +67,8 @@ static opaque struct big t_big(int first, colour_t second)
 	return (struct big){ { first, second } };
 }
 
-static opaque int t_args(int unit, bool wait, u8 mask, enum colour colour, void *where)
+static opaque int t_args(int unit, bool wait, u8 mask, enum colour colour,
+			 void *where)
 {
 	return unit + wait + mask + colour + !where;
 }
@@ -88,8 +89,10 @@ static int __init types_init(void)
 {
 	t_void();
 	sink = t_s8() + t_u8() + t_short() + t_u16() + t_int() + t_positive();
-	sink = (long)(t_u32() + t_long() + t_not_errno() + t_u64() + t_true() + t_false());
-	sink = t_enum() + t_negative_enum() + t_unnamed_enum() + t_narrow_enum();
+	sink = (long)(t_u32() + t_long() + t_not_errno() + t_u64() + t_true() +
+		      t_false());
+	sink = t_enum() + t_negative_enum() + t_unnamed_enum() +
+	       t_narrow_enum();
 	sink = !t_pointer() + !t_null() + !t_error_pointer() + (long)t_int128();
 	sink = t_pair().a + t_big(-4, GREEN).words[0];
 	sink = t_args(3, true, 0x81, BROKEN, ERR_PTR(-EIO));
