@@ -18,7 +18,7 @@ export BOOT_INITRD := $(call user_path,$(value INITRD))
 export BOOT_DISK := $(call user_path,$(value DISK))
 export BOOT_DISK_OPTION := $(subst $(comma),$(comma)$(comma),$(BOOT_DISK))
 
-interactive := $(filter shell,$(BOOT_CMDLINE))
+interactive := $(filter shell shell=1 shell=y,$(BOOT_CMDLINE))
 icount := $(filter-out 0,$(ICOUNT))
 gdb := $(filter-out 0,$(GDB))
 

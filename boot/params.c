@@ -25,9 +25,9 @@ int __init param_warn(const char *fmt, ...)
 
 int __init param_flag(const char *value, bool *flag)
 {
-	if (*value && strcmp(value, "=0") != 0 && strcmp(value, "=1") != 0)
+	if (*value && (strlen(value) != 2 || !strchr("01nyNY", value[1])))
 		return param_warn("it takes no value, or 0 or 1");
-	*flag = strcmp(value, "=0");
+	*flag = !*value || strchr("1yY", value[1]);
 	return 1;
 }
 

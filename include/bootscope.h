@@ -62,7 +62,7 @@ struct kernel_param {
 #define KERN_NOTICE ""
 #define KERN_INFO ""
 #define KERN_DEBUG ""
-#define KERN_CONT ""
+#define KERN_CONT "\001" /* goes on with a line that has not ended */
 
 #ifndef pr_fmt
 #define pr_fmt(fmt) fmt
@@ -73,7 +73,7 @@ int __printf(1, 2) printk(const char *fmt, ...);
 #define pr_err pr_info
 #define pr_warn pr_info
 #define pr_notice pr_info
-#define pr_cont printk
+#define pr_cont(fmt, ...) printk(KERN_CONT fmt, ##__VA_ARGS__)
 #define pr_debug_cls(class, fmt, ...) \
 	BS_DEBUG(class, NULL, pr_fmt(fmt), ##__VA_ARGS__)
 #define pr_debug(fmt, ...) pr_debug_cls(BS_NO_CLASS, fmt, ##__VA_ARGS__)

@@ -20,7 +20,6 @@ extern char boot_stack_start[], boot_stack_end[];
 /* For a function that is running when the stack canary gets its value. */
 #define outlives_canary __attribute__((__no_stack_protector__))
 
-int vprintk(const char *fmt, va_list args);
 void __noreturn power_off(void);
 
 /* Loops over the objects that TABLE_ENTRY() put in @table. */

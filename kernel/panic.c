@@ -29,7 +29,7 @@ static notrace void __noreturn die(const char *kind, struct bs_context *context,
 	smp_halt_others();
 	console_enter_panic();
 	pr_err("Kernel panic - %s: ", kind);
-	vprintk(fmt, args);
+	bs_vprintf(&log_out, fmt, args);
 	if (context)
 		pr_cont(" at %pS", (void *)context->pc);
 	log_end_line();
@@ -64,6 +64,7 @@ notrace void dump_stack(void)
 {
 	bool was_muted = bs_mute(true);
 
+	log_end_line();
 	bs_show_backtrace(&log_out, NULL);
 	bs_mute(was_muted);
 }

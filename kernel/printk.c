@@ -55,7 +55,7 @@ int register_console(struct console *new)
 void log_end_line(void)
 {
 	if (mid_line)
-		printk("\n");
+		pr_cont("\n");
 }
 
 void console_enter_panic(void)
@@ -111,11 +111,15 @@ static void log_write(struct bs_out *out, const char *text, size_t size)
 	}
 }
 
-int vprintk(const char *fmt, va_list args)
+static int vprintk(const char *fmt, va_list args)
 {
 	unsigned long flags = lock_output();
 	u64 length = log_end;
 
+	if (*fmt == *KERN_CONT)
+		fmt++;
+	else if (mid_line)
+		log_write(NULL, "\n", 1);
 	bs_vprintf(&(struct bs_out){ .write = log_write }, fmt, args);
 	length = log_end - length;
 	spin_unlock(&lock, flags);
@@ -135,7 +139,7 @@ int printk(const char *fmt, ...)
 
 static void log_out_write(struct bs_out *out, const char *text, size_t size)
 {
-	printk("%.*s", (int)size, text);
+	pr_cont("%.*s", (int)size, text);
 }
 
 struct bs_out log_out = { .write = log_out_write };

@@ -45,8 +45,8 @@ class Call:
 class Graph:
     """With several threads, the text needs the funcgraph-proc option.
 
-    A CPU that lost records may have lost part of any thread's calls, so nesting
-    is only enforced once every CPU has reported its loss.
+    A CPU that lost records may have lost part of any thread's calls, so
+    nesting is only enforced once every CPU has reported its loss.
     """
 
     def __init__(self, text):

@@ -132,6 +132,26 @@ def test_each_bad_parameter_gets_one_warning(machine):
         assert sum(f'"{word}"' in line for line in run.warnings) == 1
 
 
+def test_printk(machine, app):
+    run = machine.boot("", app=app(r"""
+        static int talk(void)
+        {
+            printk("<no newline");
+            printk(KERN_ERR "<%pe %ps %pM", ERR_PTR(-5), talk, talk);
+            pr_cont(" %Lx\n<two lines\n", 1ULL << 40);
+            return 0;
+        }
+        late_initcall(talk);"""))
+    assert re.findall(r"^\[ +\d+\.\d{6}\] <(.*)", run.out, re.M) == [
+        "no newline", "-5 talk (no %pM here) 10000000000", "two lines"]
+
+
+@pytest.mark.only("arm64")
+def test_entry_at_el2(machine):
+    machine.boot("", app="threads", SMP=2,
+                 QEMU_FLAGS="-M virtualization=on").find("4 threads, 0 corr")
+
+
 def test_overlong_command_line(machine):
     run = machine.boot("initcall_debug " * 400 + "trace_bootlevel")
     assert len(run.warnings) == 1
@@ -143,6 +163,7 @@ def test_overlong_command_line(machine):
     ("panic", "not syncing: as asked: 42", "go_wrong"),
     ("trap", r"CPU exception: \w+.* at go_wrong\+0x", "go_wrong"),
     ("address", r"CPU exception: \w+.* at go_wrong\+0x", "go_wrong"),
+    ("null", r"CPU exception: \w+.* at go_wrong\+0x", "go_wrong"),
     ("canary", "stack-protector", "smash_stack"),
 ])
 def test_a_fault_fails_the_run(machine, fault, cause, function):

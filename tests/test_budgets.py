@@ -52,6 +52,7 @@ def test_net_time_is_within_two_percent_of_untraced(machine):
                        "trace_options=funcgraph-nettime",
                        app="probe", ICOUNT=1)
     parent = Graph(run.out)["probe_parent"]
-    assert len(parent.children) == 20000
+    assert sum(len(call.children) for call in parent.children) == 3000
     assert int(run.find(r"PARENT ns=(\d+)")[1]) > 4 * untraced
+    print(machine.arch, parent.us * 1000, untraced)
     assert parent.us * 1000 == pytest.approx(untraced, rel=0.02)

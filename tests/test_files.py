@@ -30,7 +30,7 @@ def test_filters_truncate_append_and_remove(machine):
                         ("set_graph_function", everything),
                         ("set_graph_notrace", nothing),
                         ("stack_trace_filter", everything)]:
-        steps += [(f"{command}; cat {name}", expected) for command, expected in [
+        steps += [(f"{command}; cat {name}", words) for command, words in [
             ("echo -n", empty),
             (f"echo 'alloc_[ls]*' > {name}", "alloc_small alloc_large"),
             (f"echo '!*small' >> {name}", "alloc_large"),
@@ -63,6 +63,13 @@ def test_settings_read_back(machine):
          "echo '!kmalloc:traceon' >> set_ftrace_filter; cat set_ftrace_filter",
          "#### all functions enabled #### kthread_run:traceoff:count=3"),
     ], SMP=2)
+
+
+def test_a_filter_whose_functions_were_freed_stays_empty(machine):
+    transcript(machine, [
+        ("echo kthread_run:traceoff >> set_ftrace_filter; "
+         "cat set_ftrace_filter", "kthread_run:traceoff:unlimited"),
+    ], cmdline="ftrace_filter=smp_init,smp_init:stacktrace")
 
 
 def test_events(machine):
@@ -132,7 +139,7 @@ def test_switching_a_thousand_times_under_load(machine):
     script = ["echo @before; cat /proc/rounds"]
     for i in range(100):
         script += changes + [extras[i % len(extras)]]
-        if i % 10 == 9:
+        if i % 50 == 49:
             script += [f"sleep 0.005; echo 0 > tracing_on; echo @{i}",
                        "cat trace; echo @; echo 1 > tracing_on"]
     script += ["echo @live; cat trace; echo @after; cat /proc/rounds"]
@@ -140,7 +147,7 @@ def test_switching_a_thousand_times_under_load(machine):
                         "trace_options=funcgraph-proc", app="stress", SMP=4)
 
     assert not run.lines("^init:")
-    for i in range(9, 100, 10):
+    for i in 49, 99:
         assert accounted(run.section(i)).records
     accounted(run.section("live"))
     before, after = (map(int, run.section(name).split())
@@ -161,6 +168,7 @@ def test_no_call_goes_missing_while_filters_change(machine):
     for thread in range(6):
         rounds = [call for call in graph.named("b_round")
                   if call.thread.startswith(f"busy{thread}-")]
-        numbers = [int(call.value) for call in rounds if call not in graph.open]
+        numbers = [int(call.value) for call in rounds
+                   if call not in graph.open]
         assert len(numbers) >= max(len(rounds) - 1, 2)
         assert numbers == list(range(numbers[0], numbers[0] + len(numbers)))

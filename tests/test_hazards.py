@@ -51,6 +51,12 @@ def test_longjmp_closes_the_calls_that_it_leaves(machine):
         ("f_catch", "7", [left])]
 
 
+def test_a_longjmp_across_more_calls_than_a_page_holds(machine):
+    graph = Graph(machine.boot(FLOW + "scene=deep_longjmp", app="flow").out)
+    assert graph["f_catch_deep"].value == "3" and not graph.lost
+    assert [call.abandoned for call in graph.named("f_dive")] == [True] * 250
+
+
 def test_threads_that_exit_or_never_return(machine):
     graph = Graph(machine.boot(FLOW + "scene=threads", app="flow",
                                ICOUNT=1).out)
@@ -103,6 +109,15 @@ def test_a_full_ring_counts_what_it_loses(machine, overwrite):
         assert values[0] == 0 and flood in graph.open
 
 
+@pytest.mark.parametrize("narrow, written", [
+    ("ftrace_graph_filter=f_flood", 10002),
+    ("ftrace_filter=flow_init ftrace_graph_max_depth=2", 4)])
+def test_a_stopped_ring_counts_only_what_was_wanted(machine, narrow, written):
+    run = machine.boot(FLOW + f"scene=flood trace_buf_size=8K {narrow} "
+                       "trace_options=nooverwrite", app="flow")
+    run.find(rf"entries-written: \d+/{written} ")
+
+
 def test_a_full_ring_counts_function_records(machine):
     run = machine.boot("ftrace=function ftrace_filter=f_* scene=flood "
                        "trace_bootlevel trace_buf_size=8K", app="flow")
@@ -112,7 +127,7 @@ def test_a_full_ring_counts_function_records(machine):
 
 @pytest.mark.parametrize("tracer", [
     "ftrace=function_graph", "ftrace=function", "stacktrace_filter=s_*",
-    "ftrace=function_graph stacktrace_filter=s_* steps=8"])
+    "ftrace=function_graph stacktrace_filter=s_* steps=14"])
 def test_an_interrupt_at_each_instruction(machine, tracer):
     run = machine.boot(f"{tracer} ftrace_filter=s_*", app="irq_sweep",
                        ICOUNT=1)

@@ -63,7 +63,8 @@ def test_measurements_agree_with_hashlib(machine, tmp_path):
     initrd = tmp_path / "initrd"
     initrd.write_bytes(cpio({"file": bytes(range(256)) * 33}) + bytes(3))
     run = machine.boot("", INITRD=initrd)
-    run.find(f"initrd: sha256 {hashlib.sha256(initrd.read_bytes()).hexdigest()}")
+    digest = hashlib.sha256(initrd.read_bytes()).hexdigest()
+    run.find(f"initrd: sha256 {digest}")
 
     image, symbols = tmp_path / "image", machine.symbols()
     machine.tool("objcopy", "-O", "binary", "-R", ".entry", machine.elf, image)
@@ -74,7 +75,7 @@ def test_measurements_agree_with_hashlib(machine, tmp_path):
 
 def test_drivers_find_what_is_there(machine):
     run = machine.boot("initcall_debug")
-    results = dict(re.findall(r"initcall (\w+)\+\S+ returned (-?\d+)", run.out))
+    results = dict(re.findall(r"initcall (\w+)\S+ returned (\S+)", run.out))
     assert set(results.values()) == {"0", "-19"}
     assert results["virtio_blk_init"] == "-19"
     run.find(r"virtio-rng: read 8 bytes: (?!0{16})")

@@ -63,10 +63,10 @@ def test_reboot(terminal):
 
 
 def test_commands_from_a_pipe(machine):
-    run = machine.boot("shell", stdin=b"help\r\ndmesg", TIMEOUT=60)
+    run = machine.boot("shell", stdin=b"reboot\nhelp\r\ndmesg", TIMEOUT=60)
     for name in "cat echo ls cd dmesg sleep help reboot poweroff dump".split():
         run.find(f"^{name} ")
-    assert len(run.lines("Kernel command line: shell")) == 2
+    assert len(run.lines("Kernel command line: shell")) == 3
 
 
 SCRIPT = """#!/bin/sh

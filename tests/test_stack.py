@@ -112,7 +112,8 @@ def test_peaks_of_initcalls_and_threads(machine):
 
 
 def test_stack_budget(machine):
-    machine.boot("stack_budget=32K", app="stack")
+    machine.shell("echo 99999 > stack_max_size", "stack_budget=32K",
+                  app="stack")
     run = machine.boot("stack_budget=20000", app="stack", fails=True)
     run.find(r"stack_budget=20000 exceeded: 2\d{4} bytes(?s:.*) k_large\+")
 

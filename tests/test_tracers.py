@@ -15,7 +15,8 @@ SENSOR = "../../examples/sensor"
 def test_counts_agree_with_qemus_execution_log(machine, tracer, tmp_path):
     assert machine.make().status == 0
     symbols = machine.symbols()
-    listed = machine.shell("echo @a; cat available_filter_functions").section("a").split()
+    run = machine.shell("echo @a; cat available_filter_functions")
+    listed = run.section("a").split()
     # None of these runs before the tracer starts.
     names = {name for name in symbols if re.match(
         r"k[mz]alloc|alloc_|refill|fs_add|find_child|new_node|pci_|sha256|"

@@ -19,11 +19,13 @@
 #include <unistd.h>
 
 #define MAX_SECONDS 1e6
+#define CTRL_C 3
+#define CTRL_D 4
 #define PROMPT "bootscope# "
 
 static volatile sig_atomic_t stopped_by;
 static pid_t qemu;
-static int qemu_input = STDIN_FILENO, held_input = -1;
+static int qemu_input = STDIN_FILENO, prompts_seen = -1;
 
 static void stop(int signal)
 {
@@ -31,42 +33,65 @@ static void stop(int signal)
 	kill(qemu, SIGKILL);
 }
 
+static void wait_for_prompt(int prompts)
+{
+	char token;
+
+	if (read(prompts, &token, 1) != 1)
+		_exit(0);
+}
+
+static _Noreturn void feed(int prompts, int guest)
+{
+	bool mid_line = false;
+	char c;
+
+	while (read(STDIN_FILENO, &c, 1) > 0) {
+		if (c == '\r')
+			continue;
+		if (!mid_line && c != CTRL_C)
+			wait_for_prompt(prompts);
+		dprintf(guest, "%c", c);
+		mid_line = c != '\n' && c != CTRL_C;
+	}
+	if (mid_line)
+		dprintf(guest, "\n");
+	for (;;) {
+		wait_for_prompt(prompts);
+		dprintf(guest, "%c", CTRL_D);
+	}
+}
+
 /*
  * Firmware discards input that comes early, or stops its countdown for it. So
- * input from a file or a pipe waits for the prompt, and ends with a Ctrl-D.
+ * input from a file or a pipe goes in a line at each prompt, and then Ctrl-D.
  */
-static void hold_input(void)
+static void start_feeder(void)
 {
-	int held[2];
+	int input[2], prompts[2];
+	pid_t feeder;
 
-	if (pipe2(held, O_CLOEXEC))
-		err(1, "pipe");
-	qemu_input = held[0];
-	held_input = held[1];
+	if (pipe2(input, O_CLOEXEC) || pipe2(prompts, O_CLOEXEC) ||
+	    (feeder = fork()) < 0)
+		err(1, "standard input");
+	if (!feeder) {
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		close(prompts[1]);
+		feed(prompts[0], input[1]);
+	}
+	qemu_input = input[0];
+	prompts_seen = prompts[1];
 }
 
-static _Noreturn void copy_input(void)
-{
-	char c = '\n';
-
-	while (read(STDIN_FILENO, &c, 1) > 0 && write(held_input, &c, 1) > 0)
-		;
-	dprintf(held_input, c == '\n' ? "\4" : "\n\4");
-	_exit(0);
-}
-
-static void release_input_at_prompt(char c)
+static void watch_for_prompt(char c)
 {
 	static size_t matched;
 
 	matched = c == PROMPT[matched] ? matched + 1 : c == PROMPT[0];
 	if (PROMPT[matched])
 		return;
-	if (!fork()) {
-		prctl(PR_SET_PDEATHSIG, SIGKILL);
-		copy_input();
-	}
-	held_input = -1;
+	dprintf(prompts_seen, ".");
+	matched = 0;
 }
 
 static int start(char **command)
@@ -109,8 +134,8 @@ static bool relay(int console, int timeout_ms)
 		for (ssize_t i = 0; i < size; i++) {
 			if (keep_returns || text[i] != '\r')
 				putchar(text[i]);
-			if (held_input >= 0)
-				release_input_at_prompt(text[i]);
+			if (prompts_seen >= 0)
+				watch_for_prompt(text[i]);
 		}
 		fflush(stdout);
 		/* QEMU writes a byte at a time; waking for each would slow it. */
@@ -135,7 +160,7 @@ int main(int argc, char **argv)
 		     argv[1], MAX_SECONDS);
 
 	if (!has_terminal)
-		hold_input();
+		start_feeder();
 	console = start(argv + 2);
 	for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++)
 		signal(signals[i], stop);

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: MIT
-/* Measures what one graph record costs. This file alone has patch sites. */
+/* Measures what graph records cost. This file alone has patch sites. */
 #include <trace/tracer.h>
 
-#define CALLS 4096 /* many pages' worth, so that turning them is included */
-#define ROUNDS 3
+#define CALLS 4096ULL /* many pages' worth, so that turning them is included */
+#define ROUNDS 2
 
 /* The probe's records go here, and not into any real ring. */
 static struct {
@@ -12,29 +12,65 @@ static struct {
 	struct bs_thread thread;
 } scratch;
 
-static __attribute__((__noipa__)) int bs_cost_probe(void)
+struct timing {
+	s64 ps;
+	s64 pages;
+};
+
+static __attribute__((__noipa__)) unsigned long bs_cost_probe(
+	enum bs_cost provoke)
 {
-	return 0;
+	if (provoke == BS_COST_LONG_EXIT)
+		bs_seal_frames(&scratch.cpu);
+	return provoke == BS_COST_WIDE_EXIT ? ~0UL / 3 : 0;
 }
 
-/* The best of a few rounds, as the first one runs cold. */
-static BS_NOTRACE u64 time_calls(u32 site, unsigned int hook)
+/* The best of the rounds, as the first one runs cold. */
+static BS_NOTRACE struct timing time_calls(u32 site, unsigned int hook,
+					   enum bs_cost provoke)
 {
-	u64 best = ~0ULL;
+	struct timing best = { INT64_MAX, 0 };
 
 	bs_patch_site(site, bs_image_address(bs_sites[site]), hook);
 	bs_sync_core();
 	for (int round = 0; round < ROUNDS; round++) {
+		u32 seq = scratch.cpu.ring.next_seq;
 		u64 start = bs_counter();
 
-		for (int i = 0; i < CALLS; i++)
-			bs_cost_probe();
-		best = min(best, bs_counter() - start);
+		for (u64 i = 0; i < CALLS; i++) {
+			if (provoke == BS_COST_CONTEXT)
+				bs_end_context(&scratch.cpu);
+			bs_cost_probe(provoke);
+		}
+		best.ps = min(best.ps, (s64)bs_ticks_to_ns(
+					       1000 * (bs_counter() - start)));
+		best.pages = scratch.cpu.ring.next_seq - seq;
 	}
 	return best;
 }
 
-BS_NOTRACE u64 bs_measure_cost(void)
+static BS_NOTRACE void solve(u32 site, u64 *costs)
+{
+	struct timing added[BS_NR_COSTS];
+	const struct timing *plain = &added[BS_COST_RECORD];
+	s64 context;
+
+	for (enum bs_cost kind = 0; kind < BS_NR_COSTS; kind++) {
+		added[kind] = time_calls(site, bs_choose_hook(0), kind);
+		added[kind].ps -= time_calls(site, BS_HOOK_NONE, kind).ps;
+	}
+	/* Each new page brings a context, whichever cost was being provoked. */
+	context = max(added[BS_COST_CONTEXT].ps - plain->ps, 0LL) /
+		  ((s64)CALLS - plain->pages);
+	for (enum bs_cost kind = 0; kind < BS_NR_COSTS; kind++)
+		added[kind].ps -= added[kind].pages * context;
+	for (enum bs_cost kind = 0; kind < BS_NR_COSTS; kind++)
+		costs[kind] = max(added[kind].ps - plain->ps, 0LL) / CALLS;
+	costs[BS_COST_RECORD] = max(plain->ps, 0LL) / (2 * CALLS);
+	costs[BS_COST_CONTEXT] = context;
+}
+
+BS_NOTRACE void bs_measure_costs(u64 costs[BS_NR_COSTS])
 {
 	u32 site =
 		bs_search(bs_sites, bs_nr_sites, sizeof(u32),
@@ -42,30 +78,27 @@ BS_NOTRACE u64 bs_measure_cost(void)
 		1;
 	unsigned long flags = bs_freeze();
 	struct bs_cpu *cpu = bs_this_cpu();
+	const struct bs_thread *thread = cpu->thread;
 	struct bs_site_state state = bs_site_states[site];
 	struct bs_state saved = bs_state;
-	u64 traced, untraced;
 
 	/* Keep the settings that make a record dear, and drop those that omit it. */
 	bs_state.recording = true;
 	bs_state.paused = false;
-	bs_state.active_sets = 0;
+	bs_state.active_sets &= BIT(BS_SET_STACK_FILTER);
 	bs_state.options |= BIT(BS_OPT_OVERWRITE);
 	bs_site_states[site].sets = 0;
 
-	bs_init_thread(&scratch.thread, 0, "", (void *)cpu->thread->stack_start,
-		       cpu->thread->stack_end - cpu->thread->stack_start);
+	bs_init_thread(&scratch.thread, 0, "", (void *)thread->stack_start,
+		       thread->stack_end - thread->stack_start);
 	scratch.cpu.ring = (struct bs_ring){ scratch.pages, .nr_pages = 2 };
 	bs_init_cpu(&scratch.cpu, &scratch.thread);
 	bs_set_this_cpu(&scratch.cpu);
-	traced = time_calls(site, bs_choose_hook(0));
-	untraced = time_calls(site, BS_HOOK_NONE);
+	solve(site, costs);
 	bs_set_this_cpu(cpu);
 
 	bs_state = saved;
 	bs_site_states[site] = state;
 	bs_patch_site(site, bs_image_address(bs_sites[site]), state.hook);
 	bs_thaw(flags);
-	return bs_ticks_to_ns(1000 * (traced - min(traced, untraced))) /
-	       (2ULL * CALLS);
 }

@@ -118,6 +118,7 @@ struct bs_cpu {
 	u64 time_base; /* that record's time */
 	struct bs_frame *floor; /* the innermost sealed frame */
 	struct bs_ring ring;
+	unsigned long stack_peak; /* of any thread here, ever */
 	struct bs_backtrace deepest;
 	struct bs_cursor cursor;
 };

@@ -50,6 +50,7 @@ static int decode_long_exit(struct bs_decoder *decoder, struct bs_event *event,
 	event->context.depth = --decoder->context.depth;
 	decoder->floor = min(decoder->floor, (u32)decoder->context.depth);
 	event->type = BS_EVENT_EXIT;
+	event->costs |= BIT(BS_COST_LONG_EXIT);
 	event->abandoned = record->abandoned;
 	event->entry_time = bs_get64(record->entry_time);
 	event->value = bs_get64(record->value);
@@ -64,7 +65,7 @@ static int decode_context(struct bs_decoder *decoder, const u32 *payload,
 	memcpy(&decoder->context, payload, sizeof(decoder->context));
 	decoder->context.name[BS_NAME_SIZE - 1] = '\0';
 	decoder->floor = decoder->context.depth;
-	decoder->has_context = true;
+	decoder->has_context = decoder->context_is_new = true;
 	return decoder->floor > BS_MAX_DEPTH ? DAMAGED : NO_EVENT;
 }
 
@@ -142,13 +143,17 @@ static int decode_record(struct bs_decoder *decoder, struct bs_event *event)
 		.time = bs_record_time(bs_get64(decoder->context.time),
 				       record[0]),
 		.ip = record[1],
+		.costs = BIT(BS_COST_RECORD) | decoder->context_is_new
+						       << BS_COST_CONTEXT,
 	};
+	decoder->context_is_new = false;
 	switch (tag) {
 	case BS_TAG_EXIT_NEGATIVE:
 		return decode_exit(decoder, event, ~0ULL << 32 | record[1]);
 	case BS_TAG_EXIT:
 		return decode_exit(decoder, event, record[1]);
 	case BS_TAG_EXIT_WIDE:
+		event->costs |= BIT(BS_COST_WIDE_EXIT);
 		return decode_exit(decoder, event, bs_get64(record + 1));
 	case BS_TAG_ENTRY:
 		return decode_entry(decoder, event, record[0]);

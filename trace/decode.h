@@ -14,6 +14,15 @@ enum bs_event_type {
 	BS_EVENT_STACK,
 };
 
+/* What an event took to record. The last three come on top of the first. */
+enum bs_cost {
+	BS_COST_RECORD,
+	BS_COST_CONTEXT,
+	BS_COST_LONG_EXIT,
+	BS_COST_WIDE_EXIT,
+	BS_NR_COSTS
+};
+
 struct bs_event {
 	enum bs_event_type type;
 	unsigned int cpu;
@@ -23,6 +32,7 @@ struct bs_event {
 	u32 caller;
 	u64 entry_time, value;
 	bool abandoned;
+	u8 costs; /* BIT(enum bs_cost) */
 	u32 nr_words; /* of arguments, text or addresses */
 	const u32 *words;
 
@@ -33,7 +43,7 @@ struct bs_event {
 
 struct bs_decoder {
 	const u32 *pos, *end;
-	bool has_context;
+	bool has_context, context_is_new;
 	struct bs_context_record context;
 	u32 floor; /* calls below this depth began in an earlier context */
 	struct {

@@ -114,7 +114,7 @@ static bool apply(const struct bs_query *query)
 	return found;
 }
 
-static void report_no_match(struct bs_span command, struct bs_error *error)
+static void report_no_match(struct bs_span command, struct bs_buffer *error)
 {
 	while (command.size && (u8)command.text[0] <= ' ')
 		command = (struct bs_span){ command.text + 1,
@@ -122,13 +122,16 @@ static void report_no_match(struct bs_span command, struct bs_error *error)
 	while (command.size && ((u8)command.text[command.size - 1] <= ' ' ||
 				command.text[command.size - 1] == ';'))
 		command.size--;
-	bs_fail(error, "no debug site matches \"%.*s\"", BS_SPAN(command));
+	bs_printf(&error->out, "%s \"%.*s\"",
+		  error->length ? " or" : "no debug site matches",
+		  BS_SPAN(command));
 }
 
 int bs_debug_query(const char *text, const char *module, struct bs_error *error)
 {
 	static char copy[MAX_QUERY];
 	size_t size = bs_strnlen(text, MAX_QUERY) + 1;
+	struct bs_buffer unmatched;
 	struct bs_query query;
 	unsigned long flags;
 	char *next, *start;
@@ -145,6 +148,7 @@ int bs_debug_query(const char *text, const char *module, struct bs_error *error)
 	if (result)
 		return result;
 
+	bs_buffer(&unmatched, error->text, sizeof(error->text));
 	flags = bs_freeze();
 	next = memcpy(copy, text, size);
 	for (start = next; bs_parse_query(&next, &query, error) > 0;
@@ -154,7 +158,7 @@ int bs_debug_query(const char *text, const char *module, struct bs_error *error)
 			continue;
 		report_no_match(
 			(struct bs_span){ text + (start - copy), next - start },
-			error);
+			&unmatched);
 		result = -1;
 	}
 	bs_patch_jumps();

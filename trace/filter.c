@@ -71,8 +71,14 @@ int bs_write_set(enum bs_set set, const char *list, bool append,
 	flags = bs_freeze();
 	for (u32 i = 0; !append && i < bs_nr_sites; i++)
 		bs_site_states[i].sets &= ~BIT(set);
-	bs_for_each_word(word, list)
+	/* Only emptying a set ends it: its functions may all have been freed. */
+	if (append)
+		used = bs_state.active_sets;
+	bs_for_each_word(word, list) {
 		result |= write_word(set, word, true, error);
+		if (word.text[0] == '!')
+			used = 0;
+	}
 	for (u32 i = 0; i < bs_nr_sites; i++)
 		used |= bs_site_states[i].sets;
 	bs_state.active_sets = (bs_state.active_sets & ~BIT(set)) |

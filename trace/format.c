@@ -48,6 +48,12 @@ static const char *parse_count(const char *p, int *count, bool *is_arg)
 	return p;
 }
 
+static bool is_alphanumeric(char c)
+{
+	return (c >= '0' && c <= '9') ||
+	       ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
+}
+
 const char *bs_parse_spec(const char *p, struct bs_spec *spec)
 {
 	*spec = (struct bs_spec){ .precision = -1, .size = sizeof(int) };
@@ -76,15 +82,22 @@ const char *bs_parse_spec(const char *p, struct bs_spec *spec)
 		else
 			spec->size = twice ? 8 : bs_image.word_size;
 		p += 1 + twice;
-	} else if (*p == 'z' || *p == 't' || *p == 'j') {
-		spec->size = *p++ == 'j' ? 8 : bs_image.word_size;
+	} else if (*p == 'z' || *p == 't') {
+		spec->size = bs_image.word_size;
+		p++;
+	} else if (*p == 'j' || *p == 'L') {
+		spec->size = 8;
+		p++;
 	}
 
 	spec->conversion = *p;
 	if (*p && *p++ == 'p') {
 		spec->size = bs_image.word_size;
-		if (*p == 's' || *p == 'S' || *p == 'x')
-			spec->extension = *p++;
+		/* As in Linux, the letters and digits that follow are its own. */
+		if (is_alphanumeric(*p))
+			spec->extension = *p;
+		while (is_alphanumeric(*p))
+			p++;
 	}
 	return p;
 }
@@ -154,6 +167,18 @@ static void print_integer(struct bs_out *out, const struct bs_spec *spec,
 		    (struct bs_span){ p, end - p });
 }
 
+static void print_pointer(struct bs_out *out, char extension, u64 value)
+{
+	if (extension == 's')
+		bs_print_name(out, value);
+	else if (extension == 'S')
+		bs_print_location(out, value, true);
+	else if (extension == 'e')
+		bs_print_value(out, BS_KIND_POINTER, value, false);
+	else
+		bs_printf(out, "(no %%p%c here)", extension);
+}
+
 static void take_star_arguments(struct bs_spec *spec, struct arguments *args)
 {
 	if (spec->width_is_arg) {
@@ -206,12 +231,10 @@ static void print(struct bs_out *out, const char *format,
 		case 'p':
 			value = next_integer(args, spec.size);
 			spec.precision = min(spec.precision, MAX_WIDTH);
-			if (spec.extension == 's')
-				bs_print_name(out, value);
-			else if (spec.extension == 'S')
-				bs_print_location(out, value, true);
-			else
+			if (!spec.extension || spec.extension == 'x')
 				print_integer(out, &spec, value);
+			else
+				print_pointer(out, spec.extension, value);
 			break;
 		default:
 			/* Its argument's size is unknown, so the rest is too. */

@@ -38,6 +38,8 @@ static void pop_frame(struct bs_cpu *cpu, unsigned long value, bool abandoned)
 	if (thread->hidden == frame)
 		thread->hidden = NULL;
 	cpu->top = cpu->floor = frame - 1;
+	/* The bounds count from the floor, which has just moved. */
+	bs_set_limits(cpu);
 }
 
 unsigned long bs_exit(unsigned long value, unsigned long sp)
@@ -55,7 +57,6 @@ unsigned long bs_exit(unsigned long value, unsigned long sp)
 	while (cpu->top != frame)
 		pop_frame(cpu, 0, true);
 	pop_frame(cpu, value, false);
-	bs_set_limits(cpu);
 	return frame->ret;
 }
 
@@ -113,7 +114,7 @@ static void push_unrecorded(struct bs_cpu *cpu, struct bs_regs *regs)
 	push_sealed_frame(cpu, regs, bs_counter());
 }
 
-/* Returns whether the call was hooked. */
+/* Returns false if there was no room, and then the call is not hooked yet. */
 static bool record_entry(struct bs_cpu *cpu, struct bs_regs *regs)
 {
 	/* An entry is accepted only with room for its frame; see graph_bound. */
@@ -122,11 +123,8 @@ static bool record_entry(struct bs_cpu *cpu, struct bs_regs *regs)
 	u64 now = bs_counter();
 	u32 *record;
 
-	if (!bs_make_room(cpu, now, args ? words + ARGS_WORDS : words)) {
-		/* Its exit is lost with it. */
-		cpu->ring.dropped += bs_may_record(cpu);
+	if (!bs_make_room(cpu, now, args ? words + ARGS_WORDS : words))
 		return false;
-	}
 
 	record = cpu->head;
 	if (args) {
@@ -169,10 +167,8 @@ static void enter(struct bs_cpu *cpu, struct bs_regs *regs, unsigned int sets)
 		thread->hidden = cpu->top;
 		return;
 	}
-	if (bs_state.threshold_ns)
+	if (bs_state.threshold_ns || !record_entry(cpu, regs))
 		push_unrecorded(cpu, regs);
-	else if (!record_entry(cpu, regs))
-		return;
 	if (needs_root) {
 		bs_seal_frames(cpu);
 		thread->root = cpu->top;

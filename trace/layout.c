@@ -3,6 +3,19 @@
 #include <trace/layout.h>
 #include <trace/symbols.h>
 
+static void print_cost(struct bs_layout *layout)
+{
+	u64 ps = layout->costs[BS_COST_RECORD];
+	const char *use = "included in the durations";
+
+	if (layout->options & BIT(BS_OPT_NET_TIME))
+		use = layout->skips_calls ?
+			      "taken out of the durations; that of skipped calls is NOT" :
+			      "taken out of the durations whose entries are shown";
+	bs_printf(layout->out, "# cost: %llu.%03llu ns a record, %s\n",
+		  ps / 1000, ps % 1000, use);
+}
+
 void bs_print_header(struct bs_layout *layout, const struct bs_totals *totals)
 {
 	struct bs_out *out = layout->out;
@@ -21,13 +34,7 @@ void bs_print_header(struct bs_layout *layout, const struct bs_totals *totals)
 			  totals->too_deep, BS_MAX_DEPTH);
 	bs_printf(out, "\n");
 	if (layout->graph)
-		bs_printf(out,
-			  "# cost: %llu.%03llu ns a record, %s the durations\n",
-			  layout->record_cost / 1000,
-			  layout->record_cost % 1000,
-			  layout->options & BIT(BS_OPT_NET_TIME) ?
-				  "taken out of" :
-				  "included in");
+		print_cost(layout);
 	bs_printf(out, "#\n");
 
 	if (layout->graph) {

@@ -35,7 +35,8 @@ struct bs_layout {
 	bool graph;
 	unsigned long options; /* BIT(enum bs_option) */
 	unsigned int nr_cpus;
-	u64 record_cost; /* picoseconds that an entry or an exit takes */
+	u64 costs[BS_NR_COSTS]; /* in picoseconds */
+	bool skips_calls; /* which takes time, and leaves no record to charge */
 	u64 epoch; /* the counter value that is shown as time 0 */
 	bool count_events; /* show ordinals instead of times */
 	u64 ordinal;
@@ -48,9 +49,10 @@ struct bs_layout {
 
 	/* A cache, by pid, of the entries that have been shown. */
 	struct bs_layout_thread {
-		u32 records;
+		u64 spent; /* picoseconds that its records have cost so far */
 		struct {
-			u32 stamp, records;
+			u32 stamp;
+			u64 spent;
 		} open[BS_MAX_DEPTH];
 	} threads[BS_LAYOUT_THREADS];
 };

@@ -181,16 +181,25 @@ static void print_result(struct bs_layout *layout, const struct bs_event *exit,
 	bs_printf(out, "\n");
 }
 
+static u64 cost_of(const struct bs_layout *layout, const struct bs_event *event)
+{
+	u64 ps = 0;
+
+	for (enum bs_cost kind = 0; kind < BS_NR_COSTS; kind++)
+		if (event->costs & BIT(kind))
+			ps += layout->costs[kind];
+	return ps;
+}
+
 static u64 duration(const struct bs_layout *layout, const struct bs_event *exit,
-		    u32 records_inside)
+		    u64 cost)
 {
 	u64 ns = bs_ticks_to_ns(exit->time - exit->entry_time);
-	/* About half of its own entry and exit lies between their stamps. */
-	u64 cost = (records_inside + 1ULL) * layout->record_cost;
 
 	return shows(layout, BS_OPT_NET_TIME) ? ns - min(ns, cost / 1000) : ns;
 }
 
+/* A record's cost is taken to follow its time stamp. */
 static void print_entry_or_exit(struct bs_layout *layout,
 				const struct bs_event *event,
 				const struct bs_event *exit)
@@ -201,29 +210,32 @@ static void print_entry_or_exit(struct bs_layout *layout,
 	__auto_type call = &thread->open[event->context.depth];
 
 	if (exit) {
-		thread->records += 2;
-		begin_timed_line(layout, event, duration(layout, exit, 0));
+		begin_timed_line(
+			layout, event,
+			duration(layout, exit, cost_of(layout, event)));
 		print_call(layout, event);
 		bs_printf(layout->out, ";");
 		print_result(layout, exit, true, false);
+		thread->spent += cost_of(layout, exit);
 	} else if (event->type == BS_EVENT_ENTRY) {
 		call->stamp = (u32)event->time ^ event->ip;
-		call->records = ++thread->records;
+		call->spent = thread->spent;
 		begin_line(layout, event, "");
 		print_call(layout, event);
 		bs_printf(layout->out, " {\n");
 	} else {
 		bool shown = call->stamp ==
 			     ((u32)event->entry_time ^ event->ip);
-		u32 inside = shown ? thread->records - call->records : 0;
 
-		thread->records++;
-		begin_timed_line(layout, event,
-				 duration(layout, event, inside));
+		begin_timed_line(
+			layout, event,
+			duration(layout, event,
+				 shown ? thread->spent - call->spent : 0));
 		bs_printf(layout->out, "}");
 		print_result(layout, event, false,
 			     !shown || shows(layout, BS_OPT_TAIL));
 	}
+	thread->spent += cost_of(layout, event);
 }
 
 static void print_comment(struct bs_layout *layout,

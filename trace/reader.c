@@ -87,8 +87,10 @@ static void begin(struct bs_out *out, struct bs_totals *totals)
 	layout.graph = bs_state.tracer == BS_HOOK_GRAPH;
 	layout.options = bs_state.options;
 	layout.nr_cpus = bs_state.nr_cpus;
-	if (layout.graph && !layout.record_cost)
-		layout.record_cost = bs_measure_cost();
+	layout.skips_calls = bs_state.threshold_ns || bs_state.max_depth ||
+			     bs_state.active_sets & BIT(BS_SET_GRAPH_NOTRACE);
+	if (layout.graph && !layout.costs[BS_COST_RECORD])
+		bs_measure_costs(layout.costs);
 	layout.epoch = bs_state.clock == BS_CLOCK_UPTIME ? bs_state.init_time :
 							   0;
 	layout.count_events = bs_state.clock == BS_CLOCK_COUNTER;

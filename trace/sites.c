@@ -86,7 +86,10 @@ void bs_forget_code(const void *start, const void *end)
 	bs_state.gone_end = (unsigned long)end;
 	for (u32 i = bs_search(bs_sites, bs_nr_sites, sizeof(u32), first - 1) +
 		     1;
-	     i < bs_nr_sites && is_gone(bs_image_address(bs_sites[i])); i++)
+	     i < bs_nr_sites && is_gone(bs_image_address(bs_sites[i])); i++) {
+		if (bs_site_states[i].sets & BS_SITE_TRIGGER)
+			bs_remove_triggers(i);
 		bs_site_states[i].sets = BS_SITE_GONE;
+	}
 	bs_thaw(flags);
 }

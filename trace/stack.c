@@ -37,6 +37,15 @@ unsigned long bs_stack_max(void)
 	return deepest;
 }
 
+unsigned long bs_stack_peak(void)
+{
+	unsigned long peak = 0;
+
+	bs_for_each_cpu(cpu)
+		peak = max(peak, READ_ONCE(cpu->stack_peak));
+	return peak;
+}
+
 void bs_check_stack(struct bs_cpu *cpu, const struct bs_regs *regs)
 {
 	struct bs_thread *thread = cpu->thread;
@@ -49,6 +58,7 @@ void bs_check_stack(struct bs_cpu *cpu, const struct bs_regs *regs)
 	thread->stack_mark = sp;
 	bs_load_stack_mark(cpu);
 	thread->stack_peak = max(thread->stack_peak, used);
+	cpu->stack_peak = max(cpu->stack_peak, used);
 	if (used <= bs_stack_max())
 		return;
 

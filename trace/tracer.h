@@ -144,6 +144,7 @@ bool bs_next_site(struct bs_site_cursor *cursor, struct bs_span glob);
 /* triggers.c. @word is glob:action[:count]. */
 int bs_write_trigger(struct bs_span word, bool remove, bool apply,
 		     struct bs_error *error);
+void bs_remove_triggers(u32 site);
 bool bs_has_triggers(void);
 void bs_show_triggers(struct bs_out *out);
 void bs_run_triggers(u32 site, const struct bs_regs *regs, bool after_record);
@@ -158,6 +159,6 @@ void bs_check_stack(struct bs_cpu *cpu, const struct bs_regs *regs);
 void bs_load_stack_mark(struct bs_cpu *cpu);
 
 /* cost.c: in picoseconds, under the current settings. */
-u64 bs_measure_cost(void);
+void bs_measure_costs(u64 costs[BS_NR_COSTS]);
 
 #endif

@@ -37,6 +37,12 @@ static void remove_trigger(u32 site, enum action action)
 	nr_triggers = kept;
 }
 
+void bs_remove_triggers(u32 site)
+{
+	for (enum action action = 0; action < NR_ACTIONS; action++)
+		remove_trigger(site, action);
+}
+
 int bs_write_trigger(struct bs_span word, bool remove, bool apply,
 		     struct bs_error *error)
 {

@@ -6,8 +6,13 @@
 
 /* 39-bit addresses, 4 KiB granule, cached shared walks, no TTBR1, 40-bit PA */
 #define TCR_VALUE (25 | 1 << 8 | 1 << 10 | 3 << 12 | 1 << 23 | 2 << 30 | 2 << 32)
-/* The RES1 bits, and I, SA, C and M */
-#define SCTLR_VALUE (0x30d00800 | 1 << 12 | 1 << 3 | 1 << 2 | 1)
+#define SCTLR_RES1 0x30d00800
+#define SCTLR_VALUE (SCTLR_RES1 | 1 << 12 | 1 << 3 | 1 << 2 | 1) /* I, SA, C, M */
+#define HCR_EL1_IS_64_BIT (1 << 31)
+#define CNTHCTL_EL1_ACCESS 3
+#define SPSR_EL1_MASKED 0x3c5
+#define SMALL_BLOCK_SHIFT 21
+#define ENTRY_IS_TABLE 3
 
 	.macro	address reg, symbol
 	adrp	\reg, \symbol
@@ -38,6 +43,18 @@ FUNC(_start)
 	cmp	x3, #NR_BLOCKS
 	b.lo	2b
 
+	/* The first block is split, so that NULL can be left out. */
+	add	x5, x1, #NR_BLOCKS * 8
+	mov	x3, #1
+6:	orr	x4, x2, x3, lsl #SMALL_BLOCK_SHIFT
+	str	x4, [x5, x3, lsl #3]
+	add	x3, x3, #1
+	cmp	x3, #NR_BLOCKS
+	b.lo	6b
+	str	xzr, [x5]
+	orr	x5, x5, #ENTRY_IS_TABLE
+	str	x5, [x1]
+
 	/* Known to be RAM so far: where we are, and where the tree is. */
 	mov	x2, #BLOCK_NORMAL
 	cbz	x0, 3f
@@ -50,7 +67,7 @@ FUNC(_start)
 
 	/* Those stores bypassed the cache, and the walker will not. */
 	dsb	sy
-	add	x2, x1, #NR_BLOCKS * 8
+	add	x2, x1, #2 * NR_BLOCKS * 8
 4:	dc	ivac, x1
 	add	x1, x1, #16
 	cmp	x1, x2
@@ -79,7 +96,28 @@ END(secondary_start)
 
 /* Keeps x0, and uses no stack. */
 FUNC(set_up_cpu)
-	msr	spsel, #1
+	mrs	x1, CurrentEL
+	cmp	x1, #2 << 2
+	b.ne	1f
+	/* From EL2: give EL1 the whole CPU, in AArch64, and go there. */
+	mov	x1, #HCR_EL1_IS_64_BIT
+	msr	hcr_el2, x1
+	mov	x1, #CNTHCTL_EL1_ACCESS
+	msr	cnthctl_el2, x1
+	msr	cntvoff_el2, xzr
+	mrs	x1, midr_el1
+	msr	vpidr_el2, x1
+	mrs	x1, mpidr_el1
+	msr	vmpidr_el2, x1
+	ldr	x1, =SCTLR_RES1
+	msr	sctlr_el1, x1
+	mov	x1, #SPSR_EL1_MASKED
+	msr	spsr_el2, x1
+	adr	x1, 1f
+	msr	elr_el2, x1
+	eret
+
+1:	msr	spsel, #1
 	mov	x29, #0
 	address	x1, vectors
 	msr	vbar_el1, x1
@@ -103,4 +141,4 @@ END(set_up_cpu)
 	.section .noinit, "aw", %nobits
 	.balign	4096
 LABEL(page_table)
-	.space	NR_BLOCKS * 8
+	.space	2 * NR_BLOCKS * 8

@@ -111,6 +111,8 @@ void bs_set_stack_tracer(bool on);
 bool bs_stack_tracer_on(void);
 unsigned long bs_stack_max(void);
 void bs_set_stack_max(unsigned long bytes);
+/* The most that any stack has held, whatever the maximum was set to since. */
+unsigned long bs_stack_peak(void);
 /* This thread's peak since the previous call. */
 unsigned long bs_stack_span(void);
 void bs_show_deepest_stack(struct bs_out *out);

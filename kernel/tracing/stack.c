@@ -90,13 +90,13 @@ void show_stack_report(struct bs_out *out)
 
 void check_stack_budget(void)
 {
-	if (!budget || bs_stack_max() <= budget)
+	if (!budget || bs_stack_peak() <= budget)
 		return;
 	irq_save();
 	smp_halt_others();
 	console_enter_panic();
 	pr_err("stack_budget=%llu exceeded: %lu bytes, by this path\n", budget,
-	       bs_stack_max());
+	       bs_stack_peak());
 	bs_show_deepest_stack(&console_out);
 	arch_power_off(true);
 }

@@ -3,7 +3,7 @@
 #ifndef ASM_CPU_H
 #define ASM_CPU_H
 
-/* Memory is mapped one to one, by a single table of 512 blocks of 1 GiB. */
+/* Memory is mapped one to one, in 512 blocks of 1 GiB. */
 #define BLOCK_SHIFT 30
 #define NR_BLOCKS 512
 #define MAIR_VALUE 0xff00 /* 0: Device-nGnRnE, 1: Normal write-back */

@@ -4,6 +4,7 @@
 
 static const char *fault = "";
 static int *volatile wild = (int *)0x7ff0000000000;
+static int *volatile null;
 static volatile size_t too_many = 40;
 
 static int __init set_fault(char *name)
@@ -31,6 +32,8 @@ static int go_wrong(void)
 		__builtin_trap();
 	if (!strcmp(fault, "address"))
 		return *wild;
+	if (!strcmp(fault, "null"))
+		return *null;
 	if (!strcmp(fault, "canary"))
 		smash_stack();
 	while (!strcmp(fault, "hang"))

@@ -51,6 +51,21 @@ static opaque int f_recurse(int depth)
 	return depth ? f_recurse(depth - 1) + 1 : 0;
 }
 
+/* The calls above the sleep are sealed, so each is closed by a long record. */
+static opaque int f_dive(int depth)
+{
+	if (depth)
+		return f_dive(depth - 1) + 1;
+	msleep(1);
+	f_throw();
+	return 0;
+}
+
+static opaque int f_catch_deep(void)
+{
+	return __builtin_setjmp(jump_buffer) ? 3 : f_dive(249);
+}
+
 static opaque int f_change(int depth, const char *tracer)
 {
 	if (depth)
@@ -92,6 +107,8 @@ static int __init flow_init(void)
 
 	if (!strcmp(scene, "longjmp")) {
 		result = f_catch(false) * 10 + f_catch(true);
+	} else if (!strcmp(scene, "deep_longjmp")) {
+		result = f_catch_deep();
 	} else if (!strcmp(scene, "threads")) {
 		kthread_run(f_thread, NULL, "quitter");
 		kthread_run(f_thread, &result, "stayer");

@@ -15,7 +15,7 @@
 
 static volatile bool armed;
 static unsigned long calls, bad_results;
-static u64 steps = 1;
+static u64 steps = 2;
 
 static opaque long s_leaf(long x)
 {
@@ -74,7 +74,7 @@ static int __init sweep_init(void)
 	request_irq(IRQ_TIMER, on_timer, "sweep");
 	for (unsigned int step = 0; step < steps; step++)
 		for (unsigned int phase = 0; phase < PHASES; phase++)
-			s_loop(1000 + step * STEP_NS, phase);
+			s_loop(2500 + step * STEP_NS, phase);
 	pr_info("%llu trials, %lu calls, %lu wrong\n", steps * PHASES, calls,
 		bad_results);
 	return 0;

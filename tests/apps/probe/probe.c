@@ -85,11 +85,18 @@ static notrace int probe_thread(void *unused)
 	return 0;
 }
 
-/* A function that does little but make traced calls. */
+static opaque long probe_middle(long x)
+{
+	for (long i = 0; i < 10; i++)
+		x = probe_leaf(x);
+	return x;
+}
+
+/* It does little but make traced calls, of which a third have wide results. */
 static opaque void probe_parent(void)
 {
-	for (long i = 0; i < CALLS; i++)
-		probe_leaf(i);
+	for (long i = 0; i < 300; i++)
+		probe_middle(i % 3 ? i : i << 40);
 }
 
 static int __init set_wall_clock(char *value)
