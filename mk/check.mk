@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
 # Tests, linters and the benchmark.
 
-.PHONY: test bench lint lint-format lint-tidy lint-scripts lint-warnings $(ARCHES:%=lint-tidy-%)
+.PHONY: test bench lint lint-format lint-tidy lint-tidy-host lint-scripts lint-warnings \
+	$(ARCHES:%=lint-tidy-%)
 
 # Debian's pytest belongs to this Python, which may not be first on PATH.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
@@ -36,17 +37,21 @@ lint-warnings: | $(after_deps)
 		APP_CFLAGS='$(warnings) -Werror' $(ARCHES:%=$(O)/tests/lint/%/kernel.elf) tools
 
 # clang reads portable code once, as the first architecture's.
-tidy = $(Q)clang-tidy --quiet $(1) -- -std=gnu11 -I. -Iinclude $(2) 2>/dev/null
+# It is given one file at a time, as its analyser misjudges va_list in later ones.
+tidy = $(Q)printf '%s\n' $(1) | xargs -I{} clang-tidy --quiet {} -- -std=gnu11 -I. -Iinclude $(2) 2>/dev/null
 tidy_sources = $(filter-out %/host.c,$(wildcard arch/$(1)/*.c arch/$(1)/trace/*.c)) \
 	$(if $(filter $(1),$(firstword $(ARCHES))),$(guest_test_sources) \
 		$(sort $(wildcard trace/*.c boot/*.c) $(kernel_sources)))
 
-lint-tidy: $(ARCHES:%=lint-tidy-%) | $(after_deps)
+lint-tidy: $(ARCHES:%=lint-tidy-%) lint-tidy-host
+
+lint-tidy-host: | $(after_deps)
 	$(call tidy,$(host_sources) $(wildcard tests/host/*.c),-D_GNU_SOURCE)
 
+# The allocator is renamed, or the analyser takes it for Linux's and guesses its flags.
 $(ARCHES:%=lint-tidy-%): lint-tidy-%: | $(after_deps)
 	$(call tidy,$(call tidy_sources,$*),--target=$($*_triple) -ffreestanding -Iarch/$* \
-		-DKBUILD_MODNAME='"module"' -Wno-unknown-attributes -Wno-ignored-attributes)
+		-DKBUILD_MODNAME='"module"' -Dkmalloc=kernel_kmalloc -Dkfree=kernel_kfree -Wno-unknown-attributes -Wno-ignored-attributes)
 
 # For editors: the flags of ARCH, or of the first architecture.
 database_arch := $(firstword $(ARCH) $(ARCHES))

@@ -55,9 +55,9 @@ static opaque void s_loop(unsigned int delay_ns, unsigned int phase)
 	bs_irq_restore(flags);
 	/* Turns of two different lengths, so that no instruction is stepped over. */
 	for (unsigned int i = phase % 5; i; i--)
-		__asm__ volatile("nop");
+		__asm__ volatile("nop; nop");
 	for (unsigned int i = phase / 5; i; i--)
-		barrier();
+		__asm__ volatile("nop");
 	for (; armed; calls++)
 		bad_results += s_leaf((long)calls) != ((long)calls ^ 0x55);
 }
