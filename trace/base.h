@@ -61,10 +61,14 @@ typedef long long s64;
 #define NSEC_PER_MSEC 1000000ULL
 #define NSEC_PER_SEC 1000000000ULL
 
+#if __STDC_HOSTED__
+#include <string.h>
+#else
 void *memcpy(void *dst, const void *src, size_t n);
 void *memmove(void *dst, const void *src, size_t n);
 void *memset(void *dst, int c, size_t n);
 int memcmp(const void *a, const void *b, size_t n);
+#endif
 
 /* @value * @mul / @div, without overflow while @mul * @div fits 64 bits. */
 static __always_inline u64 mul_div(u64 value, u64 mul, u64 div)

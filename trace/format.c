@@ -10,6 +10,7 @@ struct arguments {
 	const u32 *words, *end;
 };
 
+/* NOLINTBEGIN(clang-analyzer-valist.Uninitialized): it loses track of the pointer. */
 static u64 next_integer(struct arguments *args, unsigned int size)
 {
 	if (args->list)
@@ -36,6 +37,8 @@ static struct bs_span next_string(struct arguments *args, int precision)
 	}
 	return string;
 }
+
+/* NOLINTEND(clang-analyzer-valist.Uninitialized) */
 
 static const char *parse_count(const char *p, int *count, bool *is_arg)
 {
@@ -289,7 +292,7 @@ struct bs_out *bs_buffer(struct bs_buffer *buffer, char *text, size_t size)
 	return &buffer->out;
 }
 
-int bs_fail(struct bs_error *error, const char *format, ...)
+void bs_set_error(struct bs_error *error, const char *format, ...)
 {
 	struct bs_buffer buffer;
 	va_list args;
@@ -298,5 +301,4 @@ int bs_fail(struct bs_error *error, const char *format, ...)
 	bs_vprintf(bs_buffer(&buffer, error->text, sizeof(error->text)), format,
 		   args);
 	va_end(args);
-	return -1;
 }

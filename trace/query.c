@@ -199,7 +199,7 @@ static int parse_flags(struct bs_query *query, const char *word,
 
 int bs_parse_query(char **text, struct bs_query *query, struct bs_error *error)
 {
-	char *words[MAX_WORDS + 1] = { NULL };
+	char *words[MAX_WORDS + 1];
 	int count = 0, i;
 
 	while (!count && **text)

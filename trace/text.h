@@ -46,7 +46,14 @@ void bs_vprintf(struct bs_out *out, const char *format, va_list args);
 void bs_print_recorded(struct bs_out *out, const char *format, const u32 *words,
 		       size_t count);
 struct bs_out *bs_buffer(struct bs_buffer *buffer, char *text, size_t size);
-int __printf(2, 3) bs_fail(struct bs_error *error, const char *format, ...);
+void __printf(2, 3)
+	bs_set_error(struct bs_error *error, const char *format, ...);
+/* A macro, so that compilers see which paths fail. */
+#define bs_fail(...)                       \
+	({                                 \
+		bs_set_error(__VA_ARGS__); \
+		-1;                        \
+	})
 
 size_t bs_strnlen(const char *text, size_t limit);
 struct bs_span bs_span(const char *text);

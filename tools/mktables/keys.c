@@ -81,7 +81,8 @@ static size_t emit_runs(const struct image *image, const u64 *notes,
 			row[1 + i] = *field - image->base;
 			changed = changed ||
 				  strcmp(string(image, *field),
-					 string(image, field[-BS_NOTE_WORDS]));
+					 string(image,
+						field[-BS_NOTE_WORDS])) != 0;
 		}
 		if (changed)
 			emit_words(row, 1 + nr_fields);

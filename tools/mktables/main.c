@@ -42,7 +42,7 @@ static void read_sites(struct image *image)
 			continue;
 		if (*at - function->start > arch.max_site_offset ||
 		    memcmp(image_bytes(image, *at, arch.nops_size), arch.nops,
-			   arch.nops_size))
+			   arch.nops_size) != 0)
 			errx(1,
 			     "%s does not begin with the patch site that the tracer expects: check its compiler flags and attributes, or mark it notrace",
 			     function->name);
