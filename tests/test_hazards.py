@@ -32,12 +32,14 @@ def test_unusual_frames_and_tail_calls(machine, level):
 
 def test_the_tracer_leaves_floating_point_registers_alone(machine):
     assert machine.make().status == 0
-    code = machine.tool("objdump", "-d", "--no-show-raw-insn",
+    code = machine.tool("objdump", "-d",
                         machine.elf.with_name("libbootscope.a"))
     registers = {"x86": r"%([xyz]?mm\d|st)", "riscv": r"\bf[tsa]\d+\b",
                  "arm64": r"[\s{]([vqdshb])\d+[,.]",
                  "ppc64": r"[\s,](f|v|vs)\d+,"}[machine.arch]
-    operands = re.findall(r"^ +\w+:\t\S+(.*)", code, re.M)
+    # ppc64 keeps jump tables among the code; a negative offset is no opcode.
+    operands = re.findall(r"^ +\w+:\t(?!.. .. ff ff \t)[^\t\n]*\t\S+(.*)",
+                          code, re.M)
     assert len(operands) > 3000
     assert not [text for text in operands if re.search(registers, text)]
 
@@ -182,7 +184,8 @@ def test_uneven_overwriting_across_cpus(machine):
     kept, written = map(int, run.find(r"written: (\d+)/(\d+)").groups())
     lost = [int(n) for n in re.findall(r"LOST (\d+) EVENTS", run.out)]
     times = re.findall(r"\[00\d\] +([\d.]+): \w+ <-", run.out)
-    assert len(set(lost)) == 4 and sum(lost) == written - kept
+    assert len(lost) == 4 and max(lost) > 2 * min(lost)
+    assert sum(lost) == written - kept
     assert len(times) == kept and times == sorted(times, key=float)
 
 
