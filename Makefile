@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 # Building. qemu.mk runs what is built; "make help" lists both.
 
+VERSION := 0.1.0
 ARCHES := x86 arm64 ppc64 riscv
 O ?= build
 
@@ -15,12 +16,13 @@ include mk/deps.mk
 include mk/host.mk
 include mk/kernel.mk
 include qemu.mk
+include mk/install.mk
 include mk/check.mk
 
 all: tools $(foreach a,$(built_arches),$(O)/$a/kernel.elf $(O)/$a/$($a_image))
 
 clean:
-	rm -rf $(addprefix $(O)/,$(ARCHES) host tests bench) compile_commands.json
+	rm -rf $(addprefix $(O)/,$(ARCHES) host tests bench bootscope) $(O)/bootscope_*.deb compile_commands.json
 	@rmdir $(O) 2>/dev/null || true
 
 help:

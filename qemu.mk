@@ -50,19 +50,26 @@ mem_mib = $(shell echo $(call quote,$(MEM)) | tr kmgt KMGT | sed 's/[0-9]$$/&M/'
 
 refuse = { echo $(1) >&2; exit 1; }
 
-$(foreach a,$(ARCHES),$(eval qemu-$a: need-qemu-$a $(O)/$a/$($a_image)))
+# An installed tree has images ready in INSTALLED, and builds only to change them.
+prebuilt := $(if $(APP)$(APP_CFLAGS)$(PPC64_OOL_RESERVE),,$(INSTALLED))
+image_folder := $(or $(prebuilt),$(O))
+runner := $(if $(INSTALLED),$(INSTALLED)/supervise,$(supervise))
+image = $(image_folder)/$*/$($*_image)
 
-$(ARCHES:%=qemu-%): qemu-%: $(supervise)
+$(foreach a,$(ARCHES),$(eval qemu-$a: need-qemu-$a $(image_folder)/$a/$($a_image)))
+
+$(ARCHES:%=qemu-%): qemu-%: $(runner)
+	@mkdir -p $(O)/$*
 	$(if $(value $*_boot_$(firmware)),,$(error FIRMWARE=$(FIRMWARE) is not offered on $*))
 	$(if $(mem_mib),,$(error MEM=$(MEM) is not a size such as 256M or 4G))
 	@[ "$(SMP)" -ge 1 ] 2>/dev/null && [ "$(SMP)" -le $($*_max_cpus) ] || \
 		$(call refuse,"SMP=$(SMP): $* takes 1 to $($*_max_cpus) CPUs")
 	@[ -z "$$BOOT_INITRD" ] || [ -f "$$BOOT_INITRD" ] || $(call refuse,"INITRD=$$BOOT_INITRD: no such file")
 	@[ -z "$$BOOT_DISK" ] || [ -r "$$BOOT_DISK" ] || $(call refuse,"DISK=$$BOOT_DISK: no such file")
-	$(if $(gdb),@echo "Waiting for: gdb-multiarch $(O)/$*/kernel.elf -ex 'target remote $(O)/$*/gdb.socket'" >&2)
-	$(Q)$(call $*_prepare_$(firmware),$(O)/$*/$($*_image),$(O)/$*)
-	$(Q)exec $(supervise) $(TIMEOUT) $($*_qemu) $($*_machine) $(qemu_flags) \
-		$(call $*_boot_$(firmware),$(O)/$*/$($*_image),$(O)/$*) $(QEMU_FLAGS) \
+	$(if $(gdb),@echo "Waiting for: gdb-multiarch $(abspath $(image_folder))/$*/kernel.elf -ex 'target remote $(O)/$*/gdb.socket'" >&2)
+	$(Q)$(call $*_prepare_$(firmware),$(image),$(O)/$*)
+	$(Q)exec $(runner) $(TIMEOUT) $($*_qemu) $($*_machine) $(qemu_flags) \
+		$(call $*_boot_$(firmware),$(image),$(O)/$*) $(QEMU_FLAGS) \
 		$(if $(interactive),,</dev/null)
 
 boot: $(boot_arches:%=qemu-%)

@@ -25,13 +25,15 @@ static const struct level {
 
 #define NR_LEVELS ARRAY_SIZE(levels)
 #define MAX_BLACKLISTED 256
+#define MAX_TIMED_INITCALLS 4096
 
 TRACE_EVENT(initcall, initcall_level, "level=%s");
 TRACE_EVENT(initcall, initcall_start, "func=%pS");
 TRACE_EVENT(initcall, initcall_finish, "func=%pS ret=%d");
 
 static struct bs_stage stages[NR_LEVELS];
-static unsigned int nr_stages;
+static struct bs_step steps[MAX_TIMED_INITCALLS] __section(".noinit");
+struct bs_boot boot_record = { stages, steps, 0, 0 };
 
 static bool trace_bootlevel, initcall_debug;
 flag_setup("trace_bootlevel", trace_bootlevel);
@@ -115,8 +117,7 @@ static notrace bool __init is_blacklisted(initcall_t fn)
 static outlives_canary notrace void __init do_one_initcall(initcall_t fn)
 {
 	bool measure_stack = bs_stack_tracer_on();
-	u64 start, ticks;
-	int result;
+	struct bs_step unlisted, *step = &unlisted;
 
 	if (initcall_debug)
 		report("calling  %pS @ %d\n", fn, INIT_PID);
@@ -124,22 +125,24 @@ static outlives_canary notrace void __init do_one_initcall(initcall_t fn)
 	if (measure_stack)
 		bs_stack_span();
 
-	start = bs_counter();
-	result = fn();
-	ticks = bs_counter() - start;
+	if (boot_record.nr_steps < MAX_TIMED_INITCALLS)
+ step = &steps[boot_record.nr_steps++];
+ *step = (struct bs_step){ .function = fn, .start = bs_counter() };
+ step->result = fn();
+ step->end = bs_counter();
 
 	if (measure_stack)
 		note_initcall_stack(fn, bs_stack_span());
-	trace_event(initcall_finish, fn, result);
+	trace_event(initcall_finish, fn, step->result);
 	if (initcall_debug)
 		report("initcall %pS returned %d after %llu usecs\n", fn,
-		       result, bs_ticks_to_ns(ticks) / NSEC_PER_USEC);
+		       step->result, bs_ticks_to_ns(step->end - step->start) / NSEC_PER_USEC);
 }
 
 static outlives_canary notrace void __init
 do_initcall_level(const struct level *level)
 {
-	struct bs_stage *stage = &stages[nr_stages++];
+	struct bs_stage *stage = &stages[boot_record.nr_stages++];
 
 	trace_event(initcall_level, level->name);
 	bs_begin_stage(stage, level->name, trace_bootlevel);
@@ -167,5 +170,5 @@ outlives_canary notrace void __init do_initcalls(void)
 void show_boot_levels(struct bs_out *out)
 {
 	if (trace_bootlevel)
-		bs_show_stages(out, stages, nr_stages);
+		bs_show_stages(out, stages, boot_record.nr_stages);
 }

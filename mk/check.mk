@@ -46,7 +46,7 @@ tidy_sources = $(filter-out %/host.c,$(wildcard arch/$(1)/*.c arch/$(1)/trace/*.
 lint-tidy: $(ARCHES:%=lint-tidy-%) lint-tidy-host
 
 lint-tidy-host: | $(after_deps)
-	$(call tidy,$(host_sources) $(wildcard tests/host/*.c),-D_GNU_SOURCE)
+	$(call tidy,$(filter-out $(shared_sources),$(host_sources)) $(wildcard tests/host/*.c),-D_GNU_SOURCE $(host_defines))
 
 # The allocator is renamed, or the analyser takes it for Linux's and guesses its flags.
 $(ARCHES:%=lint-tidy-%): lint-tidy-%: | $(after_deps)
@@ -58,7 +58,7 @@ database_arch := $(firstword $(ARCH) $(ARCHES))
 database_entry = {"directory": "$(CURDIR)", "file": "$(1)", "command": "$(strip $(2)) -c $(1)"}
 database = $(foreach f,$($(database_arch)_library_sources) $($(database_arch)_kernel_sources),\
 		$(call database_entry,$f,$($(database_arch)_cc) -DKBUILD_MODNAME=__FILE__)) \
-	$(foreach f,$(host_sources),$(call database_entry,$f,$(HOSTCC) $(host_cflags)))
+	$(foreach f,$(host_sources),$(call database_entry,$f,$(HOSTCC) $(subst ",\",$(host_cflags))))
 
 compile_commands.json: FORCE
 	$(file >$@,[$(subst } {,}$(comma) {,$(strip $(database)))])

@@ -10,9 +10,10 @@ compiler_package = $(if $(call native,$(1)),gcc,gcc-$(subst _,-,$($(1)_triple)))
 # <arch>_CROSS names another toolchain.
 $(foreach a,$(ARCHES),$(eval $a_CROSS ?= $(if $(call native,$a),,$($a_triple)-)))
 
-host_packages := gcc libc6-dev libdw-dev libelf-dev
+host_packages := gcc libc6-dev libdw-dev libelf-dev zlib1g-dev
 test_packages := python3-pytest python3-pytest-xdist python3-pexpect libfdt-dev \
-	gdb-multiarch fdisk cpio
+	gdb-multiarch fdisk cpio trace-cmd libdevel-nytprof-perl chromium chromium-driver \
+	python3-selenium qemu-user npm
 lint_packages := clang-format clang-tidy shellcheck flake8 mypy
 run_packages = $(call compiler_package,$(1)) $($(1)_packages) \
 	$(foreach f,$(2),$($(1)_packages_$f))
@@ -25,7 +26,8 @@ compilers := $(foreach a,$(or $(ARCH),$(ARCHES)),$(call compiler_package,$a))
 
 packages := $(sort $(host_packages) \
 	$(foreach a,$(boot_arches),$(call run_packages,$a,$(FIRMWARE))) \
-	$(if $(filter all lib lint,$(goals)),$(compilers)) \
+	$(if $(filter all lib lint install deb,$(goals)),$(compilers)) \
+	$(if $(filter install,$(goals)),$(foreach a,$(ARCHES),$($a_packages))) \
 	$(if $(filter test bench,$(or $(goals),test)),$(machine_packages) $(test_packages)) \
 	$(if $(filter lint,$(or $(goals),lint)),$(lint_packages) libfdt-dev))
 
@@ -45,6 +47,7 @@ need = @$(1) >/dev/null 2>&1 || { echo "$(2) is missing: install $(strip $(3)),\
 need-host: | $(after_deps)
 	$(call need,command -v $(HOSTCC),$(HOSTCC),gcc)
 	$(call need,$(HOSTCC) -E -include elfutils/version.h -include dwarf.h -xc /dev/null,libdw,libdw-dev)
+	$(call need,$(HOSTCC) -E -include zlib.h -xc /dev/null,zlib,zlib1g-dev)
 
 $(ARCHES:%=need-cc-%): need-cc-%: | $(after_deps)
 	$(call need,command -v $($*_CROSS)gcc,$($*_CROSS)gcc,$(call compiler_package,$*))

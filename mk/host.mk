@@ -2,14 +2,20 @@
 # Programs that run on the build machine.
 
 HOSTCC ?= gcc
-host_cflags := -std=gnu11 -D_GNU_SOURCE -O2 -g -I. -Iinclude $(warnings)
+host_defines := -DVERSION='"$(VERSION)"' -DSOURCE_TREE='"$(CURDIR)"' \
+	-DBUILD_FOLDER='"$(abspath $(O))"'
+host_cflags := -std=gnu11 -D_GNU_SOURCE -O2 -g -I. -Iinclude $(warnings) -Wno-missing-field-initializers \
+	-Wno-format-zero-length $(host_defines)
 
 mktables_sources := $(wildcard tools/mktables/*.c)
-host_sources := $(mktables_sources) tools/supervise.c $(wildcard arch/*/trace/host.c)
+# The tool reads a trace with the guest's own code.
+shared_sources := $(addprefix trace/,coder.c decode.c format.c layout.c layout_graph.c merge.c symbols.c text.c)
+bootscope_sources := $(wildcard tools/bootscope/*.c) $(shared_sources)
+host_sources := $(bootscope_sources) $(mktables_sources) tools/supervise.c $(wildcard arch/*/trace/host.c)
 host_objects := $(host_sources:%.c=$(O)/host/%.o)
 supervise := $(O)/host/supervise
 
-tools: $(supervise) $(ARCHES:%=$(O)/host/mktables-%)
+tools: $(O)/bootscope $(supervise) $(ARCHES:%=$(O)/host/mktables-%)
 
 $(O)/host/flags: FORCE
 	$(call remember,$(HOSTCC) $(host_cflags))
@@ -21,6 +27,11 @@ $(host_objects): $(O)/host/%.o: %.c $(O)/host/flags | need-host
 
 $(O)/host/mktables-%: $(mktables_sources:%.c=$(O)/host/%.o) $(O)/host/arch/%/trace/host.o
 	$(Q)$(HOSTCC) $^ -ldw -lelf -o $@
+
+$(O)/host/tools/bootscope/export_html.o: tools/bootscope/page.html
+
+$(O)/bootscope: $(bootscope_sources:%.c=$(O)/host/%.o)
+	$(Q)$(HOSTCC) $^ -lz -o $@
 
 $(supervise): $(O)/host/tools/supervise.o
 	$(Q)$(HOSTCC) $^ -o $@

@@ -19,7 +19,7 @@
 #define BS_HOOK_GENERAL 4 /* always goes to C */
 
 #ifndef __ASSEMBLER__
-#include <trace/decode.h>
+#include <trace/merge.h>
 #include <trace/unwind.h>
 
 /*
@@ -66,19 +66,6 @@ struct bs_ring {
 	u64 dropped; /* records refused for lack of room */
 	u64 too_deep; /* calls beyond BS_MAX_DEPTH */
 	u32 scribble[4]; /* where head points while no page is open */
-};
-
-/* One CPU's part of the single reader. */
-struct bs_cursor {
-	u32 seq, end_seq, end_words;
-	u64 ordinal; /* of the next record to decode */
-	u64 wanted; /* of the next record to hand out */
-	u64 end_ordinal;
-	u64 lost; /* just before @next */
-	bool valid;
-	struct bs_event next;
-	struct bs_decoder decoder;
-	struct bs_page copy;
 };
 
 struct bs_cpu {

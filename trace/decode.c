@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <trace/decode.h>
+#include <trace/text.h>
 
 enum { DAMAGED = -1, NO_EVENT, EVENT };
 
@@ -48,7 +49,7 @@ static int decode_long_exit(struct bs_decoder *decoder, struct bs_event *event,
 	if (words != sizeof(*record) / 4 || !decoder->context.depth)
 		return DAMAGED;
 	event->context.depth = --decoder->context.depth;
-	decoder->floor = min(decoder->floor, (u32)decoder->context.depth);
+	decoder->floor = min(decoder->floor, decoder->context.depth);
 	event->type = BS_EVENT_EXIT;
 	event->costs |= BIT(BS_COST_LONG_EXIT);
 	event->abandoned = record->abandoned;
@@ -64,6 +65,7 @@ static int decode_context(struct bs_decoder *decoder, const u32 *payload,
 		return DAMAGED;
 	memcpy(&decoder->context, payload, sizeof(decoder->context));
 	decoder->context.name[BS_NAME_SIZE - 1] = '\0';
+	bs_make_printable(decoder->context.name);
 	decoder->floor = decoder->context.depth;
 	decoder->has_context = decoder->context_is_new = true;
 	return decoder->floor > BS_MAX_DEPTH ? DAMAGED : NO_EVENT;

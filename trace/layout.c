@@ -134,3 +134,22 @@ void bs_print_event(struct bs_layout *layout, const struct bs_event *event,
 	else
 		print_flat_event(layout, event);
 }
+
+void bs_print_stack(struct bs_out *out, const struct bs_backtrace *trace)
+{
+	unsigned long depth = trace->depth;
+
+	bs_printf(out, "        Depth    Size   Location    (%u entries)\n",
+		  trace->count);
+	bs_printf(out, "        -----    ----   --------\n");
+	for (unsigned int i = 0; i < trace->count;
+	     depth -= trace->rows[i++].size) {
+		bs_printf(out, "%3u) %8lu   %5u   ", i, depth,
+			  (u32)trace->rows[i].size);
+		bs_print_location(out, bs_address(trace->rows[i].ip),
+				  trace->rows[i].exact);
+		bs_printf(out, trace->truncated && i + 1 == trace->count ?
+				       " and its callers\n" :
+				       "\n");
+	}
+}

@@ -5,8 +5,8 @@
 
 #include <trace/decode.h>
 #include <trace/text.h>
+#include <trace/unwind.h>
 
-#define BS_MAX_CPUS 64
 #define BS_LAYOUT_THREADS 32
 
 enum bs_option {
@@ -62,6 +62,10 @@ void bs_print_lost(struct bs_layout *layout, unsigned int cpu, u64 count);
 /* @exit is given when @event is an entry that nothing separates from it. */
 void bs_print_event(struct bs_layout *layout, const struct bs_event *event,
 		    const struct bs_event *exit);
+
+void bs_print_stack(struct bs_out *out, const struct bs_backtrace *trace);
+/* In picoseconds. */
+u64 bs_event_cost(const struct bs_layout *layout, const struct bs_event *event);
 
 /* Shared by the two layouts. */
 void bs_print_graph_columns(struct bs_layout *layout);

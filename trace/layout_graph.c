@@ -181,7 +181,7 @@ static void print_result(struct bs_layout *layout, const struct bs_event *exit,
 	bs_printf(out, "\n");
 }
 
-static u64 cost_of(const struct bs_layout *layout, const struct bs_event *event)
+u64 bs_event_cost(const struct bs_layout *layout, const struct bs_event *event)
 {
 	u64 ps = 0;
 
@@ -212,11 +212,11 @@ static void print_entry_or_exit(struct bs_layout *layout,
 	if (exit) {
 		begin_timed_line(
 			layout, event,
-			duration(layout, exit, cost_of(layout, event)));
+			duration(layout, exit, bs_event_cost(layout, event)));
 		print_call(layout, event);
 		bs_printf(layout->out, ";");
 		print_result(layout, exit, true, false);
-		thread->spent += cost_of(layout, exit);
+		thread->spent += bs_event_cost(layout, exit);
 	} else if (event->type == BS_EVENT_ENTRY) {
 		call->stamp = (u32)event->time ^ event->ip;
 		call->spent = thread->spent;
@@ -235,7 +235,7 @@ static void print_entry_or_exit(struct bs_layout *layout,
 		print_result(layout, event, false,
 			     !shown || shows(layout, BS_OPT_TAIL));
 	}
-	thread->spent += cost_of(layout, event);
+	thread->spent += bs_event_cost(layout, event);
 }
 
 static void print_comment(struct bs_layout *layout,

@@ -51,8 +51,7 @@ void bs_message(struct bs_message_site *site, const u64 *args)
 		if (*p++ != '%')
 			continue;
 		p = bs_parse_spec(p, &spec);
-		numbers = spec.width_is_arg + spec.precision_is_arg +
-			  (spec.conversion != 's' && spec.conversion != '%');
+		numbers = bs_numbers_for(&spec);
 		for (; numbers && args < args_end; numbers--, words += 2)
 			bs_put64(payload + words, *args++);
 		if (spec.conversion != 's' || args == args_end)

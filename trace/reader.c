@@ -1,64 +1,31 @@
 // SPDX-License-Identifier: MIT
 /*
- * Reads the rings, merged by time, while their CPUs go on writing. It stops at
- * where they stood when it began, and counts what they overtake as lost.
+ * Reads the rings while their CPUs go on writing. It stops at where they stood
+ * when it began, and counts what they overtake as lost.
  */
 #include <trace/tracer.h>
 
-static struct bs_layout layout;
+struct bs_layout bs_layout;
 
-static bool load_page(struct bs_cpu *cpu)
+bool bs_copy_page(struct bs_cpu *cpu)
 {
 	struct bs_cursor *cursor = &cpu->cursor;
 
 	for (; cursor->seq != cursor->end_seq; cursor->seq++) {
 		const struct bs_page *page = bs_page(&cpu->ring, cursor->seq);
-		struct bs_page *copy = &cursor->copy;
 
-		memcpy(copy, page, sizeof(*copy));
+		memcpy(&cursor->copy, page, sizeof(*page));
 		__atomic_thread_fence(__ATOMIC_ACQUIRE);
 		if (READ_ONCE(page->seq) != cursor->seq)
 			continue;
 		if (++cursor->seq == cursor->end_seq && cursor->end_words)
-			copy->words = cursor->end_words;
-		cursor->ordinal = copy->records_before;
-		bs_decode_start(
-			&cursor->decoder, copy->data,
-			min((size_t)copy->words, ARRAY_SIZE(copy->data)));
+			cursor->copy.words = cursor->end_words;
 		return true;
 	}
 	return false;
 }
 
-static void advance(struct bs_cpu *cpu)
-{
-	struct bs_cursor *cursor = &cpu->cursor;
-	struct bs_event *event = &cursor->next;
-
-	cursor->valid = false;
-	while (!cursor->valid) {
-		if (bs_decode_next(&cursor->decoder, event) > 0) {
-			cursor->valid = cursor->ordinal++ >= cursor->wanted;
-		} else if (!load_page(cpu)) {
-			cursor->lost = cursor->end_ordinal - cursor->wanted;
-			return;
-		}
-	}
-	cursor->lost = cursor->ordinal - 1 - cursor->wanted;
-	cursor->wanted = cursor->ordinal;
-
-	event->cpu = cpu->id;
-	if (event->type == BS_EVENT_MESSAGE || event->type == BS_EVENT_TEXT) {
-		const struct bs_message_site *site =
-			(const void *)(unsigned long)bs_address(event->ip);
-
-		event->origin = site->origin;
-		event->format = site->format;
-		event->named = site->named;
-	}
-}
-
-static void begin(struct bs_out *out, struct bs_totals *totals)
+void bs_begin_reading(struct bs_out *out, struct bs_totals *totals)
 {
 	unsigned long flags = bs_freeze();
 
@@ -67,13 +34,12 @@ static void begin(struct bs_out *out, struct bs_totals *totals)
 		const struct bs_ring *ring = &cpu->ring;
 		u64 oldest = max(bs_oldest_record(cpu), ring->consumed);
 
+		cursor->cpu = cpu->id;
 		cursor->seq = ring->first_seq;
 		cursor->end_seq = ring->next_seq;
-		cursor->end_words = ring->open ? cpu->head - ring->open->data :
-						 0;
+		cursor->end_words = ring->open ? cpu->head - ring->open->data : 0;
 		cursor->wanted = ring->consumed;
 		cursor->end_ordinal = bs_records_written(cpu);
-		bs_decode_start(&cursor->decoder, cursor->copy.data, 0);
 
 		totals->kept += cursor->end_ordinal - oldest;
 		totals->overwritten += oldest - ring->consumed;
@@ -82,80 +48,55 @@ static void begin(struct bs_out *out, struct bs_totals *totals)
 	}
 	bs_thaw(flags);
 
-	layout.out = out;
-	layout.tracer = bs_tracer_name();
-	layout.graph = bs_state.tracer == BS_HOOK_GRAPH;
-	layout.options = bs_state.options;
-	layout.nr_cpus = bs_state.nr_cpus;
-	layout.skips_calls = bs_state.threshold_ns || bs_state.max_depth ||
-			     bs_state.active_sets & BIT(BS_SET_GRAPH_NOTRACE);
-	if (layout.graph && !layout.costs[BS_COST_RECORD])
-		bs_measure_costs(layout.costs);
-	layout.epoch = bs_state.clock == BS_CLOCK_UPTIME ? bs_state.init_time :
-							   0;
-	layout.count_events = bs_state.clock == BS_CLOCK_COUNTER;
+	bs_layout.out = out;
+	bs_layout.tracer = bs_tracer_name();
+	bs_layout.graph = bs_state.tracer == BS_HOOK_GRAPH;
+	bs_layout.options = bs_state.options;
+	bs_layout.nr_cpus = bs_state.nr_cpus;
+	bs_layout.epoch = bs_state.clock == BS_CLOCK_UPTIME ? bs_state.init_time : 0;
+	bs_layout.count_events = bs_state.clock == BS_CLOCK_COUNTER;
+	bs_layout.skips_calls = bs_state.threshold_ns || bs_state.max_depth ||
+				bs_state.active_sets & BIT(BS_SET_GRAPH_NOTRACE);
+	if (bs_layout.graph && !bs_layout.costs[BS_COST_RECORD])
+		bs_measure_costs(bs_layout.costs);
 }
 
-static struct bs_cpu *earliest(void)
+static bool load(struct bs_merge *merge, struct bs_cursor *cursor)
 {
-	struct bs_cpu *first = NULL;
-
-	bs_for_each_cpu(cpu)
-		if (cpu->cursor.valid &&
-		    (!first || cpu->cursor.next.time < first->cursor.next.time))
-			first = cpu;
-	return first;
+	return bs_copy_page(container_of(cursor, struct bs_cpu, cursor));
 }
 
-static bool is_exit_of(const struct bs_cursor *cursor,
-		       const struct bs_event *entry)
+static void describe(struct bs_merge *merge, struct bs_event *event)
 {
-	const struct bs_event *next = &cursor->next;
+	const struct bs_message_site *site = bs_message_site(event->ip);
 
-	return cursor->valid && !cursor->lost && next->type == BS_EVENT_EXIT &&
-	       next->context.pid == entry->context.pid &&
-	       next->context.depth == entry->context.depth &&
-	       next->ip == entry->ip && next->entry_time == entry->time;
+	event->origin = site->origin;
+	event->format = site->format;
+	event->named = site->named;
 }
 
-static void print_next(struct bs_cpu *cpu)
+static bool print_event(struct bs_merge *merge, const struct bs_event *event,
+			const struct bs_event *exit)
 {
-	struct bs_cursor *cursor = &cpu->cursor;
-	struct bs_event event = cursor->next;
-	u32 args[2 * BS_MAX_ARGS];
+	bs_print_event(&bs_layout, event, exit);
+	return !bs_layout.out->closed;
+}
 
-	if (cursor->lost)
-		bs_print_lost(&layout, cpu->id, cursor->lost);
-	if (event.type != BS_EVENT_ENTRY) {
-		bs_print_event(&layout, &event, NULL);
-		advance(cpu);
-		return;
-	}
-
-	/* Looking ahead for its exit may replace the page that it is on. */
-	event.nr_words = min(event.nr_words, (u32)ARRAY_SIZE(args));
-	if (event.nr_words)
-		event.words = memcpy(args, event.words, event.nr_words * 4UL);
-	advance(cpu);
-	if (is_exit_of(cursor, &event)) {
-		bs_print_event(&layout, &event, &cursor->next);
-		advance(cpu);
-	} else {
-		bs_print_event(&layout, &event, NULL);
-	}
+static void print_lost(struct bs_merge *merge, unsigned int cpu, u64 count)
+{
+	bs_print_lost(&bs_layout, cpu, count);
 }
 
 static void print_records(void)
 {
-	struct bs_cpu *next;
+	static struct bs_merge merge = {
+		.load = load, .describe = describe, .event = print_event, .lost = print_lost
+	};
 
+	merge.nr_cpus = 0;
 	bs_for_each_cpu(cpu)
-		advance(cpu);
-	while (!layout.out->closed && (next = earliest()))
-		print_next(next);
-	bs_for_each_cpu(cpu)
-		if (!cpu->cursor.valid && cpu->cursor.lost)
-			bs_print_lost(&layout, cpu->id, cpu->cursor.lost);
+		merge.cursors[merge.nr_cpus++] = &cpu->cursor;
+	bs_merge(&merge);
 }
 
 void bs_dump_text(struct bs_out *out)
@@ -163,9 +104,9 @@ void bs_dump_text(struct bs_out *out)
 	bool was_muted = bs_mute(true);
 	struct bs_totals totals = { 0 };
 
-	memset(&layout, 0, sizeof(layout));
-	begin(out, &totals);
-	bs_print_header(&layout, &totals);
+	memset(&bs_layout, 0, sizeof(bs_layout));
+	bs_begin_reading(out, &totals);
+	bs_print_header(&bs_layout, &totals);
 	print_records();
 	bs_mute(was_muted);
 }
@@ -177,7 +118,7 @@ void bs_drain_text(struct bs_out *out)
 	struct bs_totals totals = { 0 };
 	unsigned long flags;
 
-	begin(out, &totals);
+	bs_begin_reading(out, &totals);
 	print_records();
 
 	flags = bs_freeze();
@@ -194,7 +135,7 @@ void bs_drain_text(struct bs_out *out)
 	bs_thaw(flags);
 	bs_for_each_cpu(cpu)
 		if (cpu->cursor.lost)
-			bs_print_lost(&layout, cpu->id, cpu->cursor.lost);
+			bs_print_lost(&bs_layout, cpu->id, cpu->cursor.lost);
 	bs_mute(was_muted);
 }
 

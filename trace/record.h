@@ -21,6 +21,7 @@
 #define BS_TAG_CALL 4 /* ip, caller */
 #define BS_TAG_LONG 7 /* BS_LONG_HEADER(), payload */
 
+#define BS_MAX_CPUS 64
 #define BS_MAX_DEPTH 256
 #define BS_MAX_ARGS 8
 #define BS_NAME_SIZE 16
@@ -45,8 +46,8 @@ enum bs_long_type {
 struct bs_context_record {
 	u32 time[2];
 	u32 pid;
-	u16 depth;
-	u16 in_irq;
+	u32 depth;
+	u32 in_irq;
 	char name[BS_NAME_SIZE];
 };
 

@@ -95,10 +95,10 @@ void bs_set_stack_max(unsigned long bytes)
 	bs_thaw(flags);
 }
 
-void bs_show_deepest_stack(struct bs_out *out)
+const struct bs_backtrace *bs_deepest_stack(void)
 {
 	static struct bs_backtrace trace;
-	unsigned long flags = bs_freeze(), depth;
+	unsigned long flags = bs_freeze();
 	const struct bs_backtrace *deepest = &bs_state.cpus->deepest;
 
 	bs_for_each_cpu(cpu)
@@ -106,19 +106,10 @@ void bs_show_deepest_stack(struct bs_out *out)
 			deepest = &cpu->deepest;
 	trace = *deepest;
 	bs_thaw(flags);
+	return &trace;
+}
 
-	bs_printf(out, "        Depth    Size   Location    (%u entries)\n",
-		  trace.count);
-	bs_printf(out, "        -----    ----   --------\n");
-	depth = trace.depth;
-	for (unsigned int i = 0; i < trace.count;
-	     depth -= trace.rows[i++].size) {
-		bs_printf(out, "%3u) %8lu   %5u   ", i, depth,
-			  (u32)trace.rows[i].size);
-		bs_print_location(out, bs_address(trace.rows[i].ip),
-				  trace.rows[i].exact);
-		bs_printf(out, trace.truncated && i + 1 == trace.count ?
-				       " and its callers\n" :
-				       "\n");
-	}
+void bs_show_deepest_stack(struct bs_out *out)
+{
+	bs_print_stack(out, bs_deepest_stack());
 }

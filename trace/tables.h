@@ -12,6 +12,7 @@ struct bs_symbol {
 	u32 start, size;
 	u32 name; /* into bs_names */
 	u32 signature; /* into bs_types */
+	u32 file; /* into bs_names; empty unless the name is not unique */
 };
 
 enum bs_kind {
@@ -97,6 +98,7 @@ extern const struct bs_jump bs_jumps[];
 extern const struct bs_debug_function bs_debug_functions[];
 extern const struct bs_debug_file bs_debug_files[];
 extern struct bs_site_state bs_site_states[];
+extern bool bs_symbol_marks[]; /* scratch, one for each symbol */
 extern const u32 bs_nr_symbols, bs_nr_sites, bs_nr_unwind_rules,
 	bs_nr_debug_functions, bs_nr_debug_files;
 

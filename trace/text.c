@@ -10,6 +10,13 @@ size_t bs_strnlen(const char *text, size_t limit)
 	return length;
 }
 
+void bs_make_printable(char *text)
+{
+ for (; *text; text++)
+ if ((u8)*text < ' ' || *text == 0x7f)
+ *text = '?';
+}
+
 struct bs_span bs_span(const char *text)
 {
 	return (struct bs_span){ text, bs_strnlen(text, SIZE_MAX) };

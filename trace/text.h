@@ -39,6 +39,12 @@ struct bs_spec {
 /* Parses what follows a %, and returns what follows that. */
 const char *bs_parse_spec(const char *format, struct bs_spec *spec);
 
+/* How many numbers a conversion takes, before its string if it has one. */
+static __always_inline size_t bs_numbers_for(const struct bs_spec *spec)
+{
+ return spec->width_is_arg + spec->precision_is_arg + (spec->conversion != 's' && spec->conversion != '%');
+}
+
 /* printf without floating point; %ps is a symbol, %pS with offset and size. */
 void __printf(2, 3) bs_printf(struct bs_out *out, const char *format, ...);
 void bs_vprintf(struct bs_out *out, const char *format, va_list args);
@@ -56,6 +62,8 @@ void __printf(2, 3)
 	})
 
 size_t bs_strnlen(const char *text, size_t limit);
+/* Turns control characters, which a terminal would obey, into question marks. */
+void bs_make_printable(char *text);
 struct bs_span bs_span(const char *text);
 bool bs_span_is(struct bs_span span, const char *text);
 /* Returns what precedes the first @separator, and leaves what follows it. */

@@ -157,6 +157,18 @@ unsigned long bs_real_return(unsigned long ret, unsigned long sp);
 /* stack.c */
 void bs_check_stack(struct bs_cpu *cpu, const struct bs_regs *regs);
 void bs_load_stack_mark(struct bs_cpu *cpu);
+/* A copy, which lasts until the next call. */
+const struct bs_backtrace *bs_deepest_stack(void);
+
+/* reader.c: notes where the rings stand, and then copies their pages in turn. */
+extern struct bs_layout bs_layout;
+void bs_begin_reading(struct bs_out *out, struct bs_totals *totals);
+bool bs_copy_page(struct bs_cpu *cpu);
+
+static __always_inline const struct bs_message_site *bs_message_site(u32 low)
+{
+	return (const void *)(unsigned long)bs_address(low);
+}
 
 /* cost.c: in picoseconds, under the current settings. */
 void bs_measure_costs(u64 costs[BS_NR_COSTS]);

@@ -98,7 +98,7 @@ static u64 __init field(const struct table *table, size_t offset, size_t size)
 
 static bool __init is_table(u64 address, const char *signature)
 {
-	return is_mapped(address, sizeof(struct table)) &&
+	return address && is_mapped(address, sizeof(struct table)) &&
 	       !memcmp((const void *)address, signature, 4);
 }
 

@@ -87,6 +87,18 @@ struct bs_stage {
 	const void *first, *last;
 };
 
+struct bs_step {
+	const void *function;
+	u64 start, end; /* the end is 0 until it returns */
+	int result;
+};
+
+struct bs_boot {
+	struct bs_stage *stages;
+	struct bs_step *steps;
+	unsigned int nr_stages, nr_steps;
+};
+
 void bs_begin_stage(struct bs_stage *stage, const char *name, bool record);
 void bs_end_stage(struct bs_stage *stage, bool record);
 void bs_show_stages(struct bs_out *out, const struct bs_stage *stages,
@@ -104,6 +116,7 @@ bool bs_has_records(void);
 void bs_clear(void);
 /* Prints the records; it stops early if @out is marked closed. */
 void bs_dump_text(struct bs_out *out);
+void bs_dump_packed(struct bs_out *out, const struct bs_boot *boot);
 /* Prints and removes those written so far. */
 void bs_drain_text(struct bs_out *out);
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include <bootscope/trace.h>
+#include <initcalls/initcalls.h>
 #include <kernel/console.h>
 #include <kernel/cpu.h>
 #include <kernel/shell/shell.h>
@@ -119,14 +119,15 @@ DEFINE_COMMAND(sleep, "SECONDS", "wait");
 
 static int do_dump(char **args, struct bs_out *out, struct bs_error *error)
 {
-	if (*args && strcmp(*args, "text") != 0)
-		return bs_fail(error,
-			       "\"%s\" is not a form of dump; there is text",
-			       *args);
-	bs_dump_text(out);
+	if (!*args || !strcmp(*args, "text"))
+		bs_dump_text(out);
+	else if (!strcmp(*args, "packed"))
+		bs_dump_packed(out, &boot_record);
+	else
+		return bs_fail(error, "\"%s\" is not a form of dump; there are text and packed", *args);
 	return 0;
 }
-DEFINE_COMMAND(dump, "[text]", "show the trace buffer");
+DEFINE_COMMAND(dump, "[text|packed]", "show the trace buffer");
 
 static int do_reboot(char **args, struct bs_out *out, struct bs_error *error)
 {
@@ -146,7 +147,7 @@ DEFINE_COMMAND(poweroff, "", "end the run; so does Ctrl-D");
 static int do_help(char **args, struct bs_out *out, struct bs_error *error)
 {
 	for_each_entry(const struct command, command, commands)
-		bs_printf(out, "%-8s %-10s %s\n", command->name, command->usage,
+		bs_printf(out, "%-8s %-13s %s\n", command->name, command->usage,
 			  command->summary);
 	bs_printf(out, "For tracing, cat /sys/kernel/tracing/README\n");
 	return 0;

@@ -5,7 +5,7 @@
 #include <kernel/console.h>
 #include <kernel/tracing/tracing.h>
 
-static bool dump_off;
+static bool dump_off, dump_packed;
 static struct bs_error error __initdata;
 
 static int __init warn_if(int failed)
@@ -119,9 +119,12 @@ early_setup("tracing_thresh=", set_threshold);
 
 static int __init set_dump(char *form)
 {
-	if (strcmp(form, "text") != 0 && strcmp(form, "off") != 0)
-		return param_warn("it takes text or off");
-	dump_off = !strcmp(form, "off");
+	bool off = !strcmp(form, "off"), packed = !strcmp(form, "packed");
+
+	if (!off && !packed && strcmp(form, "text") != 0)
+		return param_warn("it takes text, packed or off");
+	dump_off = off;
+	dump_packed = packed;
 	return 1;
 }
 early_setup("trace_dump=", set_dump);
@@ -151,7 +154,9 @@ early_setup("*.dyndbg", set_module_dyndbg);
 void tracing_report(void)
 {
 	log_end_line();
-	if (!dump_off &&
+	if (dump_packed)
+ bs_dump_packed(&console_out, &boot_record);
+ else if (!dump_off &&
 	    (bs_has_records() || strcmp(bs_tracer_name(), "nop") != 0))
 		bs_dump_text(&console_out);
 	if (bs_stack_tracer_on())

@@ -61,7 +61,7 @@ static size_t encode(void)
 static void check_damaged(struct bs_decoder *decoder)
 {
 	static struct bs_layout layout;
-	u32 *record = page + 10 + below(20);
+	u32 *record = page + 11 + below(20);
 	size_t size = (head - page + 30) * 4;
 	struct bs_buffer buffer;
 	struct bs_event event;

@@ -56,33 +56,49 @@ u64 image_symbol(const struct image *image, const char *wanted)
 	errx(1, "the image does not define %s", wanted);
 }
 
+static int by_name(const void *left, const void *right)
+{
+ const struct function *a = left, *b = right;
+
+ return strcmp(a->name, b->name);
+}
+
 static int by_start(const void *left, const void *right)
 {
 	const struct function *a = left, *b = right;
 
 	if (a->start != b->start)
 		return a->start < b->start ? -1 : 1;
-	return strcmp(a->name, b->name);
+ return by_name(a, b);
 }
 
 static void read_functions(struct image *image)
 {
 	struct function *all = NULL;
-	const char *name;
+	const char *name, *file = "";
 	size_t count = 0;
 	GElf_Sym symbol;
 
 	for (int i = 0; (name = read_symbol(image, i, &symbol)); i++) {
-		if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC ||
+		if (GELF_ST_TYPE(symbol.st_info) == STT_FILE)
+ file = name;
+ else if (GELF_ST_BIND(symbol.st_info) != STB_LOCAL)
+ file = "";
+ if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC ||
 		    !symbol.st_size || symbol.st_value < image->base)
 			continue;
 		all = grow(all, count, sizeof(*all));
-		all[count++] = (struct function){ .name = name,
+		all[count++] = (struct function){ .name = name, .file = file,
 						  .start = symbol.st_value,
 						  .size = symbol.st_size };
 	}
 	if (!count)
 		errx(1, "the image has no function symbols");
+	qsort(all, count, sizeof(*all), by_name);
+	for (size_t i = 0; i < count; i++)
+		if ((!i || by_name(&all[i], &all[i - 1])) &&
+		    (i + 1 == count || by_name(&all[i], &all[i + 1])))
+			all[i].file = "";
 	qsort(all, count, sizeof(*all), by_start);
 
 	/* Of aliases, the first by name stands for all. */

@@ -1,0 +1,44 @@
+# SPDX-License-Identifier: MIT
+# The tool, the four images, and the sources that "bootscope run --app" builds from.
+
+.PHONY: install deb
+
+PREFIX ?= /usr/local
+root := $(DESTDIR)$(PREFIX)
+images = $(foreach a,$(ARCHES),$a/kernel.elf $(filter-out $a/kernel.elf,$a/$($a_image)))
+shipped := Makefile qemu.mk mk arch boot drivers examples include initcalls kernel linker tools trace
+deb_root := $(O)/host/deb
+deb_depends := libc6, zlib1g, make, $(subst $(space),$(comma)$(space),$(sort $(foreach a,$(ARCHES),$($a_packages))))
+deb_recommends := $(subst $(space),$(comma)$(space),$(sort $(host_packages) $(compilers) \
+	$(foreach a,$(ARCHES),$($a_packages_u-boot))))
+
+# $(call install_into,FOLDER)
+define install_into
+$(if $(APP),$(error the images are installed without an APP; give that to "bootscope run --app"))
+$(Q)install -D $(O)/bootscope $(call quote,$(1))/bin/bootscope
+$(Q)install -D $(supervise) $(call quote,$(1))/lib/bootscope/supervise
+$(Q)for image in $(images); do install -Dm644 $(O)/$$image $(call quote,$(1))/lib/bootscope/$$image; done
+$(Q)install -Dm644 docs/bootscope.1 $(call quote,$(1))/share/man/man1/bootscope.1
+$(Q)install -Dm644 -t $(call quote,$(1))/share/doc/bootscope README.md LICENSE
+$(Q)install -Dm644 -t $(call quote,$(1))/share/doc/bootscope/docs docs/*.md docs/*.png
+$(Q)rm -rf $(call quote,$(1))/share/bootscope
+$(Q)install -d $(call quote,$(1))/share/bootscope
+$(Q)cp -R $(shipped) $(call quote,$(1))/share/bootscope
+$(Q)chmod -R u=rwX,go=rX $(call quote,$(1))/share/bootscope
+endef
+
+install deb: $(O)/bootscope $(supervise) $(addprefix $(O)/,$(images))
+
+install:
+	$(call install_into,$(root))
+
+deb:
+	$(Q)rm -rf $(deb_root) && install -d $(deb_root)/DEBIAN
+	$(call install_into,$(deb_root)/usr)
+	$(Q)printf '%s\n' 'Package: bootscope' 'Version: $(VERSION)' 'Section: devel' \
+		'Priority: optional' "Architecture: $$(dpkg --print-architecture)" \
+		'Maintainer: The bootscope authors' 'Depends: $(deb_depends)' \
+		'Recommends: $(deb_recommends)' \
+		'Description: a kernel that traces its own boot, and a tool that reads the trace' \
+		>$(deb_root)/DEBIAN/control
+	$(Q)dpkg-deb --root-owner-group --build $(deb_root) $(O) >&2

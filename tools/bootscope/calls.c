@@ -1,0 +1,199 @@
+// SPDX-License-Identifier: MIT
+/* Walks a dump's events in time order, and pairs them into each thread's calls. */
+#include <search.h>
+
+#include <tools/bootscope/bootscope.h>
+#include <trace/merge.h>
+
+#define MAX_ERRNO 4095
+
+static const struct walker *walker;
+static ARRAY(struct thread *) threads;
+static void *thread_tree;
+static struct thread *current[BS_MAX_CPUS];
+static u64 entries, total_lost;
+
+static int by_identity(const void *left, const void *right)
+{
+	const struct thread *a = left, *b = right;
+
+	/* Every CPU has its own thread 0. */
+	return ORDER(a->pid, b->pid) ?: a->pid ? 0 : ORDER(a->cpu, b->cpu);
+}
+
+static struct thread *thread_of(const struct bs_event *event)
+{
+	struct thread key = { .pid = event->context.pid, .cpu = event->cpu }, **found;
+	struct thread *thread = current[event->cpu];
+
+	if (thread && thread->pid == key.pid)
+		return thread;
+	found = tsearch(&key, &thread_tree, by_identity);
+	if (*found == &key) {
+		key.index = threads.count;
+		memcpy(key.name, event->context.name, sizeof(key.name));
+		*found = *APPEND(threads) = memcpy(malloc(sizeof(key)), &key, sizeof(key));
+	}
+	return current[event->cpu] = *found;
+}
+
+static struct call *top(struct thread *thread)
+{
+	return thread->open.count ? &thread->open.at[thread->open.count - 1] : NULL;
+}
+
+static void finish(struct thread *thread, u64 end)
+{
+	struct call *call = top(thread), *parent;
+
+	thread->open.count--;
+	parent = top(thread);
+	call->end = max(end, call->start);
+	call->ns = span_ns(call->start, call->end, thread->spent - call->spent_before);
+	/* Of a call whose entry was lost, so were some of the children. */
+	call->self_ns = call->entered ? call->ns - min(call->ns, call->children_ns) : 0;
+	if (parent)
+		parent->children_ns += call->ns;
+	if (walker->leave)
+		walker->leave(call, parent);
+}
+
+static void begin(struct thread *thread, const struct bs_event *event, bool entered)
+{
+	struct call *call = APPEND(thread->open);
+
+	call->thread = thread;
+	call->function = function_at(event->ip);
+	call->ordinal = entered ? entries++ : ~0ULL;
+	call->start = entered ? event->time : event->entry_time;
+	call->spent_before = thread->spent;
+	call->ip = event->ip;
+	call->depth = event->context.depth;
+	call->cpu = event->cpu;
+	call->in_irq = event->context.in_irq;
+	call->entered = entered;
+	if (walker->enter)
+		walker->enter(call, thread->open.count > 1 ? call - 1 : NULL);
+}
+
+static void take_call_event(const struct bs_event *event)
+{
+	struct thread *thread = thread_of(event);
+	bool is_exit = event->type == BS_EVENT_EXIT;
+	struct call *call;
+
+	/* What is open at this depth or below it, and is not this call, lost its exit. */
+	while ((call = top(thread)) && call->depth >= event->context.depth &&
+	       !(is_exit && call->ip == event->ip && call->start == event->entry_time &&
+		 call->depth == event->context.depth))
+		finish(thread, thread->last_time);
+	if (!is_exit || !call || call->depth != event->context.depth)
+		begin(thread, event, !is_exit);
+	if (is_exit) {
+		top(thread)->returned = !event->abandoned;
+		top(thread)->value = event->value;
+		finish(thread, event->time);
+	}
+	thread->last_time = event->time;
+	if (options.net)
+		thread->spent += bs_event_cost(&dump->layout, event);
+}
+
+static bool take_event(struct bs_merge *merge, const struct bs_event *event,
+		       const struct bs_event *exit)
+{
+	if (walker->event)
+		walker->event(event, exit);
+	if (event->type == BS_EVENT_ENTRY || event->type == BS_EVENT_EXIT)
+		take_call_event(event);
+	if (exit)
+		take_call_event(exit);
+	return true;
+}
+
+static void take_loss(struct bs_merge *merge, unsigned int cpu, u64 count)
+{
+	total_lost += count;
+	if (walker->lost)
+		walker->lost(cpu, count);
+}
+
+static bool load(struct bs_merge *merge, struct bs_cursor *cursor)
+{
+	const struct dump_cpu *cpu = &dump->cpus[cursor->cpu];
+	static struct bs_coder coder;
+	const struct block *block;
+	u32 id = 0;
+
+	if (cursor->seq == cpu->pages.count)
+		return false;
+	block = &cpu->pages.at[cursor->seq++];
+	bs_start_decoding(&coder, dump->packed.bytes.at + block->start, block->size);
+	bs_code_page(&coder, &id, &cursor->copy);
+	return true;
+}
+
+static void describe(struct bs_merge *merge, struct bs_event *event)
+{
+	long at = bs_search(dump->sites.at, dump->sites.count, sizeof(struct site), event->ip);
+	static const struct site lost = { 0, false, "(unknown)", "(its format was lost)" };
+	const struct site *site = at >= 0 && dump->sites.at[at].ip == event->ip ? &dump->sites.at[at] : &lost;
+
+	event->origin = site->origin;
+	event->format = site->format;
+	event->named = site->named;
+}
+
+void walk(const struct walker *with)
+{
+	static struct bs_cursor cursors[BS_MAX_CPUS];
+	struct bs_merge merge = { dump->layout.nr_cpus, { NULL }, load, describe, take_event, take_loss };
+	u64 missing;
+
+	for (unsigned int i = 0; i < merge.nr_cpus; i++) {
+		cursors[i] = (struct bs_cursor){ .cpu = i, .wanted = dump->cpus[i].first,
+						 .end_ordinal = dump->cpus[i].end };
+		merge.cursors[i] = &cursors[i];
+	}
+	walker = with;
+	entries = total_lost = 0;
+	bs_merge(&merge);
+
+	EACH(thread, threads) {
+		while ((*thread)->open.count)
+			finish(*thread, max((*thread)->last_time, dump->end_time));
+		free((*thread)->open.at);
+	}
+	tdestroy(thread_tree, free);
+	thread_tree = NULL;
+	threads.count = 0;
+	memset(current, 0, sizeof(current));
+
+	missing = total_lost - min(total_lost, dump->totals.overwritten);
+	if (missing && !dump->missing)
+		log_warn(NULL, "%llu records are missing from the log; graph shows where", missing);
+	dump->missing = missing;
+}
+
+int call_error(const struct call *call)
+{
+	u32 type = *bs_signature(bs_address(call->ip));
+	enum bs_kind kind = BS_TYPE_KIND(type);
+	s64 number = bs_sign_extend(call->value, BS_TYPE_SIZE(type) ?: 4);
+
+	if (!call->returned || (kind != BS_KIND_SIGNED && kind != BS_KIND_POINTER && kind != BS_KIND_RAW))
+		return 0;
+	return number < 0 && number >= -MAX_ERRNO ? (int)number : 0;
+}
+
+const char *call_value(const struct call *call)
+{
+	u32 type = *bs_signature(bs_address(call->ip));
+	static char text[128];
+	struct bs_buffer buffer;
+	struct bs_out *out = bs_buffer(&buffer, text, sizeof(text));
+
+	if (call->returned && BS_TYPE_KIND(type) != BS_KIND_NONE)
+		bs_print_value(out, type, call->value, false);
+	return text;
+}

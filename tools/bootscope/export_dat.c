@@ -1,0 +1,251 @@
+// SPDX-License-Identifier: MIT
+/* trace-cmd's trace.dat, version 6, always little-endian and 64-bit. */
+#include <kernel/bytes.h>
+#include <tools/bootscope/bootscope.h>
+
+#define PAGE 4096
+#define PAGE_HEADER 16
+#define DELTA_BITS 27
+#define LONGEST_SHORT_EVENT 112
+#define TIME_EXTEND 30
+#define MISSED_EVENTS (1U << 31)
+#define HARDIRQ 0x08
+
+enum { FUNCTION = 1, PRINT = 5, GRAPH_EXIT = 10, GRAPH_ENTRY = 11 };
+
+#define FIELD(declaration, offset, size, is_signed) \
+	"\tfield:" declaration ";\toffset:" #offset ";\tsize:" #size ";\tsigned:" #is_signed ";\n"
+#define FORMAT(name, id, fields, print) \
+	"name: " name "\nID: " #id "\nformat:\n" \
+	FIELD("unsigned short common_type", 0, 2, 0) FIELD("unsigned char common_flags", 2, 1, 0) \
+	FIELD("unsigned char common_preempt_count", 3, 1, 0) FIELD("int common_pid", 4, 4, 1) \
+	"\n" fields "\nprint fmt: " print "\n"
+
+/* clang-format off */
+static const char *const formats[] = {
+	FORMAT("function", 1,
+	       FIELD("unsigned long ip", 8, 8, 0)
+	       FIELD("unsigned long parent_ip", 16, 8, 0),
+	       "\" %ps <-- %ps\", (void *)REC->ip, (void *)REC->parent_ip"),
+	FORMAT("print", 5,
+	       FIELD("unsigned long ip", 8, 8, 0)
+	       FIELD("char buf[]", 16, 0, 0),
+	       "\"%s\", REC->buf"),
+	FORMAT("funcgraph_exit", 10,
+	       FIELD("unsigned long func", 8, 8, 0)
+	       FIELD("unsigned long retval", 16, 8, 0)
+	       FIELD("int depth", 24, 4, 1)
+	       FIELD("unsigned int overrun", 28, 4, 0)
+	       FIELD("unsigned long long calltime", 32, 8, 0)
+	       FIELD("unsigned long long rettime", 40, 8, 0),
+	       "\"<-- %ps (%d)\", (void *)REC->func, REC->depth"),
+	FORMAT("funcgraph_entry", 11,
+	       FIELD("unsigned long func", 8, 8, 0)
+	       FIELD("int depth", 16, 4, 1),
+	       "\"--> %ps (%d)\", (void *)REC->func, REC->depth"),
+};
+
+static const char page_format[] =
+	FIELD(" u64 timestamp", 0, 8, 0)
+	FIELD(" local_t commit", 8, 8, 1)
+	FIELD(" int overwrite", 8, 1, 1)
+	FIELD(" char data", 16, 4080, 1);
+/* clang-format on */
+
+static struct cpu {
+	ARRAY(u8) pages;
+	size_t used;
+	u64 time;
+	bool missed;
+} cpus[BS_MAX_CPUS];
+
+static u32 recent[1024]; /* pids that have been named */
+static FILE *thread_names;
+
+static void put_number(FILE *file, size_t size, u64 value)
+{
+	u8 bytes[8];
+
+	put_le(bytes, size, value);
+	fwrite(bytes, size, 1, file);
+}
+
+static void put_text(FILE *file, size_t length_size, const char *text)
+{
+	put_number(file, length_size, strlen(text));
+	fputs(text, file);
+}
+
+/* Returns room for an event of @size bytes, whose common fields are filled in. */
+static u8 *add_event(const struct bs_event *event, unsigned int id, size_t size)
+{
+	struct cpu *cpu = &cpus[event->cpu];
+	u64 time = max(bs_ticks_to_ns(event->time), cpu->time), delta;
+	u8 *page, *at;
+
+	size = ALIGN(size, 4);
+	if (!cpu->pages.count || cpu->missed || PAGE_HEADER + cpu->used + size + 16 > PAGE) {
+		RESIZE(cpu->pages, cpu->pages.count + PAGE);
+		page = cpu->pages.at + cpu->pages.count - PAGE;
+		put_le(page, 8, cpu->time = time);
+		put_le(page + 8, 8, cpu->missed ? MISSED_EVENTS : 0);
+		cpu->used = 0;
+		cpu->missed = false;
+	}
+	page = cpu->pages.at + cpu->pages.count - PAGE;
+	at = page + PAGE_HEADER + cpu->used;
+	delta = time - cpu->time;
+	cpu->time = time;
+	if (delta >> DELTA_BITS) {
+		put_le(at, 8, delta << 5 | TIME_EXTEND);
+		at += 8;
+		delta = 0;
+	}
+	put_le(at, 4, delta << 5 | (size > LONGEST_SHORT_EVENT ? 0 : size / 4));
+	at += 4;
+	if (size > LONGEST_SHORT_EVENT) {
+		put_le(at, 4, size + 4);
+		at += 4;
+	}
+	cpu->used = at + size - page - PAGE_HEADER;
+	put_le(page + 8, 2, cpu->used);
+	put_le(at, 2, id);
+	at[2] = event->context.in_irq ? HARDIRQ : 0;
+	put_le(at + 4, 4, event->context.pid);
+	return at;
+}
+
+static u64 address_of(u32 ip)
+{
+	const struct bs_symbol *symbol = bs_find_symbol(bs_address(ip));
+
+	return symbol ? bs_image.base + symbol->start : bs_address(ip);
+}
+
+/* Readers know no types, so they get the value at its width and sign, and 0 for none. */
+static u64 typed_value(const struct bs_event *exit)
+{
+	u32 type = *bs_signature(bs_address(exit->ip));
+	unsigned int size = BS_TYPE_SIZE(type) ?: 8;
+
+	if (BS_TYPE_KIND(type) == BS_KIND_NONE || exit->abandoned)
+		return 0;
+	return BS_TYPE_KIND(type) == BS_KIND_SIGNED ? (u64)bs_sign_extend(exit->value, size) :
+						      bs_truncate(exit->value, size);
+}
+
+static void on_event(const struct bs_event *event, const struct bs_event *exit)
+{
+	u32 *known = &recent[event->context.pid % ARRAY_SIZE(recent)];
+	const char *text;
+	u8 *at;
+
+	if (*known != event->context.pid) {
+		*known = event->context.pid;
+		fprintf(thread_names, "%u %s\n", *known, *event->context.name ? event->context.name : "?");
+	}
+	switch (event->type) {
+	case BS_EVENT_CALL:
+		at = add_event(event, FUNCTION, 24);
+		put_le(at + 8, 8, address_of(event->ip));
+		put_le(at + 16, 8, bs_address(event->caller) - 1);
+		break;
+	case BS_EVENT_ENTRY:
+		at = add_event(event, GRAPH_ENTRY, 20);
+		put_le(at + 8, 8, address_of(event->ip));
+		put_le(at + 16, 4, event->context.depth);
+		break;
+	case BS_EVENT_EXIT:
+		at = add_event(event, GRAPH_EXIT, 48);
+		put_le(at + 8, 8, address_of(event->ip));
+		put_le(at + 16, 8, typed_value(event));
+		put_le(at + 24, 4, event->context.depth);
+		put_le(at + 32, 8, bs_ticks_to_ns(event->entry_time));
+		put_le(at + 40, 8, bs_ticks_to_ns(event->time));
+		break;
+	default:
+		text = event_text(event);
+		sprintf((char *)add_event(event, PRINT, 16 + strlen(text) + 2) + 16, "%s\n", text);
+	}
+	if (exit)
+		on_event(exit, NULL);
+}
+
+static void on_loss(unsigned int cpu, u64 count)
+{
+	cpus[cpu].missed = true;
+}
+
+static void put_symbols(FILE *file)
+{
+	char *text;
+	size_t size;
+	FILE *list = open_memstream(&text, &size);
+	u64 end = 0;
+
+	EACH(symbol, dump->symbols) {
+		fprintf(list, "%016llx t %s\n", bs_image.base + symbol->start, bs_image.names + symbol->name);
+		end = bs_image.base + symbol->start + symbol->size;
+	}
+	/* Without an end, the last function does not resolve. */
+	fprintf(list, "%016llx t _etext\n", end);
+	fclose(list);
+	put_text(file, 4, text);
+	free(text);
+}
+
+static void put_header(FILE *file, const char *threads)
+{
+	static const char magic[] = "\027\010\104tracing6\0\0\010";
+
+	fwrite(magic, sizeof(magic) - 1, 1, file);
+	put_number(file, 4, PAGE);
+	fwrite("header_page", sizeof("header_page"), 1, file);
+	put_text(file, 8, page_format);
+	fwrite("header_event", sizeof("header_event"), 1, file);
+	put_text(file, 8, "\ttype_len    :    5 bits\n\ttime_delta  :   27 bits\n\tarray       :   32 bits\n");
+	put_number(file, 4, ARRAY_SIZE(formats));
+	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
+		put_text(file, 8, formats[i]);
+	put_number(file, 4, 0); /* no other systems of events */
+	put_symbols(file);
+	put_number(file, 4, 0); /* no printk formats */
+	put_text(file, 8, threads);
+	put_number(file, 4, dump->layout.nr_cpus);
+	fwrite("flyrecord", sizeof("flyrecord"), 1, file);
+}
+
+void export_dat(FILE *file)
+{
+	unsigned int nr_cpus = dump->layout.nr_cpus;
+	size_t size, names_size, offset, data_start;
+	char *header, *names;
+	FILE *stream;
+
+	memset(recent, 0, sizeof(recent));
+	thread_names = open_memstream(&names, &names_size);
+	walk(&(struct walker){ .event = on_event, .lost = on_loss });
+	fclose(thread_names);
+
+	/* Put together in memory, as the output may be a pipe that cannot tell its place. */
+	stream = open_memstream(&header, &size);
+	put_header(stream, names);
+	offset = data_start = ALIGN(ftell(stream) + 16UL * nr_cpus, PAGE);
+	for (unsigned int i = 0; i < nr_cpus; offset += cpus[i++].pages.count) {
+		put_number(stream, 8, offset);
+		put_number(stream, 8, cpus[i].pages.count);
+	}
+	while ((size_t)ftell(stream) < data_start)
+		fputc(0, stream);
+	fclose(stream);
+
+	fwrite(header, size, 1, file);
+	for (unsigned int i = 0; i < nr_cpus; i++) {
+		if (cpus[i].pages.count)
+			fwrite(cpus[i].pages.at, cpus[i].pages.count, 1, file);
+		free(cpus[i].pages.at);
+		cpus[i] = (struct cpu){ 0 };
+	}
+	free(header);
+	free(names);
+}

@@ -1,0 +1,196 @@
+// SPDX-License-Identifier: MIT
+/* Finds a dump's lines in a console log, in whatever state that was saved. */
+#include <ctype.h>
+#include <zlib.h>
+
+#include <tools/bootscope/bootscope.h>
+
+#define MARKER_SIZE (sizeof(BS_PACKED_MARKER) - 1)
+#define FRAME_SIZE 10 /* the version, number, flags and checksum */
+#define MAX_BODY 256
+#define RECENT 64
+#define MAX_REPORTS 10
+
+struct gap {
+	size_t log_line;
+	u32 first, count;
+};
+
+struct reader {
+	struct packed *packed;
+	size_t log_line;
+	long dumps;
+	bool saw_text, saw_marker, in_block, ended;
+	char other_version;
+	u32 next, recent[RECENT]; /* the next line's number; the last ones' checksums */
+	ARRAY(struct gap) gaps;
+	bool wanted_ended;
+};
+
+static s8 digit_values[256];
+
+static u32 number(const char *digits, size_t count)
+{
+	u32 bits = 0;
+
+	while (count--)
+		bits = bits << 6 | digit_values[(u8)*digits++];
+	return bits;
+}
+
+static bool is_wanted(const struct reader *r)
+{
+	return !options.boot || r->dumps == options.boot;
+}
+
+static void begin_dump(struct reader *r)
+{
+	r->dumps++;
+	r->next = 0;
+	r->in_block = r->ended = false;
+	if (is_wanted(r))
+		r->packed->bytes.count = r->packed->blocks.count = r->gaps.count = 0;
+}
+
+static void add_payload(struct packed *packed, const char *digits, size_t count)
+{
+	size_t at = packed->bytes.count;
+
+	RESIZE(packed->bytes, at + count * 6 / 8);
+	packed->blocks.at[packed->blocks.count - 1].size += count * 6 / 8;
+	for (u32 bits = 0, held = 0; count--;) {
+		bits = bits << 6 | digit_values[(u8)*digits++];
+		held += 6;
+		if (held >= 8)
+			packed->bytes.at[at++] = bits >> (held -= 8);
+	}
+}
+
+static void take_line(struct reader *r, const char *body, size_t size)
+{
+	u32 line = number(body + 1, 4), flags = number(body + 5, 1);
+	u32 checksum = number(body + size - 4, 4), kind = flags >> BS_LINE_KIND_SHIFT;
+
+	if (line < r->next) {
+		/* Two boots can be the same to the byte, so a line 0 is a new one. */
+		bool doubled = line + 1 == r->next || (line && !r->ended && r->next - line < RECENT);
+
+		if (doubled && r->recent[line % RECENT] == checksum)
+			return;
+	}
+	if (!r->dumps || line < r->next || r->ended)
+		begin_dump(r);
+	if (line > r->next) {
+		r->in_block = false;
+		if (is_wanted(r))
+			*APPEND(r->gaps) = (struct gap){ r->log_line, r->next, line - r->next };
+	}
+	r->next = line + 1;
+	r->recent[line % RECENT] = checksum;
+	r->ended = kind == BS_BLOCK_END;
+	if (!is_wanted(r))
+		return;
+
+	r->wanted_ended = r->ended;
+	if (flags & BS_LINE_FIRST)
+		*APPEND(r->packed->blocks) = (struct block){ kind, r->packed->bytes.count, 0 };
+	else if (!r->in_block)
+		return;
+	add_payload(r->packed, body + 6, size - FRAME_SIZE);
+	r->in_block = !(flags & BS_LINE_LAST);
+}
+
+static void check_body(struct reader *r, const char *body, size_t size)
+{
+	r->saw_marker = true;
+	if (size < FRAME_SIZE ||
+	    (crc32(0, (const Bytef *)body, size - 4) & 0xffffff) != number(body + size - 4, 4))
+		return;
+	if (*body == BS_PACKED_VERSION)
+		take_line(r, body, size);
+	else
+		r->other_version = *body;
+}
+
+/* The next character that a terminal would show. */
+static int next_visible(FILE *file)
+{
+	for (;;) {
+		int c = getc_unlocked(file);
+
+		if (c == '\033' && (c = getc_unlocked(file)) == '[') {
+			while ((c = getc_unlocked(file)) >= ' ' && c < '@')
+				;
+			if (isalpha(c))
+				continue;
+		}
+		if (c)
+			return c;
+	}
+}
+
+/* Holds only one dump line at a time, however long the log's lines are. */
+static void scan(struct reader *r, FILE *file)
+{
+	static const char text_header[] = "# tracer: ";
+	size_t marker = 0, header = 0;
+	int c = next_visible(file);
+
+	while (c != EOF) {
+		char body[MAX_BODY];
+		size_t size = 0;
+
+		r->log_line += c == '\n';
+		marker = c == BS_PACKED_MARKER[marker] ? marker + 1 : c == BS_PACKED_MARKER[0];
+		header = c == text_header[header] ? header + 1 : 0;
+		r->saw_text |= !text_header[header];
+		c = next_visible(file);
+		if (marker < MARKER_SIZE)
+			continue;
+		for (; c != EOF && digit_values[c] >= 0 && size < MAX_BODY; c = next_visible(file))
+			body[size++] = (char)c;
+		check_body(r, body, size);
+		marker = 0;
+	}
+}
+
+static void report_damage(const struct reader *r, const char *name)
+{
+	size_t shown = 0;
+
+	if (r->dumps > 1 && !options.boot)
+		log_warn(name, "it has %ld dumps, and this is the last; choose with --boot N", r->dumps);
+	EACH(gap, r->gaps)
+		if (shown++ < MAX_REPORTS)
+			log_warn(name, "before line %zu: %u of the dump's lines missing or damaged, from its line %u",
+				 gap->log_line, gap->count, gap->first);
+	if (shown > MAX_REPORTS)
+		log_warn(name, "and %zu more such gaps", shown - MAX_REPORTS);
+	if (!r->wanted_ended)
+		log_warn(name, "the dump is cut short: its last line is missing");
+}
+
+const char *read_log(FILE *file, const char *name, struct packed *packed)
+{
+	struct reader r = { .packed = packed, .log_line = 1 };
+
+	memset(digit_values, -1, sizeof(digit_values));
+	for (s8 i = 0; i < 64; i++)
+		digit_values[(u8)BS_BASE64[i]] = i;
+	scan(&r, file);
+	if (r.dumps && options.boot <= r.dumps)
+		report_damage(&r, name);
+	free(r.gaps.at);
+
+	if (ferror(file))
+		return "it cannot be read as a file";
+	if (r.other_version && (!r.dumps || !options.boot))
+		return "it has a dump in a newer format than version 1; update bootscope";
+	if (r.dumps)
+		return options.boot > r.dumps ? "it has fewer dumps than --boot asks for" : NULL;
+	if (r.saw_marker)
+		return "every line of its dump is damaged; check the baud rate, and that lines are not wrapped";
+	if (r.saw_text)
+		return "it has a text dump, which is for people; boot with trace_dump=packed";
+	return "it has no dump; boot with trace_dump=packed, and capture the console to its end";
+}

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: MIT
+#include <ctype.h>
+#include <getopt.h>
+#include <locale.h>
+#include <unistd.h>
+
+#include <tools/bootscope/bootscope.h>
+
+struct options options = { .cpu = -1, .top = 10, .fail_over = -1 };
+
+static const char help[] =
+	"Usage: bootscope COMMAND [OPTION]... LOG\n"
+	"LOG is a captured console with a packed dump in it, or - for standard input.\n"
+	"\n"
+	"  run --arch x86|arm64|ppc64|riscv [-o LOG] [-- PARAMETER...]\n"
+	"      Boots, captures and reports. With no parameters, it traces every call.\n"
+	"      --app DIR  --smp N  --mem SIZE  --firmware NAME  --initrd FILE  --disk FILE\n"
+	"      --icount  --timeout SECONDS  --gdb  --qemu-flags TEXT  --app-cflags TEXT\n"
+	"      --ppc64-ool-reserve N  --build-dir DIR  --cmdline TEXT\n"
+	"  report LOG    Levels, slowest initcalls, self times, failures, deepest stack\n"
+	"  graph LOG     The trace as text\n"
+	"      --function GLOBS  --level NAME  --cpu N  --depth N  --min-duration US  --fold\n"
+	"  why LOG       Where each failed initcall's error began\n"
+	"  diff OLD NEW  What got slower or faster, and where the calls part\n"
+	"      --fail-over PERCENT  exits 1 if the boot slowed by more; --each: any initcall\n"
+	"  export --format trace.dat|json|folded|html -o FILE LOG\n"
+	"\n"
+	"  --json     for run, report, why and diff\n"
+	"  --net      times without the tracer's own cost\n"
+	"  --top N    rows in each list (10)\n"
+	"  --boot N   which dump of several, from 1 (the last)\n"
+	"\n"
+	"Examples:\n"
+	"  bootscope run --arch arm64 --app mydriver --icount -o new.log\n"
+	"  bootscope why new.log\n"
+	"  bootscope graph --function mydriver_init --depth 3 --fold new.log\n"
+	"  bootscope diff old.log new.log --fail-over 5\n"
+	"  bootscope export --format html -o boot.html new.log\n"
+	"\n"
+	"Exit status: 0 done, 1 the guest failed or --fail-over was passed, 2 wrong call\n"
+	"or no usable dump.\n";
+
+/* A 'V' sets make's variable of the same name, and a 'P' one that is a path. */
+static const struct option long_options[] = {
+	{ "help", no_argument, NULL, 'h' },
+	{ "version", no_argument, NULL, 'v' },
+	{ "output", required_argument, NULL, 'o' },
+	{ "json", no_argument, NULL, 'j' },
+	{ "net", no_argument, NULL, 'n' },
+	{ "top", required_argument, NULL, 't' },
+	{ "boot", required_argument, NULL, 'b' },
+	{ "format", required_argument, NULL, 'x' },
+	{ "function", required_argument, NULL, 'f' },
+	{ "level", required_argument, NULL, 'l' },
+	{ "cpu", required_argument, NULL, 'c' },
+	{ "depth", required_argument, NULL, 'd' },
+	{ "min-duration", required_argument, NULL, 'm' },
+	{ "fold", no_argument, NULL, 'r' },
+	{ "fail-over", required_argument, NULL, 'g' },
+	{ "each", no_argument, NULL, 'e' },
+	{ "arch", required_argument, NULL, 'a' },
+	{ "cmdline", required_argument, NULL, 'C' },
+	{ "build-dir", required_argument, NULL, 'O' },
+	{ "smp", required_argument, NULL, 'V' },
+	{ "mem", required_argument, NULL, 'V' },
+	{ "firmware", required_argument, NULL, 'V' },
+	{ "icount", no_argument, NULL, 'V' },
+	{ "timeout", required_argument, NULL, 'V' },
+	{ "gdb", no_argument, NULL, 'V' },
+	{ "qemu-flags", required_argument, NULL, 'V' },
+	{ "app-cflags", required_argument, NULL, 'V' },
+	{ "ppc64-ool-reserve", required_argument, NULL, 'V' },
+	{ "app", required_argument, NULL, 'P' },
+	{ "initrd", required_argument, NULL, 'P' },
+	{ "disk", required_argument, NULL, 'P' },
+	{ NULL, 0, NULL, 0 },
+};
+
+static const struct command {
+	const char *name, *takes; /* the options, by the letters above */
+	int logs;
+	int (*run)(char **args);
+} commands[] = {
+	{ "run", "ojntaCOVP", -1, command_run },
+	{ "report", "jntb", 1, command_report },
+	{ "graph", "nbflcdmr", 1, command_graph },
+	{ "why", "jb", 1, command_why },
+	{ "diff", "jntbge", 2, command_diff },
+	{ "export", "oxnb", 1, command_export },
+};
+
+static ARRAY(char *) operands;
+
+static double number(const char *name, double least)
+{
+	char *end;
+	double value = strtod(optarg, &end);
+
+	if (end == optarg || (*end && strcmp(end, "%") != 0) || !(value >= least && value < 1e15))
+		errx(EXIT_UNUSABLE, "--%s: \"%s\" is not a number from %g up", name, optarg, least);
+	return value;
+}
+
+/* make runs in another folder, so a path has to be absolute. */
+static void set_variable(const char *name, const char *value, bool is_path)
+{
+	const char *folder = is_path && *value != '/' ? get_current_dir_name() : NULL;
+	char **variable = APPEND(options.variables);
+
+	if (asprintf(variable, "%s=%s%s%s", name, folder ?: "", folder ? "/" : "", value) < 0)
+		err(EXIT_UNUSABLE, NULL);
+	for (char *c = *variable; *c != '='; c++)
+		*c = (char)(*c == '-' ? '_' : toupper(*c));
+	free((void *)folder);
+}
+
+static void take_option(int letter, const char *name)
+{
+	switch (letter) {
+	case 'o': options.output = optarg; break;
+	case 'j': options.json = true; break;
+	case 'n': options.net = true; break;
+	case 't': options.top = (long)number(name, 1); break;
+	case 'b': options.boot = (long)number(name, 1); break;
+	case 'x': options.format = optarg; break;
+	case 'f': options.function = optarg; break;
+	case 'l': options.level = optarg; break;
+	case 'c': options.cpu = (long)number(name, 0); break;
+	case 'd': options.depth = (long)number(name, 1); break;
+	case 'm': options.min_duration = number(name, 0); break;
+	case 'r': options.fold = true; break;
+	case 'g': options.fail_over = number(name, 0); break;
+	case 'e': options.each = true; break;
+	case 'a': options.arch = optarg; break;
+	case 'C': *APPEND(operands) = optarg; break;
+	case 'O': set_variable("O", optarg, true); break;
+	default: set_variable(name, optarg ?: "1", letter == 'P');
+	}
+}
+
+int main(int argc, char **argv)
+{
+	const struct command *command = NULL;
+	int letter, index = 2, status;
+
+	setlocale(LC_CTYPE, "C.UTF-8");
+	for (size_t i = 0; argc > 1 && i < ARRAY_SIZE(commands); i++)
+		if (!strcmp(argv[1], commands[i].name))
+			command = &commands[i];
+	optind = command ? 2 : 1;
+
+	/* A short option leaves the index alone, and -o is the only one. */
+	for (; (letter = getopt_long(argc, argv, "-ho:", long_options, &index)) != -1; index = 2) {
+		if (letter == 'h' || letter == 'v')
+			return fputs(letter == 'h' ? help : "bootscope " VERSION "\n", stdout) < 0;
+		if (letter == '?' || !command)
+			break;
+		if (letter == 1)
+			*APPEND(operands) = optarg;
+		else if (strchr(command->takes, letter))
+			take_option(letter, long_options[index].name);
+		else
+			errx(EXIT_UNUSABLE, "%s takes no --%s", command->name, long_options[index].name);
+	}
+	if (letter == '?' || !command)
+		errx(EXIT_UNUSABLE, "the commands are run, report, graph, why, diff and export; see --help");
+	while (optind < argc)
+		*APPEND(operands) = argv[optind++];
+	if (command->logs >= 0 && (int)operands.count != command->logs)
+		errx(EXIT_UNUSABLE, "%s takes %s; see --help", command->name,
+		     command->logs == 1 ? "one log" : "two logs");
+	*APPEND(operands) = NULL;
+
+	status = command->run(operands.at);
+	if (fflush(stdout) || ferror(stdout))
+		err(EXIT_UNUSABLE, "standard output");
+	return status;
+}

@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: MIT
+/* Boots through the same makefiles as "make qemu-<arch>", which describe each machine. */
+#include <fcntl.h>
+#include <libgen.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <tools/bootscope/bootscope.h>
+
+#define DEFAULT_PARAMETERS "trace_bootlevel ftrace=function_graph"
+#define PROGRESS_LINES 200
+
+static ARRAY(char *) command;
+
+static __printf(1, 2) char *text_of(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	if (vasprintf(&text, format, args) < 0)
+		err(EXIT_UNUSABLE, NULL);
+	va_end(args);
+	return text;
+}
+
+/* An installed tool has the sources and images beside it; any other has its checkout. */
+static void add_folders(void)
+{
+	char *self = realpath("/proc/self/exe", NULL), *bin = dirname(self);
+	char *tree = text_of("%s/../share/bootscope", bin);
+	const char *cache = getenv("XDG_CACHE_HOME");
+
+	*APPEND(command) = "-C";
+	if (!access(tree, F_OK)) {
+		*APPEND(command) = tree;
+		*APPEND(command) = text_of("INSTALLED=../../lib/bootscope");
+		*APPEND(command) = text_of("O=%s%s/bootscope/" VERSION, cache ?: getenv("HOME") ?: "/tmp",
+					   cache ? "" : "/.cache");
+	} else if (!access(SOURCE_TREE "/qemu.mk", F_OK)) {
+		*APPEND(command) = SOURCE_TREE;
+		*APPEND(command) = "O=" BUILD_FOLDER;
+	} else {
+		errx(EXIT_UNUSABLE, "its checkout, %s, is gone; use make install", SOURCE_TREE);
+	}
+}
+
+static void add_cmdline(char **parameters)
+{
+	char *text;
+	size_t size;
+	FILE *line = open_memstream(&text, &size);
+
+	fputs(*parameters ? "CMDLINE=" : "CMDLINE=" DEFAULT_PARAMETERS " ", line);
+	for (; *parameters; parameters++) {
+		const char *word = *parameters;
+		int name = (int)strcspn(word, "= ");
+
+		/* The shell took the quotes off a query, and the guest needs them. */
+		if (memmem(word, name, "dyndbg", 6) && word[name] == '=' && !strchr(word, '"'))
+			fprintf(line, "%.*s=\"%s\" ", name, word, word + name + 1);
+		else
+			fprintf(line, "%s ", word);
+	}
+	fputs("trace_dump=packed", line);
+	fclose(line);
+	*APPEND(command) = text;
+}
+
+static FILE *start_guest(char **parameters, pid_t *pid)
+{
+	posix_spawn_file_actions_t actions;
+	int console[2];
+
+	*APPEND(command) = "make";
+	*APPEND(command) = "-s";
+	*APPEND(command) = text_of("-j%ld", sysconf(_SC_NPROCESSORS_ONLN));
+	add_folders();
+	*APPEND(command) = "boot";
+	*APPEND(command) = text_of("ARCH=%s", options.arch);
+	EACH(variable, options.variables)
+		*APPEND(command) = *variable;
+	add_cmdline(parameters);
+	*APPEND(command) = NULL;
+
+	/* A make that runs this tool has settings of its own. */
+	unsetenv("MAKEFLAGS");
+	if (pipe2(console, O_CLOEXEC))
+		err(EXIT_UNUSABLE, "pipe");
+	posix_spawn_file_actions_init(&actions);
+	posix_spawn_file_actions_adddup2(&actions, console[1], STDOUT_FILENO);
+	errno = posix_spawnp(pid, "make", &actions, NULL, command.at, environ);
+	if (errno)
+		err(EXIT_UNUSABLE, "make");
+	close(console[1]);
+	return fdopen(console[0], "r");
+}
+
+/* Passes on warnings and panics. Returns whether there was any output. */
+static bool capture(FILE *console, FILE *log)
+{
+	size_t room = 0, dump_lines = 0, bytes = 0;
+	bool terminal = isatty(STDERR_FILENO), failing = false;
+	char *line = NULL;
+	ssize_t size;
+
+	while ((size = getline(&line, &room, console)) > 0) {
+		fwrite(line, size, 1, log);
+		bytes += size;
+		failing |= strstr(line, "Kernel panic") || strstr(line, "exceeded: ");
+		if (strstr(line, BS_PACKED_MARKER)) {
+			if (++dump_lines % PROGRESS_LINES == 0 && terminal)
+				fprintf(stderr, "Receiving the dump: %zu KiB\r", bytes / 1024);
+		} else if ((failing && *line == '[') || strstr(line, "warning: ") || !strncmp(line, "init:", 5)) {
+			line[strcspn(line, "\n")] = '\0';
+			bs_make_printable(line);
+			fprintf(stderr, "%s\n", line);
+		}
+	}
+	if (dump_lines >= PROGRESS_LINES && terminal)
+		fputs("\033[K", stderr);
+	free(line);
+	return bytes;
+}
+
+int command_run(char **parameters)
+{
+	const char *problem, *name = options.output ?: "the console";
+	bool booted;
+	int status;
+	FILE *log;
+	pid_t pid;
+
+	if (!options.arch)
+		errx(EXIT_UNUSABLE, "run needs --arch x86, arm64, ppc64 or riscv");
+	for (char **word = parameters; *word; word++)
+		if (!strcmp(*word, "shell"))
+			errx(EXIT_UNUSABLE, "run has no prompt; put the commands in an init script, with --initrd");
+	/* An older log stays until this boot has something to put in its place. */
+	log = options.output ? fopen(options.output, "a") : NULL;
+	if (options.output && (!log || fclose(log)))
+		err(EXIT_UNUSABLE, "%s", options.output);
+	log = tmpfile();
+	if (!log)
+		err(EXIT_UNUSABLE, "a temporary file");
+
+	booted = capture(start_guest(parameters, &pid), log);
+	waitpid(pid, &status, 0);
+	if (!booted)
+		errx(EXIT_UNUSABLE, "the guest did not start");
+	if (options.output) {
+		FILE *copy = fopen(options.output, "w");
+
+		rewind(log);
+		for (int c; copy && (c = getc_unlocked(log)) != EOF;)
+			putc_unlocked(c, copy);
+		if (!copy || ferror(copy) || fclose(copy))
+			err(EXIT_UNUSABLE, "%s", options.output);
+	}
+
+	rewind(log);
+	problem = load_dump(calloc(1, sizeof(*dump)), log, name);
+	if (problem)
+		warnx("%s: %s", name, status ? "the guest stopped before it could dump its trace" : problem);
+	else
+		report_dump();
+	return status ? EXIT_GUEST_FAILED : problem ? EXIT_UNUSABLE : 0;
+}
