@@ -126,17 +126,18 @@ static outlives_canary notrace void __init do_one_initcall(initcall_t fn)
 		bs_stack_span();
 
 	if (boot_record.nr_steps < MAX_TIMED_INITCALLS)
- step = &steps[boot_record.nr_steps++];
- *step = (struct bs_step){ .function = fn, .start = bs_counter() };
- step->result = fn();
- step->end = bs_counter();
+		step = &steps[boot_record.nr_steps++];
+	*step = (struct bs_step){ .function = fn, .start = bs_counter() };
+	step->result = fn();
+	step->end = bs_counter();
 
 	if (measure_stack)
 		note_initcall_stack(fn, bs_stack_span());
 	trace_event(initcall_finish, fn, step->result);
 	if (initcall_debug)
 		report("initcall %pS returned %d after %llu usecs\n", fn,
-		       step->result, bs_ticks_to_ns(step->end - step->start) / NSEC_PER_USEC);
+		       step->result,
+		       bs_ticks_to_ns(step->end - step->start) / NSEC_PER_USEC);
 }
 
 static outlives_canary notrace void __init

@@ -13,7 +13,10 @@ $(foreach a,$(ARCHES),$(eval $a_CROSS ?= $(if $(call native,$a),,$($a_triple)-))
 host_packages := gcc libc6-dev libdw-dev libelf-dev zlib1g-dev
 test_packages := python3-pytest python3-pytest-xdist python3-pexpect libfdt-dev \
 	gdb-multiarch fdisk cpio trace-cmd libdevel-nytprof-perl chromium chromium-driver \
-	python3-selenium qemu-user npm
+	python3-selenium qemu-user clang libclang-rt-dev $(if $(call have,npm),,npm)
+# An independent reader of Chrome's JSON. Debian packages none.
+node_packages := @paulirish/trace_engine@0.0.71
+node_folder := $(O)/tests/node
 lint_packages := clang-format clang-tidy shellcheck flake8 mypy
 run_packages = $(call compiler_package,$(1)) $($(1)_packages) \
 	$(foreach f,$(2),$($(1)_packages_$f))
@@ -28,11 +31,15 @@ packages := $(sort $(host_packages) \
 	$(foreach a,$(boot_arches),$(call run_packages,$a,$(FIRMWARE))) \
 	$(if $(filter all lib lint install deb,$(goals)),$(compilers)) \
 	$(if $(filter install,$(goals)),$(foreach a,$(ARCHES),$($a_packages))) \
-	$(if $(filter test bench,$(or $(goals),test)),$(machine_packages) $(test_packages)) \
+	$(if $(filter test bench,$(or $(goals),test)),$(machine_packages)) \
+	$(if $(filter test,$(or $(goals),test)),$(test_packages)) \
+	$(if $(filter bench,$(or $(goals),bench)),python3 time) \
 	$(if $(filter lint,$(or $(goals),lint)),$(lint_packages) libfdt-dev))
 
 deps:
 	@tools/install-packages $(packages) >&2
+	$(if $(filter test,$(or $(goals),test)),@[ -d $(node_folder)/node_modules ] || npm install --silent \
+		--ignore-scripts --no-package-lock --prefix $(node_folder) $(node_packages) >&2)
 
 # Everything that runs a tool waits for this.
 after_deps := $(filter deps,$(MAKECMDGOALS))

@@ -37,3 +37,10 @@ $(supervise): $(O)/host/tools/supervise.o
 	$(Q)$(HOSTCC) $^ -o $@
 
 -include $(host_objects:.o=.d)
+
+# The tool's reading half under libFuzzer; see docs/packed.md.
+$(O)/host/fuzz: tests/host/fuzz.c trace/lines.c \
+		$(filter-out %/main.c %/run.c,$(bootscope_sources)) $(wildcard trace/*.h tools/bootscope/*.h)
+	@mkdir -p $(@D)
+	$(Q)clang -std=gnu11 -D_GNU_SOURCE -O1 -g -w -I. -Iinclude -fsanitize=fuzzer,address,undefined \
+		-fno-sanitize-recover=all $(filter %.c,$^) -lz -o $@

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 pytest.register_assert_rewrite("harness", "graph")
-from harness import ARCHES, Machine  # noqa: E402
+from harness import ARCHES, Machine, Tool  # noqa: E402
 
 
 def pytest_configure(config):
@@ -31,6 +31,11 @@ def builds(tmp_path_factory):
 @pytest.fixture
 def machine(request, builds):
     return Machine(request.param, builds / request.param)
+
+
+@pytest.fixture(scope="session")
+def bootscope(builds):
+    return Tool(builds / f"tool-{os.environ.get('PYTEST_XDIST_WORKER')}")
 
 
 @pytest.fixture

@@ -58,6 +58,27 @@ def make(*goals, stdin=b"", env=None, **variables):
                done.stderr.decode(errors="replace"))
 
 
+class Tool:
+    """The host tool. Call it with its arguments."""
+
+    def __init__(self, build):
+        self.build = Path(build)
+        self.path = self.build / "bootscope"
+        built = make(str(self.path), O=build)
+        assert built.status == 0, built.err
+
+    def __call__(self, *args, log=None, status=0):
+        """log, as text or bytes, goes to standard input."""
+        done = subprocess.run(
+            [self.path, *map(str, args), *["-"] * (log is not None)], env=ENV,
+            input=log.encode() if isinstance(log, str) else log or b"",
+            capture_output=True, timeout=300)
+        run = Run(done.returncode, done.stdout.decode(errors="replace"),
+                  done.stderr.decode())
+        assert run.status == status, run.err
+        return run
+
+
 def cpio(files):
     """A newc archive of {name: content}."""
     archive = b""

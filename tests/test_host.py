@@ -14,7 +14,8 @@ PROGRAMS = {
     "query": "trace/query.c",
     "words": "boot/cmdline.c kernel/shell/words.c",
     "images": "kernel/fs/cpio.c drivers/partitions.c",
-    "records": "trace/decode.c trace/layout.c trace/layout_graph.c",
+    "records": "trace/coder.c trace/decode.c trace/layout.c "
+               "trace/layout_graph.c",
 }
 
 

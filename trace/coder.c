@@ -38,7 +38,8 @@ static __always_inline bool code_bit(struct bs_coder *c, s16 *odds, bool bit)
 }
 
 /* The high bit first, each with odds of its own for the bits above it. */
-static u32 code_tree(struct bs_coder *c, s16 *odds, unsigned int bits, u32 value)
+static u32 code_tree(struct bs_coder *c, s16 *odds, unsigned int bits,
+		     u32 value)
 {
 	u32 node = 1;
 
@@ -48,7 +49,8 @@ static u32 code_tree(struct bs_coder *c, s16 *odds, unsigned int bits, u32 value
 }
 
 /* Its length in bits, the three below its leading one, and the rest at even odds. */
-static u64 code_number(struct bs_coder *c, struct bs_number_model *model, u64 value)
+static u64 code_number(struct bs_coder *c, struct bs_number_model *model,
+		       u64 value)
 {
 	unsigned int length = 0, rest, top;
 	u64 result;
@@ -60,14 +62,17 @@ static u64 code_number(struct bs_coder *c, struct bs_number_model *model, u64 va
 		return length;
 	top = min(length - 1, 3U);
 	rest = length - 1 - top;
-	result = 1U << top | code_tree(c, model->top[min(length, 32U)], top, value >> rest);
+	result = 1U << top |
+		 code_tree(c, model->top[min(length, 32U)], top, value >> rest);
 	while (rest--)
-		result = result << 1 | code_bit(c, &(s16){ 0 }, value >> rest & 1);
+		result = result << 1 |
+			 code_bit(c, &(s16){ 0 }, value >> rest & 1);
 	return result;
 }
 
 /* One bit if it is what it was last time. */
-static __always_inline u64 code_guessed(struct bs_coder *c, struct bs_number_model *model,
+static __always_inline u64 code_guessed(struct bs_coder *c,
+					struct bs_number_model *model,
 					u64 *guess, u64 value)
 {
 	if (!code_bit(c, &model->same, value == *guess))
@@ -114,7 +119,8 @@ void bs_start_decoding(struct bs_coder *c, const u8 *bytes, size_t size)
 		c->code = c->code << 8 | next_byte(c);
 }
 
-bool bs_code_item(struct bs_coder *c, struct bs_item *item, char text[BS_ITEM_TEXT])
+bool bs_code_item(struct bs_coder *c, struct bs_item *item,
+		  char text[BS_ITEM_TEXT])
 {
 	struct bs_number_model *plain = &c->models.plain;
 	size_t used = 0;
@@ -124,7 +130,8 @@ bool bs_code_item(struct bs_coder *c, struct bs_item *item, char text[BS_ITEM_TE
 		return false;
 	item->nr_numbers = code_number(c, plain, item->nr_numbers);
 	item->nr_strings = code_number(c, plain, item->nr_strings);
-	if (item->nr_numbers > BS_ITEM_NUMBERS || item->nr_strings > BS_ITEM_STRINGS)
+	if (item->nr_numbers > BS_ITEM_NUMBERS ||
+	    item->nr_strings > BS_ITEM_STRINGS)
 		return false;
 	for (u32 i = 0; i < item->nr_numbers; i++)
 		item->numbers[i] = code_number(c, plain, item->numbers[i]);
@@ -139,7 +146,8 @@ bool bs_code_item(struct bs_coder *c, struct bs_item *item, char text[BS_ITEM_TE
 			/* What would not fit is left out, but every string ends. */
 			bool fits = used < BS_ITEM_TEXT - BS_ITEM_STRINGS;
 
-			byte = code_tree(c, c->models.bytes, 8, c->put && fits ? (u8)*from++ : 0);
+			byte = code_tree(c, c->models.bytes, 8,
+					 c->put && fits ? (u8)*from++ : 0);
 			if (byte && !fits)
 				return false;
 			if (!c->put)
@@ -163,17 +171,22 @@ static u32 code_function(struct bs_coder *c, u32 ip)
 		u32 near = m->slots[m->slot_now].ip;
 
 		index = m->nr_slots++ % BS_SLOTS;
-		m->slots[index].ip = near + unzigzag(code_number(c, &m->plain, zigzag((s32)(ip - near))));
+		m->slots[index].ip =
+			near + unzigzag(code_number(c, &m->plain,
+						    zigzag((s32)(ip - near))));
 	}
 	m->slot_now = index;
 	return m->slots[index].ip;
 }
 
-static void code_value(struct bs_coder *c, struct bs_slot *slot, u32 *words, bool wide)
+static void code_value(struct bs_coder *c, struct bs_slot *slot, u32 *words,
+		       bool wide)
 {
-	u64 step = wide ? bs_get64(words) - slot->value : (u64)(s32)(*words - slot->value);
+	u64 step = wide ? bs_get64(words) - slot->value :
+			  (u64)(s32)(*words - slot->value);
 
-	slot->value += unzigzag(code_guessed(c, &c->models.value, &slot->step, zigzag(step)));
+	slot->value += unzigzag(
+		code_guessed(c, &c->models.value, &slot->step, zigzag(step)));
 	words[0] = slot->value;
 	if (wide)
 		words[1] = slot->value >> 32;
@@ -190,20 +203,23 @@ static void code_text(struct bs_coder *c, u32 *word, u32 *last)
 	if (!code_bit(c, &c->models.same_text, known == *last)) {
 		*last = 0;
 		for (int i = 0; i < 4; i++)
-			*last |= code_tree(c, c->models.bytes, 8, bytes[i]) << 8 * i;
+			*last |= code_tree(c, c->models.bytes, 8, bytes[i])
+				 << 8 * i;
 	}
 	for (int i = 0; i < 4; i++)
 		bytes[i] = *last >> 8 * i;
 }
 
-static void find_text(const struct bs_coder *c, const u32 *record, bool *is_text)
+static void find_text(const struct bs_coder *c, const u32 *record,
+		      bool *is_text)
 {
 	size_t type = record[1] & 0xff, words = record[1] >> 8;
 
 	for (size_t i = 0; i < words; i++)
-		is_text[i] = (type == BS_LONG_TEXT && i) ||
-			     (type == BS_LONG_CONTEXT &&
-			      i >= offsetof(struct bs_context_record, name) / 4);
+		is_text[i] =
+			(type == BS_LONG_TEXT && i) ||
+			(type == BS_LONG_CONTEXT &&
+			 i >= offsetof(struct bs_context_record, name) / 4);
 	if (type == BS_LONG_MESSAGE)
 		c->find_text(record + BS_LONG_HEADER_WORDS, words, is_text);
 }
@@ -230,8 +246,9 @@ static size_t code_long(struct bs_coder *c, u32 *record, size_t room)
 			code_text(c, &payload[i], last);
 			continue;
 		}
-		*last += unzigzag(code_guessed(c, &m->word, &(u64){ 0 },
-					       zigzag((s32)(payload[i] - *last))));
+		*last += unzigzag(
+			code_guessed(c, &m->word, &(u64){ 0 },
+				     zigzag((s32)(payload[i] - *last))));
 		payload[i] = *last;
 	}
 	return BS_LONG_HEADER_WORDS + words;
@@ -247,12 +264,14 @@ static size_t code_body(struct bs_coder *c, u32 tag, u32 *record, size_t room)
 		return 0;
 	if (tag <= BS_TAG_EXIT_WIDE) {
 		m->slot_now = m->open[--m->depth];
-		code_value(c, &m->slots[m->slot_now], record + 1, tag == BS_TAG_EXIT_WIDE);
+		code_value(c, &m->slots[m->slot_now], record + 1,
+			   tag == BS_TAG_EXIT_WIDE);
 	} else if (tag <= BS_TAG_CALL) {
 		record[1] = code_function(c, record[1]);
 		m->open[m->depth++] = m->slot_now;
 		if (tag == BS_TAG_CALL)
-			code_value(c, &m->slots[m->slot_now], record + 2, false);
+			code_value(c, &m->slots[m->slot_now], record + 2,
+				   false);
 	} else {
 		size = tag == BS_TAG_LONG ? code_long(c, record, room) : 0;
 	}
@@ -268,7 +287,8 @@ void bs_code_page(struct bs_coder *c, u32 *cpu, struct bs_page *page)
 	*cpu = code_number(c, &m->plain, *cpu);
 	page->records_before = code_number(c, &m->plain, page->records_before);
 	for (;;) {
-		u32 *record = page->data + at, first = at < end ? *record : TAG_END;
+		u32 *record = page->data + at,
+		    first = at < end ? *record : TAG_END;
 		unsigned int class;
 		size_t size;
 
@@ -276,9 +296,12 @@ void bs_code_page(struct bs_coder *c, u32 *cpu, struct bs_page *page)
 		size = code_body(c, tag, record, end - at);
 		if (!size)
 			break;
-		class = tag <= BS_TAG_EXIT_WIDE ? 0 : tag <= BS_TAG_CALL ? 1 : 2;
-		time += code_guessed(c, &m->time[class], &m->slots[m->slot_now].time[class],
-				     ((first >> BS_TAG_BITS) - time) & TIME_MASK);
+		class = tag <= BS_TAG_EXIT_WIDE ? 0 :
+			tag <= BS_TAG_CALL	? 1 :
+						  2;
+		time += code_guessed(
+			c, &m->time[class], &m->slots[m->slot_now].time[class],
+			((first >> BS_TAG_BITS) - time) & TIME_MASK);
 		if (c->overrun)
 			break;
 		*record = time << BS_TAG_BITS | tag;

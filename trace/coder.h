@@ -15,7 +15,8 @@
 #define BS_LINE_FIRST 1 /* of its block */
 #define BS_LINE_LAST 2
 #define BS_LINE_KIND_SHIFT 2
-#define BS_BASE64 "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+#define BS_BASE64 \
+	"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
 enum bs_block_kind { BS_BLOCK_ITEMS, BS_BLOCK_PAGE, BS_BLOCK_END };
 
@@ -33,9 +34,21 @@ enum bs_item_kind {
 
 /* The header item's numbers. */
 enum {
-	BS_H_WORD_SIZE, BS_H_BASE, BS_H_HZ, BS_H_ENTRY_TIME, BS_H_DUMP_TIME, BS_H_CPUS,
-	BS_H_OPTIONS, BS_H_EPOCH, BS_H_COUNT_EVENTS, BS_H_SKIPS_CALLS, BS_H_KEPT,
-	BS_H_OVERWRITTEN, BS_H_DROPPED, BS_H_TOO_DEEP, BS_H_COSTS
+	BS_H_WORD_SIZE,
+	BS_H_BASE,
+	BS_H_HZ,
+	BS_H_ENTRY_TIME,
+	BS_H_DUMP_TIME,
+	BS_H_CPUS,
+	BS_H_OPTIONS,
+	BS_H_EPOCH,
+	BS_H_COUNT_EVENTS,
+	BS_H_SKIPS_CALLS,
+	BS_H_KEPT,
+	BS_H_OVERWRITTEN,
+	BS_H_DROPPED,
+	BS_H_TOO_DEEP,
+	BS_H_COSTS
 };
 
 #define BS_ITEM_NUMBERS 32
@@ -83,7 +96,8 @@ void bs_finish_encoding(struct bs_coder *coder);
 void bs_start_decoding(struct bs_coder *coder, const u8 *bytes, size_t size);
 
 /* Decoding puts the strings in @text. Returns false at the end, or at damage. */
-bool bs_code_item(struct bs_coder *coder, struct bs_item *item, char text[BS_ITEM_TEXT]);
+bool bs_code_item(struct bs_coder *coder, struct bs_item *item,
+		  char text[BS_ITEM_TEXT]);
 /* Decoding keeps the records that come before any damage. */
 void bs_code_page(struct bs_coder *coder, u32 *cpu, struct bs_page *page);
 

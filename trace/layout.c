@@ -128,8 +128,11 @@ static void print_flat_event(struct bs_layout *layout,
 void bs_print_event(struct bs_layout *layout, const struct bs_event *event,
 		    const struct bs_event *exit)
 {
+	bool nests = event->type == BS_EVENT_ENTRY ||
+		     event->type == BS_EVENT_EXIT;
+
 	layout->ordinal++;
-	if (layout->graph)
+	if (nests || (layout->graph && event->type != BS_EVENT_CALL))
 		bs_print_graph_event(layout, event, exit);
 	else
 		print_flat_event(layout, event);

@@ -23,7 +23,8 @@ static char *put_digits(char *to, u32 bits, unsigned int digits)
 
 static void write_line(struct bs_lines *lines)
 {
-	char text[96] = BS_PACKED_MARKER, *body = text + sizeof(BS_PACKED_MARKER) - 1, *p = body;
+	char text[96] = BS_PACKED_MARKER,
+	     *body = text + sizeof(BS_PACKED_MARKER) - 1, *p = body;
 
 	*p++ = BS_PACKED_VERSION;
 	p = put_digits(p, lines->number++, 4);

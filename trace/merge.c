@@ -12,9 +12,12 @@ static void advance(struct bs_merge *merge, struct bs_cursor *cursor)
 			cursor->valid = cursor->ordinal++ >= cursor->wanted;
 		} else if (merge->load(merge, cursor)) {
 			cursor->ordinal = page->records_before;
-			bs_decode_start(&cursor->decoder, page->data, page->words);
+			bs_decode_start(&cursor->decoder, page->data,
+					page->words);
 		} else {
-			cursor->lost = max(cursor->end_ordinal, cursor->wanted) - cursor->wanted;
+			cursor->lost = max(cursor->end_ordinal,
+					   cursor->wanted) -
+				       cursor->wanted;
 			return;
 		}
 	}
@@ -32,20 +35,22 @@ static struct bs_cursor *earliest(const struct bs_merge *merge)
 	for (unsigned int i = 0; i < merge->nr_cpus; i++) {
 		struct bs_cursor *cursor = merge->cursors[i];
 
-		if (cursor->valid && (!first || cursor->next.time < first->next.time))
+		if (cursor->valid &&
+		    (!first || cursor->next.time < first->next.time))
 			first = cursor;
 	}
 	return first;
 }
 
-static bool is_exit_of(const struct bs_cursor *cursor, const struct bs_event *entry)
+static bool is_exit_of(const struct bs_cursor *cursor,
+		       const struct bs_event *entry)
 {
 	const struct bs_event *next = &cursor->next;
 
 	return cursor->valid && !cursor->lost && next->type == BS_EVENT_EXIT &&
 	       next->context.pid == entry->context.pid &&
-	       next->context.depth == entry->context.depth && next->ip == entry->ip &&
-	       next->entry_time == entry->time;
+	       next->context.depth == entry->context.depth &&
+	       next->ip == entry->ip && next->entry_time == entry->time;
 }
 
 static bool hand_out(struct bs_merge *merge, struct bs_cursor *cursor)
@@ -60,12 +65,15 @@ static bool hand_out(struct bs_merge *merge, struct bs_cursor *cursor)
 		/* Looking ahead for its exit may replace the page that it is on. */
 		event.nr_words = min(event.nr_words, (u32)ARRAY_SIZE(args));
 		if (event.nr_words)
-			event.words = memcpy(args, event.words, event.nr_words * 4UL);
+			event.words = memcpy(args, event.words,
+					     event.nr_words * 4UL);
 		advance(merge, cursor);
 		if (!is_exit_of(cursor, &event))
 			return merge->event(merge, &event, NULL);
 	}
-	more = merge->event(merge, &event, event.type == BS_EVENT_ENTRY ? &cursor->next : NULL);
+	more = merge->event(merge, &event,
+			    event.type == BS_EVENT_ENTRY ? &cursor->next :
+							   NULL);
 	advance(merge, cursor);
 	return more;
 }

@@ -32,9 +32,12 @@ static void put_item(struct bs_item *item)
 		end_items();
 }
 
-#define PUT(kind, string, ...)                                                       \
-	put_item(&(struct bs_item){ kind, ARRAY_SIZE(((u64[]){ __VA_ARGS__ })), 1,   \
-				    { __VA_ARGS__ }, { string } })
+#define PUT(kind, string, ...)                                            \
+	put_item(&(struct bs_item){ kind,                                 \
+				    ARRAY_SIZE(((u64[]){ __VA_ARGS__ })), \
+				    1,                                    \
+				    { __VA_ARGS__ },                      \
+				    { string } })
 
 static bool is_new(u32 key)
 {
@@ -54,7 +57,8 @@ static void put_enumeration(u32 type)
 	if (!index || !is_new(index << 1 | 1))
 		return;
 	for (u32 i = 0; i < bs_types[index]; i++, row += 3)
-		PUT(BS_ITEM_ENUMERATOR, bs_names + row[2], index, i, bs_get64(row));
+		PUT(BS_ITEM_ENUMERATOR, bs_names + row[2], index, i,
+		    bs_get64(row));
 }
 
 static void put_symbol(u64 address)
@@ -67,14 +71,19 @@ static void put_symbol(u64 address)
 		return;
 	bs_symbol_marks[symbol - bs_symbols] = true;
 	signature = bs_types + symbol->signature;
-	item = (struct bs_item){ BS_ITEM_SYMBOL, 3, 2,
+	item = (struct bs_item){ BS_ITEM_SYMBOL,
+				 3,
+				 2,
 				 { symbol->start, symbol->size, *signature },
-				 { bs_names + symbol->name, bs_names + symbol->file } };
+				 { bs_names + symbol->name,
+				   bs_names + symbol->file } };
 	put_enumeration(*signature);
-	for (u32 i = 0; bs_has_option(BS_OPT_ARGS) && i < BS_TYPE_SLOT(*signature); i++) {
+	for (u32 i = 0;
+	     bs_has_option(BS_OPT_ARGS) && i < BS_TYPE_SLOT(*signature); i++) {
 		put_enumeration(signature[1 + 2 * i]);
 		item.numbers[item.nr_numbers++] = signature[1 + 2 * i];
-		item.strings[item.nr_strings++] = bs_names + signature[2 + 2 * i];
+		item.strings[item.nr_strings++] = bs_names +
+						  signature[2 + 2 * i];
 	}
 	put_item(&item);
 }
@@ -85,9 +94,14 @@ static void put_names(const struct bs_event *event)
 		const struct bs_message_site *site = bs_message_site(event->ip);
 
 		if (is_new(event->ip))
-			put_item(&(struct bs_item){ BS_ITEM_SITE, 2, 2, { event->ip, site->named },
-						    { site->origin, site->format ?: "" } });
-	} else if (event->type != BS_EVENT_EXIT || event->costs & BIT(BS_COST_LONG_EXIT)) {
+			put_item(&(struct bs_item){
+				BS_ITEM_SITE,
+				2,
+				2,
+				{ event->ip, site->named },
+				{ site->origin, site->format ?: "" } });
+	} else if (event->type != BS_EVENT_EXIT ||
+		   event->costs & BIT(BS_COST_LONG_EXIT)) {
 		put_symbol(bs_address(event->ip));
 	}
 	if (event->type == BS_EVENT_CALL)
@@ -95,7 +109,8 @@ static void put_names(const struct bs_event *event)
 	/* Any of a message's words may be for a %pS. */
 	if (event->type == BS_EVENT_MESSAGE || event->type == BS_EVENT_STACK)
 		for (u32 i = 0; i < event->nr_words; i++)
-			put_symbol(bs_address(event->words[i]) - (event->type == BS_EVENT_STACK));
+			put_symbol(bs_address(event->words[i]) -
+				   (event->type == BS_EVENT_STACK));
 }
 
 static void put_names_in_ring(struct bs_cpu *cpu)
@@ -104,7 +119,8 @@ static void put_names_in_ring(struct bs_cpu *cpu)
 	u32 first_seq = cursor->seq;
 
 	while (bs_copy_page(cpu)) {
-		bs_decode_start(&cursor->decoder, cursor->copy.data, cursor->copy.words);
+		bs_decode_start(&cursor->decoder, cursor->copy.data,
+				cursor->copy.words);
 		while (bs_decode_next(&cursor->decoder, &cursor->next) > 0)
 			put_names(&cursor->next);
 	}
@@ -116,39 +132,45 @@ static void put_stages(const struct bs_boot *boot)
 	for (unsigned int i = 0; i < boot->nr_stages; i++) {
 		const struct bs_stage *stage = &boot->stages[i];
 
-		PUT(BS_ITEM_STAGE, stage->name, i, stage->start, stage->end, stage->steps);
+		PUT(BS_ITEM_STAGE, stage->name, i, stage->start, stage->end,
+		    stage->steps);
 	}
 	for (unsigned int i = 0; i < boot->nr_steps; i++) {
 		const struct bs_step *step = &boot->steps[i];
 
 		put_symbol((unsigned long)step->function);
 		PUT(BS_ITEM_STEP, "", i, step->start, step->end,
-		    bs_image_offset((unsigned long)step->function), (u32)step->result);
+		    bs_image_offset((unsigned long)step->function),
+		    (u32)step->result);
 	}
 }
 
 static void put_stack(const struct bs_backtrace *stack)
 {
 	for (unsigned int i = 0; i < stack->count; i++) {
-		put_symbol(bs_address(stack->rows[i].ip) - !stack->rows[i].exact);
-		PUT(BS_ITEM_FRAME, "", i, stack->rows[i].ip, stack->rows[i].size,
-		    stack->rows[i].exact);
+		put_symbol(bs_address(stack->rows[i].ip) -
+			   !stack->rows[i].exact);
+		PUT(BS_ITEM_FRAME, "", i, stack->rows[i].ip,
+		    stack->rows[i].size, stack->rows[i].exact);
 	}
 }
 
-static void put_description(const struct bs_boot *boot, const struct bs_totals *totals,
+static void put_description(const struct bs_boot *boot,
+			    const struct bs_totals *totals,
 			    const struct bs_backtrace *stack, u64 now)
 {
 	const struct bs_layout *l = &bs_layout;
 
 	memset(seen, 0, sizeof(seen));
 	memset(bs_symbol_marks, 0, bs_nr_symbols);
-	PUT(BS_ITEM_HEADER, l->tracer, bs_image.word_size, bs_image.base, bs_image.hz,
-	    bs_state.init_time, now, l->nr_cpus, l->options, l->epoch, l->count_events,
-	    l->skips_calls, totals->kept, totals->overwritten, totals->dropped, totals->too_deep,
-	    l->costs[0], l->costs[1], l->costs[2], l->costs[3]);
+	PUT(BS_ITEM_HEADER, l->tracer, bs_image.word_size, bs_image.base,
+	    bs_image.hz, bs_state.init_time, now, l->nr_cpus, l->options,
+	    l->epoch, l->count_events, l->skips_calls, totals->kept,
+	    totals->overwritten, totals->dropped, totals->too_deep, l->costs[0],
+	    l->costs[1], l->costs[2], l->costs[3]);
 	bs_for_each_cpu(cpu)
-		PUT(BS_ITEM_CPU, "", cpu->id, cpu->cursor.wanted, cpu->cursor.end_ordinal);
+		PUT(BS_ITEM_CPU, "", cpu->id, cpu->cursor.wanted,
+		    cpu->cursor.end_ordinal);
 	put_stages(boot);
 	put_stack(stack);
 	bs_for_each_cpu(cpu)
@@ -160,7 +182,8 @@ static void find_text(const u32 *payload, size_t words, bool *is_text)
 {
 	size_t at = 1;
 
-	for (const char *p = bs_message_site(*payload)->format; *p && at < words;) {
+	for (const char *p = bs_message_site(*payload)->format;
+	     *p && at < words;) {
 		struct bs_spec spec;
 
 		if (*p++ != '%')
@@ -169,7 +192,10 @@ static void find_text(const u32 *payload, size_t words, bool *is_text)
 		at += 2 * bs_numbers_for(&spec);
 		if (spec.conversion != 's' || at >= words)
 			continue;
-		for (size_t left = bs_strnlen((const char *)(payload + at), (words - at) * 4) / 4 + 1;
+		for (size_t left = bs_strnlen((const char *)(payload + at),
+					      (words - at) * 4) /
+					   4 +
+				   1;
 		     left && at < words; left--)
 			is_text[at++] = true;
 	}

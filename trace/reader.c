@@ -37,7 +37,8 @@ void bs_begin_reading(struct bs_out *out, struct bs_totals *totals)
 		cursor->cpu = cpu->id;
 		cursor->seq = ring->first_seq;
 		cursor->end_seq = ring->next_seq;
-		cursor->end_words = ring->open ? cpu->head - ring->open->data : 0;
+		cursor->end_words = ring->open ? cpu->head - ring->open->data :
+						 0;
 		cursor->wanted = ring->consumed;
 		cursor->end_ordinal = bs_records_written(cpu);
 
@@ -53,10 +54,13 @@ void bs_begin_reading(struct bs_out *out, struct bs_totals *totals)
 	bs_layout.graph = bs_state.tracer == BS_HOOK_GRAPH;
 	bs_layout.options = bs_state.options;
 	bs_layout.nr_cpus = bs_state.nr_cpus;
-	bs_layout.epoch = bs_state.clock == BS_CLOCK_UPTIME ? bs_state.init_time : 0;
+	bs_layout.epoch = bs_state.clock == BS_CLOCK_UPTIME ?
+				  bs_state.init_time :
+				  0;
 	bs_layout.count_events = bs_state.clock == BS_CLOCK_COUNTER;
 	bs_layout.skips_calls = bs_state.threshold_ns || bs_state.max_depth ||
-				bs_state.active_sets & BIT(BS_SET_GRAPH_NOTRACE);
+				bs_state.active_sets &
+					BIT(BS_SET_GRAPH_NOTRACE);
 	if (bs_layout.graph && !bs_layout.costs[BS_COST_RECORD])
 		bs_measure_costs(bs_layout.costs);
 }
@@ -89,9 +93,10 @@ static void print_lost(struct bs_merge *merge, unsigned int cpu, u64 count)
 
 static void print_records(void)
 {
-	static struct bs_merge merge = {
-		.load = load, .describe = describe, .event = print_event, .lost = print_lost
-	};
+	static struct bs_merge merge = { .load = load,
+					 .describe = describe,
+					 .event = print_event,
+					 .lost = print_lost };
 
 	merge.nr_cpus = 0;
 	bs_for_each_cpu(cpu)

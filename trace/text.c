@@ -12,9 +12,9 @@ size_t bs_strnlen(const char *text, size_t limit)
 
 void bs_make_printable(char *text)
 {
- for (; *text; text++)
- if ((u8)*text < ' ' || *text == 0x7f)
- *text = '?';
+	for (; *text; text++)
+		if ((u8)*text < ' ' || *text == 0x7f)
+			*text = '?';
 }
 
 struct bs_span bs_span(const char *text)

@@ -42,7 +42,8 @@ const char *bs_parse_spec(const char *format, struct bs_spec *spec);
 /* How many numbers a conversion takes, before its string if it has one. */
 static __always_inline size_t bs_numbers_for(const struct bs_spec *spec)
 {
- return spec->width_is_arg + spec->precision_is_arg + (spec->conversion != 's' && spec->conversion != '%');
+	return spec->width_is_arg + spec->precision_is_arg +
+	       (spec->conversion != 's' && spec->conversion != '%');
 }
 
 /* printf without floating point; %ps is a symbol, %pS with offset and size. */

@@ -124,7 +124,10 @@ static int do_dump(char **args, struct bs_out *out, struct bs_error *error)
 	else if (!strcmp(*args, "packed"))
 		bs_dump_packed(out, &boot_record);
 	else
-		return bs_fail(error, "\"%s\" is not a form of dump; there are text and packed", *args);
+		return bs_fail(
+			error,
+			"\"%s\" is not a form of dump; there are text and packed",
+			*args);
 	return 0;
 }
 DEFINE_COMMAND(dump, "[text|packed]", "show the trace buffer");

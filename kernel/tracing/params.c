@@ -155,9 +155,9 @@ void tracing_report(void)
 {
 	log_end_line();
 	if (dump_packed)
- bs_dump_packed(&console_out, &boot_record);
- else if (!dump_off &&
-	    (bs_has_records() || strcmp(bs_tracer_name(), "nop") != 0))
+		bs_dump_packed(&console_out, &boot_record);
+	else if (!dump_off &&
+		 (bs_has_records() || strcmp(bs_tracer_name(), "nop") != 0))
 		bs_dump_text(&console_out);
 	if (bs_stack_tracer_on())
 		show_stack_report(&console_out);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Records decode to what was encoded, and no page can upset the layouts. */
+#include <trace/coder.h>
 #include <trace/layout.h>
 #include <trace/symbols.h>
 
@@ -31,7 +32,7 @@ static size_t encode(void)
 	u64 now = random64() >> 1;
 
 	bs_put64(context.time, now);
-	page[0] = BS_TAG_LONG;
+	page[0] = (u32)now << BS_TAG_BITS | BS_TAG_LONG;
 	page[1] = BS_LONG_HEADER(BS_LONG_CONTEXT, sizeof(context) / 4);
 	head = (u32 *)memcpy(page + 2, &context, sizeof(context)) +
 	       sizeof(context) / 4;
@@ -58,6 +59,40 @@ static size_t encode(void)
 	return count;
 }
 
+static u8 coded[4 * BS_PAGE_SIZE];
+static size_t coded_size;
+
+static void put_coded(struct bs_coder *coder, u8 byte)
+{
+	coded[coded_size++] = byte;
+}
+
+/* A page comes back whole from its coding, and a beginning of it from less. */
+static void check_coding(void)
+{
+	static struct bs_page before, after;
+	static struct bs_coder coder;
+	size_t cut;
+	u32 cpu = 3;
+
+	before.words = head - page;
+	before.records_before = random64();
+	memcpy(before.data, page, before.words * 4UL);
+	coder.put = put_coded;
+	coded_size = 0;
+	bs_start_encoding(&coder);
+	bs_code_page(&coder, &cpu, &before);
+	bs_finish_encoding(&coder);
+
+	cut = below(2) ? 0 : below(coded_size);
+	bs_start_decoding(&coder, coded, coded_size - cut);
+	bs_code_page(&coder, &cpu, &after);
+	CHECK(after.words <= before.words &&
+	      !memcmp(after.data, page, after.words * 4UL));
+	CHECK(cut || (after.words == before.words && cpu == 3 &&
+		      after.records_before == before.records_before));
+}
+
 static void check_damaged(struct bs_decoder *decoder)
 {
 	static struct bs_layout layout;
@@ -78,7 +113,7 @@ static void check_damaged(struct bs_decoder *decoder)
 		CHECK(event.context.depth <= BS_MAX_DEPTH);
 		event.origin = "origin";
 		event.format = "%s %*d %.*s %pS";
-		layout.graph = event.type != BS_EVENT_CALL;
+		layout.graph = below(2);
 		bs_print_event(&layout, &event, NULL);
 	}
 	free(copy);
@@ -103,5 +138,6 @@ void test_one(void)
 		      got.context.pid == 7);
 	}
 	CHECK(bs_decode_next(&decoder, &got) == 0);
+	check_coding();
 	check_damaged(&decoder);
 }

@@ -15,18 +15,23 @@
 enum { EXIT_GUEST_FAILED = 1, EXIT_UNUSABLE = 2 };
 
 /* A growing array, whose new elements are zero. */
-#define ARRAY(type)                \
-	struct {                   \
-		type *at;          \
+#define ARRAY(type)                 \
+	struct {                    \
+		type *at;           \
 		size_t count, room; \
 	}
-#define RESIZE(array, n) \
-	((array).at = resize((array).at, &(array).count, &(array).room, n, sizeof(*(array).at)))
-#define APPEND(array) (RESIZE(array, (array).count + 1), &(array).at[(array).count - 1])
-#define SORT(array, compare) \
-	((array).count ? qsort((array).at, (array).count, sizeof(*(array).at), compare) : (void)0)
-#define EACH(item, array) \
-	for (__auto_type item = (array).at + 0; item && item < (array).at + (array).count; item++)
+#define RESIZE(array, n)                                                   \
+	((array).at = resize((array).at, &(array).count, &(array).room, n, \
+			     sizeof(*(array).at)))
+#define APPEND(array) \
+	(RESIZE(array, (array).count + 1), &(array).at[(array).count - 1])
+#define SORT(array, compare)                                                   \
+	((array).count ? qsort((array).at, (array).count, sizeof(*(array).at), \
+			       compare) :                                      \
+			 (void)0)
+#define EACH(item, array)                                \
+	for (__typeof__(*(array).at) *item = (array).at; \
+	     item && item < (array).at + (array).count; item++)
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 void *resize(void *at, size_t *count, size_t *room, size_t wanted, size_t size);
@@ -140,7 +145,8 @@ struct walker {
 	void (*enter)(struct call *call, struct call *parent);
 	void (*leave)(struct call *call, struct call *parent);
 	/* Every event, before any of the above. */
-	void (*event)(const struct bs_event *event, const struct bs_event *exit);
+	void (*event)(const struct bs_event *event,
+		      const struct bs_event *exit);
 	void (*lost)(unsigned int cpu, u64 count);
 };
 

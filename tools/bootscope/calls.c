@@ -23,7 +23,8 @@ static int by_identity(const void *left, const void *right)
 
 static struct thread *thread_of(const struct bs_event *event)
 {
-	struct thread key = { .pid = event->context.pid, .cpu = event->cpu }, **found;
+	struct thread key = { .pid = event->context.pid, .cpu = event->cpu },
+		      **found;
 	struct thread *thread = current[event->cpu];
 
 	if (thread && thread->pid == key.pid)
@@ -32,14 +33,16 @@ static struct thread *thread_of(const struct bs_event *event)
 	if (*found == &key) {
 		key.index = threads.count;
 		memcpy(key.name, event->context.name, sizeof(key.name));
-		*found = *APPEND(threads) = memcpy(malloc(sizeof(key)), &key, sizeof(key));
+		*found = *APPEND(threads) = memcpy(malloc(sizeof(key)), &key,
+						   sizeof(key));
 	}
 	return current[event->cpu] = *found;
 }
 
 static struct call *top(struct thread *thread)
 {
-	return thread->open.count ? &thread->open.at[thread->open.count - 1] : NULL;
+	return thread->open.count ? &thread->open.at[thread->open.count - 1] :
+				    NULL;
 }
 
 static void finish(struct thread *thread, u64 end)
@@ -49,16 +52,20 @@ static void finish(struct thread *thread, u64 end)
 	thread->open.count--;
 	parent = top(thread);
 	call->end = max(end, call->start);
-	call->ns = span_ns(call->start, call->end, thread->spent - call->spent_before);
+	call->ns = span_ns(call->start, call->end,
+			   thread->spent - call->spent_before);
 	/* Of a call whose entry was lost, so were some of the children. */
-	call->self_ns = call->entered ? call->ns - min(call->ns, call->children_ns) : 0;
+	call->self_ns = call->entered ?
+				call->ns - min(call->ns, call->children_ns) :
+				0;
 	if (parent)
 		parent->children_ns += call->ns;
 	if (walker->leave)
 		walker->leave(call, parent);
 }
 
-static void begin(struct thread *thread, const struct bs_event *event, bool entered)
+static void begin(struct thread *thread, const struct bs_event *event,
+		  bool entered)
 {
 	struct call *call = APPEND(thread->open);
 
@@ -84,7 +91,8 @@ static void take_call_event(const struct bs_event *event)
 
 	/* What is open at this depth or below it, and is not this call, lost its exit. */
 	while ((call = top(thread)) && call->depth >= event->context.depth &&
-	       !(is_exit && call->ip == event->ip && call->start == event->entry_time &&
+	       !(is_exit && call->ip == event->ip &&
+		 call->start == event->entry_time &&
 		 call->depth == event->context.depth))
 		finish(thread, thread->last_time);
 	if (!is_exit || !call || call->depth != event->context.depth)
@@ -128,16 +136,22 @@ static bool load(struct bs_merge *merge, struct bs_cursor *cursor)
 	if (cursor->seq == cpu->pages.count)
 		return false;
 	block = &cpu->pages.at[cursor->seq++];
-	bs_start_decoding(&coder, dump->packed.bytes.at + block->start, block->size);
+	bs_start_decoding(&coder, dump->packed.bytes.at + block->start,
+			  block->size);
 	bs_code_page(&coder, &id, &cursor->copy);
 	return true;
 }
 
 static void describe(struct bs_merge *merge, struct bs_event *event)
 {
-	long at = bs_search(dump->sites.at, dump->sites.count, sizeof(struct site), event->ip);
-	static const struct site lost = { 0, false, "(unknown)", "(its format was lost)" };
-	const struct site *site = at >= 0 && dump->sites.at[at].ip == event->ip ? &dump->sites.at[at] : &lost;
+	long at = bs_search(dump->sites.at, dump->sites.count,
+			    sizeof(struct site), event->ip);
+	static const struct site lost = { 0, false, "(unknown)",
+					  "(its format was lost)" };
+	const struct site *site = at >= 0 && dump->sites.at[at].ip ==
+							  event->ip ?
+					  &dump->sites.at[at] :
+					  &lost;
 
 	event->origin = site->origin;
 	event->format = site->format;
@@ -147,12 +161,17 @@ static void describe(struct bs_merge *merge, struct bs_event *event)
 void walk(const struct walker *with)
 {
 	static struct bs_cursor cursors[BS_MAX_CPUS];
-	struct bs_merge merge = { dump->layout.nr_cpus, { NULL }, load, describe, take_event, take_loss };
+	struct bs_merge merge = {
+		dump->layout.nr_cpus, { NULL }, load, describe,
+		take_event,	      take_loss
+	};
 	u64 missing;
 
 	for (unsigned int i = 0; i < merge.nr_cpus; i++) {
-		cursors[i] = (struct bs_cursor){ .cpu = i, .wanted = dump->cpus[i].first,
-						 .end_ordinal = dump->cpus[i].end };
+		cursors[i] =
+			(struct bs_cursor){ .cpu = i,
+					    .wanted = dump->cpus[i].first,
+					    .end_ordinal = dump->cpus[i].end };
 		merge.cursors[i] = &cursors[i];
 	}
 	walker = with;
@@ -161,7 +180,8 @@ void walk(const struct walker *with)
 
 	EACH(thread, threads) {
 		while ((*thread)->open.count)
-			finish(*thread, max((*thread)->last_time, dump->end_time));
+			finish(*thread,
+			       max((*thread)->last_time, dump->end_time));
 		free((*thread)->open.at);
 	}
 	tdestroy(thread_tree, free);
@@ -171,7 +191,10 @@ void walk(const struct walker *with)
 
 	missing = total_lost - min(total_lost, dump->totals.overwritten);
 	if (missing && !dump->missing)
-		log_warn(NULL, "%llu records are missing from the log; graph shows where", missing);
+		log_warn(
+			NULL,
+			"%llu records are missing from the log; graph shows where",
+			missing);
 	dump->missing = missing;
 }
 
@@ -181,7 +204,8 @@ int call_error(const struct call *call)
 	enum bs_kind kind = BS_TYPE_KIND(type);
 	s64 number = bs_sign_extend(call->value, BS_TYPE_SIZE(type) ?: 4);
 
-	if (!call->returned || (kind != BS_KIND_SIGNED && kind != BS_KIND_POINTER && kind != BS_KIND_RAW))
+	if (!call->returned || (kind != BS_KIND_SIGNED &&
+				kind != BS_KIND_POINTER && kind != BS_KIND_RAW))
 		return 0;
 	return number < 0 && number >= -MAX_ERRNO ? (int)number : 0;
 }

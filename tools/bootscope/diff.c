@@ -2,7 +2,8 @@
 /* Compares two boots by name, so the images need not be the same build. */
 #include <tools/bootscope/bootscope.h>
 
-#define GATE_FLOOR_NS 10000 /* an interrupt that moves between initcalls is less */
+#define GATE_FLOOR_NS \
+	10000 /* an interrupt that moves between initcalls is less */
 
 enum group { LEVELS, INITCALLS, FUNCTIONS, NR_GROUPS };
 
@@ -36,7 +37,9 @@ static void add_rows(int side)
 	EACH(step, dump->steps) {
 		row = APPEND(groups[INITCALLS]);
 		row->name = function_label(function_at(step->ip));
-		row->ns[side] = step->known ? span_ns(step->start, step->end, step->cost) : 0;
+		row->ns[side] = step->known ? span_ns(step->start, step->end,
+						      step->cost) :
+					      0;
 	}
 	for (size_t i = 0; i < dump->labels.count; i++) {
 		row = APPEND(groups[FUNCTIONS]);
@@ -58,7 +61,8 @@ static double percent(const struct row *row)
 
 static int by_name(const void *a, const void *b)
 {
-	return strcmp(((const struct row *)a)->name, ((const struct row *)b)->name);
+	return strcmp(((const struct row *)a)->name,
+		      ((const struct row *)b)->name);
 }
 
 static int by_change(const void *a, const void *b)
@@ -87,14 +91,16 @@ static void pair_rows(enum group group)
 /* Interrupts and the threads that they switch to fall elsewhere with any change. */
 static bool is_compared(const struct bs_event *event)
 {
-	return (event->type == BS_EVENT_ENTRY || event->type == BS_EVENT_CALL) &&
+	return (event->type == BS_EVENT_ENTRY ||
+		event->type == BS_EVENT_CALL) &&
 	       !event->context.in_irq && event->context.pid == 1;
 }
 
 static void remember(const struct bs_event *event, const struct bs_event *exit)
 {
 	if (is_compared(event))
-		*APPEND(sequence) = function_at(event->ip) << 9 | event->context.depth;
+		*APPEND(sequence) = function_at(event->ip) << 9 |
+				    event->context.depth;
 }
 
 static void compare(const struct bs_event *event, const struct bs_event *exit)
@@ -106,7 +112,8 @@ static void compare(const struct bs_event *event, const struct bs_event *exit)
 	if (parted || !is_compared(event))
 		return;
 	name = open[depth] = function_label(function_at(event->ip));
-	if (position < sequence.count && (sequence.at[position] & 511) == depth &&
+	if (position < sequence.count &&
+	    (sequence.at[position] & 511) == depth &&
 	    !strcmp(name, old->labels.at[sequence.at[position] >> 9])) {
 		position++;
 		return;
@@ -132,59 +139,72 @@ static void find_parting(struct dump *new)
 
 static void show_row(const struct row *row)
 {
-	printf("  %12s %12s  %s%c%-11s", time_text(row->ns[0]), time_text(row->ns[1]),
-	       style(change(row) > 0 ? RED : GREEN), change(row) < 0 ? '-' : '+',
-	       time_text(llabs(change(row))));
+	printf("  %12s %12s  %s%c%-11s", time_text(row->ns[0]),
+	       time_text(row->ns[1]), style(change(row) > 0 ? RED : GREEN),
+	       change(row) < 0 ? '-' : '+', time_text(llabs(change(row))));
 	printf(row->ns[0] ? " %+7.1f%%" : "      new", percent(row));
 	printf("%s  %s\n", style(PLAIN), row->name);
 }
 
 static void show_text(const struct row *total)
 {
-	static const char *const titles[] = { "Levels", "Initcalls", "Functions, by self time" };
+	static const char *const titles[] = { "Levels", "Initcalls",
+					      "Functions, by self time" };
 
 	printf("  %12s %12s\n", "old", "new");
 	show_row(total);
 	for (enum group group = 0; group < NR_GROUPS; group++) {
 		EACH(row, groups[group]) {
-			if (!change(row) || row - groups[group].at >= options.top)
+			if (!change(row) ||
+			    row - groups[group].at >= options.top)
 				break;
 			if (row == groups[group].at)
-				printf("\n%s%s%s\n", style(BOLD), titles[group], style(PLAIN));
+				printf("\n%s%s%s\n", style(BOLD), titles[group],
+				       style(PLAIN));
 			show_row(row);
 		}
 	}
 	if (!parted) {
-		printf(position ? "\nBoth boots make the same %zu calls.\n" :
-				  "\nTo compare calls too, boot with ftrace=function_graph.\n", position);
+		printf(position ?
+			       "\nBoth boots make the same %zu calls.\n" :
+			       "\nTo compare calls too, boot with ftrace=function_graph.\n",
+		       position);
 		return;
 	}
-	printf("\n%sThe boots part after %zu calls%s\n", style(BOLD), position, style(PLAIN));
+	printf("\n%sThe boots part after %zu calls%s\n", style(BOLD), position,
+	       style(PLAIN));
 	for (int side = 0; side < 2; side++)
-		printf("  %s: %s%s%s\n", side ? "new" : "old", turns[side].name ?: "no more calls",
-		       turns[side].caller ? ", called by " : "", turns[side].caller ?: "");
+		printf("  %s: %s%s%s\n", side ? "new" : "old",
+		       turns[side].name ?: "no more calls",
+		       turns[side].caller ? ", called by " : "",
+		       turns[side].caller ?: "");
 }
 
 static void show_json(const struct row *total)
 {
-	static const char *const keys[] = { "levels", "initcalls", "functions" };
+	static const char *const keys[] = { "levels", "initcalls",
+					    "functions" };
 
-	printf("{\"old_ns\": %llu, \"new_ns\": %llu, \"percent\": %.3f", total->ns[0], total->ns[1],
-	       percent(total));
+	printf("{\"old_ns\": %llu, \"new_ns\": %llu, \"percent\": %.3f",
+	       total->ns[0], total->ns[1], percent(total));
 	for (enum group group = 0; group < NR_GROUPS; group++) {
 		printf(",\n \"%s\": [", keys[group]);
-		for (size_t i = 0; i < groups[group].count && change(&groups[group].at[i]); i++) {
+		for (size_t i = 0;
+		     i < groups[group].count && change(&groups[group].at[i]);
+		     i++) {
 			const struct row *row = &groups[group].at[i];
 
 			printf("%s\n  {\"name\": ", i ? "," : "");
 			put_json(stdout, row->name);
-			printf(", \"old_ns\": %llu, \"new_ns\": %llu}", row->ns[0], row->ns[1]);
+			printf(", \"old_ns\": %llu, \"new_ns\": %llu}",
+			       row->ns[0], row->ns[1]);
 		}
 		printf("]");
 	}
 	printf(",\n \"same_calls\": %zu", position);
 	for (int side = 0; side < 2; side++) {
-		printf(", \"%s_next\": %s", side ? "new" : "old", turns[side].name ? "" : "null");
+		printf(", \"%s_next\": %s", side ? "new" : "old",
+		       turns[side].name ? "" : "null");
 		if (turns[side].name)
 			put_json(stdout, turns[side].name);
 	}
@@ -196,7 +216,8 @@ static bool fails_gate(const struct row *row)
 	if (options.fail_over < 0 || percent(row) <= options.fail_over)
 		return false;
 	fflush(stdout);
-	warnx("%s is %.1f%% slower, over the limit of %g%%", row->name, percent(row), options.fail_over);
+	warnx("%s is %.1f%% slower, over the limit of %g%%", row->name,
+	      percent(row), options.fail_over);
 	return true;
 }
 

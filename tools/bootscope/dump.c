@@ -38,20 +38,23 @@ static const char *take_header(const u64 *n, const char *tracer)
 {
 	struct bs_layout *layout = &dump->layout;
 
-	if (!n[BS_H_CPUS] || n[BS_H_CPUS] > BS_MAX_CPUS || n[BS_H_HZ] > MAX_HZ ||
+	if (!n[BS_H_CPUS] || n[BS_H_CPUS] > BS_MAX_CPUS ||
+	    n[BS_H_HZ] > MAX_HZ ||
 	    (n[BS_H_WORD_SIZE] != 4 && n[BS_H_WORD_SIZE] != 8))
 		return "its header claims an impossible word size, clock or number of CPUs";
 	dump->has_header = true;
-	dump->image = (struct bs_image){ n[BS_H_BASE], n[BS_H_HZ], n[BS_H_WORD_SIZE] };
+	dump->image = (struct bs_image){ n[BS_H_BASE], n[BS_H_HZ],
+					 n[BS_H_WORD_SIZE] };
 	dump->entry_time = n[BS_H_ENTRY_TIME];
 	dump->end_time = n[BS_H_DUMP_TIME];
-	dump->totals = (struct bs_totals){ n[BS_H_KEPT], n[BS_H_OVERWRITTEN], n[BS_H_DROPPED],
-					   n[BS_H_TOO_DEEP] };
+	dump->totals = (struct bs_totals){ n[BS_H_KEPT], n[BS_H_OVERWRITTEN],
+					   n[BS_H_DROPPED], n[BS_H_TOO_DEEP] };
 	free((void *)layout->tracer);
 	layout->tracer = printable_copy(tracer);
 	layout->graph = !strcmp(tracer, "function_graph");
 	layout->nr_cpus = n[BS_H_CPUS];
-	layout->options = n[BS_H_OPTIONS] | (options.net ? BIT(BS_OPT_NET_TIME) : 0);
+	layout->options = n[BS_H_OPTIONS] |
+			  (options.net ? BIT(BS_OPT_NET_TIME) : 0);
 	layout->epoch = n[BS_H_EPOCH];
 	layout->count_events = n[BS_H_COUNT_EVENTS];
 	layout->skips_calls = n[BS_H_SKIPS_CALLS];
@@ -61,7 +64,8 @@ static const char *take_header(const u64 *n, const char *tracer)
 
 static u32 checked_type(u64 type, u32 slot)
 {
-	return BS_TYPE(BS_TYPE_KIND(type), min(BS_TYPE_SIZE(type), 8ULL), slot, BS_TYPE_ENUM(type));
+	return BS_TYPE(BS_TYPE_KIND(type), min(BS_TYPE_SIZE(type), 8ULL), slot,
+		       BS_TYPE_ENUM(type));
 }
 
 static void take_symbol(const struct bs_item *item)
@@ -69,11 +73,14 @@ static void take_symbol(const struct bs_item *item)
 	const u64 *n = item->numbers;
 	u32 args = min(max(item->nr_numbers, 3U) - 3, (u32)BS_MAX_ARGS);
 
-	*APPEND(dump->symbols) = (struct bs_symbol){ n[0], n[1], add_name(item->strings[0]),
-						     dump->types.count, add_name(item->strings[1]) };
+	*APPEND(dump->symbols) =
+		(struct bs_symbol){ n[0], n[1], add_name(item->strings[0]),
+				    dump->types.count,
+				    add_name(item->strings[1]) };
 	*APPEND(dump->types) = checked_type(n[2], args);
 	for (u32 i = 0; i < args; i++) {
-		*APPEND(dump->types) = checked_type(n[3 + i], BS_TYPE_SLOT(n[3 + i]));
+		*APPEND(dump->types) = checked_type(n[3 + i],
+						    BS_TYPE_SLOT(n[3 + i]));
 		*APPEND(dump->types) = add_name(item->strings[2 + i]);
 	}
 }
@@ -96,30 +103,38 @@ static const char *take_item(const struct bs_item *item)
 		take_symbol(item);
 		break;
 	case BS_ITEM_ENUMERATOR:
-		*APPEND(enumerators) = (struct enumerator){ n[0], n[1], n[2], add_name(item->strings[0]) };
+		*APPEND(enumerators) = (struct enumerator){
+			n[0], n[1], n[2], add_name(item->strings[0])
+		};
 		break;
 	case BS_ITEM_SITE:
-		*APPEND(dump->sites) = (struct site){ n[0], n[1], printable_copy(item->strings[0]),
-						      strdup(item->strings[1]) };
+		*APPEND(dump->sites) =
+			(struct site){ n[0], n[1],
+				       printable_copy(item->strings[0]),
+				       strdup(item->strings[1]) };
 		break;
 	case BS_ITEM_STAGE:
 		if (n[0] >= MAX_STAGES)
 			return "it claims more than 256 boot levels";
 		RESIZE(dump->stages, max(dump->stages.count, (size_t)n[0] + 1));
 		free(dump->stages.at[n[0]].name);
-		dump->stages.at[n[0]] = (struct stage){ printable_copy(item->strings[0]), n[1], n[2], n[3], 0 };
+		dump->stages.at[n[0]] = (struct stage){
+			printable_copy(item->strings[0]), n[1], n[2], n[3], 0
+		};
 		break;
 	case BS_ITEM_STEP:
 		if (n[0] >= MAX_STEPS)
 			return "it claims more than 65,536 initcalls";
 		RESIZE(dump->steps, max(dump->steps.count, (size_t)n[0] + 1));
-		dump->steps.at[n[0]] = (struct step){ n[1], n[2], 0, n[3], (int)n[4], true };
+		dump->steps.at[n[0]] = (struct step){ n[1], n[2],      0,
+						      n[3], (int)n[4], true };
 		break;
 	case BS_ITEM_FRAME:
 		if (n[0] >= BS_MAX_BACKTRACE)
 			return "it claims a stack of more than 320 frames";
 		dump->stack.count = max(dump->stack.count, (u32)n[0] + 1);
-		dump->stack.rows[n[0]] = (__typeof__(*dump->stack.rows)){ n[1], n[2], n[3] };
+		dump->stack.rows[n[0]] =
+			(__typeof__(*dump->stack.rows)){ n[1], n[2], n[3] };
 		break;
 	default:
 		break;
@@ -141,19 +156,24 @@ static const char *read_blocks(void)
 
 		/* Only a page's CPU is wanted now, and its first bytes hold that. */
 		bs_start_decoding(&coder, bytes,
-				  block->kind == BS_BLOCK_PAGE ? min(block->size, 12UL) : block->size);
+				  block->kind == BS_BLOCK_PAGE ?
+					  min(block->size, 12UL) :
+					  block->size);
 		if (block->kind == BS_BLOCK_PAGE) {
 			bs_code_page(&coder, &cpu, &page);
 			if (cpu >= BS_MAX_CPUS)
 				return "it claims more than 64 CPUs";
 			*APPEND(dump->cpus[cpu].pages) = *block;
 		}
-		for (; block->kind == BS_BLOCK_ITEMS && bs_code_item(&coder, &item, text);
+		for (; block->kind == BS_BLOCK_ITEMS &&
+		       bs_code_item(&coder, &item, text);
 		     item = (struct bs_item){ 0 }) {
 			const char *problem;
 
 			for (u32 i = 0; i < BS_ITEM_STRINGS; i++)
-				text_size += strlen(item.strings[i] = item.strings[i] ?: "");
+				text_size += strlen(
+					item.strings[i] = item.strings[i] ?:
+									    "");
 			if (++items > MAX_ITEMS || text_size > MAX_NAME_BYTES)
 				return "it has more than a million items, or 64 MiB of names";
 			problem = take_item(&item);
@@ -161,7 +181,8 @@ static const char *read_blocks(void)
 				return problem;
 		}
 	}
-	return dump->has_header ? NULL : "both copies of the dump's header are lost";
+	return dump->has_header ? NULL :
+				  "both copies of the dump's header are lost";
 }
 
 /* Symbols and sites both begin with their address. */
@@ -189,7 +210,8 @@ static void link_enumerations(void)
 	SORT(enumerators, by_table);
 	EACH(e, enumerators) {
 		if (e == enumerators.at || e->table != e[-1].table) {
-			*APPEND(tables) = (struct moved){ e->table, dump->types.count };
+			*APPEND(tables) = (struct moved){ e->table,
+							  dump->types.count };
 			*APPEND(dump->types) = 0;
 		} else if (e->position == e[-1].position) {
 			continue;
@@ -203,11 +225,14 @@ static void link_enumerations(void)
 		u32 *signature = dump->types.at + symbol->signature;
 
 		for (u32 i = 0; i <= BS_TYPE_SLOT(*signature); i++) {
-			u32 *type = signature + (i ? 2 * i - 1 : 0), from = BS_TYPE_ENUM(*type);
-			long at = bs_search(tables.at, tables.count, sizeof(*tables.at), from);
+			u32 *type = signature + (i ? 2 * i - 1 : 0),
+			    from = BS_TYPE_ENUM(*type);
+			long at = bs_search(tables.at, tables.count,
+					    sizeof(*tables.at), from);
 
 			*type ^= BS_TYPE(0, 0, 0, from);
-			if (at >= 0 && tables.at[at].from == from && tables.at[at].to < 1 << 20)
+			if (at >= 0 && tables.at[at].from == from &&
+			    tables.at[at].to < 1 << 20)
 				*type |= BS_TYPE(0, 0, 0, tables.at[at].to);
 		}
 	}
@@ -227,9 +252,11 @@ static void finish_tables(void)
 	link_enumerations();
 
 	EACH(symbol, dump->symbols) {
-		const char *name = dump->names.at + symbol->name, *file = dump->names.at + symbol->file;
+		const char *name = dump->names.at + symbol->name,
+			   *file = dump->names.at + symbol->file;
 
-		if (asprintf(APPEND(dump->labels), *file ? "%s [%s]" : "%s", name, file) < 0)
+		if (asprintf(APPEND(dump->labels), *file ? "%s [%s]" : "%s",
+			     name, file) < 0)
 			err(EXIT_UNUSABLE, NULL);
 	}
 	*APPEND(dump->labels) = strdup("(unknown)");
@@ -283,9 +310,17 @@ struct dump *open_dump(const char *path)
 
 void free_dump(struct dump *d)
 {
-	void *arrays[] = { d->packed.bytes.at, d->packed.blocks.at, d->symbols.at, d->names.at,
-			   d->types.at, d->labels.at, d->sites.at, d->stages.at, d->steps.at,
-			   (void *)d->layout.tracer, d };
+	void *arrays[] = { d->packed.bytes.at,
+			   d->packed.blocks.at,
+			   d->symbols.at,
+			   d->names.at,
+			   d->types.at,
+			   d->labels.at,
+			   d->sites.at,
+			   d->stages.at,
+			   d->steps.at,
+			   (void *)d->layout.tracer,
+			   d };
 
 	for (size_t cpu = 0; cpu < BS_MAX_CPUS; cpu++)
 		free(d->cpus[cpu].pages.at);
@@ -305,7 +340,8 @@ size_t function_at(u32 ip)
 {
 	const struct bs_symbol *symbol = bs_find_symbol(bs_address(ip));
 
-	return symbol ? (size_t)(symbol - dump->symbols.at) : dump->symbols.count;
+	return symbol ? (size_t)(symbol - dump->symbols.at) :
+			dump->symbols.count;
 }
 
 const char *function_label(size_t function)
@@ -316,7 +352,8 @@ const char *function_label(size_t function)
 const struct stage *stage_at(u64 time)
 {
 	EACH(stage, dump->stages)
-		if (time >= stage->start && time <= (stage->end ?: dump->end_time))
+		if (time >= stage->start &&
+		    time <= (stage->end ?: dump->end_time))
 			return stage;
 	return NULL;
 }

@@ -21,7 +21,8 @@ static const struct format *find_format(void)
 		if (options.format ? !strcmp(options.format, formats[i].name) :
 				     !strcmp(ending, formats[i].ending))
 			return &formats[i];
-	errx(EXIT_UNUSABLE, "export needs --format trace.dat, json, folded or html");
+	errx(EXIT_UNUSABLE,
+	     "export needs --format trace.dat, json, folded or html");
 }
 
 static bool same_file(const char *a, const char *b)
@@ -43,9 +44,11 @@ int command_export(char **args)
 	if (!options.output && isatty(STDOUT_FILENO))
 		errx(EXIT_UNUSABLE, "export needs -o FILE");
 	if (to_file && same_file(options.output, args[0]))
-		errx(EXIT_UNUSABLE, "-o %s would overwrite the log", options.output);
+		errx(EXIT_UNUSABLE, "-o %s would overwrite the log",
+		     options.output);
 	if (options.net && format->write != export_folded)
-		errx(EXIT_UNUSABLE, "--net would bend a timeline; of the exports, only folded takes it");
+		errx(EXIT_UNUSABLE,
+		     "--net would bend a timeline; of the exports, only folded takes it");
 	open_dump(args[0]);
 	file = to_file ? fopen(options.output, "w") : stdout;
 	if (!file)

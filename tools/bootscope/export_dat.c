@@ -13,13 +13,17 @@
 
 enum { FUNCTION = 1, PRINT = 5, GRAPH_EXIT = 10, GRAPH_ENTRY = 11 };
 
-#define FIELD(declaration, offset, size, is_signed) \
-	"\tfield:" declaration ";\toffset:" #offset ";\tsize:" #size ";\tsigned:" #is_signed ";\n"
-#define FORMAT(name, id, fields, print) \
-	"name: " name "\nID: " #id "\nformat:\n" \
-	FIELD("unsigned short common_type", 0, 2, 0) FIELD("unsigned char common_flags", 2, 1, 0) \
-	FIELD("unsigned char common_preempt_count", 3, 1, 0) FIELD("int common_pid", 4, 4, 1) \
-	"\n" fields "\nprint fmt: " print "\n"
+#define FIELD(declaration, offset, size, is_signed)                  \
+	"\tfield:" declaration ";\toffset:" #offset ";\tsize:" #size \
+	";\tsigned:" #is_signed ";\n"
+#define FORMAT(name, id, fields, print)                                        \
+	"name: " name "\nID: " #id                                             \
+	"\nformat:\n" FIELD("unsigned short common_type", 0, 2,                \
+			    0) FIELD("unsigned char common_flags", 2, 1, 0)    \
+		FIELD("unsigned char common_preempt_count", 3, 1, 0)           \
+			FIELD("int common_pid", 4, 4, 1) "\n" fields           \
+							 "\nprint fmt: " print \
+							 "\n"
 
 /* clang-format off */
 static const char *const formats[] = {
@@ -84,7 +88,8 @@ static u8 *add_event(const struct bs_event *event, unsigned int id, size_t size)
 	u8 *page, *at;
 
 	size = ALIGN(size, 4);
-	if (!cpu->pages.count || cpu->missed || PAGE_HEADER + cpu->used + size + 16 > PAGE) {
+	if (!cpu->pages.count || cpu->missed ||
+	    PAGE_HEADER + cpu->used + size + 16 > PAGE) {
 		RESIZE(cpu->pages, cpu->pages.count + PAGE);
 		page = cpu->pages.at + cpu->pages.count - PAGE;
 		put_le(page, 8, cpu->time = time);
@@ -130,8 +135,9 @@ static u64 typed_value(const struct bs_event *exit)
 
 	if (BS_TYPE_KIND(type) == BS_KIND_NONE || exit->abandoned)
 		return 0;
-	return BS_TYPE_KIND(type) == BS_KIND_SIGNED ? (u64)bs_sign_extend(exit->value, size) :
-						      bs_truncate(exit->value, size);
+	return BS_TYPE_KIND(type) == BS_KIND_SIGNED ?
+		       (u64)bs_sign_extend(exit->value, size) :
+		       bs_truncate(exit->value, size);
 }
 
 static void on_event(const struct bs_event *event, const struct bs_event *exit)
@@ -142,7 +148,8 @@ static void on_event(const struct bs_event *event, const struct bs_event *exit)
 
 	if (*known != event->context.pid) {
 		*known = event->context.pid;
-		fprintf(thread_names, "%u %s\n", *known, *event->context.name ? event->context.name : "?");
+		fprintf(thread_names, "%u %s\n", *known,
+			*event->context.name ? event->context.name : "?");
 	}
 	switch (event->type) {
 	case BS_EVENT_CALL:
@@ -165,7 +172,9 @@ static void on_event(const struct bs_event *event, const struct bs_event *exit)
 		break;
 	default:
 		text = event_text(event);
-		sprintf((char *)add_event(event, PRINT, 16 + strlen(text) + 2) + 16, "%s\n", text);
+		sprintf((char *)add_event(event, PRINT, 16 + strlen(text) + 2) +
+				16,
+			"%s\n", text);
 	}
 	if (exit)
 		on_event(exit, NULL);
@@ -184,7 +193,8 @@ static void put_symbols(FILE *file)
 	u64 end = 0;
 
 	EACH(symbol, dump->symbols) {
-		fprintf(list, "%016llx t %s\n", bs_image.base + symbol->start, bs_image.names + symbol->name);
+		fprintf(list, "%016llx t %s\n", bs_image.base + symbol->start,
+			bs_image.names + symbol->name);
 		end = bs_image.base + symbol->start + symbol->size;
 	}
 	/* Without an end, the last function does not resolve. */
@@ -203,7 +213,9 @@ static void put_header(FILE *file, const char *threads)
 	fwrite("header_page", sizeof("header_page"), 1, file);
 	put_text(file, 8, page_format);
 	fwrite("header_event", sizeof("header_event"), 1, file);
-	put_text(file, 8, "\ttype_len    :    5 bits\n\ttime_delta  :   27 bits\n\tarray       :   32 bits\n");
+	put_text(
+		file, 8,
+		"\ttype_len    :    5 bits\n\ttime_delta  :   27 bits\n\tarray       :   32 bits\n");
 	put_number(file, 4, ARRAY_SIZE(formats));
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
 		put_text(file, 8, formats[i]);

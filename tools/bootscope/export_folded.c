@@ -22,20 +22,24 @@ static int by_place(const void *left, const void *right)
 
 static struct path *path_to(struct path *parent, const char *name)
 {
-	struct path key = { parent, (char *)name, 0 }, **found = tsearch(&key, &tree, by_place);
+	struct path key = { parent, (char *)name, 0 },
+		    **found = tsearch(&key, &tree, by_place);
 
 	if (*found == &key) {
 		key.name = strdup(name);
-		*found = *APPEND(paths) = memcpy(malloc(sizeof(key)), &key, sizeof(key));
+		*found = *APPEND(paths) = memcpy(malloc(sizeof(key)), &key,
+						 sizeof(key));
 	}
 	return *found;
 }
 
 static void on_enter(struct call *call, struct call *parent)
 {
-	struct path *above = parent ? (void *)parent->mark[0] : path_to(NULL, call->thread->name);
+	struct path *above = parent ? (void *)parent->mark[0] :
+				      path_to(NULL, call->thread->name);
 
-	call->mark[0] = (uintptr_t)path_to(above, function_label(call->function));
+	call->mark[0] = (uintptr_t)path_to(above,
+					   function_label(call->function));
 }
 
 static void on_leave(struct call *call, struct call *parent)

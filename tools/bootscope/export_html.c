@@ -26,9 +26,11 @@ static void on_leave(struct call *call, struct call *parent)
 
 	RESIZE(threads, max(threads.count, call->thread->index + 1UL));
 	threads.at[call->thread->index] = *call->thread;
-	fprintf(out, "%u,%u,%u,%zu,%lld,%llu,%d,", call->cpu, call->thread->index, call->depth,
-		call->function, (s64)(start - last_start), bs_ticks_to_ns(call->end) - start,
-		!!call_error(call) * FAILED | call->in_irq * IN_IRQ | !call->returned * UNFINISHED);
+	fprintf(out, "%u,%u,%u,%zu,%lld,%llu,%d,", call->cpu,
+		call->thread->index, call->depth, call->function,
+		(s64)(start - last_start), bs_ticks_to_ns(call->end) - start,
+		!!call_error(call) * FAILED | call->in_irq * IN_IRQ |
+			!call->returned * UNFINISHED);
 	put_json(out, call_value(call));
 	fputc(',', out);
 	last_start = start;
@@ -62,22 +64,31 @@ void export_html(FILE *file)
 	fputs("],\n\"levels\":[", out);
 	EACH(stage, dump->stages) {
 		begin_row(stage == dump->stages.at, stage->name);
-		fprintf(out, ",%llu,%llu,%llu]", bs_ticks_to_ns(stage->start), end_ns(stage->end), stage->steps);
+		fprintf(out, ",%llu,%llu,%llu]", bs_ticks_to_ns(stage->start),
+			end_ns(stage->end), stage->steps);
 	}
 	fputs("],\n\"initcalls\":[", out);
 	EACH(step, dump->steps) {
-		begin_row(step == dump->steps.at, function_label(function_at(step->ip)));
+		begin_row(step == dump->steps.at,
+			  function_label(function_at(step->ip)));
 		fprintf(out, ",%llu,%llu,\"%s\"]", bs_ticks_to_ns(step->start),
 			step->known ? end_ns(step->end) : 0,
-			!step->end ? "did not return" : step->result ? errno_text(step->result) : "");
+			!step->end   ? "did not return" :
+			step->result ? errno_text(step->result) :
+				       "");
 	}
 	fputs("],\n\"stack\":[", out);
 	for (u32 i = 0; i < dump->stack.count; i++) {
-		begin_row(!i, function_label(function_at(dump->stack.rows[i].ip - !dump->stack.rows[i].exact)));
+		begin_row(!i, function_label(
+				      function_at(dump->stack.rows[i].ip -
+						  !dump->stack.rows[i].exact)));
 		fprintf(out, ",%u]", (u32)dump->stack.rows[i].size);
 	}
-	fprintf(out, "],\n\"entry\":%llu,\"kernel\":%llu,\"cpus\":%u,\"lost\":%llu}",
-		bs_ticks_to_ns(dump->entry_time), kernel_ns(), dump->layout.nr_cpus,
-		dump->totals.overwritten + dump->totals.dropped + dump->missing);
+	fprintf(out,
+		"],\n\"entry\":%llu,\"kernel\":%llu,\"cpus\":%u,\"lost\":%llu}",
+		bs_ticks_to_ns(dump->entry_time), kernel_ns(),
+		dump->layout.nr_cpus,
+		dump->totals.overwritten + dump->totals.dropped +
+			dump->missing);
 	fputs(tail + strlen("@DATA@"), out);
 }

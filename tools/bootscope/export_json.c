@@ -9,9 +9,12 @@ enum { LEVELS_TRACK = 1, INITCALLS_TRACK };
 static FILE *out;
 static ARRAY(bool) named;
 
-static void begin_event(const char *phase, int process, u64 track, const char *name)
+static void begin_event(const char *phase, int process, u64 track,
+			const char *name)
 {
-	fprintf(out, ",\n{\"ph\":\"%s\",\"cat\":\"boot\",\"pid\":%d,\"tid\":%llu,\"name\":", phase, process, track);
+	fprintf(out,
+		",\n{\"ph\":\"%s\",\"cat\":\"boot\",\"pid\":%d,\"tid\":%llu,\"name\":",
+		phase, process, track);
 	put_json(out, name);
 }
 
@@ -20,9 +23,11 @@ static void put_time(const char *key, u64 ns)
 	fprintf(out, ",\"%s\":%llu.%03llu", key, ns / 1000, ns % 1000);
 }
 
-static void begin_span(int process, u64 track, const char *name, u64 start, u64 end)
+static void begin_span(int process, u64 track, const char *name, u64 start,
+		       u64 end)
 {
-	u64 from = bs_ticks_to_ns(start), to = bs_ticks_to_ns(end ?: dump->end_time);
+	u64 from = bs_ticks_to_ns(start),
+	    to = bs_ticks_to_ns(end ?: dump->end_time);
 
 	begin_event("X", process, track, name);
 	put_time("ts", from);
@@ -54,8 +59,10 @@ static void on_leave(struct call *call, struct call *parent)
 		put_name("thread_name", CALLS_PROCESS, track, thread->name);
 	named.at[thread->index] = true;
 
-	begin_span(CALLS_PROCESS, track, function_label(call->function), call->start, call->end);
-	fprintf(out, "\"cpu\":%u%s%s", call->cpu, call->returned ? "" : ",\"unfinished\":true",
+	begin_span(CALLS_PROCESS, track, function_label(call->function),
+		   call->start, call->end);
+	fprintf(out, "\"cpu\":%u%s%s", call->cpu,
+		call->returned ? "" : ",\"unfinished\":true",
 		*value ? ",\"retval\":" : "");
 	if (*value)
 		put_json(out, value);
@@ -66,8 +73,11 @@ static void on_event(const struct bs_event *event, const struct bs_event *exit)
 {
 	if (event->type == BS_EVENT_ENTRY || event->type == BS_EVENT_EXIT)
 		return;
-	begin_event("i", CALLS_PROCESS, track_of(event->context.pid, event->cpu),
-		    event->type == BS_EVENT_CALL ? function_label(function_at(event->ip)) : event_text(event));
+	begin_event("i", CALLS_PROCESS,
+		    track_of(event->context.pid, event->cpu),
+		    event->type == BS_EVENT_CALL ?
+			    function_label(function_at(event->ip)) :
+			    event_text(event));
 	put_time("ts", bs_ticks_to_ns(event->time));
 	fputs(",\"s\":\"t\"}", out);
 }
@@ -76,25 +86,33 @@ void export_json(FILE *file)
 {
 	out = file;
 	named.count = 0;
-	fprintf(out, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
-		     "{\"ph\":\"M\",\"pid\":%d,\"tid\":0,\"name\":\"process_name\",\"args\":{\"name\":\"boot\"}}",
+	fprintf(out,
+		"{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
+		"{\"ph\":\"M\",\"pid\":%d,\"tid\":0,\"name\":\"process_name\",\"args\":{\"name\":\"boot\"}}",
 		BOOT_PROCESS);
 	put_name("process_name", CALLS_PROCESS, 0, "calls");
 	put_name("thread_name", BOOT_PROCESS, LEVELS_TRACK, "levels");
 	put_name("thread_name", BOOT_PROCESS, INITCALLS_TRACK, "initcalls");
-	begin_span(BOOT_PROCESS, LEVELS_TRACK, "firmware", 0, dump->entry_time ?: 1);
+	begin_span(BOOT_PROCESS, LEVELS_TRACK, "firmware", 0,
+		   dump->entry_time ?: 1);
 	fputs("}}", out);
 	EACH(stage, dump->stages) {
-		begin_span(BOOT_PROCESS, LEVELS_TRACK, stage->name, stage->start, stage->end);
+		begin_span(BOOT_PROCESS, LEVELS_TRACK, stage->name,
+			   stage->start, stage->end);
 		fputs("}}", out);
 	}
 	EACH(step, dump->steps) {
 		if (!step->known)
 			continue;
-		begin_span(BOOT_PROCESS, INITCALLS_TRACK, function_label(function_at(step->ip)), step->start, step->end);
-		fprintf(out, step->end ? "\"result\":%d}}" : "\"unfinished\":true}}", step->result);
+		begin_span(BOOT_PROCESS, INITCALLS_TRACK,
+			   function_label(function_at(step->ip)), step->start,
+			   step->end);
+		fprintf(out,
+			step->end ? "\"result\":%d}}" : "\"unfinished\":true}}",
+			step->result);
 	}
 	walk(&(struct walker){ .leave = on_leave, .event = on_event });
 	fprintf(out, "\n],\"otherData\":{\"lost_records\":%llu}}\n",
-		dump->totals.overwritten + dump->totals.dropped + dump->missing);
+		dump->totals.overwritten + dump->totals.dropped +
+			dump->missing);
 }

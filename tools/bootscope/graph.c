@@ -15,7 +15,8 @@ struct run {
 
 static ARRAY(u8) hidden;
 static ARRAY(struct run) runs;
-static struct call outermost; /* stands in as the parent of calls that have none */
+static struct call
+	outermost; /* stands in as the parent of calls that have none */
 static size_t next_run;
 static const struct bs_event *entry_event, *exit_event;
 static bool inside[BS_MAX_CPUS], any_function;
@@ -23,7 +24,8 @@ static bool inside[BS_MAX_CPUS], any_function;
 static bool is_named(u32 ip)
 {
 	const struct bs_symbol *symbol = bs_find_symbol(bs_address(ip));
-	struct bs_span glob, name = bs_span(symbol ? bs_image.names + symbol->name : "");
+	struct bs_span glob,
+		name = bs_span(symbol ? bs_image.names + symbol->name : "");
 	bool found = false;
 
 	name = bs_split(&name, '.');
@@ -38,7 +40,8 @@ static bool in_range(unsigned int cpu, u64 time)
 	const struct stage *stage = options.level ? stage_at(time) : NULL;
 
 	return (options.cpu < 0 || options.cpu == cpu) &&
-	       (!options.level || (stage && !strcmp(stage->name, options.level)));
+	       (!options.level ||
+		(stage && !strcmp(stage->name, options.level)));
 }
 
 static u64 mix(u64 hash, u64 value)
@@ -48,7 +51,8 @@ static u64 mix(u64 hash, u64 value)
 
 static void fold(struct call *call, struct call *parent)
 {
-	u64 shape = mix(mix(call->mark[SHAPE], call->ip), mix(call->thread->index, call_error(call)));
+	u64 shape = mix(mix(call->mark[SHAPE], call->ip),
+			mix(call->thread->index, call_error(call)));
 
 	parent->mark[SHAPE] = mix(parent->mark[SHAPE], shape);
 	if (shape != parent->mark[LAST_CHILD_SHAPE]) {
@@ -57,7 +61,8 @@ static void fold(struct call *call, struct call *parent)
 		return;
 	}
 	if (!parent->mark[RUN]) {
-		*APPEND(runs) = (struct run){ .ordinal = call->ordinal, .function = call->function };
+		*APPEND(runs) = (struct run){ .ordinal = call->ordinal,
+					      .function = call->function };
 		parent->mark[RUN] = runs.count;
 	}
 	runs.at[parent->mark[RUN] - 1].count++;
@@ -78,7 +83,8 @@ static void judge(struct call *call, struct call *parent)
 
 static int by_ordinal(const void *a, const void *b)
 {
-	return ORDER(((const struct run *)a)->ordinal, ((const struct run *)b)->ordinal);
+	return ORDER(((const struct run *)a)->ordinal,
+		     ((const struct run *)b)->ordinal);
 }
 
 static void print_run(const struct run *run)
@@ -86,7 +92,8 @@ static void print_run(const struct run *run)
 	struct bs_event note = *entry_event;
 	u32 words[128] = { 0 };
 
-	snprintf((char *)words, sizeof(words), "%s: %llu more like it, %s in all",
+	snprintf((char *)words, sizeof(words),
+		 "%s: %llu more like it, %s in all",
 		 function_label(run->function), run->count, time_text(run->ns));
 	note.type = BS_EVENT_TEXT;
 	note.words = words;
@@ -95,7 +102,11 @@ static void print_run(const struct run *run)
 }
 
 /* What the second walk keeps there. */
-enum { LEVEL /* from 1 at the top of what is wanted; 0 above that */, CUT, SHOWN };
+enum {
+	LEVEL /* from 1 at the top of what is wanted; 0 above that */,
+	CUT,
+	SHOWN
+};
 
 static void on_enter(struct call *call, struct call *parent)
 {
@@ -105,12 +116,16 @@ static void on_enter(struct call *call, struct call *parent)
 		call->mark[LEVEL] = parent->mark[LEVEL] + 1;
 	else
 		call->mark[LEVEL] = (!options.function || is_named(call->ip)) &&
-				    (!options.level || in_range(call->cpu, call->start));
+				    (!options.level ||
+				     in_range(call->cpu, call->start));
 	call->mark[CUT] = (parent && parent->mark[CUT]) ||
-			  (options.depth && call->mark[LEVEL] > (u64)options.depth);
-	wanted = call->mark[LEVEL] && !call->mark[CUT] && in_range(call->cpu, call->start);
+			  (options.depth &&
+			   call->mark[LEVEL] > (u64)options.depth);
+	wanted = call->mark[LEVEL] && !call->mark[CUT] &&
+		 in_range(call->cpu, call->start);
 
-	while (call->entered && next_run < runs.count && runs.at[next_run].ordinal <= call->ordinal)
+	while (call->entered && next_run < runs.count &&
+	       runs.at[next_run].ordinal <= call->ordinal)
 		if (runs.at[next_run++].ordinal == call->ordinal && wanted)
 			print_run(&runs.at[next_run - 1]);
 	if (call->ordinal < hidden.count && hidden.at[call->ordinal])
@@ -126,8 +141,9 @@ static void on_leave(struct call *call, struct call *parent)
 	const struct bs_event *event = entry_event;
 
 	/* A leaf was printed whole, and a call that lost its exit has none to print. */
-	if (call->mark[SHOWN] && event && event->type == BS_EVENT_EXIT && event->ip == call->ip &&
-	    event->entry_time == call->start && call->ns >= options.min_duration * 1000)
+	if (call->mark[SHOWN] && event && event->type == BS_EVENT_EXIT &&
+	    event->ip == call->ip && event->entry_time == call->start &&
+	    call->ns >= options.min_duration * 1000)
 		bs_print_event(&dump->layout, event, NULL);
 	inside[call->cpu] = parent && parent->mark[SHOWN];
 }
@@ -136,13 +152,14 @@ static void on_event(const struct bs_event *event, const struct bs_event *exit)
 {
 	static struct bs_event copy;
 	bool wanted = !options.function ||
-		      (event->type == BS_EVENT_CALL ? is_named(event->ip) : inside[event->cpu]);
+		      (event->type == BS_EVENT_CALL ? is_named(event->ip) :
+						      inside[event->cpu]);
 
 	copy = *event;
 	entry_event = &copy;
 	exit_event = exit;
-	if (event->type != BS_EVENT_ENTRY && event->type != BS_EVENT_EXIT && wanted &&
-	    in_range(event->cpu, event->time))
+	if (event->type != BS_EVENT_ENTRY && event->type != BS_EVENT_EXIT &&
+	    wanted && in_range(event->cpu, event->time))
 		bs_print_event(&dump->layout, event, NULL);
 }
 
@@ -159,26 +176,31 @@ static void on_loss(unsigned int cpu, u64 count)
 
 int command_graph(char **args)
 {
-	bool looks_ahead = options.fold || options.min_duration > 0, known = !options.level;
+	bool looks_ahead = options.fold || options.min_duration > 0,
+	     known = !options.level;
 
 	open_dump(args[0]);
 	EACH(stage, dump->stages)
 		known = known || !strcmp(stage->name, options.level);
 	if (!known)
-		errx(EXIT_UNUSABLE, "--level: the dump has no level \"%s\"", options.level);
+		errx(EXIT_UNUSABLE, "--level: the dump has no level \"%s\"",
+		     options.level);
 	if (options.cpu >= dump->layout.nr_cpus)
-		errx(EXIT_UNUSABLE, "--cpu: the dump has CPUs 0 to %u", dump->layout.nr_cpus - 1);
+		errx(EXIT_UNUSABLE, "--cpu: the dump has CPUs 0 to %u",
+		     dump->layout.nr_cpus - 1);
 	if (looks_ahead)
 		walk(&(struct walker){ .leave = judge });
 	SORT(runs, by_ordinal);
 
 	dump->layout.out = file_out(stdout);
 	bs_print_header(&dump->layout, &dump->totals);
-	if (looks_ahead || options.function || options.level || options.depth || options.cpu >= 0)
+	if (looks_ahead || options.function || options.level || options.depth ||
+	    options.cpu >= 0)
 		walk(&(struct walker){ on_enter, on_leave, on_event, on_loss });
 	else
 		walk(&(struct walker){ .event = print_all, .lost = on_loss });
 	if (options.function && !any_function)
-		warnx("--function: no call in the trace matches \"%s\"", options.function);
+		warnx("--function: no call in the trace matches \"%s\"",
+		      options.function);
 	return 0;
 }

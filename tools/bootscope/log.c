@@ -22,7 +22,8 @@ struct reader {
 	long dumps;
 	bool saw_text, saw_marker, in_block, ended;
 	char other_version;
-	u32 next, recent[RECENT]; /* the next line's number; the last ones' checksums */
+	u32 next,
+		recent[RECENT]; /* the next line's number; the last ones' checksums */
 	ARRAY(struct gap) gaps;
 	bool wanted_ended;
 };
@@ -49,7 +50,8 @@ static void begin_dump(struct reader *r)
 	r->next = 0;
 	r->in_block = r->ended = false;
 	if (is_wanted(r))
-		r->packed->bytes.count = r->packed->blocks.count = r->gaps.count = 0;
+		r->packed->bytes.count = r->packed->blocks.count =
+			r->gaps.count = 0;
 }
 
 static void add_payload(struct packed *packed, const char *digits, size_t count)
@@ -69,11 +71,13 @@ static void add_payload(struct packed *packed, const char *digits, size_t count)
 static void take_line(struct reader *r, const char *body, size_t size)
 {
 	u32 line = number(body + 1, 4), flags = number(body + 5, 1);
-	u32 checksum = number(body + size - 4, 4), kind = flags >> BS_LINE_KIND_SHIFT;
+	u32 checksum = number(body + size - 4, 4),
+	    kind = flags >> BS_LINE_KIND_SHIFT;
 
 	if (line < r->next) {
 		/* Two boots can be the same to the byte, so a line 0 is a new one. */
-		bool doubled = line + 1 == r->next || (line && !r->ended && r->next - line < RECENT);
+		bool doubled = line + 1 == r->next ||
+			       (line && !r->ended && r->next - line < RECENT);
 
 		if (doubled && r->recent[line % RECENT] == checksum)
 			return;
@@ -83,7 +87,8 @@ static void take_line(struct reader *r, const char *body, size_t size)
 	if (line > r->next) {
 		r->in_block = false;
 		if (is_wanted(r))
-			*APPEND(r->gaps) = (struct gap){ r->log_line, r->next, line - r->next };
+			*APPEND(r->gaps) = (struct gap){ r->log_line, r->next,
+							 line - r->next };
 	}
 	r->next = line + 1;
 	r->recent[line % RECENT] = checksum;
@@ -93,7 +98,8 @@ static void take_line(struct reader *r, const char *body, size_t size)
 
 	r->wanted_ended = r->ended;
 	if (flags & BS_LINE_FIRST)
-		*APPEND(r->packed->blocks) = (struct block){ kind, r->packed->bytes.count, 0 };
+		*APPEND(r->packed->blocks) =
+			(struct block){ kind, r->packed->bytes.count, 0 };
 	else if (!r->in_block)
 		return;
 	add_payload(r->packed, body + 6, size - FRAME_SIZE);
@@ -103,8 +109,8 @@ static void take_line(struct reader *r, const char *body, size_t size)
 static void check_body(struct reader *r, const char *body, size_t size)
 {
 	r->saw_marker = true;
-	if (size < FRAME_SIZE ||
-	    (crc32(0, (const Bytef *)body, size - 4) & 0xffffff) != number(body + size - 4, 4))
+	if (size < FRAME_SIZE || (crc32(0, (const Bytef *)body, size - 4) &
+				  0xffffff) != number(body + size - 4, 4))
 		return;
 	if (*body == BS_PACKED_VERSION)
 		take_line(r, body, size);
@@ -141,13 +147,16 @@ static void scan(struct reader *r, FILE *file)
 		size_t size = 0;
 
 		r->log_line += c == '\n';
-		marker = c == BS_PACKED_MARKER[marker] ? marker + 1 : c == BS_PACKED_MARKER[0];
+		marker = c == BS_PACKED_MARKER[marker] ?
+				 marker + 1 :
+				 c == BS_PACKED_MARKER[0];
 		header = c == text_header[header] ? header + 1 : 0;
 		r->saw_text |= !text_header[header];
 		c = next_visible(file);
 		if (marker < MARKER_SIZE)
 			continue;
-		for (; c != EOF && digit_values[c] >= 0 && size < MAX_BODY; c = next_visible(file))
+		for (; c != EOF && digit_values[c] >= 0 && size < MAX_BODY;
+		     c = next_visible(file))
 			body[size++] = (char)c;
 		check_body(r, body, size);
 		marker = 0;
@@ -159,15 +168,21 @@ static void report_damage(const struct reader *r, const char *name)
 	size_t shown = 0;
 
 	if (r->dumps > 1 && !options.boot)
-		log_warn(name, "it has %ld dumps, and this is the last; choose with --boot N", r->dumps);
+		log_warn(
+			name,
+			"it has %ld dumps, and this is the last; choose with --boot N",
+			r->dumps);
 	EACH(gap, r->gaps)
 		if (shown++ < MAX_REPORTS)
-			log_warn(name, "before line %zu: %u of the dump's lines missing or damaged, from its line %u",
-				 gap->log_line, gap->count, gap->first);
+			log_warn(
+				name,
+				"before line %zu: %u of the dump's lines missing or damaged, from its line %u",
+				gap->log_line, gap->count, gap->first);
 	if (shown > MAX_REPORTS)
 		log_warn(name, "and %zu more such gaps", shown - MAX_REPORTS);
 	if (!r->wanted_ended)
-		log_warn(name, "the dump is cut short: its last line is missing");
+		log_warn(name,
+			 "the dump is cut short: its last line is missing");
 }
 
 const char *read_log(FILE *file, const char *name, struct packed *packed)
@@ -187,7 +202,9 @@ const char *read_log(FILE *file, const char *name, struct packed *packed)
 	if (r.other_version && (!r.dumps || !options.boot))
 		return "it has a dump in a newer format than version 1; update bootscope";
 	if (r.dumps)
-		return options.boot > r.dumps ? "it has fewer dumps than --boot asks for" : NULL;
+		return options.boot > r.dumps ?
+			       "it has fewer dumps than --boot asks for" :
+			       NULL;
 	if (r.saw_marker)
 		return "every line of its dump is damaged; check the baud rate, and that lines are not wrapped";
 	if (r.saw_text)

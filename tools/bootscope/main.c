@@ -96,18 +96,22 @@ static double number(const char *name, double least)
 	char *end;
 	double value = strtod(optarg, &end);
 
-	if (end == optarg || (*end && strcmp(end, "%") != 0) || !(value >= least && value < 1e15))
-		errx(EXIT_UNUSABLE, "--%s: \"%s\" is not a number from %g up", name, optarg, least);
+	if (end == optarg || (*end && strcmp(end, "%") != 0) ||
+	    !(value >= least && value < 1e15))
+		errx(EXIT_UNUSABLE, "--%s: \"%s\" is not a number from %g up",
+		     name, optarg, least);
 	return value;
 }
 
 /* make runs in another folder, so a path has to be absolute. */
 static void set_variable(const char *name, const char *value, bool is_path)
 {
-	const char *folder = is_path && *value != '/' ? get_current_dir_name() : NULL;
+	const char *folder = is_path && *value != '/' ? get_current_dir_name() :
+							NULL;
 	char **variable = APPEND(options.variables);
 
-	if (asprintf(variable, "%s=%s%s%s", name, folder ?: "", folder ? "/" : "", value) < 0)
+	if (asprintf(variable, "%s=%s%s%s", name, folder ?: "",
+		     folder ? "/" : "", value) < 0)
 		err(EXIT_UNUSABLE, NULL);
 	for (char *c = *variable; *c != '='; c++)
 		*c = (char)(*c == '-' ? '_' : toupper(*c));
@@ -117,24 +121,59 @@ static void set_variable(const char *name, const char *value, bool is_path)
 static void take_option(int letter, const char *name)
 {
 	switch (letter) {
-	case 'o': options.output = optarg; break;
-	case 'j': options.json = true; break;
-	case 'n': options.net = true; break;
-	case 't': options.top = (long)number(name, 1); break;
-	case 'b': options.boot = (long)number(name, 1); break;
-	case 'x': options.format = optarg; break;
-	case 'f': options.function = optarg; break;
-	case 'l': options.level = optarg; break;
-	case 'c': options.cpu = (long)number(name, 0); break;
-	case 'd': options.depth = (long)number(name, 1); break;
-	case 'm': options.min_duration = number(name, 0); break;
-	case 'r': options.fold = true; break;
-	case 'g': options.fail_over = number(name, 0); break;
-	case 'e': options.each = true; break;
-	case 'a': options.arch = optarg; break;
-	case 'C': *APPEND(operands) = optarg; break;
-	case 'O': set_variable("O", optarg, true); break;
-	default: set_variable(name, optarg ?: "1", letter == 'P');
+	case 'o':
+		options.output = optarg;
+		break;
+	case 'j':
+		options.json = true;
+		break;
+	case 'n':
+		options.net = true;
+		break;
+	case 't':
+		options.top = (long)number(name, 1);
+		break;
+	case 'b':
+		options.boot = (long)number(name, 1);
+		break;
+	case 'x':
+		options.format = optarg;
+		break;
+	case 'f':
+		options.function = optarg;
+		break;
+	case 'l':
+		options.level = optarg;
+		break;
+	case 'c':
+		options.cpu = (long)number(name, 0);
+		break;
+	case 'd':
+		options.depth = (long)number(name, 1);
+		break;
+	case 'm':
+		options.min_duration = number(name, 0);
+		break;
+	case 'r':
+		options.fold = true;
+		break;
+	case 'g':
+		options.fail_over = number(name, 0);
+		break;
+	case 'e':
+		options.each = true;
+		break;
+	case 'a':
+		options.arch = optarg;
+		break;
+	case 'C':
+		*APPEND(operands) = optarg;
+		break;
+	case 'O':
+		set_variable("O", optarg, true);
+		break;
+	default:
+		set_variable(name, optarg ?: "1", letter == 'P');
 	}
 }
 
@@ -150,9 +189,13 @@ int main(int argc, char **argv)
 	optind = command ? 2 : 1;
 
 	/* A short option leaves the index alone, and -o is the only one. */
-	for (; (letter = getopt_long(argc, argv, "-ho:", long_options, &index)) != -1; index = 2) {
+	for (; (letter = getopt_long(argc, argv, "-ho:", long_options,
+				     &index)) != -1;
+	     index = 2) {
 		if (letter == 'h' || letter == 'v')
-			return fputs(letter == 'h' ? help : "bootscope " VERSION "\n", stdout) < 0;
+			return fputs(letter == 'h' ? help :
+						     "bootscope " VERSION "\n",
+				     stdout) < 0;
 		if (letter == '?' || !command)
 			break;
 		if (letter == 1)
@@ -160,10 +203,12 @@ int main(int argc, char **argv)
 		else if (strchr(command->takes, letter))
 			take_option(letter, long_options[index].name);
 		else
-			errx(EXIT_UNUSABLE, "%s takes no --%s", command->name, long_options[index].name);
+			errx(EXIT_UNUSABLE, "%s takes no --%s", command->name,
+			     long_options[index].name);
 	}
 	if (letter == '?' || !command)
-		errx(EXIT_UNUSABLE, "the commands are run, report, graph, why, diff and export; see --help");
+		errx(EXIT_UNUSABLE,
+		     "the commands are run, report, graph, why, diff and export; see --help");
 	while (optind < argc)
 		*APPEND(operands) = argv[optind++];
 	if (command->logs >= 0 && (int)operands.count != command->logs)

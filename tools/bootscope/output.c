@@ -52,7 +52,8 @@ struct bs_out *file_out(FILE *file)
 void put_json(FILE *file, const char *text)
 {
 	fputc('"', file);
-	for (size_t left = strlen(text), size; left; text += size, left -= size) {
+	for (size_t left = strlen(text), size; left;
+	     text += size, left -= size) {
 		wchar_t c;
 
 		size = mbrtowc(&c, text, left, &(mbstate_t){ 0 });
@@ -60,7 +61,8 @@ void put_json(FILE *file, const char *text)
 			c = 0xfffd;
 			size = 1;
 		}
-		if (c < ' ' || c == 0xfffd || (c < 0x80 && strchr("\"\\<>&\x7f", c)))
+		if (c < ' ' || c == 0xfffd ||
+		    (c < 0x80 && strchr("\"\\<>&\x7f", c)))
 			fprintf(file, "\\u%04x", (unsigned int)c);
 		else
 			fwrite_unlocked(text, 1, size, file);
@@ -92,7 +94,9 @@ const char *time_text(u64 ns)
 const char *errno_text(int error)
 {
 	const char *name = error == -EPROBE_DEFER ? "EPROBE_DEFER" :
-			   error < 0 && error > -EPROBE_DEFER ? strerrorname_np(-error) : NULL;
+			   error < 0 && error > -EPROBE_DEFER ?
+						    strerrorname_np(-error) :
+						    NULL;
 	char *text = scratch();
 
 	sprintf(text, name ? "%d (%s)" : "%d", error, name);
@@ -108,7 +112,9 @@ const char *event_text(const struct bs_event *event)
 	if (event->type == BS_EVENT_STACK) {
 		bs_printf(out, "<stack trace>");
 		for (u32 i = 0; i < event->nr_words; i++)
-			bs_printf(out, " => %s", function_label(function_at(event->words[i] - 1)));
+			bs_printf(out, " => %s",
+				  function_label(
+					  function_at(event->words[i] - 1)));
 	} else {
 		bs_printf(out, "%s: ", event->origin);
 		bs_print_message(out, event);
@@ -118,7 +124,8 @@ const char *event_text(const struct bs_event *event)
 
 const char *style(enum style which)
 {
-	static const char *const codes[] = { "\033[0m", "\033[1m", "\033[31m", "\033[32m" };
+	static const char *const codes[] = { "\033[0m", "\033[1m", "\033[31m",
+					     "\033[32m" };
 
 	return isatty(STDOUT_FILENO) && !getenv("NO_COLOR") ? codes[which] : "";
 }

@@ -18,7 +18,8 @@ static void charge(const struct bs_event *event)
 	while (next_step < dump->steps.count && steps[next_step].end &&
 	       steps[next_step].end < event->time)
 		next_step++;
-	if (next_step < dump->steps.count && event->time >= steps[next_step].start)
+	if (next_step < dump->steps.count &&
+	    event->time >= steps[next_step].start)
 		steps[next_step].cost += cost;
 }
 
@@ -27,7 +28,8 @@ static void on_event(const struct bs_event *event, const struct bs_event *exit)
 	if (event->type == BS_EVENT_CALL)
 		rows[function_at(event->ip)].calls++;
 	/* Initcalls run on the boot CPU. */
-	if (!options.net || event->cpu || (event->type != BS_EVENT_ENTRY && event->type != BS_EVENT_EXIT))
+	if (!options.net || event->cpu ||
+	    (event->type != BS_EVENT_ENTRY && event->type != BS_EVENT_EXIT))
 		return;
 	charge(event);
 	if (exit)
@@ -39,7 +41,12 @@ static void on_leave(struct call *call, struct call *parent)
 	struct profile *row = &rows[call->function];
 	bool recursive = false;
 
-	for (const struct call *outer = call->thread->open.at; outer < call; outer++)
+	/* A CPU with nothing to do slows no boot. */
+	if (!call->thread->pid && !call->in_irq)
+		return;
+
+	for (const struct call *outer = call->thread->open.at; outer < call;
+	     outer++)
 		recursive |= outer->function == call->function;
 	row->calls++;
 	row->self_ns += call->self_ns;

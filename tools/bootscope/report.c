@@ -10,26 +10,33 @@ static u64 step_ns(const struct step *step)
 
 static const char *level_of(const struct step *step)
 {
-	const struct stage *stage = stage_at(step->start + ((step->end ?: step->start) - step->start) / 2);
+	const struct stage *stage = stage_at(
+		step->start + ((step->end ?: step->start) - step->start) / 2);
 
 	return stage ? stage->name : "-";
 }
 
 static int slowest_first(const void *a, const void *b)
 {
-	return ORDER(step_ns(b), step_ns(a)) ?: ORDER(((const struct step *)a)->start, ((const struct step *)b)->start);
+	return ORDER(step_ns(b), step_ns(a)) ?:
+		       ORDER(((const struct step *)a)->start,
+			     ((const struct step *)b)->start);
 }
 
 static int most_self_time_first(const void *left, const void *right)
 {
 	const struct profile *a = left, *b = right;
 
-	return ORDER(b->self_ns, a->self_ns) ?: ORDER(b->calls, a->calls) ?: ORDER(a->function, b->function);
+	return ORDER(b->self_ns, a->self_ns)	 ?:
+		       ORDER(b->calls, a->calls) ?:
+		       ORDER(a->function, b->function);
 }
 
 static u64 setup_ns(void)
 {
-	return span_ns(dump->entry_time, dump->stages.count ? dump->stages.at->start : 0, dump->setup_cost);
+	return span_ns(dump->entry_time,
+		       dump->stages.count ? dump->stages.at->start : 0,
+		       dump->setup_cost);
 }
 
 static void heading(const char *title)
@@ -40,9 +47,10 @@ static void heading(const char *title)
 static void show_level(const char *name, u64 ns, bool finished)
 {
 	double share = ns / max((double)kernel_ns(), (double)max(ns, 1ULL));
+	int bar = (int)(share * BAR_WIDTH);
 
-	printf("  %-10s %12s %5.1f%%  %.*s%s\n", name, time_text(ns), 100 * share,
-	       (int)(share * BAR_WIDTH + 0.5), "##############################",
+	printf("  %-10s %12s %5.1f%%%.*s%s\n", name, time_text(ns), 100 * share,
+	       bar ? bar + 2 : 0, "  ##############################",
 	       finished ? "" : " (unfinished)");
 }
 
@@ -54,12 +62,16 @@ static void show_failures(void)
 	EACH(step, dump->steps) {
 		if (!step->known || (step->end && !step->result))
 			continue;
-		printf("  %s%-28s %s%s\n", style(step->result == -ENODEV ? PLAIN : RED),
+		printf("  %s%-28s %s%s\n",
+		       style(step->result == -ENODEV ? PLAIN : RED),
 		       function_label(function_at(step->ip)),
-		       step->end ? errno_text(step->result) : "did not return", style(PLAIN));
+		       step->end ? errno_text(step->result) : "did not return",
+		       style(PLAIN));
 		failures++;
 	}
-	printf(failures ? "  \"bootscope why\" finds where each error began.\n" : "  None\n");
+	printf(failures ?
+		       "  \"bootscope why\" finds where each error began.\n" :
+		       "  None\n");
 }
 
 static void show_text(const struct profile *rows)
@@ -68,37 +80,52 @@ static void show_text(const struct profile *rows)
 	size_t count = dump->steps.count;
 	struct step *slowest = calloc(count + 1, sizeof(*slowest));
 
-	printf("%sThe kernel took %s%s, after %s of firmware%s\n", style(BOLD), time_text(kernel_ns()),
-	       style(PLAIN), time_text(bs_ticks_to_ns(dump->entry_time)),
+	printf("%sThe kernel took %s%s, after %s of firmware%s\n", style(BOLD),
+	       time_text(kernel_ns()), style(PLAIN),
+	       time_text(bs_ticks_to_ns(dump->entry_time)),
 	       options.net ? ", without the tracer's cost" : "");
 	printf("Tracer %s, %u CPU%s, %llu records; %llu lost in the guest, %llu in the log",
-	       dump->layout.tracer, dump->layout.nr_cpus, dump->layout.nr_cpus > 1 ? "s" : "",
-	       totals->kept, totals->overwritten + totals->dropped, dump->missing);
-	printf(totals->too_deep ? "; %llu calls too deep to trace\n" : "\n", totals->too_deep);
+	       dump->layout.tracer, dump->layout.nr_cpus,
+	       dump->layout.nr_cpus > 1 ? "s" : "", totals->kept,
+	       totals->overwritten + totals->dropped, dump->missing);
+	printf(totals->too_deep ? "; %llu calls too deep to trace\n" : "\n",
+	       totals->too_deep);
 
 	heading("Levels");
 	show_level("(setup)", setup_ns(), true);
 	EACH(stage, dump->stages)
-		show_level(stage->name, span_ns(stage->start, stage->end, stage->cost), stage->end);
+		show_level(stage->name,
+			   span_ns(stage->start, stage->end, stage->cost),
+			   stage->end);
 
 	heading("Slowest initcalls");
 	EACH(step, dump->steps)
-		slowest[step - dump->steps.at] = step->known ? *step : (struct step){ 1, 1 };
+		slowest[step - dump->steps.at] = step->known ?
+							 *step :
+							 (struct step){ 1, 1 };
 	qsort(slowest, count, sizeof(*slowest), slowest_first);
-	for (size_t i = 0; i < min(count, (size_t)options.top) && slowest[i].known; i++)
+	for (size_t i = 0;
+	     i < min(count, (size_t)options.top) && slowest[i].known; i++)
 		printf("  %12s  %-28s %s\n", time_text(step_ns(&slowest[i])),
-		       function_label(function_at(slowest[i].ip)), level_of(&slowest[i]));
+		       function_label(function_at(slowest[i].ip)),
+		       level_of(&slowest[i]));
 	free(slowest);
 
 	if (rows->calls) {
-		heading(dump->layout.graph ? "Functions by self time" : "Functions by calls");
-		printf(dump->layout.graph ? "          self        total" : " ");
+		heading(dump->layout.graph ? "Functions by self time" :
+					     "Functions by calls");
+		printf(dump->layout.graph ? "          self        total" :
+					    " ");
 		printf("     calls\n");
 	}
-	for (size_t i = 0; i < min(dump->labels.count, (size_t)options.top) && rows[i].calls; i++) {
+	for (size_t i = 0;
+	     i < min(dump->labels.count, (size_t)options.top) && rows[i].calls;
+	     i++) {
 		if (dump->layout.graph)
-			printf("  %12s %12s", time_text(rows[i].self_ns), time_text(rows[i].total_ns));
-		printf(" %9llu  %s\n", rows[i].calls, function_label(rows[i].function));
+			printf("  %12s %12s", time_text(rows[i].self_ns),
+			       time_text(rows[i].total_ns));
+		printf(" %9llu  %s\n", rows[i].calls,
+		       function_label(rows[i].function));
 	}
 
 	show_failures();
@@ -129,33 +156,39 @@ static void show_json(const struct profile *rows)
 	printf("{\"tracer\": ");
 	put_json(stdout, dump->layout.tracer);
 	printf(", \"cpus\": %u, \"records\": %llu,\n \"firmware_ns\": %llu, \"setup_ns\": %llu, \"kernel_ns\": %llu,\n",
-	       dump->layout.nr_cpus, totals->kept, bs_ticks_to_ns(dump->entry_time), setup_ns(), kernel_ns());
+	       dump->layout.nr_cpus, totals->kept,
+	       bs_ticks_to_ns(dump->entry_time), setup_ns(), kernel_ns());
 	printf(" \"lost\": {\"overwritten\": %llu, \"dropped\": %llu, \"too_deep\": %llu, \"in_log\": %llu}",
-	       totals->overwritten, totals->dropped, totals->too_deep, dump->missing);
+	       totals->overwritten, totals->dropped, totals->too_deep,
+	       dump->missing);
 
 	begin_list(&separator, "levels", true);
 	EACH(stage, dump->stages) {
 		begin_row(&separator, stage->name);
 		printf(", \"ns\": %llu, \"initcalls\": %llu}",
-		       span_ns(stage->start, stage->end, stage->cost), stage->steps);
+		       span_ns(stage->start, stage->end, stage->cost),
+		       stage->steps);
 	}
 	begin_list(&separator, "initcalls", false);
 	EACH(step, dump->steps) {
 		begin_row(&separator, function_label(function_at(step->ip)));
 		printf(", \"level\": ");
 		put_json(stdout, level_of(step));
-		printf(", \"ns\": %llu, \"result\": ", step->known ? step_ns(step) : 0);
+		printf(", \"ns\": %llu, \"result\": ",
+		       step->known ? step_ns(step) : 0);
 		printf(step->end ? "%d}" : "null}", step->result);
 	}
 	begin_list(&separator, "functions", false);
 	for (size_t i = 0; i < dump->labels.count && rows[i].calls; i++) {
 		begin_row(&separator, function_label(rows[i].function));
-		printf(", \"calls\": %llu, \"self_ns\": %llu, \"total_ns\": %llu}", rows[i].calls,
-		       rows[i].self_ns, rows[i].total_ns);
+		printf(", \"calls\": %llu, \"self_ns\": %llu, \"total_ns\": %llu}",
+		       rows[i].calls, rows[i].self_ns, rows[i].total_ns);
 	}
 	begin_list(&separator, "deepest_stack", false);
 	for (u32 i = 0; i < dump->stack.count; i++) {
-		begin_row(&separator, function_label(function_at(dump->stack.rows[i].ip - !dump->stack.rows[i].exact)));
+		begin_row(&separator, function_label(function_at(
+					      dump->stack.rows[i].ip -
+					      !dump->stack.rows[i].exact)));
 		printf(", \"bytes\": %u}", (u32)dump->stack.rows[i].size);
 	}
 	printf("]}\n");

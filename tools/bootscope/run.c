@@ -36,13 +36,18 @@ static void add_folders(void)
 	if (!access(tree, F_OK)) {
 		*APPEND(command) = tree;
 		*APPEND(command) = text_of("INSTALLED=../../lib/bootscope");
-		*APPEND(command) = text_of("O=%s%s/bootscope/" VERSION, cache ?: getenv("HOME") ?: "/tmp",
+		*APPEND(command) = text_of("O=%s%s/bootscope/" VERSION,
+					   cache		  ?:
+						   getenv("HOME") ?:
+								    "/tmp",
 					   cache ? "" : "/.cache");
 	} else if (!access(SOURCE_TREE "/qemu.mk", F_OK)) {
 		*APPEND(command) = SOURCE_TREE;
 		*APPEND(command) = "O=" BUILD_FOLDER;
 	} else {
-		errx(EXIT_UNUSABLE, "its checkout, %s, is gone; use make install", SOURCE_TREE);
+		errx(EXIT_UNUSABLE,
+		     "its checkout, %s, is gone; use make install",
+		     SOURCE_TREE);
 	}
 }
 
@@ -52,14 +57,17 @@ static void add_cmdline(char **parameters)
 	size_t size;
 	FILE *line = open_memstream(&text, &size);
 
-	fputs(*parameters ? "CMDLINE=" : "CMDLINE=" DEFAULT_PARAMETERS " ", line);
+	fputs(*parameters ? "CMDLINE=" : "CMDLINE=" DEFAULT_PARAMETERS " ",
+	      line);
 	for (; *parameters; parameters++) {
 		const char *word = *parameters;
 		int name = (int)strcspn(word, "= ");
 
 		/* The shell took the quotes off a query, and the guest needs them. */
-		if (memmem(word, name, "dyndbg", 6) && word[name] == '=' && !strchr(word, '"'))
-			fprintf(line, "%.*s=\"%s\" ", name, word, word + name + 1);
+		if (memmem(word, name, "dyndbg", 6) && word[name] == '=' &&
+		    !strchr(word, '"'))
+			fprintf(line, "%.*s=\"%s\" ", name, word,
+				word + name + 1);
 		else
 			fprintf(line, "%s ", word);
 	}
@@ -108,11 +116,15 @@ static bool capture(FILE *console, FILE *log)
 	while ((size = getline(&line, &room, console)) > 0) {
 		fwrite(line, size, 1, log);
 		bytes += size;
-		failing |= strstr(line, "Kernel panic") || strstr(line, "exceeded: ");
+		failing |= strstr(line, "Kernel panic") ||
+			   strstr(line, "exceeded: ");
 		if (strstr(line, BS_PACKED_MARKER)) {
 			if (++dump_lines % PROGRESS_LINES == 0 && terminal)
-				fprintf(stderr, "Receiving the dump: %zu KiB\r", bytes / 1024);
-		} else if ((failing && *line == '[') || strstr(line, "warning: ") || !strncmp(line, "init:", 5)) {
+				fprintf(stderr, "Receiving the dump: %zu KiB\r",
+					bytes / 1024);
+		} else if ((failing && *line == '[') ||
+			   strstr(line, "warning: ") ||
+			   !strncmp(line, "init:", 5)) {
 			line[strcspn(line, "\n")] = '\0';
 			bs_make_printable(line);
 			fprintf(stderr, "%s\n", line);
@@ -133,10 +145,12 @@ int command_run(char **parameters)
 	pid_t pid;
 
 	if (!options.arch)
-		errx(EXIT_UNUSABLE, "run needs --arch x86, arm64, ppc64 or riscv");
+		errx(EXIT_UNUSABLE,
+		     "run needs --arch x86, arm64, ppc64 or riscv");
 	for (char **word = parameters; *word; word++)
 		if (!strcmp(*word, "shell"))
-			errx(EXIT_UNUSABLE, "run has no prompt; put the commands in an init script, with --initrd");
+			errx(EXIT_UNUSABLE,
+			     "run has no prompt; put the commands in an init script, with --initrd");
 	/* An older log stays until this boot has something to put in its place. */
 	log = options.output ? fopen(options.output, "a") : NULL;
 	if (options.output && (!log || fclose(log)))
@@ -162,7 +176,10 @@ int command_run(char **parameters)
 	rewind(log);
 	problem = load_dump(calloc(1, sizeof(*dump)), log, name);
 	if (problem)
-		warnx("%s: %s", name, status ? "the guest stopped before it could dump its trace" : problem);
+		warnx("%s: %s", name,
+		      status ?
+			      "the guest stopped before it could dump its trace" :
+			      problem);
 	else
 		report_dump();
 	return status ? EXIT_GUEST_FAILED : problem ? EXIT_UNUSABLE : 0;

@@ -58,9 +58,9 @@ u64 image_symbol(const struct image *image, const char *wanted)
 
 static int by_name(const void *left, const void *right)
 {
- const struct function *a = left, *b = right;
+	const struct function *a = left, *b = right;
 
- return strcmp(a->name, b->name);
+	return strcmp(a->name, b->name);
 }
 
 static int by_start(const void *left, const void *right)
@@ -69,7 +69,7 @@ static int by_start(const void *left, const void *right)
 
 	if (a->start != b->start)
 		return a->start < b->start ? -1 : 1;
- return by_name(a, b);
+	return by_name(a, b);
 }
 
 static void read_functions(struct image *image)
@@ -81,14 +81,15 @@ static void read_functions(struct image *image)
 
 	for (int i = 0; (name = read_symbol(image, i, &symbol)); i++) {
 		if (GELF_ST_TYPE(symbol.st_info) == STT_FILE)
- file = name;
- else if (GELF_ST_BIND(symbol.st_info) != STB_LOCAL)
- file = "";
- if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC ||
+			file = name;
+		else if (GELF_ST_BIND(symbol.st_info) != STB_LOCAL)
+			file = "";
+		if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC ||
 		    !symbol.st_size || symbol.st_value < image->base)
 			continue;
 		all = grow(all, count, sizeof(*all));
-		all[count++] = (struct function){ .name = name, .file = file,
+		all[count++] = (struct function){ .name = name,
+						  .file = file,
 						  .start = symbol.st_value,
 						  .size = symbol.st_size };
 	}

@@ -62,9 +62,9 @@ static void emit_tables(const struct image *image)
 	       (image->nr_sites + 1) * sizeof(struct bs_site_state));
 
 	emit_label("bs_symbol_marks");
- printf("\t.space %zu\n", image->nr_functions + 1);
+	printf("\t.space %zu\n", image->nr_functions + 1);
 
- printf("\t.section .bs_tables, \"a\"\n");
+	printf("\t.section .bs_tables, \"a\"\n");
 	emit_label("bs_sites");
 	for (size_t i = 0; i < image->nr_sites; i++)
 		emit_words(&(u32){ image->sites[i].address - image->base }, 1);
@@ -74,8 +74,8 @@ static void emit_tables(const struct image *image)
 	for (size_t i = 0; i < image->nr_functions; i++) {
 		const struct function *f = &image->functions[i];
 		struct bs_symbol symbol = { f->start - image->base, f->size,
-					    intern_name(f->name),
-					    f->signature, intern_name(f->file) };
+					    intern_name(f->name), f->signature,
+					    intern_name(f->file) };
 
 		emit_words(&symbol.start, sizeof(symbol) / 4);
 	}

@@ -15,7 +15,8 @@
 
 struct function {
 	const char *name;
-	const char *file; /* of a static one whose name is not unique; else "" */
+	const char
+		*file; /* of a static one whose name is not unique; else "" */
 	u64 start, size;
 	u32 signature;
 	bool nested; /* takes a static chain, which trampolines do not keep */

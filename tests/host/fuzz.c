@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: MIT
+/*
+ * A libFuzzer target for all that reads a log. Checksums and the coder would
+ * stop most mutations at the door, so the first byte picks a door further in.
+ */
+#include <tools/bootscope/bootscope.h>
+#include <trace/lines.h>
+
+enum { RAW_LOG, CODED_BLOCKS, PLAIN_BLOCKS, NR_DOORS };
+
+struct options options = { .cpu = -1, .top = 10 };
+static const u8 *input, *input_end;
+static struct bs_lines lines;
+
+static u64 take(size_t bytes)
+{
+	u64 value = 0;
+
+	for (size_t i = 0; i < bytes && input < input_end; i++)
+		value |= (u64)*input++ << 8 * i;
+	return value;
+}
+
+static void no_text(const u32 *payload, size_t words, bool *is_text)
+{
+}
+
+static void put_plain_item(struct bs_item *item)
+{
+	char texts[4][32] = { "" };
+
+	item->kind = 1 + take(1) % 9;
+	item->nr_numbers = take(1) % (BS_ITEM_NUMBERS + 1);
+	item->nr_strings = take(1) % 5;
+	for (u32 i = 0; i < item->nr_numbers; i++)
+		item->numbers[i] = take(take(1) % 9);
+	for (u32 i = 0; i < item->nr_strings; i++) {
+		for (size_t at = 0;
+		     at < sizeof(*texts) - 1 && (texts[i][at] = (char)take(1));)
+			at++;
+		item->strings[i] = texts[i];
+	}
+	bs_code_item(&lines.coder, item, NULL);
+}
+
+static void put_plain_page(void)
+{
+	static struct bs_page page;
+	u32 cpu = take(1) % 3;
+
+	page.records_before = take(1);
+	page.words = BS_LONG_HEADER_WORDS +
+		     sizeof(struct bs_context_record) / 4;
+	page.data[0] = BS_TAG_LONG;
+	page.data[1] = BS_LONG_HEADER(BS_LONG_CONTEXT,
+				      page.words - BS_LONG_HEADER_WORDS);
+	for (u32 i = BS_LONG_HEADER_WORDS; i < page.words; i++)
+		page.data[i] = take(1);
+	for (size_t left = take(1); left; left--)
+		page.data[page.words++] = take(1 + take(1) % 4);
+	bs_code_page(&lines.coder, &cpu, &page);
+}
+
+static void write_log(FILE *log, int door)
+{
+	struct bs_item item = { BS_ITEM_HEADER,
+				BS_H_COSTS + 1,
+				1,
+				{ 8, 0, 1000000, 5, 900, 3, take(2) },
+				{ "function_graph" } };
+
+	lines = (struct bs_lines){ .out = file_out(log),
+				   .coder.find_text = no_text };
+	item.strings[0] = take(1) % 4 ? item.strings[0] : "function";
+	bs_begin_block(&lines, BS_BLOCK_ITEMS);
+	bs_code_item(&lines.coder, &item, NULL);
+	bs_end_block(&lines);
+	while (input < input_end) {
+		enum bs_block_kind kind = take(1) % 2;
+
+		bs_begin_block(&lines, kind);
+		if (door == CODED_BLOCKS)
+			for (size_t left = take(1); left; left--)
+				lines.coder.put(&lines.coder, take(1));
+		else if (kind == BS_BLOCK_PAGE)
+			put_plain_page();
+		else
+			put_plain_item(&item);
+		bs_end_block(&lines);
+	}
+}
+
+static void print_event(const struct bs_event *event,
+			const struct bs_event *exit)
+{
+	bs_print_event(&dump->layout, event, exit);
+}
+
+static void read_every_way(void)
+{
+	report_dump();
+	explain_failures();
+	export_json(stdout);
+	export_folded(stdout);
+	export_dat(stdout);
+	export_html(stdout);
+	dump->layout.out = file_out(stdout);
+	bs_print_header(&dump->layout, &dump->totals);
+	walk(&(struct walker){ .event = print_event });
+}
+
+int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
+{
+	size_t log_size;
+	char *text;
+	FILE *log = open_memstream(&text, &log_size);
+	unsigned int mode;
+
+	input = data;
+	input_end = data + size;
+	mode = take(1);
+	options.json = mode & 0x40;
+	options.net = mode & 0x80;
+	if (mode % NR_DOORS == RAW_LOG)
+		fwrite(data, size, 1, log);
+	else
+		write_log(log, mode % NR_DOORS);
+	fputc('\n', log);
+	fclose(log);
+
+	log = fmemopen(text, log_size, "r");
+	if (!load_dump(calloc(1, sizeof(*dump)), log, "log"))
+		read_every_way();
+	free_dump(dump);
+	fclose(log);
+	free(text);
+	return 0;
+}
