@@ -40,7 +40,8 @@ def test_trace_cmd_reads_trace_dat(export):
     exits = re.findall(r"funcgraph_exit: +func=(\w+) retval=(\w+) depth=(\d+) "
                        r".*calltime=(\w+) rettime=(\w+)", text)
     assert Counter((name, int(depth)) for name, _, depth, _, _ in exits) == \
-        Counter((call.name, call.depth) for call in CALLS if call.us is not None)
+        Counter((call.name, call.depth) for call in CALLS
+                if call.us is not None)
     assert Counter(re.findall(r"funcgraph_entry: +func=(\w+)", text)) == \
         Counter(call.name for call in CALLS)
     (_, value, _, start, end), = (row for row in exits
@@ -76,7 +77,8 @@ def test_devtools_reads_the_json(export, builds):
     rows = devtools_rows(builds, export("json"))
     assert [name for track, _, name, _ in rows if track == "levels"] == [
         "firmware", *LEVELS]
-    found = [row[1:] for row in rows if row[0] == "init" and row[3] is not None]
+    found = [row[1:] for row in rows
+             if row[0] == "init" and row[3] is not None]
     calls = [call for call in CALLS if call.thread == "init-1"]
     assert [row[:2] for row in found] == [[call.depth, call.name]
                                           for call in calls]
@@ -140,7 +142,8 @@ def test_the_page_searches_zooms_and_shows_values(export, browser):
     browser.find_element("id", "search").send_keys("check_rate\n")
     assert text_of(browser, "matches") == "1 of 1"
     offset = browser.execute_script("""draw(); return AXIS + ROW * (0.5 +
-        lines.findIndex(row => row.includes(hits[0]))) - canvas.clientHeight / 2""")
+        lines.findIndex(row => row.includes(hits[0]))) -
+        canvas.clientHeight / 2""")
     webdriver.ActionChains(browser).move_to_element_with_offset(
         browser.find_element("id", "chart"), 0, int(offset)).perform()
     assert text_of(browser, "tip").startswith("sensor_check_rate = -22\n")

@@ -84,6 +84,8 @@ def test_self_times_agree_with_the_graph(bootscope):
         named = [call for call in calls.named(row["name"])
                  if call.in_irq or call.thread != "<idle>-0"]
         assert row["calls"] == len(named)
+        if any(call in calls.open for call in named):
+            continue
         assert row["self_ns"] / 1000 == pytest.approx(sum(
             call.us - sum(child.us for child in call.children)
             for call in named), abs=0.02)

@@ -209,7 +209,7 @@ static void link_enumerations(void)
 
 	SORT(enumerators, by_table);
 	EACH(e, enumerators) {
-		if (e == enumerators.at || e->table != e[-1].table) {
+		if (!tables.count || e->table != e[-1].table) {
 			*APPEND(tables) = (struct moved){ e->table,
 							  dump->types.count };
 			*APPEND(dump->types) = 0;
