@@ -101,6 +101,20 @@ def test_a_lost_line_costs_only_the_records_near_it(bootscope, damage):
         assert not graph.lost or f"{graph.lost} records are missing" in run.err
 
 
+def test_a_gap_invents_no_callers_or_differences(bootscope):
+    def paths(log):
+        folded = bootscope("export", "--format", "folded", log=log).out
+        return {pair for line in folded.splitlines()
+                for names in [line.rsplit(" ", 1)[0].split(";")[1:]]
+                for pair in zip(names, names[1:])}
+
+    for i in PAGE_LINES[1::9]:
+        log = "".join(LINES[:i] + LINES[i + 1:])
+        assert paths(log) <= paths(LOG)
+        assert "part after" not in bootscope("diff", SAMPLES / "v1.log",
+                                             log=log).out
+
+
 def test_a_log_cut_short_keeps_its_names(bootscope):
     run = bootscope("graph", log="".join(
         LINES[:PAGE_LINES[len(PAGE_LINES) // 2]])[:-9])

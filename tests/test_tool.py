@@ -42,10 +42,15 @@ def test_run_captures_and_reports(machine, bootscope, tmp_path):
 
 
 @pytest.mark.only("riscv")
-def test_run_fails_with_the_guest(machine, bootscope):
+def test_run_fails_with_the_guest(machine, bootscope, tmp_path):
+    log = tmp_path / "log"
     start = ["run", "--arch", "riscv", "--build-dir", machine.build]
-    run = bootscope(*start, "--app", APPS / "faults", "--", "fault=panic",
-                    status=1)
+    run = bootscope(*start, "--app", APPS / "faults", "-o", log, "--",
+                    "fault=panic", "ftrace_graph_filter=faults_init", status=1)
+    assert bootscope("why", log).out.startswith(
+        "faults_init did not return\n  faults_init()\n    go_wrong()\n")
+    assert "did not finish" in bootscope("diff", SAMPLE, log, "--fail-over",
+                                         1000, status=1).err
     assert "not syncing: as asked" in run.err
     run.find("faults_init +did not return")
     assert "not a folder" in bootscope(*start, "--app", "absent", status=2).err
@@ -56,6 +61,8 @@ def test_run_fails_with_the_guest(machine, bootscope):
     ("report absent", "No such file"), ("report --fold x", "takes no --fold"),
     ("run", "needs --arch"), ("run --arch mips", "not one of"),
     ("diff a b --fail-over lots", '"lots" is not a number'),
+    ("diff a b --each", "goes with --fail-over"),
+    ("run --arch x86 driver", "a folder follows --app"),
     ("export -o x.pdf x", "needs --format"),
     (f"graph --level nix {SAMPLE}", 'no level "nix"'),
     (f"export --format json -o {SAMPLE} {SAMPLE}", "overwrite the log"),
@@ -141,7 +148,7 @@ def test_why_is_not_fooled(machine, bootscope):
     run = bootscope("why", log=log)
     assert run.out.startswith("handled_then_failed_init returned -22 "
                               "(EINVAL), which began in check_range\n")
-    run.find(r"read_optional\(\) had returned the same")
+    run.find("Less likely.*: own_error_init > read_optional$")
     run.find(r"after read_register\(\) = -5 \(EIO\)")
 
 

@@ -175,6 +175,10 @@ const char *event_text(const struct bs_event *event);
 enum style { PLAIN, BOLD, RED, GREEN };
 const char *style(enum style which);
 
+/* In the order that they are listed: an absent device is seldom news. */
+enum failure { NEVER_RETURNED, RETURNED_ERROR, NO_DEVICE, NO_FAILURE };
+enum failure failure_of(const struct step *step);
+
 /* The commands return their exit status. */
 int report_dump(void);
 int explain_failures(void);

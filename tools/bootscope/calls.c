@@ -121,6 +121,11 @@ static bool take_event(struct bs_merge *merge, const struct bs_event *event,
 
 static void take_loss(struct bs_merge *merge, unsigned int cpu, u64 count)
 {
+	struct thread *thread = current[cpu];
+
+	/* Any of its open calls may have ended in the gap. */
+	while (thread && thread->open.count)
+		finish(thread, thread->last_time);
 	total_lost += count;
 	if (walker->lost)
 		walker->lost(cpu, count);

@@ -21,7 +21,7 @@ static ARRAY(struct row) groups[NR_GROUPS];
 static ARRAY(u32) sequence;
 static struct dump *old;
 static size_t position;
-static bool parted;
+static bool parted, past_gap;
 static struct turn turns[2];
 
 static void add_rows(int side)
@@ -91,9 +91,15 @@ static void pair_rows(enum group group)
 /* Interrupts and the threads that they switch to fall elsewhere with any change. */
 static bool is_compared(const struct bs_event *event)
 {
-	return (event->type == BS_EVENT_ENTRY ||
+	return !past_gap &&
+	       (event->type == BS_EVENT_ENTRY ||
 		event->type == BS_EVENT_CALL) &&
 	       !event->context.in_irq && event->context.pid == 1;
+}
+
+static void on_loss(unsigned int cpu, u64 count)
+{
+	past_gap |= !cpu && !parted;
 }
 
 static void remember(const struct bs_event *event, const struct bs_event *exit)
@@ -124,11 +130,20 @@ static void compare(const struct bs_event *event, const struct bs_event *exit)
 
 static void find_parting(struct dump *new)
 {
+	bool old_has_gap;
+
 	select_dump(old);
-	walk(&(struct walker){ .event = remember });
+	walk(&(struct walker){ .event = remember, .lost = on_loss });
+	old_has_gap = past_gap;
+	past_gap = false;
 	select_dump(new);
-	walk(&(struct walker){ .event = compare });
-	if (position == sequence.count)
+	walk(&(struct walker){ .event = compare, .lost = on_loss });
+	if (past_gap || (old_has_gap && position == sequence.count)) {
+		past_gap = true;
+		parted = false;
+		turns[1].name = NULL;
+	}
+	if (past_gap || position == sequence.count)
 		return;
 	parted = true;
 	turns[0].name = old->labels.at[sequence.at[position] >> 9];
@@ -163,6 +178,11 @@ static void show_text(const struct row *total)
 				       style(PLAIN));
 			show_row(row);
 		}
+	}
+	if (past_gap) {
+		printf("\nThe first %zu calls are the same. Then records are lost, which also skews the functions' times.\n",
+		       position);
+		return;
 	}
 	if (!parted) {
 		printf(position ?
@@ -216,21 +236,32 @@ static bool fails_gate(const struct row *row)
 	if (options.fail_over < 0 || percent(row) <= options.fail_over)
 		return false;
 	fflush(stdout);
-	warnx("%s is %.1f%% slower, over the limit of %g%%", row->name,
-	      percent(row), options.fail_over);
+	if (row->ns[0])
+		warnx("%s is %.1f%% slower, over the limit of %g%%", row->name,
+		      percent(row), options.fail_over);
+	else
+		warnx("%s is new, and takes %s", row->name,
+		      time_text(row->ns[1]));
 	return true;
 }
 
 int command_diff(char **args)
 {
 	struct row total = { "the kernel's boot", { 0, 0 } };
-	bool failed;
+	bool failed = false;
 
+	if (options.each && options.fail_over < 0)
+		errx(EXIT_UNUSABLE, "--each goes with --fail-over");
 	for (int side = 0; side < 2; side++) {
 		open_dump(args[side]);
 		old = old ?: dump;
 		add_rows(side);
 		total.ns[side] = kernel_ns();
+		if (dump->stages.count &&
+		    dump->stages.at[dump->stages.count - 1].end)
+			continue;
+		warnx("%s: the boot did not finish", args[side]);
+		failed = options.fail_over >= 0;
 	}
 	if (strcmp(old->layout.tracer, dump->layout.tracer) != 0)
 		warnx("the boots had different tracers, whose costs differ");
@@ -239,7 +270,7 @@ int command_diff(char **args)
 		pair_rows(group);
 	(options.json ? show_json : show_text)(&total);
 
-	failed = fails_gate(&total);
+	failed |= fails_gate(&total);
 	EACH(row, groups[INITCALLS])
 		if (options.each && change(row) > GATE_FLOOR_NS)
 			failed |= fails_gate(row);

@@ -181,8 +181,9 @@ static const char *read_blocks(void)
 				return problem;
 		}
 	}
-	return dump->has_header ? NULL :
-				  "both copies of the dump's header are lost";
+	return dump->has_header ?
+		       NULL :
+		       "both copies of the dump's header are lost; were its lines wrapped?";
 }
 
 /* Symbols and sites both begin with their address. */

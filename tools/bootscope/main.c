@@ -140,7 +140,10 @@ static void take_option(int letter, const char *name)
 		options.format = optarg;
 		break;
 	case 'f':
-		options.function = optarg;
+		if (asprintf((char **)&options.function, "%s%s%s",
+			     options.function ?: "",
+			     options.function ? "," : "", optarg) < 0)
+			err(EXIT_UNUSABLE, NULL);
 		break;
 	case 'l':
 		options.level = optarg;
@@ -198,6 +201,10 @@ int main(int argc, char **argv)
 				     stdout) < 0;
 		if (letter == '?' || !command)
 			break;
+		if (letter == 1 && command->logs < 0)
+			errx(EXIT_UNUSABLE,
+			     "\"%s\": a folder follows --app, and boot parameters follow --",
+			     optarg);
 		if (letter == 1)
 			*APPEND(operands) = optarg;
 		else if (strchr(command->takes, letter))
@@ -206,7 +213,9 @@ int main(int argc, char **argv)
 			errx(EXIT_UNUSABLE, "%s takes no --%s", command->name,
 			     long_options[index].name);
 	}
-	if (letter == '?' || !command)
+	if (letter == '?')
+		errx(EXIT_UNUSABLE, "see --help");
+	if (!command)
 		errx(EXIT_UNUSABLE,
 		     "the commands are run, report, graph, why, diff and export; see --help");
 	while (optind < argc)

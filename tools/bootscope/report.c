@@ -59,15 +59,18 @@ static void show_failures(void)
 	size_t failures = 0;
 
 	heading("Failed initcalls");
-	EACH(step, dump->steps) {
-		if (!step->known || (step->end && !step->result))
-			continue;
-		printf("  %s%-28s %s%s\n",
-		       style(step->result == -ENODEV ? PLAIN : RED),
-		       function_label(function_at(step->ip)),
-		       step->end ? errno_text(step->result) : "did not return",
-		       style(PLAIN));
-		failures++;
+	for (enum failure kind = 0; kind < NO_FAILURE; kind++) {
+		EACH(step, dump->steps) {
+			if (failure_of(step) != kind)
+				continue;
+			printf("  %s%-28s %s%s\n",
+			       style(kind == NO_DEVICE ? PLAIN : RED),
+			       function_label(function_at(step->ip)),
+			       step->end ? errno_text(step->result) :
+					   "did not return",
+			       style(PLAIN));
+			failures++;
+		}
 	}
 	printf(failures ?
 		       "  \"bootscope why\" finds where each error began.\n" :
@@ -129,10 +132,11 @@ static void show_text(const struct profile *rows)
 	}
 
 	show_failures();
-	if (dump->stack.count) {
-		heading("Deepest stack");
+	heading("Deepest stack");
+	if (dump->stack.count)
 		bs_print_stack(file_out(stdout), &dump->stack);
-	}
+	else
+		printf("  Boot with stacktrace to see it.\n");
 }
 
 static void begin_row(const char **separator, const char *name)

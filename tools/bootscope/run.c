@@ -51,6 +51,13 @@ static void add_folders(void)
 	}
 }
 
+static bool mentions(char **parameters, const char *text)
+{
+	while (*parameters && !strstr(*parameters, text))
+		parameters++;
+	return *parameters;
+}
+
 static void add_cmdline(char **parameters)
 {
 	char *text;
@@ -59,6 +66,9 @@ static void add_cmdline(char **parameters)
 
 	fputs(*parameters ? "CMDLINE=" : "CMDLINE=" DEFAULT_PARAMETERS " ",
 	      line);
+	if (mentions(parameters, "ftrace_graph_") &&
+	    !mentions(parameters, "ftrace="))
+		fputs("ftrace=function_graph ", line);
 	for (; *parameters; parameters++) {
 		const char *word = *parameters;
 		int name = (int)strcspn(word, "= ");
@@ -152,8 +162,8 @@ int command_run(char **parameters)
 			errx(EXIT_UNUSABLE,
 			     "run has no prompt; put the commands in an init script, with --initrd");
 	/* An older log stays until this boot has something to put in its place. */
-	log = options.output ? fopen(options.output, "a") : NULL;
-	if (options.output && (!log || fclose(log)))
+	if (options.output && access(options.output, W_OK) &&
+	    access(dirname(strdupa(options.output)), W_OK))
 		err(EXIT_UNUSABLE, "%s", options.output);
 	log = tmpfile();
 	if (!log)

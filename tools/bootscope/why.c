@@ -8,17 +8,19 @@
  */
 #include <tools/bootscope/bootscope.h>
 
-/* A call marks its failed children, and those it went on from, as indexes from 1. */
-enum { SUSPECT, HANDLED };
+/* A call marks its failed children, and the latest that it passed over, as indexes from 1. */
+enum { SUSPECT, PASSED_OVER };
 
 struct link {
 	size_t function, next;
 	int error;
 	size_t after; /* the failed sibling before it */
-	size_t handled; /* an earlier child with the same error */
+	size_t rival; /* another child with the same error, which was not chosen */
 };
 
 static ARRAY(struct link) links;
+static ARRAY(size_t)
+	open_calls; /* the boot thread's at the end, innermost first */
 static size_t *chains; /* for each step */
 
 static bool is_cleanup(size_t function)
@@ -27,7 +29,7 @@ static bool is_cleanup(size_t function)
 		"*free* *release* *put put_* *_put_* *unlock* *unmap* *unregister* *remove* *destroy* "
 		"*close* *disable* *clean* *undo* *unwind* *rollback* *teardown* *shutdown* *_exit *fini "
 		"*deinit* *uninit* *cancel* *abort* *detach* *_off *_down *stop* *print* *_log log_* *warn* "
-		"*report* *restore* *quiesce* *reset* *drop* *ktime* *strlen";
+		"*report* *restore* *quiesce* *drop* *ktime* *strlen";
 	struct bs_span name = bs_span(function_label(function)), glob;
 
 	name = bs_split(&name, ' ');
@@ -47,13 +49,25 @@ static size_t find_error(size_t at, int error)
 
 static size_t link_error(const struct call *call, int error)
 {
-	size_t suspect = find_error(call->mark[SUSPECT], error) ?:
-				 call->mark[SUSPECT];
+	size_t source = find_error(call->mark[SUSPECT], error);
+	size_t earlier = source ?
+				 find_error(links.at[source - 1].after, error) :
+				 0;
 
-	*APPEND(links) =
-		(struct link){ call->function, suspect, error, 0,
-			       find_error(call->mark[HANDLED], error) };
+	*APPEND(links) = (struct link){
+		call->function, source ?: call->mark[SUSPECT], error, 0,
+		earlier ?: find_error(call->mark[PASSED_OVER], error)
+	};
 	return links.count;
+}
+
+/* Looking a name or an object up is no sign that an error was handled. */
+static bool is_work(const struct call *call)
+{
+	enum bs_kind kind = BS_TYPE_KIND(*bs_signature(bs_address(call->ip)));
+
+	return kind != BS_KIND_NONE && kind != BS_KIND_POINTER &&
+	       !is_cleanup(call->function);
 }
 
 static void on_leave(struct call *call, struct call *parent)
@@ -61,107 +75,165 @@ static void on_leave(struct call *call, struct call *parent)
 	int error = call_error(call);
 	size_t link = error ? link_error(call, error) : 0;
 
+	if (!call->returned && call->thread->pid == 1 &&
+	    call->end >= dump->end_time)
+		*APPEND(open_calls) = call->function;
 	for (size_t i = 0; link && i < dump->steps.count; i++) {
 		const struct step *step = &dump->steps.at[i];
 
-		if (step->result == error && call->start >= step->start &&
-		    call->end <= step->end &&
+		if (step->result == error && call->entered &&
+		    call->start >= step->start && call->end <= step->end &&
 		    call->function == function_at(step->ip))
 			chains[i] = link;
 	}
 	if (!parent || call->in_irq != parent->in_irq)
 		return;
-	if (link && !(find_error(parent->mark[SUSPECT], error) &&
-		      is_cleanup(call->function))) {
-		links.at[link - 1].after = parent->mark[SUSPECT];
-		parent->mark[SUSPECT] = link;
-	} else if (!link && parent->mark[SUSPECT] && *call_value(call) &&
-		   !is_cleanup(call->function)) {
-		parent->mark[HANDLED] = parent->mark[SUSPECT];
+	if (link) {
+		bool tidies = find_error(parent->mark[SUSPECT], error) &&
+			      is_cleanup(call->function);
+		u64 *list = &parent->mark[tidies ? PASSED_OVER : SUSPECT];
+
+		links.at[link - 1].after = *list;
+		*list = link;
+	} else if (parent->mark[SUSPECT] && is_work(call)) {
+		parent->mark[PASSED_OVER] = parent->mark[SUSPECT];
 		parent->mark[SUSPECT] = 0;
 	}
+}
+
+static const struct link *link_at(size_t index)
+{
+	return index ? &links.at[index - 1] : NULL;
 }
 
 /* The next call down the chain, if it had the same error. */
 static const struct link *source_of(const struct link *link)
 {
-	const struct link *next = link->next ? &links.at[link->next - 1] : NULL;
+	const struct link *next = link_at(link->next);
 
 	return next && next->error == link->error ? next : NULL;
 }
 
-static void show_text(const struct step *step, const struct link *first,
-		      const struct link *origin)
+static const struct link *origin_of(const struct link *link)
 {
-	const char *name = function_label(function_at(step->ip));
-	int indent = 2;
+	while (source_of(link))
+		link = source_of(link);
+	return link;
+}
 
-	printf("%s%s%s returned %s%s%s", style(BOLD), name, style(PLAIN),
-	       style(RED), errno_text(step->result), style(PLAIN));
-	if (!first) {
+static void show_untraced(const struct step *step, const char *name)
+{
+	if (step->result > 0)
+		printf(", which is no errno\n");
+	else if (dump->missing || dump->totals.overwritten ||
+		 dump->totals.dropped)
+		printf(", but its calls are not all in the trace, which lost records\n");
+	else
 		printf(", but its calls are not in the trace\n  Boot with ftrace=function_graph ftrace_graph_filter=%.*s\n",
 		       (int)strcspn(name, " "), name);
+}
+
+static void show_text(const struct step *step, const struct link *first)
+{
+	const char *name = function_label(function_at(step->ip));
+	const struct link *before;
+	int indent = 2;
+
+	printf("%s%s%s ", style(BOLD), name, style(PLAIN));
+	if (!step->end) {
+		printf("%sdid not return%s\n", style(RED), style(PLAIN));
+		for (size_t i = open_calls.count; i--; indent += 2)
+			printf("%*s%s()\n", indent, "",
+			       function_label(open_calls.at[i]));
 		return;
 	}
-	printf(", which began in %s%s%s\n", style(BOLD),
-	       function_label(origin->function), style(PLAIN));
+	printf("returned %s%s%s", style(RED), errno_text(step->result),
+	       style(PLAIN));
+	if (!first) {
+		show_untraced(step, name);
+		return;
+	}
+	printf(", which began in %s%s%s%s\n", style(BOLD),
+	       function_label(origin_of(first)->function), style(PLAIN),
+	       dump->layout.skips_calls ?
+		       ", or in a callee that the trace skips" :
+		       "");
 	for (const struct link *link = first; link;
 	     link = source_of(link), indent += 2)
 		printf("%*s%s() = %d\n", indent, "",
 		       function_label(link->function), link->error);
-	if (origin->handled)
-		printf("%*s%s() had returned the same, but more work followed\n",
-		       indent, "",
-		       function_label(links.at[origin->handled - 1].function));
-	if (origin->next)
+	before = link_at(origin_of(first)->next);
+	if (before)
 		printf("%*safter %s() = %s\n", indent, "",
-		       function_label(links.at[origin->next - 1].function),
-		       errno_text(links.at[origin->next - 1].error));
+		       function_label(before->function),
+		       errno_text(before->error));
+
+	for (const struct link *link = first; link; link = source_of(link)) {
+		if (!link->rival)
+			continue;
+		printf("  Less likely, as handled or clean-up: %s",
+		       function_label(link->function));
+		for (const struct link *other = link_at(link->rival); other;
+		     other = source_of(other))
+			printf(" > %s", function_label(other->function));
+		printf("\n");
+	}
 }
 
-static void show_json(const struct step *step, const struct link *first,
-		      const struct link *origin)
+static void show_json(const struct step *step, const struct link *first)
 {
+	const char *separator = "";
+
 	printf("{\"initcall\": ");
 	put_json(stdout, function_label(function_at(step->ip)));
-	printf(", \"errno\": %d, \"origin\": %s", step->result,
-	       first ? "" : "null");
+	printf(step->end ? ", \"errno\": %d" : ", \"errno\": null",
+	       step->result);
+	printf(", \"origin\": %s", first ? "" : "null");
 	if (first)
-		put_json(stdout, function_label(origin->function));
+		put_json(stdout, function_label(origin_of(first)->function));
 	printf(", \"chain\": [");
 	for (const struct link *link = first; link; link = source_of(link)) {
 		printf(link == first ? "" : ", ");
 		put_json(stdout, function_label(link->function));
 	}
+	printf("], \"other_origins\": [");
+	for (const struct link *link = first; link; link = source_of(link)) {
+		if (!link->rival)
+			continue;
+		fputs(separator, stdout);
+		put_json(stdout,
+			 function_label(
+				 origin_of(link_at(link->rival))->function));
+		separator = ", ";
+	}
 	printf("]}");
+}
+
+enum failure failure_of(const struct step *step)
+{
+	if (!step->known || (step->end && !step->result))
+		return NO_FAILURE;
+	return !step->end	       ? NEVER_RETURNED :
+	       step->result == -ENODEV ? NO_DEVICE :
+					 RETURNED_ERROR;
 }
 
 int explain_failures(void)
 {
 	size_t found = 0;
 
-	links.count = 0;
+	links.count = open_calls.count = 0;
 	chains = calloc(dump->steps.count + 1, sizeof(*chains));
 	walk(&(struct walker){ .leave = on_leave });
 
 	printf(options.json ? "[" : "");
-	/* An absent device is seldom news, so those go last. */
-	for (int absent = 0; absent < 2; absent++) {
+	for (enum failure kind = 0; kind < NO_FAILURE; kind++) {
 		EACH(step, dump->steps) {
-			size_t chain = chains[step - dump->steps.at];
-			const struct link *first =
-						  chain ? &links.at[chain - 1] :
-							  NULL,
-					  *origin = first;
-
-			if (!step->result ||
-			    (step->result == -ENODEV) != absent)
+			if (failure_of(step) != kind)
 				continue;
-			while (origin && source_of(origin))
-				origin = source_of(origin);
 			printf(!found++ ? "" : options.json ? ",\n " : "\n");
-			(options.json ? show_json : show_text)(step, first,
-							       origin);
+			(options.json ? show_json : show_text)(
+				step, link_at(chains[step - dump->steps.at]));
 		}
 	}
 	printf(options.json ? "]\n" :
