@@ -8,12 +8,14 @@ guest_cflags := -std=gnu11 -O2 -g -ffreestanding -fno-pie -fno-common -fno-stric
 library_cflags := -fno-stack-protector
 
 # The trace should show the calls that the source shows: inline only on request,
-# and make no clones or tail calls. -fno-ipa-ra is the one that is essential, as
-# the trampolines use registers that the ABI lets any callee use.
+# make no clones or tail calls, and keep calls whose result is known in advance.
+# -fno-ipa-ra is the one that is essential, as the trampolines use registers that
+# the ABI lets any callee use.
 traced_cflags := -fno-ipa-ra -fno-inline-functions -fno-inline-small-functions \
 	-fno-inline-functions-called-once -fno-ipa-sra -fno-ipa-cp -fno-ipa-icf \
-	-fno-ipa-pure-const -fno-partial-inlining -fno-reorder-blocks-and-partition \
-	-fno-optimize-sibling-calls -fstack-protector-strong -mstack-protector-guard=global
+	-fno-ipa-pure-const -fno-ipa-vrp -fno-ipa-modref -fno-partial-inlining \
+	-fno-reorder-blocks-and-partition -fno-optimize-sibling-calls \
+	-fstack-protector-strong -mstack-protector-guard=global
 
 kernel_sources := $(filter-out boot/fdt.c boot/devicetree.c %/offsets.c,\
 	$(sort $(wildcard boot/*.c initcalls/*.c kernel/*.c kernel/*/*.c)) \

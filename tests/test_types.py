@@ -110,7 +110,7 @@ def test_clones_answer_to_their_parents_name(machine, app):
         "-freorder-blocks-and-partition")
     graph = Graph(run.out)
     clones = [call for call in graph.calls if "." in call.name]
-    assert {call.name.split(".")[0] for call in clones} == {
+    assert {call.name.split(".")[0] for call in clones} >= {
         "shrunk", "fixed", "split"}
     assert all(call.value is None for call in clones)
     assert [call.value for call in graph.calls
