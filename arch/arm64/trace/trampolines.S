@@ -10,10 +10,23 @@
 #include <trace/arch.h>
 #include <trace/linkage.h>
 
+#define DAIF_I_BIT 7
+
+	/*
+	 * Writing DAIF is slow, and much of a boot runs masked already. So an FIQ
+	 * handler that can arrive while IRQs are masked must not be traced.
+	 */
 	.macro	mask
 	mrs	x10, daif
+	tbnz	x10, #DAIF_I_BIT, 9f
 	msr	daifset, #3
-	mrs	x11, tpidr_el1
+9:	mrs	x11, tpidr_el1
+	.endm
+
+	.macro	unmask_and_go_to_x17
+	tbnz	x10, #DAIF_I_BIT, 9f
+	msr	daif, x10
+9:	ret	x17
 	.endm
 
 	/* Loads x12-x14, and the graph bound into x16. */
@@ -120,8 +133,7 @@ FUNC(bs_graph_trampoline)
 	/* Goes on at x17. A ret, since that is no landing pad for BTI. */
 LABEL(bs_resume)
 	.cfi_register x30, x17
-	msr	daif, x10
-	ret	x17
+	unmask_and_go_to_x17
 
 .Lrefused:
 	.cfi_register x30, x9
@@ -151,8 +163,7 @@ FUNC(bs_return_hook)
 .Lcommit:
 	stp	x12, x13, [x11, #BS_CPU_HEAD]
 LABEL(bs_return)
-	msr	daif, x10
-	ret	x17
+	unmask_and_go_to_x17
 
 .Lwide:
 	first_word BS_TAG_EXIT_WIDE
