@@ -108,7 +108,7 @@ def main(folder: str, *arches: str) -> None:
             print(f"{row:46}", *(f"{column[row]:9.1f}" for column in columns),
                   flush=True)
     for calls in 10 ** 6, 10 ** 7:
-        time_report(machines[-1], calls)
+        time_report(machines[0], calls)
 
 
 if __name__ == "__main__":
