@@ -5,14 +5,15 @@
 
 SMP ?= 1
 MEM ?= 256M
-CMDLINE ?= trace_bootlevel ftrace=function_graph ftrace_levels=device ftrace_graph_max_depth=3
+default_cmdline := trace_bootlevel ftrace=function_graph ftrace_levels=device \
+	ftrace_graph_max_depth=$(if $(APP),8,3) trace_options=nofuncgraph-irqs
 
 firmware := $(or $(FIRMWARE),default)
 
 # Text from the user reaches QEMU through the environment, so that neither make
 # nor the shell gets to interpret it.
 unexport CMDLINE INITRD DISK APP
-export BOOT_CMDLINE := $(value CMDLINE)
+export BOOT_CMDLINE := $(if $(filter undefined,$(origin CMDLINE)),$(default_cmdline),$(value CMDLINE))
 user_path = $(if $(filter ~/%,$(firstword $(1))),$(HOME)$(subst @~,,@$(1)),$(1))
 export BOOT_INITRD := $(call user_path,$(value INITRD))
 export BOOT_DISK := $(call user_path,$(value DISK))

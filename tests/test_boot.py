@@ -29,8 +29,10 @@ def test_default_boot_shows_levels_and_a_graph(machine):
     assert level_marks(run) == ALL_MARKS
     run.find(r"\} /\* virtio_blk_init = -19 \*/")
     run.find(r"^# lost: 0 records$")
-    assert run.out[run.out.index("bootscope on"):].count("\n") < 130
     assert not run.warnings and not run.err
+    # Without ICOUNT, how often a driver polls depends on the host.
+    out = machine.boot(ICOUNT=1).out
+    assert out[out.index("bootscope on"):].count("\n") < 130
 
 
 def test_level_table_agrees_with_initcall_debug(machine):
@@ -92,8 +94,7 @@ def test_an_error_three_calls_deep(machine, tmp_path):
     folder.mkdir()
     (folder / "sensor.c").write_text(
         (ROOT / "examples/sensor/sensor.c").read_text())
-    run = machine.boot("ftrace=function_graph ftrace_filter=sensor_*",
-                       app=folder)
+    run = machine.boot(app=folder)
     assert Graph(run.out)["sensor_init"].shape() == (
         "sensor_init", "-22", [
             ("sensor_build_table", None, []),

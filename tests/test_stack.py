@@ -53,7 +53,7 @@ def check_table(machine, text, sizes=None):
 
 def test_every_frame_of_a_stock_boot(measured, app):
     # Restarting the search before each initcall has each report its own path.
-    run = boot(measured, "stacktrace", SMP=2, app=app("""
+    run = boot(measured, "stacktrace", SMP=2, ICOUNT=1, app=app("""
         #include <kernel/console.h>
         #include <bootscope/trace.h>
         #define REPORT(level) \\
