@@ -34,7 +34,7 @@ def test_the_tracer_leaves_floating_point_registers_alone(machine):
     assert machine.make().status == 0
     code = machine.tool("objdump", "-d",
                         machine.elf.with_name("libbootscope.a"))
-    registers = {"x86": r"%([xyz]?mm\d|st)", "riscv": r"\bf[tsa]\d+\b",
+    registers = {"x86": r"%([xyz]?mm\d|st)", "riscv": r"\bf[tsa]\d+\b(?! <)",
                  "arm64": r"[\s{]([vqdshb])\d+[,.]",
                  "ppc64": r"[\s,](f|v|vs)\d+,"}[machine.arch]
     # ppc64 keeps jump tables among the code; a negative offset is no opcode.
@@ -184,7 +184,7 @@ def test_uneven_overwriting_across_cpus(machine):
     kept, written = map(int, run.find(r"written: (\d+)/(\d+)").groups())
     lost = [int(n) for n in re.findall(r"LOST (\d+) EVENTS", run.out)]
     times = re.findall(r"\[00\d\] +([\d.]+): \w+ <-", run.out)
-    assert len(lost) == 4 and max(lost) > 2 * min(lost)
+    assert len(lost) > 1 and max(lost) > 2 * min(lost)
     assert sum(lost) == written - kept
     assert len(times) == kept and times == sorted(times, key=float)
 

@@ -121,11 +121,16 @@ u64 kernel_ns(void);
 
 /* calls.c */
 
+struct interval {
+	u64 start, end;
+};
+
 struct thread {
 	u32 pid, cpu, index;
 	char name[BS_NAME_SIZE];
 	u64 last_time, spent;
 	ARRAY(struct call) open;
+	ARRAY(struct interval) cut_off; /* calls that lost their exits */
 };
 
 struct call {

@@ -64,6 +64,28 @@ static void finish(struct thread *thread, u64 end)
 		walker->leave(call, parent);
 }
 
+static void cut_off(struct thread *thread)
+{
+	*APPEND(thread->cut_off) = (struct interval){ top(thread)->start,
+						      thread->last_time };
+	finish(thread, thread->last_time);
+}
+
+/*
+ * A call that lost its exit was given the events up to the next sign of that. If
+ * some belong to this one, which lost its entry, this one yields, so that all nest.
+ */
+static u64 start_of_orphan(const struct thread *thread, u64 entry_time)
+{
+	size_t count = thread->cut_off.count;
+
+	for (size_t back = 1; back <= min(count, (size_t)BS_MAX_DEPTH); back++)
+		if (thread->cut_off.at[count - back].start < entry_time)
+			return max(thread->cut_off.at[count - back].end,
+				   entry_time);
+	return entry_time;
+}
+
 static void begin(struct thread *thread, const struct bs_event *event,
 		  bool entered)
 {
@@ -72,7 +94,8 @@ static void begin(struct thread *thread, const struct bs_event *event,
 	call->thread = thread;
 	call->function = function_at(event->ip);
 	call->ordinal = entered ? entries++ : ~0ULL;
-	call->start = entered ? event->time : event->entry_time;
+	call->start = entered ? event->time :
+				start_of_orphan(thread, event->entry_time);
 	call->spent_before = thread->spent;
 	call->ip = event->ip;
 	call->depth = event->context.depth;
@@ -94,7 +117,7 @@ static void take_call_event(const struct bs_event *event)
 	       !(is_exit && call->ip == event->ip &&
 		 call->start == event->entry_time &&
 		 call->depth == event->context.depth))
-		finish(thread, thread->last_time);
+		cut_off(thread);
 	if (!is_exit || !call || call->depth != event->context.depth)
 		begin(thread, event, !is_exit);
 	if (is_exit) {
@@ -125,7 +148,7 @@ static void take_loss(struct bs_merge *merge, unsigned int cpu, u64 count)
 
 	/* Any of its open calls may have ended in the gap. */
 	while (thread && thread->open.count)
-		finish(thread, thread->last_time);
+		cut_off(thread);
 	total_lost += count;
 	if (walker->lost)
 		walker->lost(cpu, count);
@@ -188,6 +211,7 @@ void walk(const struct walker *with)
 			finish(*thread,
 			       max((*thread)->last_time, dump->end_time));
 		free((*thread)->open.at);
+		free((*thread)->cut_off.at);
 	}
 	tdestroy(thread_tree, free);
 	thread_tree = NULL;

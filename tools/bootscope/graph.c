@@ -142,7 +142,8 @@ static void on_leave(struct call *call, struct call *parent)
 
 	/* A leaf was printed whole, and a call that lost its exit has none to print. */
 	if (call->mark[SHOWN] && event && event->type == BS_EVENT_EXIT &&
-	    event->ip == call->ip && event->entry_time == call->start &&
+	    event->ip == call->ip && event->time == call->end &&
+	    call->depth == event->context.depth &&
 	    call->ns >= options.min_duration * 1000)
 		bs_print_event(&dump->layout, event, NULL);
 	inside[call->cpu] = parent && parent->mark[SHOWN];

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* An image's functions and bytes. */
 #include <fcntl.h>
+#include <fnmatch.h>
 
 #include <tools/mktables/mktables.h>
 
@@ -80,8 +81,9 @@ static void read_functions(struct image *image)
 	GElf_Sym symbol;
 
 	for (int i = 0; (name = read_symbol(image, i, &symbol)); i++) {
+		/* The linker names an object that has no source, even a temporary one. */
 		if (GELF_ST_TYPE(symbol.st_info) == STT_FILE)
-			file = name;
+			file = fnmatch("*.o", name, 0) ? name : "";
 		else if (GELF_ST_BIND(symbol.st_info) != STB_LOCAL)
 			file = "";
 		if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC ||

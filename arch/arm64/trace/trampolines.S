@@ -15,17 +15,20 @@
 	/*
 	 * Writing DAIF is slow, and much of a boot runs masked already. So an FIQ
 	 * handler that can arrive while IRQs are masked must not be traced.
+	 * Both ways take two instructions, so one measured cost fits both.
 	 */
 	.macro	mask
 	mrs	x10, daif
-	tbnz	x10, #DAIF_I_BIT, 9f
-	msr	daifset, #3
+	tbz	x10, #DAIF_I_BIT, 8f
+	b	9f
+8:	msr	daifset, #3
 9:	mrs	x11, tpidr_el1
 	.endm
 
 	.macro	unmask_and_go_to_x17
-	tbnz	x10, #DAIF_I_BIT, 9f
-	msr	daif, x10
+	tbz	x10, #DAIF_I_BIT, 8f
+	b	9f
+8:	msr	daif, x10
 9:	ret	x17
 	.endm
 

@@ -2,10 +2,10 @@
 #include <trace/arch.h>
 #include <trace/trampolines.h>
 
-/* The three instructions up to the masking, or from the unmasking. */
+/* The four instructions up to the masking, or from the unmasking. */
 static bool within(unsigned long pc, const void *start)
 {
-	return pc - (unsigned long)start < 12;
+	return pc - (unsigned long)start < 16;
 }
 
 /* scratch[] is x9 and x17. */

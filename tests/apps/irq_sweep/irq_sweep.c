@@ -11,7 +11,7 @@
 
 #define opaque __attribute__((__noipa__))
 #define STEP_NS 100 /* the coarsest machine's counter tick */
-#define PHASES 200
+#define PHASES 260
 
 static volatile bool armed;
 static unsigned long calls, bad_results;
