@@ -232,7 +232,8 @@ static void link_enumerations(void)
 					    sizeof(*tables.at), from);
 
 			*type ^= BS_TYPE(0, 0, 0, from);
-			if (at >= 0 && tables.at[at].from == from &&
+			if (tables.count && at >= 0 &&
+			    tables.at[at].from == from &&
 			    tables.at[at].to < 1 << 20)
 				*type |= BS_TYPE(0, 0, 0, tables.at[at].to);
 		}
