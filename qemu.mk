@@ -12,8 +12,8 @@ firmware := $(or $(FIRMWARE),default)
 
 # Text from the user reaches QEMU through the environment, so that neither make
 # nor the shell gets to interpret it.
-unexport CMDLINE INITRD DISK APP
 export BOOT_CMDLINE := $(if $(filter undefined,$(origin CMDLINE)),$(default_cmdline),$(value CMDLINE))
+unexport CMDLINE INITRD DISK APP
 user_path = $(if $(filter ~/%,$(firstword $(1))),$(HOME)$(subst @~,,@$(1)),$(1))
 export BOOT_INITRD := $(call user_path,$(value INITRD))
 export BOOT_DISK := $(call user_path,$(value DISK))
