@@ -94,7 +94,7 @@ def test_an_error_three_calls_deep(machine, tmp_path):
     folder.mkdir()
     (folder / "sensor.c").write_text(
         (ROOT / "examples/sensor/sensor.c").read_text())
-    run = machine.boot(app=folder)
+    run = machine.boot(app=folder, ICOUNT=1)
     assert Graph(run.out)["sensor_init"].shape() == (
         "sensor_init", "-22", [
             ("sensor_build_table", None, []),
