@@ -5,6 +5,7 @@
 
 #include <bootscope/errno.h>
 #include <bootscope/sites.h>
+#include <trace/base.h>
 
 #define notrace BS_NOTRACE
 #define __noclone __attribute__((__noclone__))

@@ -33,7 +33,7 @@ TRACE_EVENT(initcall, initcall_finish, "func=%pS ret=%d");
 
 static struct bs_stage stages[NR_LEVELS];
 static struct bs_step steps[MAX_TIMED_INITCALLS] __section(".noinit");
-struct bs_boot boot_record = { stages, steps, 0, 0 };
+struct bs_boot boot_record = { .stages = stages, .steps = steps };
 
 static bool trace_bootlevel, initcall_debug;
 flag_setup("trace_bootlevel", trace_bootlevel);

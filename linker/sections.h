@@ -36,6 +36,9 @@
 		TABLE(bs_events)					\
 		TABLE(bs_classes)					\
 		rodata_end = .;						\
+		bs_build_id_start = .;					\
+		KEEP(*(.note.gnu.build-id))				\
+		bs_build_id_end = .;					\
 	}								\
 	.data : ALIGN(4096) {						\
 		bs_keys_start = .;					\

@@ -50,7 +50,7 @@ lint-tidy-host: | $(after_deps)
 
 # The allocator is renamed, or the analyser takes it for Linux's and guesses its flags.
 $(ARCHES:%=lint-tidy-%): lint-tidy-%: | $(after_deps)
-	$(call tidy,$(call tidy_sources,$*),--target=$($*_triple) -ffreestanding -Iarch/$* \
+	$(call tidy,$(call tidy_sources,$*),--target=$($*_triple) -ffreestanding -DBS_PATCHED -Iarch/$* \
 		-DKBUILD_MODNAME='"module"' -Dkmalloc=kernel_kmalloc -Dkfree=kernel_kfree -Wno-unknown-attributes -Wno-ignored-attributes)
 
 # For editors: the flags of ARCH, or of the first architecture.

@@ -9,9 +9,11 @@ host_cflags := -std=gnu11 -D_GNU_SOURCE -O2 -g -I. -Iinclude $(warnings) -Wno-mi
 
 mktables_sources := $(wildcard tools/mktables/*.c)
 # The tool reads a trace with the guest's own code.
-shared_sources := $(addprefix trace/,coder.c decode.c format.c layout.c layout_graph.c merge.c symbols.c text.c)
-bootscope_sources := $(wildcard tools/bootscope/*.c) $(shared_sources)
-host_sources := $(bootscope_sources) $(mktables_sources) tools/supervise.c $(wildcard arch/*/trace/host.c)
+shared_sources := $(addprefix trace/,check.c coder.c decode.c format.c items.c layout.c \
+	layout_graph.c lines.c merge.c symbols.c text.c)
+bootscope_sources := $(wildcard tools/bootscope/*.c) $(shared_sources) \
+	$(addprefix tools/mktables/,image.c pools.c types.c)
+host_sources := $(sort $(bootscope_sources) $(mktables_sources) tools/supervise.c $(wildcard arch/*/trace/host.c))
 host_objects := $(host_sources:%.c=$(O)/host/%.o)
 supervise := $(O)/host/supervise
 
@@ -31,7 +33,7 @@ $(O)/host/mktables-%: $(mktables_sources:%.c=$(O)/host/%.o) $(O)/host/arch/%/tra
 $(O)/host/tools/bootscope/export_html.o: tools/bootscope/page.html
 
 $(O)/bootscope: $(bootscope_sources:%.c=$(O)/host/%.o)
-	$(Q)$(HOSTCC) $^ -lz -o $@
+	$(Q)$(HOSTCC) $^ -ldw -lelf -lz -o $@
 
 $(supervise): $(O)/host/tools/supervise.o
 	$(Q)$(HOSTCC) $^ -o $@
@@ -39,8 +41,8 @@ $(supervise): $(O)/host/tools/supervise.o
 -include $(host_objects:.o=.d)
 
 # The tool's reading half under libFuzzer; see docs/packed.md.
-$(O)/host/fuzz: tests/host/fuzz.c trace/lines.c \
+$(O)/host/fuzz: tests/host/fuzz.c \
 		$(filter-out %/main.c %/run.c,$(bootscope_sources)) $(wildcard trace/*.h tools/bootscope/*.h)
 	@mkdir -p $(@D)
 	$(Q)clang -std=gnu11 -D_GNU_SOURCE -O1 -g -w -I. -Iinclude -fsanitize=fuzzer,address,undefined \
-		-fno-sanitize-recover=all $(filter %.c,$^) -lz -o $@
+		-fno-sanitize-recover=all $(filter %.c,$^) -ldw -lelf -lz -o $@

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# The tool, the four images, and the sources that "bootscope run --app" builds from.
+# The tool, the library, the four images, and the sources that "bootscope run --app" builds from.
 
 .PHONY: install deb
 
@@ -8,7 +8,7 @@ root := $(DESTDIR)$(PREFIX)
 images = $(foreach a,$(ARCHES),$a/kernel.elf $(filter-out $a/kernel.elf,$a/$($a_image)))
 shipped := Makefile qemu.mk mk arch boot drivers examples include initcalls kernel linker tools trace
 deb_root := $(O)/host/deb
-deb_depends := libc6, zlib1g, make, $(subst $(space),$(comma)$(space),$(sort $(foreach a,$(ARCHES),$($a_packages))))
+deb_depends := libc6, zlib1g, libdw1, libelf1, make, $(subst $(space),$(comma)$(space),$(sort $(foreach a,$(ARCHES),$($a_packages))))
 deb_recommends := $(subst $(space),$(comma)$(space),$(sort $(host_packages) $(compilers) \
 	$(foreach a,$(ARCHES),$($a_packages_u-boot))))
 
@@ -18,6 +18,10 @@ $(if $(APP),$(error the images are installed without an APP; give that to "boots
 $(Q)install -D $(O)/bootscope $(call quote,$(1))/bin/bootscope
 $(Q)install -D $(supervise) $(call quote,$(1))/lib/bootscope/supervise
 $(Q)for image in $(images); do install -Dm644 $(O)/$$image $(call quote,$(1))/lib/bootscope/$$image; done
+$(Q)install -Dm644 $(public_header) $(call quote,$(1))/include/bootscope/trace.h
+$(Q)install tools/link-image $(call quote,$(1))/lib/bootscope
+$(Q)for arch in $(ARCHES); do install $(O)/host/mktables-$$arch $(call quote,$(1))/lib/bootscope/$$arch/mktables && \
+	install -m644 $(addprefix $(O)/$$arch/,$(library_files)) $(call quote,$(1))/lib/bootscope/$$arch || exit; done
 $(Q)install -Dm644 docs/bootscope.1 $(call quote,$(1))/share/man/man1/bootscope.1
 $(Q)install -Dm644 -t $(call quote,$(1))/share/doc/bootscope README.md LICENSE
 $(Q)install -Dm644 -t $(call quote,$(1))/share/doc/bootscope/docs docs/*.md docs/*.png
@@ -27,7 +31,8 @@ $(Q)cp -R $(shipped) $(call quote,$(1))/share/bootscope
 $(Q)chmod -R u=rwX,go=rX $(call quote,$(1))/share/bootscope
 endef
 
-install deb: $(O)/bootscope $(supervise) $(addprefix $(O)/,$(images))
+install deb: $(O)/bootscope $(supervise) $(addprefix $(O)/,$(images)) \
+	$(foreach a,$(ARCHES),$(call library_of,$a))
 
 install:
 	$(call install_into,$(root))

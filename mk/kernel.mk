@@ -5,7 +5,15 @@ guest_cflags := -std=gnu11 -O2 -g -ffreestanding -fno-pie -fno-common -fno-stric
 	-fno-delete-null-pointer-checks -fno-asynchronous-unwind-tables -fno-unwind-tables \
 	-fno-omit-frame-pointer -fno-stack-clash-protection -U_FORTIFY_SOURCE
 
-library_cflags := -fno-stack-protector
+# The library is position-independent, and a program pays only for what it calls.
+library_cflags := -fno-stack-protector -fPIE -include trace/hidden.h -ffunction-sections -fdata-sections
+# What the packed dump needs is built for size, and the two files that measure the tracer are traced.
+small_sources := $(addprefix trace/,$(addsuffix .c,anchor coder decode items lines mcount_cost \
+	packed persist program reader state))
+file_cflags = $(if $(filter $(small_sources),$<),-Os -fomit-frame-pointer) \
+	$(if $(filter trace/mcount.c,$<),-fomit-frame-pointer) \
+	$(if $(filter trace/cost.c,$<),$($(1)_trace_cflags)) \
+	$(if $(filter trace/mcount_cost.c,$<),$($(1)_mcount_cflags) -fno-omit-frame-pointer)
 
 # The trace should show the calls that the source shows: inline only on request,
 # make no clones or tail calls, and keep calls whose result is known in advance.
@@ -50,10 +58,10 @@ endef
 
 define architecture
 $1_cc = $$($1_CROSS)gcc $$(guest_cflags) $$($1_cflags) -I. -Iinclude -Iarch/$1 -I$(O)/$1 $$(KCFLAGS)
-$1_traced = $$(traced_cflags) $$($1_trace_cflags)
+$1_traced = -DBS_PATCHED $$(traced_cflags) $$($1_trace_cflags)
 
 $1_library_sources := $$(filter-out %/offsets.c %/host.c,\
-	$$(sort $$(wildcard trace/*.c arch/$1/trace/*.[cS])))
+	$$(sort $$(wildcard trace/*.[cS] arch/$1/trace/*.[cS])))
 $1_kernel_sources := $$(sort $$(wildcard arch/$1/*.[cS])) $$($1_sources) $$(kernel_sources)
 $1_library_objects := $$($1_library_sources:%=$(O)/$1/%.o)
 $1_kernel_objects := $$($1_kernel_sources:%=$(O)/$1/%.o)
@@ -61,7 +69,7 @@ $1_app_objects := $$(app_files:%=$(O)/$1/app-$$(app_id)/%.o)
 $1_objects := $$($1_kernel_objects) $$($1_app_objects) $(O)/$1/libbootscope.a
 
 $(O)/$1/flags: FORCE | need-cc-$1
-	$$(call remember,$$($1_cc) $$($1_traced) $$(warnings))
+	$$(call remember,$$($1_cc) $$($1_traced) $$(warnings) $$(library_cflags) $$($1_library_cflags) $$(small_sources))
 $(O)/$1/app-$$(app_id)/flags: FORCE
 	$$(call remember,$$(APP_CFLAGS))
 $(O)/$1/link-flags: FORCE
@@ -74,7 +82,7 @@ $(O)/$1/offsets.h: $(O)/$1/trace/offsets.s $(O)/$1/kernel/offsets.s
 $$(filter %.S.o,$$($1_library_objects) $$($1_kernel_objects)): $(O)/$1/offsets.h
 
 $$($1_library_objects): $(O)/$1/%.o: % $(O)/$1/flags
-	$$(call compile,$1,$$(warnings) $$(library_cflags) $$(if $$(filter trace/cost.c,$$<),$$($1_trace_cflags)),$$<)
+	$$(call compile,$1,$$(warnings) $$(library_cflags) $$($1_library_cflags) $$(call file_cflags,$1),$$<)
 $$($1_kernel_objects): $(O)/$1/%.o: % $(O)/$1/flags
 	$$(call compile,$1,$$(warnings) $$($1_traced),$$<)
 $$($1_app_objects): $(O)/$1/app-$$(app_id)/%.o: $$(app_link)/% $(O)/$1/flags $(O)/$1/app-$$(app_id)/flags
@@ -90,7 +98,7 @@ $(O)/$1/kernel.elf: $$($1_objects) $(O)/$1/kernel.lds $(O)/$1/link-flags \
 		$(O)/host/mktables-$1 tools/link-image
 	$$(call say,LINK,$$@)
 	$(Q)$$($1_link_env) tools/link-image $(O)/host/mktables-$1 $$@ $$($1_CROSS)gcc \
-		$$($1_cflags) -nostdlib -static -no-pie -Wl,--build-id=none,-z,noexecstack \
+		$$($1_cflags) -nostdlib -static -no-pie -Wl,--build-id,-z,noexecstack \
 		$$(call allow_rwx,$1) -T $(O)/$1/kernel.lds $$($1_ldflags) $$($1_objects) -lgcc
 
 $(O)/$1/Image: $(O)/$1/kernel.elf
@@ -101,6 +109,3 @@ $(O)/$1/Image: $(O)/$1/kernel.elf
 endef
 
 $(foreach a,$(ARCHES),$(eval $(call architecture,$a)))
-
-.PHONY: lib
-lib: $(foreach a,$(built_arches),$(O)/$a/libbootscope.a)

@@ -98,7 +98,8 @@ def test_the_library_stands_alone(machine):
     defined = {row[2] for row in rows if len(row) == 3}
     needed = {row[1] for row in rows if len(row) == 2} - defined
     assert len(defined) > 80
-    assert all(name.startswith("bs_") for name in defined)
+    assert all(name.startswith("bs_")
+               for name in defined - {"_mcount", "__fentry__"})
     assert {name for name in needed if not name.startswith(("bs_", "mem"))} \
         <= {".TOC."}
 

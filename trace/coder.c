@@ -7,13 +7,20 @@
 #define NEW_SLOT BS_SLOTS
 #define TIME_MASK (BIT(BS_TIME_BITS) - 1)
 
-static __always_inline u8 next_byte(struct bs_coder *c)
+/* The host decodes millions of records; a firmware is short of room. */
+#ifdef __OPTIMIZE_SIZE__
+#define hot_inline
+#else
+#define hot_inline __always_inline
+#endif
+
+static hot_inline u8 next_byte(struct bs_coder *c)
 {
 	c->overrun |= c->in == c->end;
 	return c->overrun ? 0 : *c->in++;
 }
 
-static __always_inline bool code_bit(struct bs_coder *c, s16 *odds, bool bit)
+static hot_inline bool code_bit(struct bs_coder *c, s16 *odds, bool bit)
 {
 	u32 middle = c->low + ((c->high - c->low) >> 12) * (u32)(*odds + HALF);
 
@@ -71,7 +78,7 @@ static u64 code_number(struct bs_coder *c, struct bs_number_model *model,
 }
 
 /* One bit if it is what it was last time. */
-static __always_inline u64 code_guessed(struct bs_coder *c,
+static hot_inline u64 code_guessed(struct bs_coder *c,
 					struct bs_number_model *model,
 					u64 *guess, u64 value)
 {
@@ -80,12 +87,12 @@ static __always_inline u64 code_guessed(struct bs_coder *c,
 	return *guess;
 }
 
-static __always_inline u64 zigzag(u64 difference)
+static hot_inline u64 zigzag(u64 difference)
 {
 	return difference << 1 ^ -(difference >> 63);
 }
 
-static __always_inline u64 unzigzag(u64 number)
+static hot_inline u64 unzigzag(u64 number)
 {
 	return number >> 1 ^ -(number & 1);
 }

@@ -30,6 +30,10 @@ enum bs_item_kind {
 	BS_ITEM_STAGE,
 	BS_ITEM_STEP,
 	BS_ITEM_FRAME,
+	BS_ITEM_PROGRAM,
+	BS_ITEM_FAILURE,
+	BS_ITEM_BACKTRACE,
+	BS_ITEM_LOG,
 };
 
 /* The header item's numbers. */
@@ -50,6 +54,8 @@ enum {
 	BS_H_TOO_DEEP,
 	BS_H_COSTS
 };
+
+#define BS_LOG_TAIL 1024 /* bytes of the log that go out with a failure */
 
 #define BS_ITEM_NUMBERS 32
 #define BS_ITEM_STRINGS 16

@@ -1,19 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* The tracer's settings. */
+/* The tracer's settings, one by one. */
 #include <trace/tracer.h>
-
-struct bs_state bs_state = {
-	.recording = true,
-	.options = BIT(BS_OPT_OVERWRITE) | BIT(BS_OPT_RETVAL) |
-		   BIT(BS_OPT_CPU) | BIT(BS_OPT_DURATION) |
-		   BIT(BS_OPT_OVERHEAD) | BIT(BS_OPT_IRQS),
-};
-
-static const char *const tracer_names[] = {
-	[BS_HOOK_NONE] = "nop",
-	[BS_HOOK_FUNCTION] = "function",
-	[BS_HOOK_GRAPH] = "function_graph",
-};
 
 static const char *const clock_names[] = {
 	[BS_CLOCK_LOCAL] = "local",	[BS_CLOCK_GLOBAL] = "global",
@@ -43,87 +30,24 @@ static int find_name(struct bs_span name, const char *const *names, int count)
 	return count;
 }
 
-unsigned long bs_freeze(void)
-{
-	unsigned long flags = bs_irq_save();
-
-	bs_port_stop_others();
-	bs_for_each_cpu(cpu)
-		bs_end_context(cpu);
-	return flags;
-}
-
-void bs_thaw(unsigned long flags)
-{
-	bs_sync_core();
-	bs_port_resume_others();
-	bs_irq_restore(flags);
-}
-
-/* Makes a change that the patch sites may have to follow. */
-#define CHANGE(statement)                           \
-	do {                                        \
-		unsigned long flags_ = bs_freeze(); \
-                                                    \
-		statement;                          \
-		bs_patch_sites();                   \
-		bs_thaw(flags_);                    \
-	} while (0)
-
-void bs_init(void)
-{
-	bs_state.init_time = bs_counter();
-	bs_image.base = (unsigned long)bs_image_start;
-	bs_image.symbols = bs_symbols;
-	bs_image.nr_symbols = bs_nr_symbols;
-	bs_image.names = bs_names;
-	bs_image.types = bs_types;
-}
-
-void bs_init_cpu(struct bs_cpu *cpu, struct bs_thread *thread)
-{
-	cpu->self = cpu;
-	cpu->thread = thread;
-	cpu->top = thread->top;
-	cpu->head = cpu->ring.scribble;
-	bs_end_context(cpu);
-	bs_load_stack_mark(cpu);
-}
-
-void bs_add_cpu(struct bs_cpu *cpu, struct bs_thread *first_thread)
-{
-	struct bs_cpu **link = &bs_state.cpus;
-
-	bs_init_cpu(cpu, first_thread);
-	cpu->id = bs_state.nr_cpus++;
-	while (*link)
-		link = &(*link)->next;
-	__atomic_store_n(link, cpu, __ATOMIC_RELEASE);
-}
-
-void bs_start(void)
-{
-	CHANGE(bs_state.started = true);
-}
-
 static void convert_threshold(void)
 {
-	bs_state.threshold = mul_div(bs_state.threshold_ns, bs_image.hz,
+	bs_state.threshold = mul_div(bs_state.threshold_ns, bs_state.hz,
 				     NSEC_PER_SEC);
 	/* Until the counter's rate is known, no call can be called slow. */
-	if (bs_state.threshold_ns && !bs_image.hz)
+	if (bs_state.threshold_ns && !bs_state.hz)
 		bs_state.threshold = ~0ULL;
 }
 
 void bs_set_frequency(u64 hz)
 {
-	bs_image.hz = hz;
-	convert_threshold();
+	BS_CHANGE(bs_state.hz = hz; convert_threshold());
+	bs_load_image();
 }
 
 void bs_set_threshold(u64 ns)
 {
-	CHANGE(bs_state.threshold_ns = ns; convert_threshold());
+	BS_CHANGE(bs_state.threshold_ns = ns; convert_threshold());
 }
 
 u64 bs_threshold(void)
@@ -139,14 +63,15 @@ static void clear_rings(void)
 
 void bs_clear(void)
 {
-	CHANGE(clear_rings());
+	BS_CHANGE(clear_rings());
 }
 
 int bs_set_tracer(const char *name, struct bs_error *error)
 {
-	int tracer = find_name(bs_span(name), tracer_names,
-			       ARRAY_SIZE(tracer_names));
+	int tracer = ARRAY_SIZE(bs_tracer_names);
 
+	while (tracer-- && !bs_span_is(bs_span(name), bs_tracer_names[tracer]))
+		;
 	if (tracer < 0)
 		return bs_fail(
 			error,
@@ -154,19 +79,19 @@ int bs_set_tracer(const char *name, struct bs_error *error)
 			name);
 	/* One ring never holds two tracers' records: their sizes differ. */
 	if ((unsigned int)tracer != bs_state.tracer)
-		CHANGE(clear_rings(); bs_state.tracer = tracer);
+		BS_CHANGE(clear_rings(); bs_choose_tracer(tracer));
 	return 0;
 }
 
 const char *bs_tracer_name(void)
 {
-	return tracer_names[bs_state.tracer];
+	return bs_tracer_names[bs_state.tracer];
 }
 
 void bs_show_tracers(struct bs_out *out)
 {
-	for (size_t i = ARRAY_SIZE(tracer_names); i--;)
-		bs_printf(out, "%s%c", tracer_names[i], i ? ' ' : '\n');
+	for (size_t i = ARRAY_SIZE(bs_tracer_names); i--;)
+		bs_printf(out, "%s%c", bs_tracer_names[i], i ? ' ' : '\n');
 }
 
 bool bs_is_recording(void)
@@ -177,12 +102,12 @@ bool bs_is_recording(void)
 void bs_pause_functions(bool paused)
 {
 	if (paused != bs_state.paused)
-		CHANGE(bs_state.paused = paused);
+		BS_CHANGE(bs_state.paused = paused);
 }
 
 void bs_set_max_depth(unsigned int depth)
 {
-	CHANGE(bs_state.max_depth = depth);
+	BS_CHANGE(bs_state.max_depth = depth);
 }
 
 unsigned int bs_max_depth(void)
@@ -190,9 +115,14 @@ unsigned int bs_max_depth(void)
 	return bs_state.max_depth;
 }
 
+void bs_set_boot(const struct bs_boot *boot)
+{
+	BS_CHANGE(bs_state.boot = boot);
+}
+
 void bs_set_stack_tracer(bool on)
 {
-	CHANGE(bs_state.stack_tracer = on);
+	BS_CHANGE(bs_state.stack_tracer = on);
 }
 
 bool bs_stack_tracer_on(void)
@@ -202,7 +132,7 @@ bool bs_stack_tracer_on(void)
 
 void bs_set_cpu_mask(u64 mask)
 {
-	CHANGE(bs_for_each_cpu(cpu) cpu->excluded = !(mask >> cpu->id & 1));
+	BS_CHANGE(bs_for_each_cpu(cpu) cpu->excluded = !(mask >> cpu->id & 1));
 }
 
 u64 bs_cpu_mask(void)
@@ -221,7 +151,7 @@ int bs_set_clock(const char *name, struct bs_error *error)
 
 	if (clock < 0)
 		return bs_fail(error, "no clock is called \"%s\"", name);
-	CHANGE(clear_rings(); bs_state.clock = clock);
+	BS_CHANGE(clear_rings(); bs_state.clock = clock);
 	return 0;
 }
 
@@ -254,13 +184,13 @@ int bs_set_options(const char *list, struct bs_error *error)
 				       BS_SPAN(word));
 		set_option_in(&options, option, on);
 	}
-	CHANGE(bs_state.options = options);
+	BS_CHANGE(bs_state.options = options);
 	return 0;
 }
 
 void bs_set_option(enum bs_option option, bool on)
 {
-	CHANGE(set_option_in(&bs_state.options, option, on));
+	BS_CHANGE(set_option_in(&bs_state.options, option, on));
 }
 
 bool bs_option(enum bs_option option)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Measures what graph records cost. This file alone has patch sites. */
+/* Measures what graph records cost through a trampoline. This file alone has patch sites. */
 #include <trace/tracer.h>
 
 #define CALLS 4096ULL /* many pages' worth, so that turning them is included */
@@ -80,7 +80,9 @@ BS_NOTRACE void bs_measure_costs(u64 costs[BS_NR_COSTS])
 	struct bs_cpu *cpu = bs_this_cpu();
 	const struct bs_thread *thread = cpu->thread;
 	struct bs_site_state state = bs_site_states[site];
-	struct bs_state saved = bs_state;
+	bool recording = bs_state.recording, paused = bs_state.paused;
+	unsigned int active_sets = bs_state.active_sets;
+	unsigned long options = bs_state.options;
 
 	/* Keep the settings that make a record dear, and drop those that omit it. */
 	bs_state.recording = true;
@@ -97,7 +99,10 @@ BS_NOTRACE void bs_measure_costs(u64 costs[BS_NR_COSTS])
 	solve(site, costs);
 	bs_set_this_cpu(cpu);
 
-	bs_state = saved;
+	bs_state.recording = recording;
+	bs_state.paused = paused;
+	bs_state.active_sets = active_sets;
+	bs_state.options = options;
 	bs_site_states[site] = state;
 	bs_patch_site(site, bs_image_address(bs_sites[site]), state.hook);
 	bs_thaw(flags);

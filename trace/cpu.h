@@ -38,6 +38,7 @@ struct bs_frame {
 		u32 ip; /* once sealed */
 	};
 	u64 time; /* once sealed */
+	unsigned long place; /* for compiled-in calls: see bs_mcount() */
 };
 
 struct bs_thread {
@@ -100,6 +101,7 @@ struct bs_cpu {
 	struct bs_thread *thread;
 	struct bs_cpu *next;
 	unsigned int id;
+	u32 sum; /* of the links and the ring's place, once they persist */
 	bool excluded; /* by the CPU mask */
 	bool has_context; /* the ring's last context record still holds */
 	u64 time_base; /* that record's time */
@@ -124,10 +126,25 @@ void bs_enter(struct bs_regs *regs, unsigned int hook);
 unsigned long bs_exit(unsigned long value, unsigned long sp);
 
 /*
+ * Called by the compiler's -pg hook. @slot holds the function's return address.
+ * @key is what bs_mcount_return can tell the call by: the stack pointer that it
+ * returns with or, where the hook follows the prologue, the frame pointer.
+ * @place is an address in the call's own frame, not below its callees' keys.
+ */
+void bs_mcount(unsigned long ip, unsigned long *slot, unsigned long key,
+	       unsigned long place);
+/* Instead, if the return address is not where it should be. */
+void bs_mcount_missed(void);
+/* Called by bs_mcount_return. It gives the real return address. */
+unsigned long bs_mcount_exit(unsigned long value, unsigned long key);
+
+/*
  * Each architecture's trace/ folder provides the rest. Its arch.h has
  *
  *   BS_NR_ARGS, BS_IP_OFFSET, BS_SP_BIAS
  *   BS_CALL_PUSH      bytes that a call instruction pushes
+ *   BS_PLACE_IS_LOW   1 if bs_mcount()'s @place is at the bottom of the frame
+ *   BS_CACHE_LINE, bs_write_back(), bs_finish_write_back()   out to RAM
  *   bs_counter(), bs_irq_save(), bs_irq_restore()
  *   bs_this_cpu(), bs_set_this_cpu()
  *   bs_sync_core()    makes this CPU fetch code that another has patched
@@ -136,6 +153,7 @@ unsigned long bs_exit(unsigned long value, unsigned long sp);
 
 /* Where hooked calls return to. */
 void bs_return_hook(void);
+void bs_mcount_return(void);
 
 /* These run while no other CPU does, and do their own cache maintenance. */
 void bs_patch_site(unsigned int index, unsigned long site, unsigned int hook);

@@ -11,6 +11,7 @@
 #define MAX_MESSAGE 1024
 
 extern const struct bs_class_map bs_classes_start[], bs_classes_end[];
+extern const char *const bs_debug_notes_start[];
 
 static const char *string(u32 offset)
 {
@@ -29,24 +30,47 @@ static const char *class_name(const char *module, unsigned int class)
 	return "unknown";
 }
 
-static struct bs_debug_site describe(const u32 *key)
+static void look_in_tables(u32 index, struct bs_debug_site *site)
 {
-	u32 index = key - bs_keys_start;
 	const struct bs_debug_function *function = bs_debug_functions;
 	const struct bs_debug_file *file = bs_debug_files;
 
 	function += bs_search(function, bs_nr_debug_functions,
 			      sizeof(*function), index);
 	file += bs_search(file, bs_nr_debug_files, sizeof(*file), index);
-	return (struct bs_debug_site){
-		.function = string(function->name),
-		.file = string(file->name),
-		.module = string(file->module),
-		.format = string(bs_debug_formats[index]),
-		.class = class_name(string(file->module),
-				    *key >> BS_KEY_CLASS_SHIFT & BS_NO_CLASS),
-		.line = *key >> BS_KEY_LINE_SHIFT,
-	};
+	site->function = string(function->name);
+	site->file = string(file->name);
+	site->module = string(file->module);
+	site->format = string(bs_debug_formats[index]);
+}
+
+/* Without mktables the notes are loaded, one for each key and mostly in order. */
+static void look_in_notes(const u32 *key, struct bs_debug_site *site)
+{
+	size_t count = bs_debug_keys_end - bs_keys_start;
+	size_t index = key - bs_keys_start;
+	const char *const *note;
+
+	do
+		note = bs_debug_notes_start + index++ % count * BS_NOTE_WORDS;
+	while (note[BS_NOTE_KEY] != (const void *)key);
+	site->function = note[BS_NOTE_FUNCTION];
+	site->file = note[BS_NOTE_FILE];
+	site->module = note[BS_NOTE_MODULE];
+	site->format = note[BS_NOTE_FORMAT];
+}
+
+static struct bs_debug_site describe(const u32 *key)
+{
+	struct bs_debug_site site = { .line = *key >> BS_KEY_LINE_SHIFT };
+
+	if (bs_nr_debug_files)
+		look_in_tables(key - bs_keys_start, &site);
+	else
+		look_in_notes(key, &site);
+	site.class = class_name(site.module,
+				*key >> BS_KEY_CLASS_SHIFT & BS_NO_CLASS);
+	return site;
 }
 
 static void print_prefix(struct bs_out *out, const u32 *key)
@@ -54,10 +78,10 @@ static void print_prefix(struct bs_out *out, const u32 *key)
 	struct bs_debug_site site = describe(key);
 
 	if (*key & BS_KEY_THREAD) {
-		unsigned long flags = bs_irq_save();
-		const struct bs_thread *thread = bs_this_cpu()->thread;
+		unsigned long held = bs_hold();
+		const struct bs_thread *thread = bs_my_cpu()->thread;
 
-		bs_irq_restore(flags);
+		bs_release(held);
 		if (thread->in_irq)
 			bs_printf(out, "<intr> ");
 		else
@@ -161,7 +185,7 @@ int bs_debug_query(const char *text, const char *module, struct bs_error *error)
 			&unmatched);
 		result = -1;
 	}
-	bs_patch_jumps();
+	bs_mode()->follow_keys();
 	bs_thaw(flags);
 	return result;
 }

@@ -47,7 +47,7 @@ int bs_write_events(const char *list, bool append, struct bs_error *error)
 		write_word(bs_span("!*"), true);
 	bs_for_each_word(word, list)
 		write_word(word, true);
-	bs_patch_jumps();
+	bs_mode()->follow_keys();
 	bs_thaw(flags);
 	return 0;
 }

@@ -83,7 +83,7 @@ int bs_write_set(enum bs_set set, const char *list, bool append,
 		used |= bs_site_states[i].sets;
 	bs_state.active_sets = (bs_state.active_sets & ~BIT(set)) |
 			       (used & BIT(set));
-	bs_patch_sites();
+	bs_mode()->follow_settings();
 	bs_thaw(flags);
 	return result;
 }
@@ -93,7 +93,7 @@ void bs_restrict_set(enum bs_set set)
 	unsigned long flags = bs_freeze();
 
 	bs_state.active_sets |= BIT(set);
-	bs_patch_sites();
+	bs_mode()->follow_settings();
 	bs_thaw(flags);
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The graph tracer, for every entry and exit that its trampolines pass on. */
+/* The graph and function tracers, for every call that a hot path passes on. */
 #include <trace/tracer.h>
 
 #define EXIT_WORDS (sizeof(struct bs_exit_record) / 4)
@@ -9,10 +9,11 @@ static bool exit_is_wanted(const struct bs_cpu *cpu, u64 now)
 {
 	return bs_state.tracer == BS_HOOK_GRAPH &&
 	       cpu->top != cpu->thread->hidden &&
+	       cpu->top->time != BS_NEVER_ENTERED &&
 	       now - cpu->top->time >= bs_state.threshold;
 }
 
-static void pop_frame(struct bs_cpu *cpu, unsigned long value, bool abandoned)
+void bs_pop_frame(struct bs_cpu *cpu, unsigned long value, bool abandoned)
 {
 	struct bs_thread *thread = cpu->thread;
 	struct bs_frame *frame = cpu->top;
@@ -21,13 +22,13 @@ static void pop_frame(struct bs_cpu *cpu, unsigned long value, bool abandoned)
 	bs_seal_frames(cpu);
 	if (exit_is_wanted(cpu, now) &&
 	    bs_make_room(cpu, now, BS_LONG_HEADER_WORDS + EXIT_WORDS)) {
-		struct bs_exit_record *record = (void *)bs_take_room(
-			cpu, now, BS_LONG_EXIT, EXIT_WORDS);
+		struct bs_exit_record *record = (void *)bs_payload(cpu);
 
 		record->ip = frame->ip;
 		record->abandoned = abandoned;
 		bs_put64(record->entry_time, frame->time);
 		bs_put64(record->value, value);
+		bs_commit_long(cpu, now, BS_LONG_EXIT, EXIT_WORDS);
 	} else {
 		/* A reader follows the depth from record to record. */
 		bs_end_context(cpu);
@@ -42,84 +43,63 @@ static void pop_frame(struct bs_cpu *cpu, unsigned long value, bool abandoned)
 	bs_set_limits(cpu);
 }
 
-unsigned long bs_exit(unsigned long value, unsigned long sp)
+struct bs_frame *bs_close_call(struct bs_cpu *cpu, unsigned long value,
+			       unsigned long sp)
 {
-	struct bs_cpu *cpu = bs_this_cpu();
 	struct bs_frame *frame = cpu->top;
 
-	for (;; frame--) {
-		/* Stacks were switched behind our back; there is no way home. */
-		if (frame == cpu->thread->frames)
-			__builtin_trap();
-		if (bs_frame_sp(frame) == sp)
-			break;
-	}
+	while (frame != cpu->thread->frames && bs_frame_sp(frame) != sp)
+		frame--;
+	if (frame == cpu->thread->frames)
+		return NULL;
 	while (cpu->top != frame)
-		pop_frame(cpu, 0, true);
-	pop_frame(cpu, value, false);
-	return frame->ret;
-}
-
-void bs_exit_thread(void)
-{
-	struct bs_cpu *cpu = bs_this_cpu();
-
-	while (cpu->top != cpu->thread->frames)
-		pop_frame(cpu, 0, true);
-	bs_mute(true);
-}
-
-/*
- * A call that is no deeper than an open one shows that a longjmp left that
- * one, unless it is its tail call. Only addresses on one stack compare.
- */
-static void close_abandoned(struct bs_cpu *cpu, const struct bs_regs *regs)
-{
-	const struct bs_thread *thread = cpu->thread;
-	bool tail_call = regs->ret == (unsigned long)bs_return_hook;
-
-	if (regs->sp > thread->stack_end)
-		return;
-	while (cpu->top != thread->frames &&
-	       bs_frame_sp(cpu->top) >= thread->stack_start &&
-	       bs_frame_sp(cpu->top) + tail_call <= regs->sp)
-		pop_frame(cpu, 0, true);
-}
-
-static struct bs_frame *push_frame(struct bs_cpu *cpu, struct bs_regs *regs)
-{
-	struct bs_frame *frame = ++cpu->top;
-
-	frame->ret = regs->ret;
-	frame->sp = regs->sp - BS_SP_BIAS;
-	regs->ret = (unsigned long)bs_return_hook;
+		bs_pop_frame(cpu, 0, true);
+	bs_pop_frame(cpu, value, false);
 	return frame;
 }
 
-/* Its exit will come to C. */
-static void push_sealed_frame(struct bs_cpu *cpu, struct bs_regs *regs, u64 now)
+/* A fault can come at any store, so a frame is whole before it is the top. */
+static void push_frame(struct bs_cpu *cpu, const struct bs_regs *regs,
+		       const u32 *record)
 {
-	struct bs_frame *frame;
+	struct bs_frame *frame = cpu->top + 1;
 
-	bs_seal_frames(cpu);
-	frame = cpu->floor = push_frame(cpu, regs);
-	frame->sp--;
-	frame->ip = regs->ip;
-	frame->time = now;
+	frame->ret = regs->ret;
+	frame->sp = regs->sp - BS_SP_BIAS - !record;
+	if (record)
+		frame->record = record;
+	else
+		frame->ip = regs->ip;
+	barrier();
+	cpu->top = frame;
 }
 
-static void push_unrecorded(struct bs_cpu *cpu, struct bs_regs *regs)
+/* Its exit will come to C. */
+static void push_sealed_frame(struct bs_cpu *cpu, const struct bs_regs *regs,
+			      u64 now)
 {
+	bs_seal_frames(cpu);
+	push_frame(cpu, regs, NULL);
+	cpu->floor = cpu->top;
+	cpu->top->time = now;
+}
+
+bool bs_push_unrecorded(struct bs_cpu *cpu, const struct bs_regs *regs)
+{
+	if (cpu->top == cpu->thread->frames + BS_MAX_DEPTH)
+		return false;
 	bs_end_context(cpu);
 	push_sealed_frame(cpu, regs, bs_counter());
+	return true;
 }
 
 /* Returns false if there was no room, and then the call is not hooked yet. */
-static bool record_entry(struct bs_cpu *cpu, struct bs_regs *regs)
+static bool record_entry(struct bs_cpu *cpu, const struct bs_regs *regs)
 {
 	/* An entry is accepted only with room for its frame; see graph_bound. */
 	size_t words = BS_LONG_HEADER_WORDS + sizeof(struct bs_frame) / 4;
-	bool args = bs_has_option(BS_OPT_ARGS);
+	/* By the time of a compiled-in call, the arguments may be anywhere. */
+	bool args = bs_has_option(BS_OPT_ARGS) && !bs_state.only_cpu;
 	u64 now = bs_counter();
 	u32 *record;
 
@@ -128,23 +108,24 @@ static bool record_entry(struct bs_cpu *cpu, struct bs_regs *regs)
 
 	record = cpu->head;
 	if (args) {
-		u32 *payload = bs_take_room(cpu, now, BS_LONG_ENTRY,
-					    ARGS_WORDS);
+		u32 *payload = bs_payload(cpu);
 
 		payload[0] = regs->ip;
 		for (size_t i = 0; i < BS_NR_ARGS; i++)
 			bs_put64(payload + 1 + 2 * i, regs->args[i]);
+		bs_commit_long(cpu, now, BS_LONG_ENTRY, ARGS_WORDS);
 		push_sealed_frame(cpu, regs, now);
 	} else {
 		record[0] = (u32)now << BS_TAG_BITS | BS_TAG_ENTRY;
 		record[1] = regs->ip;
-		cpu->head += 2;
-		push_frame(cpu, regs)->record = record;
+		bs_commit(cpu, record + 2);
+		push_frame(cpu, regs, record);
 	}
 	return true;
 }
 
-static void enter(struct bs_cpu *cpu, struct bs_regs *regs, unsigned int sets)
+static void enter(struct bs_cpu *cpu, const struct bs_regs *regs,
+		  unsigned int sets)
 {
 	struct bs_thread *thread = cpu->thread;
 	size_t depth = cpu->top - thread->frames;
@@ -163,21 +144,37 @@ static void enter(struct bs_cpu *cpu, struct bs_regs *regs, unsigned int sets)
 	}
 
 	if (hides) {
-		push_unrecorded(cpu, regs);
+		bs_push_unrecorded(cpu, regs);
 		thread->hidden = cpu->top;
 		return;
 	}
 	if (bs_state.threshold_ns || !record_entry(cpu, regs))
-		push_unrecorded(cpu, regs);
+		bs_push_unrecorded(cpu, regs);
 	if (needs_root) {
 		bs_seal_frames(cpu);
 		thread->root = cpu->top;
 	}
 }
 
-void bs_graph_entry(struct bs_cpu *cpu, struct bs_regs *regs, unsigned int sets)
+bool bs_graph_entry(struct bs_cpu *cpu, const struct bs_regs *regs,
+		    unsigned int sets)
 {
-	close_abandoned(cpu, regs);
+	const struct bs_frame *caller = cpu->top;
+
 	enter(cpu, regs, sets);
+	bs_set_limits(cpu);
+	return cpu->top != caller;
+}
+
+void bs_record_call(struct bs_cpu *cpu, u32 ip, u32 caller)
+{
+	u64 now = bs_counter();
+
+	if (!bs_make_room(cpu, now, 3))
+		return;
+	cpu->head[0] = (u32)now << BS_TAG_BITS | BS_TAG_CALL;
+	cpu->head[1] = ip;
+	cpu->head[2] = caller;
+	bs_commit(cpu, cpu->head + 3);
 	bs_set_limits(cpu);
 }

@@ -1,18 +1,46 @@
 // SPDX-License-Identifier: MIT
-/* Where trampolines and the firmware's scheduler enter the tracer. */
+/* Tracing with patched sites: its set-up, and what the trampolines pass on. */
 #include <trace/tracer.h>
 
-static void record_call(struct bs_cpu *cpu, const struct bs_regs *regs)
-{
-	u64 now = bs_counter();
+_Static_assert(sizeof(struct bs_globals) <= BS_STATE_SIZE &&
+		       sizeof(struct bs_cpu) <= BS_CPU_SIZE &&
+		       sizeof(struct bs_thread) <= BS_THREAD_SIZE,
+	       "the public header promises these sizes");
 
-	if (!bs_make_room(cpu, now, 3))
+void bs_init(void)
+{
+	static const struct bs_mode patched = { bs_patch_sites, bs_patch_jumps,
+						bs_measure_costs, bs_unwind };
+
+	bs_init_state(&patched);
+	bs_load_image();
+}
+
+void bs_use_cpu(struct bs_cpu *cpu)
+{
+	bs_set_this_cpu(cpu);
+}
+
+void bs_start(void)
+{
+	BS_CHANGE(bs_state.started = true);
+}
+
+/*
+ * A call that is no deeper than an open one shows that a longjmp left that
+ * one, unless it is its tail call. Only addresses on one stack compare.
+ */
+static void close_abandoned(struct bs_cpu *cpu, const struct bs_regs *regs)
+{
+	const struct bs_thread *thread = cpu->thread;
+	bool tail_call = regs->ret == (unsigned long)bs_return_hook;
+
+	if (regs->sp > thread->stack_end)
 		return;
-	cpu->head[0] = (u32)now << BS_TAG_BITS | BS_TAG_CALL;
-	cpu->head[1] = regs->ip;
-	cpu->head[2] = bs_real_return(regs->ret, regs->sp);
-	cpu->head += 3;
-	bs_set_limits(cpu);
+	while (cpu->top != thread->frames &&
+	       bs_frame_sp(cpu->top) >= thread->stack_start &&
+	       bs_frame_sp(cpu->top) + tail_call <= regs->sp)
+		bs_pop_frame(cpu, 0, true);
 }
 
 void bs_enter(struct bs_regs *regs, unsigned int hook)
@@ -28,73 +56,32 @@ void bs_enter(struct bs_regs *regs, unsigned int hook)
 		tracers = bs_site_tracers(sets);
 	}
 
-	if (tracers & BIT(BS_HOOK_STACK))
-		bs_check_stack(cpu, regs);
+	if (tracers & BIT(BS_HOOK_STACK) &&
+	    bs_is_deepest(cpu, regs->sp - BS_CALL_PUSH, cpu->thread->stack_end))
+		bs_unwind_entry(regs, bs_add_stack_row, &cpu->deepest);
 	if (sets & BS_SITE_TRIGGER)
 		bs_run_triggers(site, regs, false);
 	/* A preempted thread can arrive from the trampoline of a past tracer. */
 	tracers &= BIT(bs_state.tracer);
 	if (tracers & BIT(BS_HOOK_FUNCTION))
-		record_call(cpu, regs);
-	if (tracers & BIT(BS_HOOK_GRAPH))
-		bs_graph_entry(cpu, regs, sets);
+		bs_record_call(cpu, regs->ip,
+			       bs_real_return(regs->ret, regs->sp));
+	if (tracers & BIT(BS_HOOK_GRAPH)) {
+		close_abandoned(cpu, regs);
+		if (bs_graph_entry(cpu, regs, sets))
+			regs->ret = (unsigned long)bs_return_hook;
+	}
 	if (sets & BS_SITE_TRIGGER)
 		bs_run_triggers(site, regs, true);
 }
 
-void bs_init_thread(struct bs_thread *thread, u32 pid, const char *name,
-		    void *stack, size_t stack_size)
-{
-	memset(thread, 0, offsetof(struct bs_thread, frames));
-	thread->pid = pid;
-	memcpy(thread->name, name, bs_strnlen(name, BS_NAME_SIZE - 1));
-	thread->frames[0].sp = ~0UL;
-	thread->top = thread->frames;
-	thread->stack_start = (unsigned long)stack;
-	thread->stack_end = thread->stack_start + stack_size;
-	thread->stack_mark = thread->stack_end;
-}
-
-void bs_switch(struct bs_thread *next)
+unsigned long bs_exit(unsigned long value, unsigned long sp)
 {
 	struct bs_cpu *cpu = bs_this_cpu();
+	struct bs_frame *frame = bs_close_call(cpu, value, sp);
 
-	bs_end_context(cpu);
-	cpu->thread->top = cpu->top;
-	cpu->thread = next;
-	cpu->top = cpu->floor = next->top;
-	bs_load_stack_mark(cpu);
-}
-
-void bs_enter_trap(struct bs_context *context)
-{
-	struct bs_thread *thread = bs_this_cpu()->thread;
-
-	context->outer = thread->interrupted;
-	thread->interrupted = context;
-}
-
-void bs_leave_trap(struct bs_context *context)
-{
-	bs_this_cpu()->thread->interrupted = context->outer;
-}
-
-void bs_set_in_irq(bool in_irq)
-{
-	struct bs_cpu *cpu = bs_this_cpu();
-
-	bs_end_context(cpu);
-	cpu->thread->in_irq = in_irq;
-}
-
-bool bs_mute(bool muted)
-{
-	unsigned long flags = bs_irq_save();
-	struct bs_cpu *cpu = bs_this_cpu();
-	bool was_muted = cpu->thread->muted;
-
-	bs_end_context(cpu);
-	cpu->thread->muted = muted;
-	bs_irq_restore(flags);
-	return was_muted;
+	/* Stacks were switched behind our back; there is no way home. */
+	if (!frame)
+		__builtin_trap();
+	return frame->ret;
 }

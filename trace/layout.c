@@ -3,65 +3,6 @@
 #include <trace/layout.h>
 #include <trace/symbols.h>
 
-static void print_cost(struct bs_layout *layout)
-{
-	u64 ps = layout->costs[BS_COST_RECORD];
-	const char *use = "included in the durations";
-
-	if (layout->options & BIT(BS_OPT_NET_TIME))
-		use = layout->skips_calls ?
-			      "taken out of the durations; that of skipped calls is NOT" :
-			      "taken out of the durations whose entries are shown";
-	bs_printf(layout->out, "# cost: %llu.%03llu ns a record, %s\n",
-		  ps / 1000, ps % 1000, use);
-}
-
-void bs_print_header(struct bs_layout *layout, const struct bs_totals *totals)
-{
-	struct bs_out *out = layout->out;
-	u64 lost = totals->overwritten + totals->dropped;
-
-	bs_printf(out, "# tracer: %s\n#\n", layout->tracer);
-	bs_printf(out,
-		  "# entries-in-buffer/entries-written: %llu/%llu   #P:%u\n",
-		  totals->kept, totals->kept + lost, layout->nr_cpus);
-	bs_printf(out, "# lost: %llu records", lost);
-	if (lost)
-		bs_printf(out, " (%llu overwritten, %llu dropped)",
-			  totals->overwritten, totals->dropped);
-	if (totals->too_deep)
-		bs_printf(out, ", and %llu calls nested deeper than %d",
-			  totals->too_deep, BS_MAX_DEPTH);
-	bs_printf(out, "\n");
-	if (layout->graph)
-		print_cost(layout);
-	bs_printf(out, "#\n");
-
-	if (layout->graph) {
-		bs_print_graph_columns(layout);
-		return;
-	}
-	bs_printf(out,
-		  "#           TASK-PID     CPU#     TIMESTAMP  FUNCTION\n");
-	bs_printf(out, "#              | |         |         |         |\n");
-}
-
-void bs_print_lost(struct bs_layout *layout, unsigned int cpu, u64 count)
-{
-	bs_printf(layout->out, "CPU:%u [LOST %llu EVENTS]\n", cpu, count);
-}
-
-void bs_print_timestamp(struct bs_layout *layout, u64 time)
-{
-	u64 us = bs_ticks_to_ns(time - layout->epoch) / NSEC_PER_USEC;
-
-	if (layout->count_events)
-		bs_printf(layout->out, "%12llu", layout->ordinal);
-	else
-		bs_printf(layout->out, "%5llu.%06llu", us / 1000000,
-			  us % 1000000);
-}
-
 /* Keeps a message on its line, and its control codes from the terminal. */
 struct one_line {
 	struct bs_out out;
@@ -87,6 +28,79 @@ static void one_line_write(struct bs_out *out, const char *text, size_t size)
 		else
 			line->to->write(line->to, text, 1);
 	}
+}
+
+static void print_failure(struct bs_out *out, const struct bs_failure *failure)
+{
+	struct one_line line = { { one_line_write, false }, out, 0 };
+
+	bs_printf(out, failure->flags & BS_FAILURE_PREVIOUS_BOOT ?
+			       "# previous boot, ended by: " :
+			       "# stopped by: ");
+	bs_printf(&line.out, "%s", failure->cause);
+	bs_printf(out, "\n");
+}
+
+static void print_cost(struct bs_layout *layout)
+{
+	u64 ps = layout->costs[BS_COST_RECORD];
+	const char *use = "included in the durations";
+
+	if (layout->options & BIT(BS_OPT_NET_TIME))
+		use = layout->skips_calls ?
+			      "taken out of the durations; that of skipped calls is NOT" :
+			      "taken out of the durations whose entries are shown";
+	bs_printf(layout->out, "# cost: %llu.%03llu ns a record, %s\n",
+		  ps / 1000, ps % 1000, use);
+}
+
+void bs_print_header(struct bs_layout *layout, const struct bs_totals *totals)
+{
+	struct bs_out *out = layout->out;
+	u64 lost = totals->overwritten + totals->dropped;
+
+	bs_printf(out, "# tracer: %s\n#\n", layout->tracer);
+	if (layout->failure)
+		print_failure(out, layout->failure);
+	bs_printf(out,
+		  "# entries-in-buffer/entries-written: %llu/%llu   #P:%u\n",
+		  totals->kept, totals->kept + lost, layout->nr_cpus);
+	bs_printf(out, "# lost: %llu records", lost);
+	if (lost)
+		bs_printf(out, " (%llu overwritten, %llu dropped)",
+			  totals->overwritten, totals->dropped);
+	if (totals->too_deep)
+		bs_printf(out, ", and %llu calls nested deeper than %d",
+			  totals->too_deep, BS_MAX_DEPTH);
+	bs_printf(out, "\n");
+	if (layout->graph && layout->costs[BS_COST_RECORD])
+		print_cost(layout);
+	bs_printf(out, "#\n");
+
+	if (layout->graph) {
+		bs_print_graph_columns(layout);
+		return;
+	}
+	bs_printf(out,
+		  "#           TASK-PID     CPU#     TIMESTAMP  FUNCTION\n");
+	bs_printf(out, "#              | |         |         |         |\n");
+}
+
+void bs_print_lost(struct bs_layout *layout, unsigned int cpu, u64 count)
+{
+	bs_forget_open_calls(cpu);
+	bs_printf(layout->out, "CPU:%u [LOST %llu EVENTS]\n", cpu, count);
+}
+
+void bs_print_timestamp(struct bs_layout *layout, u64 time)
+{
+	u64 us = bs_ticks_to_ns(time - layout->epoch) / NSEC_PER_USEC;
+
+	if (layout->count_events)
+		bs_printf(layout->out, "%12llu", layout->ordinal);
+	else
+		bs_printf(layout->out, "%5llu.%06llu", us / 1000000,
+			  us % 1000000);
 }
 
 void bs_print_message(struct bs_out *out, const struct bs_event *event)
@@ -136,6 +150,19 @@ void bs_print_event(struct bs_layout *layout, const struct bs_event *event,
 		bs_print_graph_event(layout, event, exit);
 	else
 		print_flat_event(layout, event);
+}
+
+void bs_print_backtrace(struct bs_out *out, const char *indent,
+			const struct bs_stack_row *rows, unsigned int count)
+{
+	for (const struct bs_stack_row *row = rows; row < rows + count; row++) {
+		bs_printf(out, "%s", indent);
+		bs_print_location(out, bs_address(row->ip), row->exact);
+		bs_printf(out, "\n");
+		if (row->size)
+			bs_printf(out, "%s... %u more frames ...\n", indent,
+				  (u32)row->size);
+	}
 }
 
 void bs_print_stack(struct bs_out *out, const struct bs_backtrace *trace)

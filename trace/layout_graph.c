@@ -4,6 +4,27 @@
 #include <trace/symbols.h>
 
 #define PROC_WIDTH 14
+#define CACHED_THREADS 32
+
+/* What has been shown since the last header. */
+static struct shown_cpu {
+	bool seen, in_irq;
+	u32 irq_depth;
+	struct bs_context_record context;
+} cpus[BS_MAX_CPUS];
+
+/* A cache, by pid. */
+static struct shown_thread {
+	u64 spent; /* picoseconds that its records have cost so far */
+	u32 cpu;
+	struct bs_context_record
+		context; /* with the depth after its last call */
+	struct {
+		u32 stamp;
+		u32 ip; /* until it ends, or may have ended unseen */
+		u64 spent;
+	} open[BS_MAX_DEPTH];
+} threads[CACHED_THREADS];
 
 static bool shows(const struct bs_layout *layout, enum bs_option option)
 {
@@ -22,6 +43,8 @@ void bs_print_graph_columns(struct bs_layout *layout)
 		{ BS_OPT_DURATION, { "  DURATION   ", "   |   |     " } },
 	};
 
+	memset(cpus, 0, sizeof(cpus));
+	memset(threads, 0, sizeof(threads));
 	for (int row = 0; row < 2; row++) {
 		bs_printf(layout->out, "#");
 		for (size_t i = 0; i < ARRAY_SIZE(columns); i++)
@@ -102,7 +125,7 @@ static void begin_timed_line(struct bs_layout *layout,
 static void mark_irq(struct bs_layout *layout, const struct bs_event *event,
 		     bool in_irq)
 {
-	struct bs_layout_cpu *cpu = &layout->cpus[event->cpu];
+	struct shown_cpu *cpu = &cpus[event->cpu];
 
 	if (cpu->in_irq == in_irq)
 		return;
@@ -118,7 +141,7 @@ static void mark_switch(struct bs_layout *layout, const struct bs_event *event)
 {
 	static const char rule[] =
 		" ------------------------------------------";
-	struct bs_layout_cpu *cpu = &layout->cpus[event->cpu];
+	struct shown_cpu *cpu = &cpus[event->cpu];
 
 	if (cpu->seen && cpu->context.pid != event->context.pid) {
 		bs_printf(layout->out, "%s\n", rule);
@@ -199,16 +222,34 @@ static u64 duration(const struct bs_layout *layout, const struct bs_event *exit,
 	return shows(layout, BS_OPT_NET_TIME) ? ns - min(ns, cost / 1000) : ns;
 }
 
+static void forget_open_calls(struct shown_thread *thread)
+{
+	while (thread->context.depth)
+		thread->open[--thread->context.depth].ip = 0;
+}
+
+void bs_forget_open_calls(unsigned int cpu)
+{
+	for (size_t i = 0; i < CACHED_THREADS; i++)
+		if (threads[i].cpu == cpu)
+			forget_open_calls(&threads[i]);
+}
+
 /* A record's cost is taken to follow its time stamp. */
 static void print_entry_or_exit(struct bs_layout *layout,
 				const struct bs_event *event,
 				const struct bs_event *exit)
 {
 	/* Every CPU has its own thread 0. */
-	u32 slot = (event->context.pid ?: ~event->cpu) % BS_LAYOUT_THREADS;
-	struct bs_layout_thread *thread = &layout->threads[slot];
+	u32 slot = (event->context.pid ?: ~event->cpu) % CACHED_THREADS;
+	struct shown_thread *thread = &threads[slot];
 	__auto_type call = &thread->open[event->context.depth];
 
+	if (thread->context.pid != event->context.pid)
+		forget_open_calls(thread);
+	thread->cpu = event->cpu;
+	thread->context = event->context;
+	call->ip = 0;
 	if (exit) {
 		begin_timed_line(
 			layout, event,
@@ -219,7 +260,9 @@ static void print_entry_or_exit(struct bs_layout *layout,
 		thread->spent += bs_event_cost(layout, exit);
 	} else if (event->type == BS_EVENT_ENTRY) {
 		call->stamp = (u32)event->time ^ event->ip;
+		call->ip = event->ip;
 		call->spent = thread->spent;
+		thread->context.depth++;
 		begin_line(layout, event, "");
 		print_call(layout, event);
 		bs_printf(layout->out, " {\n");
@@ -263,7 +306,7 @@ void bs_print_graph_event(struct bs_layout *layout,
 			  const struct bs_event *event,
 			  const struct bs_event *exit)
 {
-	struct bs_layout_cpu *cpu = &layout->cpus[event->cpu];
+	struct shown_cpu *cpu = &cpus[event->cpu];
 	bool returns = exit || event->type == BS_EVENT_EXIT;
 	bool is_call = returns || event->type == BS_EVENT_ENTRY;
 	bool in_irq = event->context.in_irq;
@@ -281,4 +324,34 @@ void bs_print_graph_event(struct bs_layout *layout,
 	print_entry_or_exit(layout, event, exit);
 	if (returns && event->context.depth <= cpu->irq_depth)
 		mark_irq(layout, exit ?: event, false);
+}
+
+static void print_open_calls(struct bs_layout *layout,
+			     const struct shown_thread *thread)
+{
+	struct bs_event event = { .cpu = thread->cpu,
+				  .context = thread->context,
+				  .time = layout->failure->time };
+
+	while (event.context.depth) {
+		u32 ip = thread->open[--event.context.depth].ip;
+
+		if (!ip)
+			continue;
+		mark_switch(layout, &event);
+		begin_line(layout, &event, "");
+		bs_printf(layout->out, "/* still open: ");
+		bs_print_name(layout->out, bs_address(ip));
+		bs_printf(layout->out, "() */\n");
+	}
+}
+
+/* The thread that failed comes last, where a reader looks first. */
+void bs_print_open_calls(struct bs_layout *layout)
+{
+	for (int last = 0; layout->graph && layout->failure && last < 2; last++)
+		for (size_t i = 0; i < CACHED_THREADS; i++)
+			if ((threads[i].context.pid == layout->failure->pid) ==
+			    last)
+				print_open_calls(layout, &threads[i]);
 }

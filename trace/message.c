@@ -5,23 +5,6 @@
 #define SHORT_WORDS 5 /* a site and two arguments */
 #define MAX_ARGS 16
 
-void bs_write_record(enum bs_long_type type, const u32 *payload, size_t words)
-{
-	unsigned long flags = bs_irq_save();
-	struct bs_cpu *cpu = bs_this_cpu();
-	u64 now = bs_counter();
-
-	if (bs_make_room(cpu, now, BS_LONG_HEADER_WORDS + words)) {
-		u32 *to = bs_take_room(cpu, now, type, words);
-
-		while (words--)
-			*to++ = *payload++;
-		if (!cpu->deadline)
-			bs_set_limits(cpu);
-	}
-	bs_irq_restore(flags);
-}
-
 /* Returns the words that it took. A string that is cut short ends in "...". */
 static size_t copy_string(u32 *to, size_t room, const char *text, size_t limit)
 {
@@ -43,7 +26,7 @@ void bs_message(struct bs_message_site *site, const u64 *args)
 	size_t words = 0;
 	bool plain = true;
 
-	payload[words++] = (unsigned long)site;
+	payload[words++] = bs_recorded((unsigned long)site);
 	for (const char *p = site->format; *p && args < args_end;) {
 		struct bs_spec spec;
 		size_t numbers;
@@ -67,7 +50,9 @@ void bs_message(struct bs_message_site *site, const u64 *args)
 		args++;
 		plain = false;
 	}
-	WRITE_ONCE(site->plain, plain);
+	/* Only bs_message2() asks, and without it the site may be in ROM. */
+	if (!bs_state.only_cpu)
+		WRITE_ONCE(site->plain, plain);
 	bs_write_record(BS_LONG_MESSAGE, payload, words);
 }
 
@@ -86,7 +71,7 @@ static noinline void slow_message2(struct bs_message_site *site, u64 a, u64 b,
 	}
 }
 
-/* A hot path: with its one call in tail position, it needs no frame. */
+/* A hot path, for patched images: with its one call in tail position, it needs no frame. */
 void bs_message2(struct bs_message_site *site, u64 a, u64 b)
 {
 	unsigned long flags = bs_irq_save();
@@ -100,10 +85,11 @@ void bs_message2(struct bs_message_site *site, u64 a, u64 b)
 		slow_message2(site, a, b, flags);
 		return;
 	}
-	payload = bs_take_room(cpu, now, BS_LONG_MESSAGE, SHORT_WORDS);
+	payload = bs_payload(cpu);
 	payload[0] = (unsigned long)site;
 	bs_put64(payload + 1, a);
 	bs_put64(payload + 3, b);
+	bs_commit_long(cpu, now, BS_LONG_MESSAGE, SHORT_WORDS);
 	bs_irq_restore(flags);
 }
 
@@ -114,7 +100,7 @@ void bs_text(const struct bs_message_site *site, const char *format, ...)
 	struct bs_buffer buffer;
 	va_list args;
 
-	payload[0] = (unsigned long)site;
+	payload[0] = bs_recorded((unsigned long)site);
 	va_start(args, format);
 	bs_vprintf(bs_buffer(&buffer, text, sizeof(payload) - 4), format, args);
 	va_end(args);

@@ -6,38 +6,13 @@
 #include <trace/lines.h>
 #include <trace/tracer.h>
 
-#define ITEMS_PER_BLOCK 64
+#define PAGES_PER_SIGN_OF_LIFE 256
 #define SEEN_SIZE 1024
 
 static struct bs_lines lines;
-static unsigned int nr_items;
+static struct bs_layout layout;
 /* Sites and enumerations that went out lately. A repeat only wastes a line. */
 static u32 seen[SEEN_SIZE];
-
-static void end_items(void)
-{
-	if (!nr_items)
-		return;
-	bs_code_item(&lines.coder, &(struct bs_item){ BS_ITEM_END }, NULL);
-	bs_end_block(&lines);
-	nr_items = 0;
-}
-
-static void put_item(struct bs_item *item)
-{
-	if (!nr_items++)
-		bs_begin_block(&lines, BS_BLOCK_ITEMS);
-	bs_code_item(&lines.coder, item, NULL);
-	if (nr_items == ITEMS_PER_BLOCK)
-		end_items();
-}
-
-#define PUT(kind, string, ...)                                            \
-	put_item(&(struct bs_item){ kind,                                 \
-				    ARRAY_SIZE(((u64[]){ __VA_ARGS__ })), \
-				    1,                                    \
-				    { __VA_ARGS__ },                      \
-				    { string } })
 
 static bool is_new(u32 key)
 {
@@ -57,8 +32,8 @@ static void put_enumeration(u32 type)
 	if (!index || !is_new(index << 1 | 1))
 		return;
 	for (u32 i = 0; i < bs_types[index]; i++, row += 3)
-		PUT(BS_ITEM_ENUMERATOR, bs_names + row[2], index, i,
-		    bs_get64(row));
+		BS_PUT(&lines, BS_ITEM_ENUMERATOR, bs_names + row[2], index, i,
+		       bs_get64(row));
 }
 
 static void put_symbol(u64 address)
@@ -85,7 +60,7 @@ static void put_symbol(u64 address)
 		item.strings[item.nr_strings++] = bs_names +
 						  signature[2 + 2 * i];
 	}
-	put_item(&item);
+	bs_put_item(&lines, &item);
 }
 
 static void put_names(const struct bs_event *event)
@@ -94,12 +69,9 @@ static void put_names(const struct bs_event *event)
 		const struct bs_message_site *site = bs_message_site(event->ip);
 
 		if (is_new(event->ip))
-			put_item(&(struct bs_item){
-				BS_ITEM_SITE,
-				2,
-				2,
-				{ event->ip, site->named },
-				{ site->origin, site->format ?: "" } });
+			BS_PUT(&lines, BS_ITEM_SITE,
+			       BS_STRINGS(site->origin, site->format ?: ""),
+			       event->ip, site->named);
 	} else if (event->type != BS_EVENT_EXIT ||
 		   event->costs & BIT(BS_COST_LONG_EXIT)) {
 		put_symbol(bs_address(event->ip));
@@ -113,12 +85,23 @@ static void put_names(const struct bs_event *event)
 				   (event->type == BS_EVENT_STACK));
 }
 
+static void put_cpu(const struct bs_cpu *cpu)
+{
+	BS_PUT(&lines, BS_ITEM_CPU, "", cpu->id, cpu->cursor.wanted,
+	       cpu->cursor.end_ordinal);
+}
+
 static void put_names_in_ring(struct bs_cpu *cpu)
 {
 	struct bs_cursor *cursor = &cpu->cursor;
 	u32 first_seq = cursor->seq;
 
 	while (bs_copy_page(cpu)) {
+		/* A large ring with few names must not look like a hang. */
+		if (!((cursor->seq - first_seq) % PAGES_PER_SIGN_OF_LIFE)) {
+			put_cpu(cpu);
+			bs_end_items(&lines);
+		}
 		bs_decode_start(&cursor->decoder, cursor->copy.data,
 				cursor->copy.words);
 		while (bs_decode_next(&cursor->decoder, &cursor->next) > 0)
@@ -132,16 +115,17 @@ static void put_stages(const struct bs_boot *boot)
 	for (unsigned int i = 0; i < boot->nr_stages; i++) {
 		const struct bs_stage *stage = &boot->stages[i];
 
-		PUT(BS_ITEM_STAGE, stage->name, i, stage->start, stage->end,
-		    stage->steps);
+		BS_PUT(&lines, BS_ITEM_STAGE, stage->name, i, stage->start,
+		       stage->end, stage->steps);
 	}
 	for (unsigned int i = 0; i < boot->nr_steps; i++) {
 		const struct bs_step *step = &boot->steps[i];
 
-		put_symbol((unsigned long)step->function);
-		PUT(BS_ITEM_STEP, "", i, step->start, step->end,
-		    bs_image_offset((unsigned long)step->function),
-		    (u32)step->result);
+		put_symbol(
+			bs_address(bs_recorded((unsigned long)step->function)));
+		BS_PUT(&lines, BS_ITEM_STEP, "", i, step->start, step->end,
+		       bs_image_offset((unsigned long)step->function),
+		       (u32)step->result);
 	}
 }
 
@@ -150,55 +134,53 @@ static void put_stack(const struct bs_backtrace *stack)
 	for (unsigned int i = 0; i < stack->count; i++) {
 		put_symbol(bs_address(stack->rows[i].ip) -
 			   !stack->rows[i].exact);
-		PUT(BS_ITEM_FRAME, "", i, stack->rows[i].ip,
-		    stack->rows[i].size, stack->rows[i].exact);
+		BS_PUT(&lines, BS_ITEM_FRAME, "", i, stack->rows[i].ip,
+		       stack->rows[i].size, stack->rows[i].exact);
 	}
+}
+
+static void put_failure(const struct bs_failure *failure,
+			const struct bs_log *log)
+{
+	for (u32 i = 0; i < failure->nr_rows; i++)
+		put_symbol(bs_address(failure->rows[i].ip) -
+			   !failure->rows[i].exact);
+	bs_put_failure(&lines, failure, log);
 }
 
 static void put_description(const struct bs_boot *boot,
 			    const struct bs_totals *totals,
 			    const struct bs_backtrace *stack, u64 now)
 {
-	const struct bs_layout *l = &bs_layout;
+	const struct bs_layout *l = &layout;
 
 	memset(seen, 0, sizeof(seen));
 	memset(bs_symbol_marks, 0, bs_nr_symbols);
-	PUT(BS_ITEM_HEADER, l->tracer, bs_image.word_size, bs_image.base,
-	    bs_image.hz, bs_state.init_time, now, l->nr_cpus, l->options,
-	    l->epoch, l->count_events, l->skips_calls, totals->kept,
-	    totals->overwritten, totals->dropped, totals->too_deep, l->costs[0],
-	    l->costs[1], l->costs[2], l->costs[3]);
+	BS_PUT(&lines, BS_ITEM_HEADER, l->tracer, bs_image.word_size,
+	       bs_image.base, bs_image.hz, bs_state.init_time, now, l->nr_cpus,
+	       l->options, l->epoch, l->count_events, l->skips_calls,
+	       totals->kept, totals->overwritten, totals->dropped,
+	       totals->too_deep, l->costs[0], l->costs[1], l->costs[2],
+	       l->costs[3]);
 	bs_for_each_cpu(cpu)
-		PUT(BS_ITEM_CPU, "", cpu->id, cpu->cursor.wanted,
-		    cpu->cursor.end_ordinal);
-	put_stages(boot);
+		put_cpu(cpu);
+	BS_PUT(&lines, BS_ITEM_PROGRAM,
+	       BS_STRINGS(bs_state.name, bs_state.earlier, bs_state.build_id),
+	       !!bs_nr_symbols);
+	if (l->failure)
+		put_failure(l->failure, boot ? boot->log : NULL);
+	if (boot)
+		put_stages(boot);
 	put_stack(stack);
 	bs_for_each_cpu(cpu)
 		put_names_in_ring(cpu);
-	end_items();
+	bs_end_items(&lines);
 }
 
 static void find_text(const u32 *payload, size_t words, bool *is_text)
 {
-	size_t at = 1;
-
-	for (const char *p = bs_message_site(*payload)->format;
-	     *p && at < words;) {
-		struct bs_spec spec;
-
-		if (*p++ != '%')
-			continue;
-		p = bs_parse_spec(p, &spec);
-		at += 2 * bs_numbers_for(&spec);
-		if (spec.conversion != 's' || at >= words)
-			continue;
-		for (size_t left = bs_strnlen((const char *)(payload + at),
-					      (words - at) * 4) /
-					   4 +
-				   1;
-		     left && at < words; left--)
-			is_text[at++] = true;
-	}
+	bs_find_strings(bs_message_site(*payload)->format, payload, words,
+			is_text);
 }
 
 static void put_pages(struct bs_cpu *cpu)
@@ -215,13 +197,16 @@ static void put_pages(struct bs_cpu *cpu)
 
 void bs_dump_packed(struct bs_out *out, const struct bs_boot *boot)
 {
-	bool was_muted = bs_mute(true);
-	const struct bs_backtrace *stack = bs_deepest_stack();
 	struct bs_totals totals = { 0 };
-	u64 now = bs_counter();
+	const struct bs_backtrace *stack;
+	u64 now = bs_end_time();
+	bool was_muted;
 
-	memset(bs_layout.costs, 0, sizeof(bs_layout.costs));
-	bs_begin_reading(out, &totals);
+	layout.costs[BS_COST_RECORD] = 0;
+	was_muted = bs_begin_reading(&layout, &totals);
+	stack = bs_deepest_stack();
+	boot = boot ?: bs_state.boot;
+	lines.nr_items = 0;
 	lines.out = out;
 	lines.number = 0;
 	lines.coder.find_text = find_text;
@@ -232,5 +217,5 @@ void bs_dump_packed(struct bs_out *out, const struct bs_boot *boot)
 	put_description(boot, &totals, stack, now);
 	bs_begin_block(&lines, BS_BLOCK_END);
 	bs_end_block(&lines);
-	bs_mute(was_muted);
+	bs_end_reading(was_muted);
 }

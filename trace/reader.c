@@ -5,8 +5,6 @@
  */
 #include <trace/tracer.h>
 
-struct bs_layout bs_layout;
-
 bool bs_copy_page(struct bs_cpu *cpu)
 {
 	struct bs_cursor *cursor = &cpu->cursor;
@@ -20,13 +18,16 @@ bool bs_copy_page(struct bs_cpu *cpu)
 			continue;
 		if (++cursor->seq == cursor->end_seq && cursor->end_words)
 			cursor->copy.words = cursor->end_words;
+		cursor->copy.words = min(cursor->copy.words,
+					 (u32)ARRAY_SIZE(page->data));
 		return true;
 	}
 	return false;
 }
 
-void bs_begin_reading(struct bs_out *out, struct bs_totals *totals)
+bool bs_begin_reading(struct bs_layout *layout, struct bs_totals *totals)
 {
+	bool was_muted = bs_mute(true);
 	unsigned long flags = bs_freeze();
 
 	bs_for_each_cpu(cpu) {
@@ -49,99 +50,51 @@ void bs_begin_reading(struct bs_out *out, struct bs_totals *totals)
 	}
 	bs_thaw(flags);
 
-	bs_layout.out = out;
-	bs_layout.tracer = bs_tracer_name();
-	bs_layout.graph = bs_state.tracer == BS_HOOK_GRAPH;
-	bs_layout.options = bs_state.options;
-	bs_layout.nr_cpus = bs_state.nr_cpus;
-	bs_layout.epoch = bs_state.clock == BS_CLOCK_UPTIME ?
-				  bs_state.init_time :
-				  0;
-	bs_layout.count_events = bs_state.clock == BS_CLOCK_COUNTER;
-	bs_layout.skips_calls = bs_state.threshold_ns || bs_state.max_depth ||
-				bs_state.active_sets &
-					BIT(BS_SET_GRAPH_NOTRACE);
-	if (bs_layout.graph && !bs_layout.costs[BS_COST_RECORD])
-		bs_measure_costs(bs_layout.costs);
+	WRITE_ONCE(bs_state.dump_start, bs_counter());
+	bs_load_image();
+	layout->tracer = bs_state.tracer_name;
+	layout->graph = bs_state.tracer == BS_HOOK_GRAPH;
+	layout->options = bs_state.options;
+	layout->nr_cpus = bs_state.nr_cpus;
+	layout->epoch = bs_state.epoch;
+	layout->count_events = bs_state.counts_events;
+	layout->skips_calls = bs_state.skips_calls;
+	layout->failure = *bs_state.failure.cause ? &bs_state.failure : NULL;
+	if (layout->graph && !layout->costs[BS_COST_RECORD] &&
+	    !bs_state.distrusts_messages)
+		bs_mode()->measure_costs(layout->costs);
+	return was_muted;
 }
 
-static bool load(struct bs_merge *merge, struct bs_cursor *cursor)
+void bs_end_reading(bool was_muted)
 {
-	return bs_copy_page(container_of(cursor, struct bs_cpu, cursor));
-}
+	unsigned long held = bs_hold();
 
-static void describe(struct bs_merge *merge, struct bs_event *event)
-{
-	const struct bs_message_site *site = bs_message_site(event->ip);
-
-	event->origin = site->origin;
-	event->format = site->format;
-	event->named = site->named;
-}
-
-static bool print_event(struct bs_merge *merge, const struct bs_event *event,
-			const struct bs_event *exit)
-{
-	bs_print_event(&bs_layout, event, exit);
-	return !bs_layout.out->closed;
-}
-
-static void print_lost(struct bs_merge *merge, unsigned int cpu, u64 count)
-{
-	bs_print_lost(&bs_layout, cpu, count);
-}
-
-static void print_records(void)
-{
-	static struct bs_merge merge = { .load = load,
-					 .describe = describe,
-					 .event = print_event,
-					 .lost = print_lost };
-
-	merge.nr_cpus = 0;
-	bs_for_each_cpu(cpu)
-		merge.cursors[merge.nr_cpus++] = &cpu->cursor;
-	bs_merge(&merge);
-}
-
-void bs_dump_text(struct bs_out *out)
-{
-	bool was_muted = bs_mute(true);
-	struct bs_totals totals = { 0 };
-
-	memset(&bs_layout, 0, sizeof(bs_layout));
-	bs_begin_reading(out, &totals);
-	bs_print_header(&bs_layout, &totals);
-	print_records();
+	bs_state.dump_ticks = bs_dump_ticks();
+	WRITE_ONCE(bs_state.dump_start, 0);
+	bs_release(held);
 	bs_mute(was_muted);
 }
 
-/* The layout carries over, so that successive calls read as one stream. */
-void bs_drain_text(struct bs_out *out)
+u64 bs_dump_ticks(void)
 {
-	bool was_muted = bs_mute(true);
-	struct bs_totals totals = { 0 };
-	unsigned long flags;
+	u64 start = READ_ONCE(bs_state.dump_start);
 
-	bs_begin_reading(out, &totals);
-	print_records();
+	return bs_state.dump_ticks + (start ? bs_counter() - start : 0);
+}
 
-	flags = bs_freeze();
-	bs_for_each_cpu(cpu) {
-		const struct bs_cursor *cursor = &cpu->cursor;
+/* A firmware's data can lie on either side of its code. */
+const struct bs_message_site *bs_message_site(u32 recorded)
+{
+	static const struct bs_message_site unread = {
+		.origin = "(unknown)",
+		.format = "(a message that is not safe to read)",
+	};
 
-		/* A record that was fetched but not printed stays. */
-		bs_consume(cpu, cursor->valid ?
-					cursor->wanted - 1 - cursor->lost :
-					cursor->end_ordinal);
-		cpu->cursor.lost = cpu->ring.dropped;
-		cpu->ring.dropped = 0;
-	}
-	bs_thaw(flags);
-	bs_for_each_cpu(cpu)
-		if (cpu->cursor.lost)
-			bs_print_lost(&bs_layout, cpu->id, cpu->cursor.lost);
-	bs_mute(was_muted);
+	if (bs_state.distrusts_messages)
+		return &unread;
+	return (const void *)((unsigned long)bs_image_start +
+			      (s32)(recorded - bs_state.base));
 }
 
 bool bs_has_records(void)

@@ -24,7 +24,6 @@
 #define BS_MAX_CPUS 64
 #define BS_MAX_DEPTH 256
 #define BS_MAX_ARGS 8
-#define BS_NAME_SIZE 16
 
 #ifndef __ASSEMBLER__
 #include <trace/base.h>

@@ -64,6 +64,8 @@ void bs_set_limits(struct bs_cpu *cpu)
 		cpu->event_bound = end + (unsigned long)cpu->floor;
 		cpu->graph_bound = min(cpu->event_bound,
 				       head + min(deepest, cpu->skip_from));
+		if (bs_state.graph_in_c)
+			cpu->graph_bound = 0;
 		cpu->call_end = bs_state.tracer == BS_HOOK_FUNCTION ? end : 0;
 		cpu->deadline = cpu->time_base + BIT(BS_TIME_BITS);
 	}
@@ -105,16 +107,20 @@ u64 bs_oldest_record(const struct bs_cpu *cpu)
 	return bs_page(ring, ring->first_seq)->records_before;
 }
 
-static void close_page(struct bs_cpu *cpu)
+/* This and the next keep the ring readable after each store. */
+void bs_close_page(struct bs_cpu *cpu)
 {
 	struct bs_ring *ring = &cpu->ring;
 
 	if (ring->open) {
 		ring->open->words = cpu->head - ring->open->data;
 		ring->written = bs_records_written(cpu);
+		if (bs_state.persists)
+			bs_persist_page(cpu, ring->open);
+		barrier();
 		ring->open = NULL;
 	}
-	cpu->head = ring->scribble;
+	bs_commit(cpu, ring->scribble);
 }
 
 static bool open_page(struct bs_cpu *cpu)
@@ -129,12 +135,16 @@ static bool open_page(struct bs_cpu *cpu)
 	}
 	page = bs_page(ring, ring->next_seq);
 	/* A reader that copied any new word also finds the new number. */
-	WRITE_ONCE(page->seq, ring->next_seq++);
+	WRITE_ONCE(page->seq, ring->next_seq);
 	__atomic_thread_fence(__ATOMIC_RELEASE);
 	page->records_before = ring->written;
-	ring->open = page;
-	cpu->head = page->data;
+	page->words = 0;
 	cpu->tally = 0;
+	bs_commit(cpu, page->data);
+	barrier();
+	ring->open = page;
+	barrier();
+	ring->next_seq++;
 	return true;
 }
 
@@ -149,24 +159,47 @@ bool bs_begin_context(struct bs_cpu *cpu, u64 now, size_t words)
 
 	words += BS_LONG_HEADER_WORDS + CONTEXT_WORDS;
 	if (!cpu->ring.open || cpu->head + words >= page_end(cpu->ring.open)) {
-		close_page(cpu);
+		bs_close_page(cpu);
 		if (!open_page(cpu)) {
 			cpu->ring.dropped++;
 			return false;
 		}
 	}
 
-	record = (void *)bs_take_room(cpu, now, BS_LONG_CONTEXT, CONTEXT_WORDS);
+	record = (void *)bs_payload(cpu);
 	bs_put64(record->time, now);
 	record->pid = thread->pid;
 	record->depth = cpu->top - thread->frames;
 	record->in_irq = thread->in_irq;
-	__builtin_memcpy(record->name,
-			 __builtin_assume_aligned(thread->name, 4),
-			 BS_NAME_SIZE);
+	/* By words, as the firmware's own memcpy() may use any register. */
+#pragma GCC unroll 4
+	for (size_t i = 0; i < BS_NAME_SIZE / 4; i++)
+		((volatile u32 *)record->name)[i] =
+			((const u32 *)thread->name)[i];
+	bs_commit_long(cpu, now, BS_LONG_CONTEXT, CONTEXT_WORDS);
 	cpu->time_base = now;
 	cpu->has_context = true;
 	return true;
+}
+
+void bs_write_record(enum bs_long_type type, const u32 *payload, size_t words)
+{
+	unsigned long held = bs_hold();
+	struct bs_cpu *cpu = bs_my_cpu();
+	u64 now = bs_counter();
+
+	if (bs_interrupted_tracer(held)) {
+		cpu->ring.dropped += bs_may_record(cpu);
+	} else if (bs_make_room(cpu, now, BS_LONG_HEADER_WORDS + words)) {
+		volatile u32 *to = bs_payload(cpu);
+
+		for (size_t i = 0; i < words; i++)
+			to[i] = payload[i];
+		bs_commit_long(cpu, now, type, words);
+		if (!cpu->deadline)
+			bs_set_limits(cpu);
+	}
+	bs_release(held);
 }
 
 /* Forgets the records before @ordinal, and frees the pages that held only them. */
@@ -184,7 +217,7 @@ void bs_clear_ring(struct bs_cpu *cpu)
 {
 	struct bs_ring *ring = &cpu->ring;
 
-	close_page(cpu);
+	bs_close_page(cpu);
 	ring->first_seq = ring->next_seq;
 	ring->consumed = ring->written;
 	ring->dropped = 0;
@@ -194,11 +227,11 @@ void bs_clear_ring(struct bs_cpu *cpu)
 void bs_set_buffer(struct bs_cpu *cpu, void *memory, size_t size)
 {
 	unsigned long flags = bs_freeze();
-	struct bs_ring *ring = &cpu->ring, old;
+	struct bs_ring new, old, *ring = &new;
 	u32 kept, old_count;
 
-	close_page(cpu);
-	old = *ring;
+	bs_close_page(cpu);
+	old = new = cpu->ring;
 	ring->pages = memory;
 	ring->nr_pages = size / BS_PAGE_SIZE;
 	old_count = old.next_seq - old.first_seq;
@@ -215,5 +248,6 @@ void bs_set_buffer(struct bs_cpu *cpu, void *memory, size_t size)
 	}
 	for (u32 seq = ring->first_seq; seq != ring->next_seq; seq++)
 		memcpy(bs_page(ring, seq), bs_page(&old, seq), BS_PAGE_SIZE);
+	cpu->ring = new;
 	bs_thaw(flags);
 }

@@ -13,7 +13,7 @@ void bs_load_stack_mark(struct bs_cpu *cpu)
 	cpu->stack_mark = thread->stack_mark + BS_CALL_PUSH;
 }
 
-static void add_row(void *arg, unsigned long pc, bool exact, size_t size)
+void bs_add_stack_row(void *arg, unsigned long pc, bool exact, size_t size)
 {
 	struct bs_backtrace *trace = arg;
 
@@ -23,7 +23,7 @@ static void add_row(void *arg, unsigned long pc, bool exact, size_t size)
 		trace->truncated = true;
 		return;
 	}
-	trace->rows[trace->count].ip = pc;
+	trace->rows[trace->count].ip = bs_recorded(pc);
 	trace->rows[trace->count].exact = exact;
 	trace->rows[trace->count++].size = size;
 }
@@ -46,38 +46,37 @@ unsigned long bs_stack_peak(void)
 	return peak;
 }
 
-void bs_check_stack(struct bs_cpu *cpu, const struct bs_regs *regs)
+bool bs_is_deepest(struct bs_cpu *cpu, unsigned long sp, unsigned long end)
 {
 	struct bs_thread *thread = cpu->thread;
-	unsigned long sp = regs->sp - BS_CALL_PUSH,
-		      used = thread->stack_end - sp;
+	unsigned long used = end - sp;
 
 	if (sp >= thread->stack_mark || sp < thread->stack_start ||
 	    thread->muted)
-		return;
+		return false;
 	thread->stack_mark = sp;
 	bs_load_stack_mark(cpu);
 	thread->stack_peak = max(thread->stack_peak, used);
 	cpu->stack_peak = max(cpu->stack_peak, used);
 	if (used <= bs_stack_max())
-		return;
+		return false;
 
 	cpu->deepest.depth = 0;
 	cpu->deepest.count = 0;
 	cpu->deepest.truncated = false;
-	bs_unwind_entry(regs, add_row, &cpu->deepest);
+	return true;
 }
 
 unsigned long bs_stack_span(void)
 {
-	unsigned long flags = bs_irq_save();
-	struct bs_cpu *cpu = bs_this_cpu();
+	unsigned long held = bs_hold();
+	struct bs_cpu *cpu = bs_my_cpu();
 	struct bs_thread *thread = cpu->thread;
 	unsigned long used = thread->stack_end - thread->stack_mark;
 
 	thread->stack_mark = thread->stack_end;
 	bs_load_stack_mark(cpu);
-	bs_irq_restore(flags);
+	bs_release(held);
 	return used;
 }
 
@@ -111,5 +110,6 @@ const struct bs_backtrace *bs_deepest_stack(void)
 
 void bs_show_deepest_stack(struct bs_out *out)
 {
+	bs_load_image();
 	bs_print_stack(out, bs_deepest_stack());
 }

@@ -4,7 +4,8 @@
 
 static void mark(const struct bs_message_site *site, const char *name)
 {
-	u32 payload[1 + BS_NAME_SIZE / 4] = { (unsigned long)site };
+	u32 payload[1 + BS_NAME_SIZE / 4] = { bs_recorded(
+		(unsigned long)site) };
 	char *text = (char *)(payload + 1);
 
 	for (size_t i = 0; i < BS_NAME_SIZE - 1 && name[i]; i++)
@@ -55,9 +56,15 @@ static void show_span(struct bs_out *out, const char *name, u64 ticks,
 void bs_show_stages(struct bs_out *out, const struct bs_stage *stages,
 		    unsigned int count)
 {
+	if (!stages) {
+		stages = bs_state.boot->stages;
+		count = bs_state.boot->nr_stages;
+	}
+	bs_load_image();
 	bs_printf(out, "#  N  LEVEL    INITCALLS         DURATION\n");
 	show_span(out, "firmware", bs_state.init_time,
-		  "before the kernel was entered");
+		  *bs_state.name ? "before tracing began" :
+				   "before the kernel was entered");
 	if (count)
 		show_span(out, "setup", stages->start - bs_state.init_time,
 			  "from then to the levels");
@@ -66,7 +73,8 @@ void bs_show_stages(struct bs_out *out, const struct bs_stage *stages,
 		const struct bs_stage *stage = &stages[i];
 
 		bs_printf(out, "%4u  %-8s %9u", i, stage->name, stage->steps);
-		show_duration(out, (stage->end ?: bs_counter()) - stage->start);
+		show_duration(out,
+			      (stage->end ?: bs_end_time()) - stage->start);
 		if (stage->steps)
 			bs_printf(out, "first=%ps last=%ps", stage->first,
 				  stage->last);

@@ -6,6 +6,7 @@
 #ifndef TRACE_TABLES_H
 #define TRACE_TABLES_H
 
+#include <bootscope/sites.h>
 #include <trace/base.h>
 
 struct bs_symbol {
@@ -75,7 +76,7 @@ struct bs_debug_file {
 	u32 name, module;
 };
 
-/* What pr_debug() tells mktables. It is not loaded. */
+/* What pr_debug() tells mktables. It is loaded only where that is not used. */
 enum {
 	BS_NOTE_KEY,
 	BS_NOTE_MODULE,
@@ -103,6 +104,7 @@ extern const u32 bs_nr_symbols, bs_nr_sites, bs_nr_unwind_rules,
 	bs_nr_debug_functions, bs_nr_debug_files;
 
 /* Sections that the linker script gathers. Debug keys come first. */
+extern const struct bs_event_type_info bs_events_start[], bs_events_end[];
 extern u32 bs_keys_start[], bs_debug_keys_end[], bs_keys_end[];
 
 /*

@@ -10,6 +10,13 @@ size_t bs_strnlen(const char *text, size_t limit)
 	return length;
 }
 
+void bs_copy_text(char *to, size_t size, const char *text)
+{
+	/* Volatile, or this becomes a call of the firmware's traced memset(). */
+	for (volatile char *at = to; size--; at++)
+		*at = size && text && *text ? *text++ : '\0';
+}
+
 void bs_make_printable(char *text)
 {
 	for (; *text; text++)

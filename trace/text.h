@@ -5,20 +5,11 @@
 
 #include <trace/base.h>
 
-struct bs_out {
-	void (*write)(struct bs_out *out, const char *text, size_t size);
-	bool closed; /* nobody wants the rest */
-};
-
 /* Keeps what fits, always terminated; @length counts all that was written. */
 struct bs_buffer {
 	struct bs_out out;
 	char *text;
 	size_t size, length;
-};
-
-struct bs_error {
-	char text[256];
 };
 
 /* A piece of a longer string. Print one with "%.*s" and BS_SPAN(). */
@@ -63,6 +54,8 @@ void __printf(2, 3)
 	})
 
 size_t bs_strnlen(const char *text, size_t limit);
+/* Copies what fits of @text, which may be NULL, and clears the rest of @size. */
+void bs_copy_text(char *to, size_t size, const char *text);
 /* Turns control characters, which a terminal would obey, into question marks. */
 void bs_make_printable(char *text);
 struct bs_span bs_span(const char *text);

@@ -6,6 +6,8 @@
  */
 #include <trace/tracer.h>
 
+#define MAX_OVERFLOW (16UL << 20)
+
 unsigned long bs_real_return(unsigned long ret, unsigned long sp)
 {
 	const struct bs_cpu *cpu = bs_this_cpu();
@@ -32,8 +34,10 @@ static const struct bs_unwind_rule *find_rule(unsigned long pc)
 static unsigned long load(const struct bs_context *at, unsigned long address,
 			  unsigned long in_register)
 {
-	if (address < at->sp || address >= bs_this_cpu()->thread->stack_end ||
-	    address % sizeof(long))
+	const struct bs_thread *thread = bs_this_cpu()->thread;
+
+	if (address < max(at->sp, thread->stack_start) ||
+	    address >= thread->stack_end || address % sizeof(long))
 		return in_register;
 	return *(const unsigned long *)address;
 }
@@ -81,7 +85,9 @@ static void walk(struct bs_context at, bool exact, bs_visitor *visit, void *arg)
 	const struct bs_thread *thread = bs_this_cpu()->thread;
 	const struct bs_context *trap = thread->interrupted;
 
-	if (at.sp < thread->stack_start || at.sp > thread->stack_end) {
+	/* An overflow leaves sp below the stack, and the chain within it whole. */
+	if (at.sp + MAX_OVERFLOW < thread->stack_start ||
+	    at.sp > thread->stack_end) {
 		visit(arg, at.pc, exact, 0);
 		return;
 	}
@@ -127,26 +133,11 @@ void bs_unwind_entry(const struct bs_regs *regs, bs_visitor *visit, void *arg)
 	walk(caller, false, visit, arg);
 }
 
-static void show_frame(void *out, unsigned long pc, bool exact, size_t size)
+void bs_unwind(const struct bs_context *context, bool from_caller,
+	       bs_visitor *visit, void *arg)
 {
-	bs_printf(out, " ");
-	bs_print_location(out, pc, exact);
-	bs_printf(out, "\n");
-}
+	struct bs_context at = *context;
 
-noinline void bs_show_backtrace(struct bs_out *out,
-				const struct bs_context *context)
-{
-	unsigned long flags = bs_irq_save();
-	struct bs_context here = { 0 };
-
-	bs_printf(out, "Call Trace:\n");
-	if (context) {
-		walk(*context, true, show_frame, out);
-	} else {
-		bs_context_here(&here);
-		if (step(&here, true))
-			walk(here, false, show_frame, out);
-	}
-	bs_irq_restore(flags);
+	if (!from_caller || step(&at, true))
+		walk(at, !from_caller, visit, arg);
 }

@@ -5,6 +5,9 @@ arm64_triple := aarch64-linux-gnu
 arm64_cflags := -mgeneral-regs-only -mno-outline-atomics -mbranch-protection=none \
 	-mno-omit-leaf-frame-pointer
 arm64_trace_cflags := -fpatchable-function-entry=2
+arm64_mcount_cflags := -pg
+# Firmware may keep x18 for itself, and run with the MMU off.
+arm64_library_cflags := -ffixed-x18 -mstrict-align
 arm64_ldflags :=
 arm64_sources := boot/fdt.c boot/devicetree.c
 # QEMU passes a device tree to a raw image, and none to an ELF.

@@ -8,6 +8,8 @@ ppc64_triple := powerpc64le-linux-gnu
 ppc64_cflags := -mcpu=power8 -mabi=elfv2 -mcmodel=medium -msingle-pic-base \
 	-msoft-float -mno-altivec -mno-vsx -fomit-frame-pointer -fno-unroll-loops
 ppc64_trace_cflags := -fpatchable-function-entry=1
+ppc64_patched_cflags := -msingle-pic-base
+ppc64_mcount_cflags := -pg -mprofile-kernel
 ppc64_ldflags := -Wl,--no-multi-toc
 ppc64_link_env := PPC64_OOL_RESERVE=$(call quote,$(value PPC64_OOL_RESERVE))
 ppc64_sources := boot/fdt.c boot/devicetree.c

@@ -5,6 +5,8 @@ riscv_triple := riscv64-linux-gnu
 # Without the C extension, every instruction is patched by one aligned store.
 riscv_cflags := -march=rv64ima_zicsr_zifencei -mabi=lp64 -mcmodel=medany
 riscv_trace_cflags := -fpatchable-function-entry=2
+riscv_patched_cflags := $(filter -march=% -mabi=%,$(riscv_cflags))
+riscv_mcount_cflags := -pg
 # Distributions build libgcc for lp64d only. Its integer routines, which are all
 # that soft-float code can ask it for, are called the same way under lp64.
 riscv_ldflags := -Wl,--no-warn-mismatch

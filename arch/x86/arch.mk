@@ -9,6 +9,8 @@ x86_cflags := -mgeneral-regs-only -mno-red-zone -maccumulate-outgoing-args \
 	-mskip-rax-setup -fcf-protection=none
 # Not -pg -mfentry, with which every leaf sets up a frame: three instructions.
 x86_trace_cflags := -fpatchable-function-entry=5
+x86_patched_cflags := -mno-red-zone
+x86_mcount_cflags := -pg -mfentry
 x86_ldflags :=
 x86_sources :=
 x86_image := kernel.elf

@@ -3,8 +3,7 @@
 #ifndef BOOTSCOPE_SITES_H
 #define BOOTSCOPE_SITES_H
 
-#include <trace/base.h>
-#include <trace/nop.h>
+#include <bootscope/types.h>
 
 #define BS_NOTRACE                                 \
 	__attribute__((__no_instrument_function__, \
@@ -24,11 +23,20 @@
 #define BS_KEY_LINE_SHIFT 13
 #define BS_NO_CLASS 63
 
+#define BS_TABLE_ROW(name) \
+	__attribute__((__used__, __aligned__(sizeof(long)), __section__(name)))
+#define BS_KEY_IN(name) __attribute__((__used__, __section__(name)))
+
+#ifdef BS_PATCHED
+#ifndef BS_JUMP_NOP
+#include <trace/nop.h>
+#endif
+
 /* One nop while @key is off. */
 #define bs_key_on(key)                                              \
 	({                                                          \
 		__label__ on_;                                      \
-		bool taken_ = false;                                \
+		bs_bool taken_ = 0;                                 \
                                                                     \
 		__asm__ goto("1: " BS_JUMP_NOP "\n"                 \
 			     ".pushsection .bs_jump_notes, \"\"\n"  \
@@ -40,26 +48,31 @@
 			     : on_);                                \
 		if (0) {                                            \
 on_:                                                                \
-			taken_ = true;                              \
+			taken_ = 1;                                 \
 		}                                                   \
-		unlikely(taken_);                                   \
+		__builtin_expect(taken_, 0);                        \
 	})
+#define BS_FAST_ARGS 2
+#else
+#define bs_key_on(key) __builtin_expect(*(volatile bs_u32 *)&(key)&BS_KEY_ON, 0)
+#define BS_FAST_ARGS (-1) /* bs_message2() needs the per-CPU register */
+#endif
 
 /* A message is recorded as its site and raw arguments, and formatted later. */
 struct bs_message_site {
 	const char *origin, *format;
-	bool named; /* a static event, whose origin is its name */
-	bool plain; /* known to have no string to copy */
+	bs_bool named; /* a static event, whose origin is its name */
+	bs_bool plain; /* known to have no string to copy */
 };
 
-void bs_message(struct bs_message_site *site, const u64 *args);
-void bs_message2(struct bs_message_site *site, u64 a, u64 b);
+void bs_message(struct bs_message_site *site, const bs_u64 *args);
+void bs_message2(struct bs_message_site *site, bs_u64 a, bs_u64 b);
 /* For text that only exists at run time, so it is formatted at once. */
-void __printf(2, 3)
+void BS_FORMAT(2, 3)
 	bs_text(const struct bs_message_site *site, const char *format, ...);
 
 /* clang-format off */
-#define BS_WORD(x) ((u64)(__typeof__(__builtin_choose_expr(		\
+#define BS_WORD(x) ((bs_u64)(__typeof__(__builtin_choose_expr(		\
 	sizeof((void)0, (x)) > sizeof(long), 0ULL, 0UL)))(x))
 #define BS_WORDS(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, ...)	\
 	BS_WORD(a), BS_WORD(b), BS_WORD(c), BS_WORD(d), BS_WORD(e),	\
@@ -75,17 +88,17 @@ void __printf(2, 3)
 				 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0) }; \
 									\
 	_Static_assert(count_ <= 16, "a message takes 16 arguments at most"); \
-	if (count_ <= 2)						\
+	if (count_ <= BS_FAST_ARGS)						\
 		bs_message2(site, BS_TWO(_, ##__VA_ARGS__, 0, 0));	\
 	else								\
-		bs_message(site, (const u64[]){ BS_ALL(_, ##__VA_ARGS__, \
+		bs_message(site, (const bs_u64[]){ BS_ALL(_, ##__VA_ARGS__, \
 			0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0) }); \
 } while (0)
 
 #define bs_printk(fmt, ...) do {					\
 	static struct bs_message_site site_ = {				\
 		.origin = __func__,					\
-		.format = __builtin_constant_p(fmt) ? (fmt) : NULL,	\
+		.format = __builtin_constant_p(fmt) ? (fmt) : 0,	\
 	};								\
 									\
 	if (__builtin_constant_p(fmt) && site_.format)			\
@@ -96,55 +109,61 @@ void __printf(2, 3)
 
 struct bs_event_type_info {
 	const char *system;
-	u32 *key;
+	bs_u32 *key;
 	struct bs_message_site *site;
 };
 
 /* Declares an event, for bs_event() in the same file. */
 #define BS_EVENT(system_, name, fmt)					\
 	static const char bs_format_##name[] = fmt;			\
-	static u32 bs_key_##name __used __section(".bs_keys");		\
+	static bs_u32 bs_key_##name BS_KEY_IN(".bs_keys");		\
 	static struct bs_message_site bs_site_##name = {		\
-		.origin = #name, .format = bs_format_##name, .named = true, \
+		.origin = #name, .format = bs_format_##name, .named = 1, \
 	};								\
-	static const struct bs_event_type_info bs_event_##name __used	\
-	__aligned(sizeof(long)) __section(".table.bs_events")		\
+	static const struct bs_event_type_info bs_event_##name 		\
+		BS_TABLE_ROW(".table.bs_events")		\
 	__attribute__((__no_reorder__)) = {				\
 		#system_, &bs_key_##name, &bs_site_##name,		\
 	}
 
 #define bs_event(name, ...) do {					\
 	if (0)	/* only to have the format checked */			\
-		bs_text(NULL, bs_format_##name, ##__VA_ARGS__);		\
+		bs_text(0, bs_format_##name, ##__VA_ARGS__);		\
 	if (bs_key_on(bs_key_##name))					\
 		BS_RECORD(&bs_site_##name, ##__VA_ARGS__);		\
 } while (0)
 
+#ifndef KBUILD_MODNAME
+#define KBUILD_MODNAME "firmware"
+#endif
+
 /* Cold, so that a site that is off does not cost its function a frame. */
-void __attribute__((__cold__)) __printf(3, 4) bs_debug(const u32 *key, const char *subject,
+void __attribute__((__cold__)) BS_FORMAT(3, 4) bs_debug(const bs_u32 *key, const char *subject,
 			     const char *format, ...);
 
 /*
- * Only the key is loaded. mktables reads the note, and stores what sites share
- * once. @subject, unless NULL, is put before the message.
+ * Where there is mktables, only the key is loaded: it reads the note, and stores
+ * what sites share once. @subject, unless NULL, is put before the message.
  */
 #define BS_DEBUG(class, subject, fmt, ...) do {				\
 	_Static_assert((class) >= 0 && (class) <= BS_NO_CLASS,		\
 		       "a debug class is a number from 0 to 62");	\
 	_Static_assert(__LINE__ < 1 << (32 - BS_KEY_LINE_SHIFT),	\
 		       "a debug site's line number is too large");	\
-	static u32 key_ __used __section(".bs_debug_keys")		\
+	static bs_u32 key_ BS_KEY_IN(".bs_debug_keys")		\
 		__attribute__((__no_reorder__)) =			\
-		(u32)__LINE__ << BS_KEY_LINE_SHIFT |			\
+		(bs_u32)__LINE__ << BS_KEY_LINE_SHIFT |			\
 		(class) << BS_KEY_CLASS_SHIFT;				\
-	static const void *const note_[] __used __aligned(sizeof(long))	\
-		__section(".bs_debug_notes") = {			\
+	static const void *const note_[] 		\
+		BS_TABLE_ROW(".bs_debug_notes") = {			\
 		&key_, KBUILD_MODNAME, __FILE__, __func__, fmt,		\
 	};								\
 									\
 	if (bs_key_on(key_))						\
 		bs_debug(&key_, subject, fmt, ##__VA_ARGS__);		\
 } while (0)
+
+#define bs_pr_debug(fmt, ...) BS_DEBUG(BS_NO_CLASS, 0, fmt, ##__VA_ARGS__)
 
 struct bs_class_map {
 	const char *module;
@@ -155,13 +174,14 @@ struct bs_class_map {
 /* Names this module's debug classes, numbering them from @first. */
 #define BS_CLASS_MAP(var, first, ...)					\
 	static const char *const var##_names[] = { __VA_ARGS__ };	\
-	static const struct bs_class_map var __used			\
-	__aligned(sizeof(long)) __section(".table.bs_classes") = {	\
-		KBUILD_MODNAME, var##_names, first, ARRAY_SIZE(var##_names), \
+	static const struct bs_class_map var 		\
+		BS_TABLE_ROW(".table.bs_classes") = {	\
+		KBUILD_MODNAME, var##_names, first,			\
+		sizeof(var##_names) / sizeof(*var##_names),		\
 	}
 /* clang-format on */
 
 /* Starts or stops recording on every CPU. Safe anywhere. */
-void bs_set_recording(bool on);
+void bs_set_recording(bs_bool on);
 
 #endif

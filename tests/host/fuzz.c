@@ -29,7 +29,7 @@ static void put_plain_item(struct bs_item *item)
 {
 	char texts[4][32] = { "" };
 
-	item->kind = 1 + take(1) % 9;
+	item->kind = 1 + take(1) % 13;
 	item->nr_numbers = take(1) % (BS_ITEM_NUMBERS + 1);
 	item->nr_strings = take(1) % 5;
 	for (u32 i = 0; i < item->nr_numbers; i++)
@@ -129,9 +129,10 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	fclose(log);
 
 	log = fmemopen(text, log_size, "r");
-	if (!load_dump(calloc(1, sizeof(*dump)), log, "log"))
+	if (!load_boot(log, "log")) {
 		read_every_way();
-	free_dump(dump);
+		free_dump(dump);
+	}
 	fclose(log);
 	free(text);
 	return 0;

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include <trace/anchor.h>
 #include <trace/coder.h>
 #include <trace/layout.h>
 #include <trace/symbols.h>
@@ -38,6 +39,7 @@ void *resize(void *at, size_t *count, size_t *room, size_t wanted, size_t size);
 
 extern struct options {
 	bool json, net, fold, each;
+	bool failed_boot; /* of several, rather than the last */
 	const char *output, *format, *function, *level;
 	long boot, cpu, depth, top;
 	double min_duration, fail_over;
@@ -45,23 +47,39 @@ extern struct options {
 	ARRAY(char *) variables; /* NAME=value, for make */
 } options;
 
-/* log.c: the blocks of one dump in a log, and what was lost of it. */
+/* log.c: the blocks of each dump in a log, and what was lost of it. */
 
 struct block {
 	enum bs_block_kind kind;
 	size_t start, size;
 };
 
+struct gap {
+	size_t log_line;
+	u32 first, count;
+};
+
 struct packed {
 	ARRAY(u8) bytes;
 	ARRAY(struct block) blocks;
+	ARRAY(struct gap) gaps;
+	bool ended;
+};
+
+struct packed_list {
+	struct packed *at;
+	size_t count, room;
 };
 
 /* Returns NULL, or why the log has no usable dump. */
-const char *read_log(FILE *file, const char *name, struct packed *packed);
+const char *read_log(FILE *file, struct packed_list *dumps);
+void report_damage(const struct packed *packed, const char *name);
 void log_warn(const char *name, const char *format, ...) __printf(2, 3);
 
 /* dump.c */
+
+#define MAX_STAGES 256
+#define MAX_STEPS 65536
 
 struct stage {
 	char *name;
@@ -76,15 +94,28 @@ struct step {
 	bool known;
 };
 
-struct site {
+struct message_site {
 	u32 ip;
 	bool named;
 	char *origin, *format;
 };
 
+struct enumerator {
+	u64 table, position, value;
+	u32 name;
+};
+
+/* One program's dump; or, if it has @parts, all those of one boot. */
 struct dump {
 	struct packed packed;
-	bool has_header;
+	const char *problem;
+	bool has_header, has_names;
+	char name[BS_NAME_SIZE], earlier[BS_NAME_SIZE], tracer[BS_NAME_SIZE];
+	char build_id[BS_BUILD_ID_SIZE];
+	ARRAY(struct dump *) parts;
+	u32 ip_shift, pid_shift; /* from a part's own to the whole boot's */
+	struct bs_failure failure; /* its rows are in cpus[] */
+	ARRAY(char *) log; /* the console's last lines before that */
 	u64 entry_time, end_time, setup_cost;
 	struct bs_image image;
 	struct bs_layout layout;
@@ -93,12 +124,16 @@ struct dump {
 	struct dump_cpu {
 		u64 first, end;
 		ARRAY(struct block) pages;
+		ARRAY(struct bs_stack_row) backtrace;
 	} cpus[BS_MAX_CPUS];
 	ARRAY(struct bs_symbol) symbols;
 	ARRAY(char) names;
 	ARRAY(u32) types;
+	ARRAY(struct enumerator)
+	enumerators; /* until they are among the types */
+	u32 nr_enumerations;
 	ARRAY(char *) labels; /* each symbol's name, with its file if need be */
-	ARRAY(struct site) sites;
+	ARRAY(struct message_site) sites;
 	ARRAY(struct stage) stages;
 	ARRAY(struct step) steps;
 	struct bs_backtrace stack;
@@ -107,10 +142,19 @@ struct dump {
 /* The dump that names, types and times refer to. */
 extern struct dump *dump;
 
-const char *load_dump(struct dump *into, FILE *file, const char *name);
-struct dump *open_dump(const char *path);
+/* These build a dump up, in this order; all but the first work on the current one. */
+struct dump *begin_dump(void);
+struct dump *read_items(const struct packed *packed);
+/* @tag, unless NULL, gives what to tell a name apart by instead of its file, or NULL. */
+void add_tables(const struct bs_image *from, u32 offset,
+		const char *(*tag)(const char *name));
+void finish_dump(void);
+
 void select_dump(struct dump *which);
 void free_dump(struct dump *which);
+
+/* lookup.c */
+
 /* An index into the symbols; their count stands for any unknown function. */
 size_t function_at(u32 ip);
 const char *function_label(size_t function);
@@ -118,6 +162,32 @@ const struct stage *stage_at(u64 time);
 /* In nanoseconds; one that has not ended runs to the dump. */
 u64 span_ns(u64 start, u64 end, u64 cost);
 u64 kernel_ns(void);
+/* What ran before the first program that was traced. */
+const char *earlier_name(void);
+
+/* boots.c */
+
+/* An earlier program's threads are numbered from a multiple of this. */
+#define PROGRAM_PIDS 10000000U
+
+/* Returns NULL, with the chosen boot as the current dump, or what is wrong. */
+const char *load_boot(FILE *file, const char *name);
+const char *program_name(const struct dump *part);
+const struct dump *program_of(size_t function);
+
+/* input.c. After the @is_last input, every --elf must have matched something. */
+struct dump *open_dump(const char *path, bool is_last);
+
+/* pack.c. Returns NULL, or why an image is unusable. */
+const char *pack_image(const u8 *bytes, size_t size, FILE *log, bool *is_image);
+
+/* elf.c */
+void add_elf(const char *path);
+void name_from_elf(void);
+void refuse_unused_elf(const struct dump *boot);
+
+/* stop.c: for a dump with a failure. */
+void show_stop(void);
 
 /* calls.c */
 
@@ -156,6 +226,8 @@ struct walker {
 };
 
 void walk(const struct walker *walker);
+/* While walking: the program that is being walked. */
+extern const struct dump *walked;
 /* The negative errno that a call returned, by its type, or 0. */
 int call_error(const struct call *call);
 /* "" if it has none. It lasts until the next call. */
@@ -172,6 +244,7 @@ struct profile *make_profile(void);
 /* output.c */
 
 struct bs_out *file_out(FILE *file);
+char *__printf(1, 2) text_of(const char *format, ...);
 void put_json(FILE *file, const char *text);
 /* These last for a few calls. */
 const char *time_text(u64 ns);
@@ -192,6 +265,7 @@ int command_graph(char **args);
 int command_why(char **args);
 int command_diff(char **args);
 int command_export(char **args);
+int command_pack(char **args);
 int command_run(char **args);
 
 void export_json(FILE *file);

@@ -7,6 +7,7 @@
 
 #define MAX_ERRNO 4095
 
+const struct dump *walked;
 static const struct walker *walker;
 static ARRAY(struct thread *) threads;
 static void *thread_tree;
@@ -127,12 +128,36 @@ static void take_call_event(const struct bs_event *event)
 	}
 	thread->last_time = event->time;
 	if (options.net)
-		thread->spent += bs_event_cost(&dump->layout, event);
+		thread->spent += bs_event_cost(&walked->layout, event);
+}
+
+/* An earlier program's event, with the addresses and threads of the whole boot. */
+static const struct bs_event *shift(const struct bs_event *event,
+				    struct bs_event *copy)
+{
+	static u32 stack[BS_MAX_PAYLOAD_WORDS];
+
+	*copy = *event;
+	copy->context.pid += walked->pid_shift;
+	copy->ip += walked->ip_shift;
+	copy->caller += walked->ip_shift;
+	if (event->type == BS_EVENT_STACK) {
+		for (u32 i = 0; i < event->nr_words; i++)
+			stack[i] = event->words[i] + walked->ip_shift;
+		copy->words = stack;
+	}
+	return copy;
 }
 
 static bool take_event(struct bs_merge *merge, const struct bs_event *event,
 		       const struct bs_event *exit)
 {
+	struct bs_event copies[2];
+
+	if (walked != dump && walked->pid_shift) {
+		event = shift(event, &copies[0]);
+		exit = exit ? shift(exit, &copies[1]) : NULL;
+	}
 	if (walker->event)
 		walker->event(event, exit);
 	if (event->type == BS_EVENT_ENTRY || event->type == BS_EVENT_EXIT)
@@ -156,7 +181,7 @@ static void take_loss(struct bs_merge *merge, unsigned int cpu, u64 count)
 
 static bool load(struct bs_merge *merge, struct bs_cursor *cursor)
 {
-	const struct dump_cpu *cpu = &dump->cpus[cursor->cpu];
+	const struct dump_cpu *cpu = &walked->cpus[cursor->cpu];
 	static struct bs_coder coder;
 	const struct block *block;
 	u32 id = 0;
@@ -164,7 +189,7 @@ static bool load(struct bs_merge *merge, struct bs_cursor *cursor)
 	if (cursor->seq == cpu->pages.count)
 		return false;
 	block = &cpu->pages.at[cursor->seq++];
-	bs_start_decoding(&coder, dump->packed.bytes.at + block->start,
+	bs_start_decoding(&coder, walked->packed.bytes.at + block->start,
 			  block->size);
 	bs_code_page(&coder, &id, &cursor->copy);
 	return true;
@@ -172,51 +197,65 @@ static bool load(struct bs_merge *merge, struct bs_cursor *cursor)
 
 static void describe(struct bs_merge *merge, struct bs_event *event)
 {
-	long at = bs_search(dump->sites.at, dump->sites.count,
-			    sizeof(struct site), event->ip);
-	static const struct site lost = { 0, false, "(unknown)",
-					  "(its format was lost)" };
-	const struct site *site = at >= 0 && dump->sites.at[at].ip ==
-							  event->ip ?
-					  &dump->sites.at[at] :
-					  &lost;
+	long at = bs_search(walked->sites.at, walked->sites.count,
+			    sizeof(struct message_site), event->ip);
+	static const struct message_site lost = { 0, false, "(unknown)",
+						  "(its format was lost)" };
+	const struct message_site *site = at >= 0 && walked->sites.at[at].ip ==
+								  event->ip ?
+						  &walked->sites.at[at] :
+						  &lost;
 
 	event->origin = site->origin;
 	event->format = site->format;
 	event->named = site->named;
 }
 
-void walk(const struct walker *with)
+static void walk_program(const struct dump *program)
 {
 	static struct bs_cursor cursors[BS_MAX_CPUS];
-	struct bs_merge merge = {
-		dump->layout.nr_cpus, { NULL }, load, describe,
-		take_event,	      take_loss
-	};
-	u64 missing;
+	struct bs_merge merge = { program->layout.nr_cpus,
+				  { NULL },
+				  load,
+				  describe,
+				  take_event,
+				  take_loss };
 
 	for (unsigned int i = 0; i < merge.nr_cpus; i++) {
-		cursors[i] =
-			(struct bs_cursor){ .cpu = i,
-					    .wanted = dump->cpus[i].first,
-					    .end_ordinal = dump->cpus[i].end };
+		cursors[i] = (struct bs_cursor){
+			.cpu = i,
+			.wanted = program->cpus[i].first,
+			.end_ordinal = program->cpus[i].end
+		};
 		merge.cursors[i] = &cursors[i];
 	}
-	walker = with;
-	entries = total_lost = 0;
+	walked = program;
 	bs_merge(&merge);
-
-	EACH(thread, threads) {
+	EACH(thread, threads)
 		while ((*thread)->open.count)
 			finish(*thread,
-			       max((*thread)->last_time, dump->end_time));
+			       max((*thread)->last_time, program->end_time));
+	memset(current, 0, sizeof(current));
+}
+
+void walk(const struct walker *with)
+{
+	u64 missing;
+
+	walker = with;
+	entries = total_lost = 0;
+	EACH(part, dump->parts)
+		walk_program(*part);
+	if (!dump->parts.count)
+		walk_program(dump);
+
+	EACH(thread, threads) {
 		free((*thread)->open.at);
 		free((*thread)->cut_off.at);
 	}
 	tdestroy(thread_tree, free);
 	thread_tree = NULL;
 	threads.count = 0;
-	memset(current, 0, sizeof(current));
 
 	missing = total_lost - min(total_lost, dump->totals.overwritten);
 	if (missing && !dump->missing)

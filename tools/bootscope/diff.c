@@ -94,7 +94,7 @@ static bool is_compared(const struct bs_event *event)
 	return !past_gap &&
 	       (event->type == BS_EVENT_ENTRY ||
 		event->type == BS_EVENT_CALL) &&
-	       !event->context.in_irq && event->context.pid == 1;
+	       !event->context.in_irq && event->context.pid % PROGRAM_PIDS == 1;
 }
 
 static void on_loss(unsigned int cpu, u64 count)
@@ -245,6 +245,15 @@ static bool fails_gate(const struct row *row)
 	return true;
 }
 
+static bool has_finished(void)
+{
+	if (dump->layout.failure && dump->failure.cpu != BS_NO_CPU)
+		return false;
+	if (!dump->stages.count)
+		return *dump->name;
+	return dump->stages.at[dump->stages.count - 1].end;
+}
+
 int command_diff(char **args)
 {
 	struct row total = { "the kernel's boot", { 0, 0 } };
@@ -253,18 +262,21 @@ int command_diff(char **args)
 	if (options.each && options.fail_over < 0)
 		errx(EXIT_UNUSABLE, "--each goes with --fail-over");
 	for (int side = 0; side < 2; side++) {
-		open_dump(args[side]);
+		open_dump(args[side], side);
 		old = old ?: dump;
 		add_rows(side);
 		total.ns[side] = kernel_ns();
-		if (dump->stages.count &&
-		    dump->stages.at[dump->stages.count - 1].end)
+		if (dump->parts.count || *dump->name)
+			total.name = "the traced boot";
+		if (has_finished())
 			continue;
 		warnx("%s: the boot did not finish", args[side]);
 		failed = options.fail_over >= 0;
 	}
 	if (strcmp(old->layout.tracer, dump->layout.tracer) != 0)
 		warnx("the boots had different tracers, whose costs differ");
+	if (old->parts.count != dump->parts.count)
+		warnx("the boots traced different numbers of programs");
 	find_parting(dump);
 	for (enum group group = 0; group < NR_GROUPS; group++)
 		pair_rows(group);

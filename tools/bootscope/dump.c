@@ -2,20 +2,11 @@
 /* Turns a dump's items into the tables that the guest itself reads a trace with. */
 #include <tools/bootscope/bootscope.h>
 
-#define MAX_STAGES 256
-#define MAX_STEPS 65536
 #define MAX_ITEMS 1000000
 #define MAX_NAME_BYTES (64 << 20)
 #define MAX_HZ 18000000000ULL /* what bs_ticks_to_ns() has room for */
 
 struct dump *dump;
-
-struct enumerator {
-	u64 table, position, value;
-	u32 name;
-};
-
-static ARRAY(struct enumerator) enumerators;
 
 static u32 add_name(const char *name)
 {
@@ -34,6 +25,9 @@ static char *printable_copy(const char *text)
 	return copy;
 }
 
+#define COPY_TEXT(to, text) \
+	(bs_copy_text(to, sizeof(to), text), bs_make_printable(to))
+
 static const char *take_header(const u64 *n, const char *tracer)
 {
 	struct bs_layout *layout = &dump->layout;
@@ -49,8 +43,7 @@ static const char *take_header(const u64 *n, const char *tracer)
 	dump->end_time = n[BS_H_DUMP_TIME];
 	dump->totals = (struct bs_totals){ n[BS_H_KEPT], n[BS_H_OVERWRITTEN],
 					   n[BS_H_DROPPED], n[BS_H_TOO_DEEP] };
-	free((void *)layout->tracer);
-	layout->tracer = printable_copy(tracer);
+	COPY_TEXT(dump->tracer, tracer);
 	layout->graph = !strcmp(tracer, "function_graph");
 	layout->nr_cpus = n[BS_H_CPUS];
 	layout->options = n[BS_H_OPTIONS] |
@@ -85,6 +78,43 @@ static void take_symbol(const struct bs_item *item)
 	}
 }
 
+/* It begins in mid-line unless it is from the log's @start. */
+static void take_log(const char *text, u64 start)
+{
+	if (dump->log.count)
+		return;
+	if (start)
+		text += strcspn(text, "\n");
+	for (size_t length; *(text += strspn(text, "\n")); text += length) {
+		length = strcspn(text, "\n");
+		bs_make_printable(*APPEND(dump->log) = strndup(text, length));
+	}
+}
+
+static void take_failure(const struct bs_item *item)
+{
+	const u64 *n = item->numbers;
+
+	dump->failure = (struct bs_failure){ .time = n[0],
+					     .flags = n[1],
+					     .cpu = n[2],
+					     .pid = n[3],
+					     .in_irq = n[4] };
+	COPY_TEXT(dump->failure.cause, item->strings[0]);
+	COPY_TEXT(dump->failure.thread, item->strings[1]);
+}
+
+static const char *take_backtrace(const u64 *n)
+{
+	struct dump_cpu *cpu = &dump->cpus[n[0] % BS_MAX_CPUS];
+
+	if (n[0] >= BS_MAX_CPUS || n[1] >= BS_MAX_BACKTRACE)
+		return "it claims more than 64 CPUs, or a backtrace of more than 320 frames";
+	RESIZE(cpu->backtrace, max(cpu->backtrace.count, (size_t)n[1] + 1));
+	cpu->backtrace.at[n[1]] = (struct bs_stack_row){ n[2], n[3], n[4] };
+	return NULL;
+}
+
 /* Kinds, numbers and strings that a later release adds are passed over. */
 static const char *take_item(const struct bs_item *item)
 {
@@ -103,15 +133,15 @@ static const char *take_item(const struct bs_item *item)
 		take_symbol(item);
 		break;
 	case BS_ITEM_ENUMERATOR:
-		*APPEND(enumerators) = (struct enumerator){
+		*APPEND(dump->enumerators) = (struct enumerator){
 			n[0], n[1], n[2], add_name(item->strings[0])
 		};
 		break;
 	case BS_ITEM_SITE:
 		*APPEND(dump->sites) =
-			(struct site){ n[0], n[1],
-				       printable_copy(item->strings[0]),
-				       strdup(item->strings[1]) };
+			(struct message_site){ n[0], n[1],
+					       printable_copy(item->strings[0]),
+					       strdup(item->strings[1]) };
 		break;
 	case BS_ITEM_STAGE:
 		if (n[0] >= MAX_STAGES)
@@ -133,8 +163,22 @@ static const char *take_item(const struct bs_item *item)
 		if (n[0] >= BS_MAX_BACKTRACE)
 			return "it claims a stack of more than 320 frames";
 		dump->stack.count = max(dump->stack.count, (u32)n[0] + 1);
-		dump->stack.rows[n[0]] =
-			(__typeof__(*dump->stack.rows)){ n[1], n[2], n[3] };
+		dump->stack.rows[n[0]] = (struct bs_stack_row){ n[1], n[2],
+								n[3] };
+		break;
+	case BS_ITEM_PROGRAM:
+		dump->has_names = n[0];
+		COPY_TEXT(dump->name, item->strings[0]);
+		COPY_TEXT(dump->earlier, item->strings[1]);
+		COPY_TEXT(dump->build_id, item->strings[2]);
+		break;
+	case BS_ITEM_FAILURE:
+		take_failure(item);
+		break;
+	case BS_ITEM_BACKTRACE:
+		return take_backtrace(n);
+	case BS_ITEM_LOG:
+		take_log(item->strings[0], n[0]);
 		break;
 	default:
 		break;
@@ -208,8 +252,8 @@ static void link_enumerations(void)
 {
 	ARRAY(struct moved) tables = { 0 };
 
-	SORT(enumerators, by_table);
-	EACH(e, enumerators) {
+	SORT(dump->enumerators, by_table);
+	EACH(e, dump->enumerators) {
 		if (!tables.count || e->table != e[-1].table) {
 			*APPEND(tables) = (struct moved){ e->table,
 							  dump->types.count };
@@ -241,7 +285,55 @@ static void link_enumerations(void)
 	free(tables.at);
 }
 
-static void finish_tables(void)
+/* Gives @type's enumeration a number among this dump's, the first time that it is met. */
+static u32 copy_type(const struct bs_image *from, u32 type, u32 *numbers)
+{
+	u32 index = BS_TYPE_ENUM(type);
+	const u32 *row = from->types + index + 1;
+
+	if (index && !numbers[index]) {
+		numbers[index] = ++dump->nr_enumerations;
+		for (u32 i = 0; i < from->types[index]; i++, row += 3)
+			*APPEND(dump->enumerators) = (struct enumerator){
+				numbers[index], i, bs_get64(row),
+				add_name(from->names + row[2])
+			};
+	}
+	return (type ^ BS_TYPE(0, 0, 0, index)) |
+	       BS_TYPE(0, 0, 0, numbers[index]);
+}
+
+void add_tables(const struct bs_image *from, u32 offset,
+		const char *(*tag)(const char *name))
+{
+	u32 *numbers = calloc(BS_TYPE_ENUM(~0U) + 1, sizeof(*numbers));
+
+	for (u32 i = 0; i < from->nr_symbols; i++) {
+		const struct bs_symbol *symbol = &from->symbols[i];
+		const u32 *signature = from->types + symbol->signature;
+		const char *name = from->names + symbol->name;
+		struct bs_item item = {
+			BS_ITEM_SYMBOL,
+			3,
+			2,
+			{ symbol->start + offset, symbol->size,
+			  copy_type(from, *signature, numbers) },
+			{ name, (tag ? tag(name) : NULL) ?:
+					from->names + symbol->file }
+		};
+
+		for (size_t arg = 0; arg < BS_TYPE_SLOT(*signature); arg++) {
+			item.numbers[item.nr_numbers++] = copy_type(
+				from, signature[1 + 2 * arg], numbers);
+			item.strings[item.nr_strings++] =
+				from->names + signature[2 + 2 * arg];
+		}
+		take_symbol(&item);
+	}
+	free(numbers);
+}
+
+void finish_dump(void)
 {
 	size_t kept = 0;
 
@@ -268,6 +360,8 @@ static void finish_tables(void)
 		step->ip += dump->image.base;
 	for (u32 i = 0; i < dump->stack.count; i++)
 		dump->stack.depth += dump->stack.rows[i].size;
+	dump->layout.tracer = dump->tracer;
+	dump->layout.failure = *dump->failure.cause ? &dump->failure : NULL;
 	dump->image.nr_symbols = dump->symbols.count;
 	dump->image.symbols = dump->symbols.at;
 	dump->image.names = dump->names.at;
@@ -280,52 +374,39 @@ void select_dump(struct dump *which)
 	bs_image = dump->image;
 }
 
-const char *load_dump(struct dump *into, FILE *file, const char *name)
+struct dump *begin_dump(void)
 {
-	const char *problem;
-
-	dump = into;
-	enumerators.count = 0;
+	dump = calloc(1, sizeof(*dump));
+	dump->has_names = true; /* unless it says otherwise */
 	*APPEND(dump->types) = 0; /* no enumeration is at 0 */
-	problem = read_log(file, name, &dump->packed) ?: read_blocks();
-	if (!problem) {
-		finish_tables();
-		select_dump(dump);
-	}
-	return problem;
+	return dump;
 }
 
-struct dump *open_dump(const char *path)
+struct dump *read_items(const struct packed *packed)
 {
-	bool piped = !strcmp(path, "-");
-	const char *name = piped ? "standard input" : path, *problem;
-	FILE *file = piped ? stdin : fopen(path, "r");
-
-	if (!file)
-		err(EXIT_UNUSABLE, "%s", path);
-	problem = load_dump(calloc(1, sizeof(*dump)), file, name);
-	if (problem)
-		errx(EXIT_UNUSABLE, "%s: %s", name, problem);
-	fclose(file);
+	begin_dump()->packed = *packed;
+	dump->problem = read_blocks();
 	return dump;
 }
 
 void free_dump(struct dump *d)
 {
-	void *arrays[] = { d->packed.bytes.at,
-			   d->packed.blocks.at,
-			   d->symbols.at,
-			   d->names.at,
-			   d->types.at,
-			   d->labels.at,
-			   d->sites.at,
-			   d->stages.at,
-			   d->steps.at,
-			   (void *)d->layout.tracer,
-			   d };
+	void *arrays[] = { d->packed.bytes.at, d->packed.blocks.at,
+			   d->symbols.at,      d->names.at,
+			   d->types.at,	       d->labels.at,
+			   d->sites.at,	       d->stages.at,
+			   d->steps.at,	       d->packed.gaps.at,
+			   d->enumerators.at,  d->parts.at,
+			   d->log.at,	       d };
 
-	for (size_t cpu = 0; cpu < BS_MAX_CPUS; cpu++)
+	for (size_t cpu = 0; cpu < BS_MAX_CPUS; cpu++) {
 		free(d->cpus[cpu].pages.at);
+		free(d->cpus[cpu].backtrace.at);
+	}
+	EACH(part, d->parts)
+		free_dump(*part);
+	EACH(line, d->log)
+		free(*line);
 	EACH(label, d->labels)
 		free(*label);
 	EACH(stage, d->stages)
@@ -336,44 +417,4 @@ void free_dump(struct dump *d)
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(arrays); i++)
 		free(arrays[i]);
-}
-
-size_t function_at(u32 ip)
-{
-	const struct bs_symbol *symbol = bs_find_symbol(bs_address(ip));
-
-	return symbol ? (size_t)(symbol - dump->symbols.at) :
-			dump->symbols.count;
-}
-
-const char *function_label(size_t function)
-{
-	return dump->labels.at[function];
-}
-
-const struct stage *stage_at(u64 time)
-{
-	EACH(stage, dump->stages)
-		if (time >= stage->start &&
-		    time <= (stage->end ?: dump->end_time))
-			return stage;
-	return NULL;
-}
-
-u64 span_ns(u64 start, u64 end, u64 cost)
-{
-	u64 ns = bs_ticks_to_ns(max(end ?: dump->end_time, start) - start);
-
-	return ns - min(ns, cost / 1000);
-}
-
-u64 kernel_ns(void)
-{
-	u64 end = 0, cost = 0;
-
-	EACH(stage, dump->stages) {
-		end = stage->end;
-		cost += stage->cost;
-	}
-	return span_ns(dump->entry_time, end, dump->setup_cost + cost);
 }

@@ -49,7 +49,7 @@ int command_export(char **args)
 	if (options.net && format->write != export_folded)
 		errx(EXIT_UNUSABLE,
 		     "--net would bend a timeline; of the exports, only folded takes it");
-	open_dump(args[0]);
+	open_dump(args[0], true);
 	file = to_file ? fopen(options.output, "w") : stdout;
 	if (!file)
 		err(EXIT_UNUSABLE, "%s", options.output);

@@ -180,6 +180,17 @@ static void on_event(const struct bs_event *event, const struct bs_event *exit)
 		on_event(exit, NULL);
 }
 
+/* The untraced span has no events, so one message stands at its start. */
+static void mark_reset(void)
+{
+	const char *name = earlier_name();
+
+	sprintf((char *)add_event(&(struct bs_event){ 0 }, PRINT,
+				  16 + strlen(name) + sizeof(": untraced\n")) +
+			16,
+		"%s: untraced\n", name);
+}
+
 static void on_loss(unsigned int cpu, u64 count)
 {
 	cpus[cpu].missed = true;
@@ -236,6 +247,8 @@ void export_dat(FILE *file)
 
 	memset(recent, 0, sizeof(recent));
 	thread_names = open_memstream(&names, &names_size);
+	if (dump->parts.count)
+		mark_reset();
 	walk(&(struct walker){ .event = on_event, .lost = on_loss });
 	fclose(thread_names);
 

@@ -62,6 +62,10 @@ void export_folded(FILE *file)
 {
 	if (!dump->layout.graph)
 		warnx("there are no stacks to fold: boot with ftrace=function_graph");
+	/* What no call covers is part of the whole boot too. */
+	if (dump->parts.count)
+		path_to(NULL, earlier_name())->ns =
+			bs_ticks_to_ns(dump->entry_time);
 	walk(&(struct walker){ .enter = on_enter, .leave = on_leave });
 	EACH(path, paths) {
 		if (!(*path)->ns)

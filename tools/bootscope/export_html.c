@@ -59,7 +59,7 @@ void export_html(FILE *file)
 	fputs("],\n\"threads\":[", out);
 	EACH(thread, threads) {
 		begin_row(thread == threads.at, thread->name);
-		fprintf(out, ",%u]", thread->pid);
+		fprintf(out, ",%u]", thread->pid % PROGRAM_PIDS);
 	}
 	fputs("],\n\"levels\":[", out);
 	EACH(stage, dump->stages) {
@@ -84,8 +84,16 @@ void export_html(FILE *file)
 						  !dump->stack.rows[i].exact)));
 		fprintf(out, ",%u]", (u32)dump->stack.rows[i].size);
 	}
+	fputs("],\n\"earlier\":", out);
+	put_json(out, earlier_name());
+	fputs(",\"traced\":", out);
+	put_json(out, dump->parts.count ? "traced" :
+		      *dump->name	? dump->name :
+					  "kernel");
+	fputs(",\"stopped\":", out);
+	put_json(out, dump->failure.cause);
 	fprintf(out,
-		"],\n\"entry\":%llu,\"kernel\":%llu,\"cpus\":%u,\"lost\":%llu}",
+		",\"entry\":%llu,\"kernel\":%llu,\"cpus\":%u,\"lost\":%llu}",
 		bs_ticks_to_ns(dump->entry_time), kernel_ns(),
 		dump->layout.nr_cpus,
 		dump->totals.overwritten + dump->totals.dropped +

@@ -93,7 +93,7 @@ void export_json(FILE *file)
 	put_name("process_name", CALLS_PROCESS, 0, "calls");
 	put_name("thread_name", BOOT_PROCESS, LEVELS_TRACK, "levels");
 	put_name("thread_name", BOOT_PROCESS, INITCALLS_TRACK, "initcalls");
-	begin_span(BOOT_PROCESS, LEVELS_TRACK, "firmware", 0,
+	begin_span(BOOT_PROCESS, LEVELS_TRACK, earlier_name(), 0,
 		   dump->entry_time ?: 1);
 	fputs("}}", out);
 	EACH(stage, dump->stages) {
@@ -110,6 +110,12 @@ void export_json(FILE *file)
 		fprintf(out,
 			step->end ? "\"result\":%d}}" : "\"unfinished\":true}}",
 			step->result);
+	}
+	if (dump->layout.failure) {
+		begin_event("i", BOOT_PROCESS, LEVELS_TRACK,
+			    dump->failure.cause);
+		put_time("ts", bs_ticks_to_ns(dump->failure.time));
+		fputs(",\"s\":\"g\"}", out);
 	}
 	walk(&(struct walker){ .leave = on_leave, .event = on_event });
 	fprintf(out, "\n],\"otherData\":{\"lost_records\":%llu}}\n",

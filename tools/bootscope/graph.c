@@ -175,20 +175,13 @@ static void on_loss(unsigned int cpu, u64 count)
 		bs_print_lost(&dump->layout, cpu, count);
 }
 
-int command_graph(char **args)
+static void print_program(struct dump *program)
 {
-	bool looks_ahead = options.fold || options.min_duration > 0,
-	     known = !options.level;
+	bool looks_ahead = options.fold || options.min_duration > 0;
 
-	open_dump(args[0]);
-	EACH(stage, dump->stages)
-		known = known || !strcmp(stage->name, options.level);
-	if (!known)
-		errx(EXIT_UNUSABLE, "--level: the dump has no level \"%s\"",
-		     options.level);
-	if (options.cpu >= dump->layout.nr_cpus)
-		errx(EXIT_UNUSABLE, "--cpu: the dump has CPUs 0 to %u",
-		     dump->layout.nr_cpus - 1);
+	select_dump(program);
+	hidden.count = runs.count = next_run = 0;
+	outermost = (struct call){ 0 };
 	if (looks_ahead)
 		walk(&(struct walker){ .leave = judge });
 	SORT(runs, by_ordinal);
@@ -200,6 +193,39 @@ int command_graph(char **args)
 		walk(&(struct walker){ on_enter, on_leave, on_event, on_loss });
 	else
 		walk(&(struct walker){ .event = print_all, .lost = on_loss });
+	bs_print_open_calls(&dump->layout);
+}
+
+static bool has_level(const struct dump *program)
+{
+	bool found = !options.level;
+
+	EACH(stage, program->stages)
+		found = found || !strcmp(stage->name, options.level);
+	return found;
+}
+
+int command_graph(char **args)
+{
+	struct dump *boot = open_dump(args[0], true);
+	struct dump **programs = boot->parts.count ? boot->parts.at : &boot;
+	bool any = false;
+
+	if (options.cpu >= boot->layout.nr_cpus)
+		errx(EXIT_UNUSABLE, "--cpu: the dump has CPUs 0 to %u",
+		     boot->layout.nr_cpus - 1);
+	for (size_t i = 0; i < max(boot->parts.count, 1UL); i++) {
+		if (!has_level(programs[i]))
+			continue;
+		if (boot->parts.count)
+			printf("%s# program: %s\n", any ? "\n" : "",
+			       program_name(programs[i]));
+		print_program(programs[i]);
+		any = true;
+	}
+	if (!any)
+		errx(EXIT_UNUSABLE, "--level: the dump has no level \"%s\"",
+		     options.level);
 	if (options.function && !any_function)
 		warnx("--function: no call in the trace matches \"%s\"",
 		      options.function);

@@ -11,21 +11,14 @@
 #define RECENT 64
 #define MAX_REPORTS 10
 
-struct gap {
-	size_t log_line;
-	u32 first, count;
-};
-
 struct reader {
-	struct packed *packed;
+	struct packed_list *dumps;
+	struct packed *packed; /* the latest */
 	size_t log_line;
-	long dumps;
-	bool saw_text, saw_marker, in_block, ended;
+	bool saw_text, saw_marker, in_block;
 	char other_version;
 	u32 next,
 		recent[RECENT]; /* the next line's number; the last ones' checksums */
-	ARRAY(struct gap) gaps;
-	bool wanted_ended;
 };
 
 static s8 digit_values[256];
@@ -37,21 +30,6 @@ static u32 number(const char *digits, size_t count)
 	while (count--)
 		bits = bits << 6 | digit_values[(u8)*digits++];
 	return bits;
-}
-
-static bool is_wanted(const struct reader *r)
-{
-	return !options.boot || r->dumps == options.boot;
-}
-
-static void begin_dump(struct reader *r)
-{
-	r->dumps++;
-	r->next = 0;
-	r->in_block = r->ended = false;
-	if (is_wanted(r))
-		r->packed->bytes.count = r->packed->blocks.count =
-			r->gaps.count = 0;
 }
 
 static void add_payload(struct packed *packed, const char *digits, size_t count)
@@ -77,26 +55,26 @@ static void take_line(struct reader *r, const char *body, size_t size)
 	if (line < r->next) {
 		/* Two boots can be the same to the byte, so a line 0 is a new one. */
 		bool doubled = line + 1 == r->next ||
-			       (line && !r->ended && r->next - line < RECENT);
+			       (line && !r->packed->ended &&
+				r->next - line < RECENT);
 
 		if (doubled && r->recent[line % RECENT] == checksum)
 			return;
 	}
-	if (!r->dumps || line < r->next || r->ended)
-		begin_dump(r);
+	if (!r->packed || line < r->next || r->packed->ended) {
+		r->packed = APPEND(*r->dumps);
+		r->next = 0;
+		r->in_block = false;
+	}
 	if (line > r->next) {
 		r->in_block = false;
-		if (is_wanted(r))
-			*APPEND(r->gaps) = (struct gap){ r->log_line, r->next,
+		*APPEND(r->packed->gaps) = (struct gap){ r->log_line, r->next,
 							 line - r->next };
 	}
 	r->next = line + 1;
 	r->recent[line % RECENT] = checksum;
-	r->ended = kind == BS_BLOCK_END;
-	if (!is_wanted(r))
-		return;
+	r->packed->ended = kind == BS_BLOCK_END;
 
-	r->wanted_ended = r->ended;
 	if (flags & BS_LINE_FIRST)
 		*APPEND(r->packed->blocks) =
 			(struct block){ kind, r->packed->bytes.count, 0 };
@@ -163,16 +141,11 @@ static void scan(struct reader *r, FILE *file)
 	}
 }
 
-static void report_damage(const struct reader *r, const char *name)
+void report_damage(const struct packed *packed, const char *name)
 {
 	size_t shown = 0;
 
-	if (r->dumps > 1 && !options.boot)
-		log_warn(
-			name,
-			"it has %ld dumps, and this is the last; choose with --boot N",
-			r->dumps);
-	EACH(gap, r->gaps)
+	EACH(gap, packed->gaps)
 		if (shown++ < MAX_REPORTS)
 			log_warn(
 				name,
@@ -180,34 +153,29 @@ static void report_damage(const struct reader *r, const char *name)
 				gap->log_line, gap->count, gap->first);
 	if (shown > MAX_REPORTS)
 		log_warn(name, "and %zu more such gaps", shown - MAX_REPORTS);
-	if (!r->wanted_ended)
+	if (!packed->ended)
 		log_warn(name,
 			 "the dump is cut short: its last line is missing");
 }
 
-const char *read_log(FILE *file, const char *name, struct packed *packed)
+const char *read_log(FILE *file, struct packed_list *dumps)
 {
-	struct reader r = { .packed = packed, .log_line = 1 };
+	struct reader r = { .dumps = dumps, .log_line = 1 };
 
 	memset(digit_values, -1, sizeof(digit_values));
 	for (s8 i = 0; i < 64; i++)
 		digit_values[(u8)BS_BASE64[i]] = i;
 	scan(&r, file);
-	if (r.dumps && options.boot <= r.dumps)
-		report_damage(&r, name);
-	free(r.gaps.at);
 
 	if (ferror(file))
 		return "it cannot be read as a file";
-	if (r.other_version && (!r.dumps || !options.boot))
+	if (r.other_version && (!dumps->count || !options.boot))
 		return "it has a dump in a newer format than version 1; update bootscope";
-	if (r.dumps)
-		return options.boot > r.dumps ?
-			       "it has fewer dumps than --boot asks for" :
-			       NULL;
+	if (dumps->count)
+		return NULL;
 	if (r.saw_marker)
 		return "every line of its dump is damaged; check the baud rate, and that lines are not wrapped";
 	if (r.saw_text)
 		return "it has a text dump, which is for people; boot with trace_dump=packed";
-	return "it has no dump; boot with trace_dump=packed, and capture the console to its end";
+	return "it has no dump; boot with trace_dump=packed, and capture the console to its end. If it is a memory image, no tracer had started in it";
 }

@@ -10,13 +10,14 @@ struct options options = { .cpu = -1, .top = 10, .fail_over = -1 };
 
 static const char help[] =
 	"Usage: bootscope COMMAND [OPTION]... LOG\n"
-	"LOG is a captured console with a packed dump in it, or - for standard input.\n"
+	"LOG is a captured console with a packed dump in it, a raw memory image or a core\n"
+	"file; - is standard input.\n"
 	"\n"
 	"  run --arch x86|arm64|ppc64|riscv [-o LOG] [-- PARAMETER...]\n"
 	"      Boots, captures and reports. With no parameters, it traces every call.\n"
 	"      --app DIR  --smp N  --mem SIZE  --firmware NAME  --initrd FILE  --disk FILE\n"
 	"      --icount  --timeout SECONDS  --gdb  --qemu-flags TEXT  --app-cflags TEXT\n"
-	"      --ppc64-ool-reserve N  --build-dir DIR  --cmdline TEXT\n"
+	"      --ppc64-ool-reserve N  --build-dir DIR  --cmdline TEXT  --core FILE\n"
 	"  report LOG    Levels, slowest initcalls, self times, failures, deepest stack\n"
 	"  graph LOG     The trace as text\n"
 	"      --function GLOBS  --level NAME  --cpu N  --depth N  --min-duration US  --fold\n"
@@ -24,11 +25,13 @@ static const char help[] =
 	"  diff OLD NEW  What got slower or faster, and where the calls part\n"
 	"      --fail-over PERCENT  exits 1 if the boot slowed by more; --each: any initcall\n"
 	"  export --format trace.dat|json|folded|html -o FILE LOG\n"
+	"  pack IMAGE    Prints the trace in a memory image as a packed dump\n"
 	"\n"
 	"  --json     for run, report, why and diff\n"
 	"  --net      times without the tracer's own cost\n"
+	"  --elf FILE names and types for firmware whose dump has none; once for each\n"
 	"  --top N    rows in each list (10)\n"
-	"  --boot N   which dump of several, from 1 (the last)\n"
+	"  --boot N   which boot of several, from 1 (the last)\n"
 	"\n"
 	"Examples:\n"
 	"  bootscope run --arch arm64 --app mydriver --icount -o new.log\n"
@@ -49,6 +52,7 @@ static const struct option long_options[] = {
 	{ "net", no_argument, NULL, 'n' },
 	{ "top", required_argument, NULL, 't' },
 	{ "boot", required_argument, NULL, 'b' },
+	{ "elf", required_argument, NULL, 'E' },
 	{ "format", required_argument, NULL, 'x' },
 	{ "function", required_argument, NULL, 'f' },
 	{ "level", required_argument, NULL, 'l' },
@@ -72,6 +76,7 @@ static const struct option long_options[] = {
 	{ "ppc64-ool-reserve", required_argument, NULL, 'V' },
 	{ "app", required_argument, NULL, 'P' },
 	{ "initrd", required_argument, NULL, 'P' },
+	{ "core", required_argument, NULL, 'P' },
 	{ "disk", required_argument, NULL, 'P' },
 	{ NULL, 0, NULL, 0 },
 };
@@ -81,12 +86,13 @@ static const struct command {
 	int logs;
 	int (*run)(char **args);
 } commands[] = {
-	{ "run", "ojntaCOVP", -1, command_run },
-	{ "report", "jntb", 1, command_report },
-	{ "graph", "nbflcdmr", 1, command_graph },
-	{ "why", "jb", 1, command_why },
-	{ "diff", "jntbge", 2, command_diff },
-	{ "export", "oxnb", 1, command_export },
+	{ "run", "ojntaCOVPE", -1, command_run },
+	{ "report", "jntbE", 1, command_report },
+	{ "graph", "nbflcdmrE", 1, command_graph },
+	{ "why", "jbE", 1, command_why },
+	{ "diff", "jntbgeE", 2, command_diff },
+	{ "export", "oxnbE", 1, command_export },
+	{ "pack", "", 1, command_pack },
 };
 
 static ARRAY(char *) operands;
@@ -135,6 +141,9 @@ static void take_option(int letter, const char *name)
 		break;
 	case 'b':
 		options.boot = (long)number(name, 1);
+		break;
+	case 'E':
+		add_elf(optarg);
 		break;
 	case 'x':
 		options.format = optarg;
@@ -217,7 +226,7 @@ int main(int argc, char **argv)
 		errx(EXIT_UNUSABLE, "see --help");
 	if (!command)
 		errx(EXIT_UNUSABLE,
-		     "the commands are run, report, graph, why, diff and export; see --help");
+		     "the commands are run, report, graph, why, diff, export and pack; see --help");
 	while (optind < argc)
 		*APPEND(operands) = argv[optind++];
 	if (command->logs >= 0 && (int)operands.count != command->logs)

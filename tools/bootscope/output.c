@@ -33,6 +33,18 @@ void log_warn(const char *name, const char *format, ...)
 	fputc('\n', stderr);
 }
 
+char *text_of(const char *format, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, format);
+	if (vasprintf(&text, format, args) < 0)
+		err(EXIT_UNUSABLE, NULL);
+	va_end(args);
+	return text;
+}
+
 static FILE *out_file;
 
 static void write_to_file(struct bs_out *out, const char *text, size_t size)

@@ -8,7 +8,7 @@ static size_t next_step;
 static void charge(const struct bs_event *event)
 {
 	struct stage *stage = (struct stage *)stage_at(event->time);
-	u64 cost = bs_event_cost(&dump->layout, event);
+	u64 cost = bs_event_cost(&walked->layout, event);
 	struct step *steps = dump->steps.at;
 
 	if (stage)

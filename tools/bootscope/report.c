@@ -48,10 +48,35 @@ static void show_level(const char *name, u64 ns, bool finished)
 {
 	double share = ns / max((double)kernel_ns(), (double)max(ns, 1ULL));
 	int bar = (int)(share * BAR_WIDTH);
+	int width = 10;
 
-	printf("  %-10s %12s %5.1f%%%.*s%s\n", name, time_text(ns), 100 * share,
-	       bar ? bar + 2 : 0, "  ##############################",
+	EACH(stage, dump->stages)
+		width = max(width, (int)strlen(stage->name));
+	printf("  %-*s %12s %5.1f%%%.*s%s\n", width, name, time_text(ns),
+	       100 * share, bar ? bar + 2 : 0,
+	       "  ##############################",
 	       finished ? "" : " (unfinished)");
+}
+
+static u64 program_ns(const struct dump *part)
+{
+	u64 end = part->stages.count ?
+			  part->stages.at[part->stages.count - 1].end :
+			  0;
+
+	return span_ns(part->entry_time, end ?: part->end_time, 0);
+}
+
+static void show_programs(void)
+{
+	heading("Programs");
+	printf("  %-16s %12s  untraced\n", earlier_name(),
+	       time_text(bs_ticks_to_ns(dump->entry_time)));
+	EACH(part, dump->parts)
+		printf("  %-16s %12s  from %s, %llu records\n",
+		       program_name(*part), time_text(program_ns(*part)),
+		       time_text(bs_ticks_to_ns((*part)->entry_time)),
+		       (*part)->totals.kept);
 }
 
 static void show_failures(void)
@@ -83,9 +108,14 @@ static void show_text(const struct profile *rows)
 	size_t count = dump->steps.count;
 	struct step *slowest = calloc(count + 1, sizeof(*slowest));
 
-	printf("%sThe kernel took %s%s, after %s of firmware%s\n", style(BOLD),
+	if (dump->layout.failure)
+		show_stop();
+	printf("%s%s took %s%s, after %s of %s%s\n", style(BOLD),
+	       dump->parts.count ? "The traced boot" :
+	       *dump->name	 ? dump->name :
+				   "The kernel",
 	       time_text(kernel_ns()), style(PLAIN),
-	       time_text(bs_ticks_to_ns(dump->entry_time)),
+	       time_text(bs_ticks_to_ns(dump->entry_time)), earlier_name(),
 	       options.net ? ", without the tracer's cost" : "");
 	printf("Tracer %s, %u CPU%s, %llu records; %llu lost in the guest, %llu in the log",
 	       dump->layout.tracer, dump->layout.nr_cpus,
@@ -94,6 +124,8 @@ static void show_text(const struct profile *rows)
 	printf(totals->too_deep ? "; %llu calls too deep to trace\n" : "\n",
 	       totals->too_deep);
 
+	if (dump->parts.count)
+		show_programs();
 	heading("Levels");
 	show_level("(setup)", setup_ns(), true);
 	EACH(stage, dump->stages)
@@ -101,7 +133,8 @@ static void show_text(const struct profile *rows)
 			   span_ns(stage->start, stage->end, stage->cost),
 			   stage->end);
 
-	heading("Slowest initcalls");
+	if (count)
+		heading("Slowest initcalls");
 	EACH(step, dump->steps)
 		slowest[step - dump->steps.at] = step->known ?
 							 *step :
@@ -127,16 +160,21 @@ static void show_text(const struct profile *rows)
 		if (dump->layout.graph)
 			printf("  %12s %12s", time_text(rows[i].self_ns),
 			       time_text(rows[i].total_ns));
-		printf(" %9llu  %s\n", rows[i].calls,
+		printf(" %9llu  %s", rows[i].calls,
 		       function_label(rows[i].function));
+		printf(dump->parts.count ? ", in %s\n" : "\n",
+		       program_name(program_of(rows[i].function)));
 	}
 
-	show_failures();
+	if (count || !*dump->name)
+		show_failures();
 	heading("Deepest stack");
 	if (dump->stack.count)
 		bs_print_stack(file_out(stdout), &dump->stack);
 	else
-		printf("  Boot with stacktrace to see it.\n");
+		printf(*dump->name ?
+			       "  Call bs_set_stack_tracer() to see it.\n" :
+			       "  Boot with stacktrace to see it.\n");
 }
 
 static void begin_row(const char **separator, const char *name)
@@ -157,7 +195,10 @@ static void show_json(const struct profile *rows)
 	const struct bs_totals *totals = &dump->totals;
 	const char *separator;
 
-	printf("{\"tracer\": ");
+	printf("{\"stopped\": %s", dump->layout.failure ? "" : "null");
+	if (dump->layout.failure)
+		show_stop();
+	printf(",\n \"tracer\": ");
 	put_json(stdout, dump->layout.tracer);
 	printf(", \"cpus\": %u, \"records\": %llu,\n \"firmware_ns\": %llu, \"setup_ns\": %llu, \"kernel_ns\": %llu,\n",
 	       dump->layout.nr_cpus, totals->kept,
@@ -166,7 +207,21 @@ static void show_json(const struct profile *rows)
 	       totals->overwritten, totals->dropped, totals->too_deep,
 	       dump->missing);
 
-	begin_list(&separator, "levels", true);
+	begin_list(&separator, "programs", true);
+	begin_row(&separator, earlier_name());
+	printf(", \"start_ns\": 0, \"ns\": %llu, \"records\": null}",
+	       bs_ticks_to_ns(dump->entry_time));
+	for (size_t i = 0; i < max(dump->parts.count, 1UL); i++) {
+		const struct dump *part = dump->parts.count ?
+						  dump->parts.at[i] :
+						  dump;
+
+		begin_row(&separator, program_name(part));
+		printf(", \"start_ns\": %llu, \"ns\": %llu, \"records\": %llu}",
+		       bs_ticks_to_ns(part->entry_time), program_ns(part),
+		       part->totals.kept);
+	}
+	begin_list(&separator, "levels", false);
 	EACH(stage, dump->stages) {
 		begin_row(&separator, stage->name);
 		printf(", \"ns\": %llu, \"initcalls\": %llu}",
@@ -185,6 +240,8 @@ static void show_json(const struct profile *rows)
 	begin_list(&separator, "functions", false);
 	for (size_t i = 0; i < dump->labels.count && rows[i].calls; i++) {
 		begin_row(&separator, function_label(rows[i].function));
+		printf(", \"program\": ");
+		put_json(stdout, program_name(program_of(rows[i].function)));
 		printf(", \"calls\": %llu, \"self_ns\": %llu, \"total_ns\": %llu}",
 		       rows[i].calls, rows[i].self_ns, rows[i].total_ns);
 	}
@@ -210,6 +267,6 @@ int report_dump(void)
 
 int command_report(char **args)
 {
-	open_dump(args[0]);
+	open_dump(args[0], true);
 	return report_dump();
 }

@@ -13,18 +13,6 @@
 
 static ARRAY(char *) command;
 
-static __printf(1, 2) char *text_of(const char *format, ...)
-{
-	va_list args;
-	char *text;
-
-	va_start(args, format);
-	if (vasprintf(&text, format, args) < 0)
-		err(EXIT_UNUSABLE, NULL);
-	va_end(args);
-	return text;
-}
-
 /* An installed tool has the sources and images beside it; any other has its checkout. */
 static void add_folders(void)
 {
@@ -97,6 +85,7 @@ static FILE *start_guest(char **parameters, pid_t *pid)
 	add_folders();
 	*APPEND(command) = "boot";
 	*APPEND(command) = text_of("ARCH=%s", options.arch);
+	*APPEND(command) = "after_timeout=pack";
 	EACH(variable, options.variables)
 		*APPEND(command) = *variable;
 	add_cmdline(parameters);
@@ -184,7 +173,8 @@ int command_run(char **parameters)
 	}
 
 	rewind(log);
-	problem = load_dump(calloc(1, sizeof(*dump)), log, name);
+	options.failed_boot = status;
+	problem = load_boot(log, name);
 	if (problem)
 		warnx("%s: %s", name,
 		      status ?

@@ -21,7 +21,14 @@ struct link {
 static ARRAY(struct link) links;
 static ARRAY(size_t)
 	open_calls; /* the boot thread's at the end, innermost first */
-static size_t *chains; /* for each step */
+
+struct finding {
+	struct step step;
+	size_t chain;
+};
+
+static ARRAY(struct finding)
+	findings; /* the initcalls, then the outer calls of programs that have none */
 
 static bool is_cleanup(size_t function)
 {
@@ -37,6 +44,19 @@ static bool is_cleanup(size_t function)
 		if (bs_glob(glob, name))
 			return true;
 	return false;
+}
+
+static const struct link *link_at(size_t index)
+{
+	return index ? &links.at[index - 1] : NULL;
+}
+
+/* The next call down the chain, if it had the same error. */
+static const struct link *source_of(const struct link *link)
+{
+	const struct link *next = link_at(link->next);
+
+	return next && next->error == link->error ? next : NULL;
 }
 
 /* The latest in a list of failed siblings that had @error, or 0. */
@@ -70,6 +90,21 @@ static bool is_work(const struct call *call)
 	       !is_cleanup(call->function);
 }
 
+/* A program's two outermost levels of calls stand for its initcalls. */
+static void add_outer_call(const struct call *call, size_t link)
+{
+	const struct link *source = source_of(link_at(link));
+	struct finding *finding = NULL;
+
+	EACH(inner, findings)
+		if (source && link_at(inner->chain) == source)
+			finding = inner;
+	*(finding ?: APPEND(findings)) = (struct finding){
+		{ call->start, call->end, 0, call->ip, call_error(call), true },
+		link
+	};
+}
+
 static void on_leave(struct call *call, struct call *parent)
 {
 	int error = call_error(call);
@@ -84,8 +119,11 @@ static void on_leave(struct call *call, struct call *parent)
 		if (step->result == error && call->entered &&
 		    call->start >= step->start && call->end <= step->end &&
 		    call->function == function_at(step->ip))
-			chains[i] = link;
+			findings.at[i].chain = link;
 	}
+	if (link && !walked->steps.count && *walked->name && call->depth <= 1 &&
+	    !call->in_irq)
+		add_outer_call(call, link);
 	if (!parent || call->in_irq != parent->in_irq)
 		return;
 	if (link) {
@@ -99,19 +137,6 @@ static void on_leave(struct call *call, struct call *parent)
 		parent->mark[PASSED_OVER] = parent->mark[SUSPECT];
 		parent->mark[SUSPECT] = 0;
 	}
-}
-
-static const struct link *link_at(size_t index)
-{
-	return index ? &links.at[index - 1] : NULL;
-}
-
-/* The next call down the chain, if it had the same error. */
-static const struct link *source_of(const struct link *link)
-{
-	const struct link *next = link_at(link->next);
-
-	return next && next->error == link->error ? next : NULL;
 }
 
 static const struct link *origin_of(const struct link *link)
@@ -140,6 +165,9 @@ static void show_text(const struct step *step, const struct link *first)
 	int indent = 2;
 
 	printf("%s%s%s ", style(BOLD), name, style(PLAIN));
+	if (dump->parts.count)
+		printf("in %s ",
+		       program_name(program_of(function_at(step->ip))));
 	if (!step->end) {
 		printf("%sdid not return%s\n", style(RED), style(PLAIN));
 		for (size_t i = open_calls.count; i--; indent += 2)
@@ -206,7 +234,13 @@ static void show_json(const struct step *step, const struct link *first)
 				 origin_of(link_at(link->rival))->function));
 		separator = ", ";
 	}
-	printf("]}");
+	printf("], \"program\": ");
+	put_json(stdout, program_name(program_of(function_at(step->ip))));
+	if (!step->end && dump->layout.failure) {
+		printf(", \"stopped\": ");
+		show_stop();
+	}
+	printf("}");
 }
 
 enum failure failure_of(const struct step *step)
@@ -218,33 +252,50 @@ enum failure failure_of(const struct step *step)
 					 RETURNED_ERROR;
 }
 
+/* In JSON the stop goes with the initcall that it ended, or else stands alone. */
+static size_t lead_with_stop(void)
+{
+	if (!dump->layout.failure)
+		return 0;
+	EACH(step, dump->steps)
+		if (options.json && failure_of(step) == NEVER_RETURNED)
+			return 0;
+	printf(options.json ?
+		       "{\"initcall\": null, \"errno\": null, \"origin\": null, \"chain\": [], \"other_origins\": [], \"stopped\": " :
+		       "");
+	show_stop();
+	printf(options.json ? "}" : "");
+	return options.json;
+}
+
 int explain_failures(void)
 {
-	size_t found = 0;
+	size_t found;
 
-	links.count = open_calls.count = 0;
-	chains = calloc(dump->steps.count + 1, sizeof(*chains));
+	links.count = open_calls.count = findings.count = 0;
+	EACH(step, dump->steps)
+		APPEND(findings)->step = *step;
 	walk(&(struct walker){ .leave = on_leave });
 
 	printf(options.json ? "[" : "");
+	found = lead_with_stop();
 	for (enum failure kind = 0; kind < NO_FAILURE; kind++) {
-		EACH(step, dump->steps) {
-			if (failure_of(step) != kind)
+		EACH(finding, findings) {
+			if (failure_of(&finding->step) != kind)
 				continue;
 			printf(!found++ ? "" : options.json ? ",\n " : "\n");
 			(options.json ? show_json : show_text)(
-				step, link_at(chains[step - dump->steps.at]));
+				&finding->step, link_at(finding->chain));
 		}
 	}
 	printf(options.json ? "]\n" :
 	       found	    ? "" :
 			      "No initcall returned an error.\n");
-	free(chains);
 	return 0;
 }
 
 int command_why(char **args)
 {
-	open_dump(args[0]);
+	open_dump(args[0], true);
 	return explain_failures();
 }

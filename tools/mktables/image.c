@@ -24,8 +24,9 @@ static Elf_Scn *find_section(const struct image *image, const char *name,
 
 	elf_getshdrstrndx(image->elf, &names);
 	while ((section = elf_nextscn(image->elf, section)))
-		if (!strcmp(elf_strptr(image->elf, names,
-				       gelf_getshdr(section, header)->sh_name),
+		if (gelf_getshdr(section, header) &&
+		    !strcmp(elf_strptr(image->elf, names, header->sh_name) ?:
+									     "",
 			    name))
 			break;
 	return section;
@@ -35,15 +36,9 @@ static Elf_Scn *find_section(const struct image *image, const char *name,
 static const char *read_symbol(const struct image *image, int index,
 			       GElf_Sym *symbol)
 {
-	static Elf_Data *symbols;
-	static GElf_Shdr header;
-
-	if (!symbols)
-		symbols = elf_getdata(find_section(image, ".symtab", &header),
-				      NULL);
-	if (!gelf_getsym(symbols, index, symbol))
+	if (!gelf_getsym(image->symbols, index, symbol))
 		return NULL;
-	return elf_strptr(image->elf, header.sh_link, symbol->st_name);
+	return elf_strptr(image->elf, image->symbol_names, symbol->st_name);
 }
 
 u64 image_symbol(const struct image *image, const char *wanted)
@@ -54,7 +49,9 @@ u64 image_symbol(const struct image *image, const char *wanted)
 	for (int i = 0; (name = read_symbol(image, i, &symbol)); i++)
 		if (!strcmp(name, wanted))
 			return symbol.st_value;
-	errx(1, "the image does not define %s", wanted);
+	errx(image->failure_status,
+	     "%s does not define %s; was it linked with the tracer's script?",
+	     image->path, wanted);
 }
 
 static int by_name(const void *left, const void *right)
@@ -96,7 +93,8 @@ static void read_functions(struct image *image)
 						  .size = symbol.st_size };
 	}
 	if (!count)
-		errx(1, "the image has no function symbols");
+		errx(image->failure_status, "%s has no function symbols",
+		     image->path);
 	qsort(all, count, sizeof(*all), by_name);
 	for (size_t i = 0; i < count; i++)
 		if ((!i || by_name(&all[i], &all[i - 1])) &&
@@ -114,22 +112,26 @@ static void read_functions(struct image *image)
 void image_open(struct image *image, const char *path, bool writable)
 {
 	int fd = open(path, writable ? O_RDWR : O_RDONLY);
+	GElf_Shdr table = { 0 };
 	GElf_Ehdr header;
 
 	if (fd < 0)
-		err(1, "%s", path);
+		err(image->failure_status, "%s", path);
+	image->path = path;
 	elf_version(EV_CURRENT);
 	image->elf = elf_begin(fd, writable ? ELF_C_RDWR_MMAP : ELF_C_READ_MMAP,
 			       NULL);
 	if (!gelf_getehdr(image->elf, &header))
-		errx(1, "%s: %s", path, elf_errmsg(-1));
+		errx(image->failure_status, "%s is not an ELF file", path);
+	image->symbols = elf_getdata(find_section(image, ".symtab", &table),
+				     NULL);
+	image->symbol_names = table.sh_link;
+	if (!image->symbols)
+		errx(image->failure_status,
+		     "%s is stripped of its symbols, or cut short", path);
 	image->word_size = header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
 	image->big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
 	image->base = image_symbol(image, "bs_image_start");
-	if (image_symbol(image, "bs_image_end") - image->base > INT32_MAX)
-		errx(1,
-		     "%s is larger than the 2 GiB that the tables can describe",
-		     path);
 	read_functions(image);
 }
 
@@ -142,7 +144,8 @@ u8 *image_bytes(const struct image *image, u64 address, size_t size)
 		    address + size <= segment.p_vaddr + segment.p_filesz)
 			return (u8 *)elf_rawfile(image->elf, NULL) +
 			       segment.p_offset + (address - segment.p_vaddr);
-	errx(1, "the image has nothing at %#llx", address);
+	errx(image->failure_status, "%s has nothing at %#llx", image->path,
+	     address);
 }
 
 u64 *image_section_words(const struct image *image, const char *name,

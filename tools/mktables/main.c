@@ -72,10 +72,8 @@ static void emit_tables(const struct image *image)
 
 	emit_label("bs_symbols");
 	for (size_t i = 0; i < image->nr_functions; i++) {
-		const struct function *f = &image->functions[i];
-		struct bs_symbol symbol = { f->start - image->base, f->size,
-					    intern_name(f->name), f->signature,
-					    intern_name(f->file) };
+		struct bs_symbol symbol = function_symbol(image,
+							  &image->functions[i]);
 
 		emit_words(&symbol.start, sizeof(symbol) / 4);
 	}
@@ -92,12 +90,17 @@ static void emit_tables(const struct image *image)
 int main(int argc, char **argv)
 {
 	bool finish = argc == 3 && !strcmp(argv[1], "--finish");
-	static struct image image;
+	static struct image image = { .failure_status = 1 };
 
 	if (argc != 2 && !finish)
 		errx(2, "usage: mktables --empty | [--finish] IMAGE");
 	if (strcmp(argv[1], "--empty") != 0) {
 		image_open(&image, argv[argc - 1], finish);
+		if (image_symbol(&image, "bs_image_end") - image.base >
+		    INT32_MAX)
+			errx(1,
+			     "%s is larger than the 2 GiB that the tables can describe",
+			     image.path);
 		image.dwarf = dwarf_begin_elf(image.elf, DWARF_C_READ, NULL);
 		read_types(&image);
 		read_sites(&image);

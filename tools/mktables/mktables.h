@@ -28,8 +28,12 @@ struct site {
 };
 
 struct image {
+	const char *path;
+	int failure_status; /* to exit with */
 	Elf *elf;
 	Dwarf *dwarf;
+	Elf_Data *symbols;
+	size_t symbol_names; /* a section */
 	u64 base; /* bs_image_start */
 	unsigned int word_size;
 	bool big_endian;
@@ -84,9 +88,15 @@ void *grow(void *array, size_t count, size_t size);
 void emit_label(const char *name);
 void emit_words(const u32 *words, size_t count);
 void emit_count(const char *name, size_t count);
+void emit_pools(void);
+
+/* pools.c. The contents last until more is added; @size, in bytes, may be NULL. */
 u32 intern_name(const char *name);
 u32 intern_types(const u32 *words, size_t count);
-void emit_pools(void);
+const char *pooled_names(size_t *size);
+const u32 *pooled_types(size_t *size);
+struct bs_symbol function_symbol(const struct image *image,
+				 const struct function *function);
 
 void read_types(struct image *image);
 void emit_unwind_rules(const struct image *image);

@@ -8,6 +8,8 @@
 #define BS_IP_OFFSET 8
 #define BS_SP_BIAS 0
 #define BS_CALL_PUSH 0
+#define BS_PLACE_IS_LOW 1
+#define BS_CACHE_LINE 16 /* the smallest that there can be */
 
 #ifndef __ASSEMBLER__
 
@@ -52,6 +54,16 @@ static __always_inline void bs_set_this_cpu(struct bs_cpu *cpu)
 static __always_inline void bs_sync_core(void)
 {
 	__asm__ volatile("isb" ::: "memory");
+}
+
+static __always_inline void bs_write_back(unsigned long address)
+{
+	__asm__ volatile("dc cvac, %0" : : "r"(address) : "memory");
+}
+
+static __always_inline void bs_finish_write_back(void)
+{
+	__asm__ volatile("dsb sy" ::: "memory");
 }
 
 static __always_inline void bs_context_here(struct bs_context *context)

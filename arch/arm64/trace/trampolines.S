@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * A patch site is "mov x9, x30" and then a nop or a bl to one of these. So x30
- * is the ip, and x9 the function's return address. x0-x8 and x18 are live;
+ * is the ip, and x9 the function's return address. x0-x8 are live;
  * x10-x17 and the flags are free. Throughout:
  *
  *	x10 saved DAIF   x11 the CPU   x12 head   x13 top   x14 the counter
@@ -89,8 +89,8 @@ FUNC(bs_general_trampoline)
 	mov	w12, #BS_HOOK_GENERAL
 enter_c:
 	mov	x13, sp
-	sub	sp, sp, #BS_REGS_SIZE + 32
-	.cfi_def_cfa_offset BS_REGS_SIZE + 32
+	sub	sp, sp, #BS_REGS_SIZE + 16
+	.cfi_def_cfa_offset BS_REGS_SIZE + 16
 	stp	x0, x1, [sp, #BS_REGS_ARGS]
 	stp	x2, x3, [sp, #BS_REGS_ARGS + 16]
 	stp	x4, x5, [sp, #BS_REGS_ARGS + 32]
@@ -99,7 +99,6 @@ enter_c:
 	.cfi_rel_offset x30, BS_REGS_RET
 	stp	x13, x29, [sp, #BS_REGS_SP]
 	stp	x8, x10, [sp, #BS_REGS_SIZE]
-	str	x18, [sp, #BS_REGS_SIZE + 16]
 	mov	x0, sp
 	mov	w1, w12
 	bl	bs_enter
@@ -109,8 +108,7 @@ enter_c:
 	ldp	x6, x7, [sp, #BS_REGS_ARGS + 48]
 	ldp	x17, x30, [sp, #BS_REGS_IP]
 	ldp	x8, x10, [sp, #BS_REGS_SIZE]
-	ldr	x18, [sp, #BS_REGS_SIZE + 16]
-	add	sp, sp, #BS_REGS_SIZE + 32
+	add	sp, sp, #BS_REGS_SIZE + 16
 	.cfi_def_cfa_offset 0
 	.cfi_restore x30
 	b	bs_resume
@@ -179,11 +177,11 @@ LABEL(bs_return)
 
 .Lexit_c:
 	stp	x0, x1, [sp, #-32]!
-	stp	x10, x18, [sp, #16]
+	str	x10, [sp, #16]
 	add	x1, sp, #32
 	bl	bs_exit
 	mov	x17, x0
-	ldp	x10, x18, [sp, #16]
+	ldr	x10, [sp, #16]
 	ldp	x0, x1, [sp], #32
 	b	bs_return
 END(bs_return_hook)

@@ -8,6 +8,8 @@
 #define BS_IP_OFFSET 4
 #define BS_SP_BIAS 0
 #define BS_CALL_PUSH 0
+#define BS_PLACE_IS_LOW 0
+#define BS_CACHE_LINE 32 /* the smallest that there can be */
 
 /* "mtmsrd RS, 1" takes only EE and RI from RS. This clears EE and keeps RI. */
 #define BS_MSR_MASKED 2
@@ -53,6 +55,16 @@ static __always_inline void bs_set_this_cpu(struct bs_cpu *cpu)
 static __always_inline void bs_sync_core(void)
 {
 	__asm__ volatile("isync" ::: "memory");
+}
+
+static __always_inline void bs_write_back(unsigned long address)
+{
+	__asm__ volatile("dcbst 0, %0" : : "r"(address) : "memory");
+}
+
+static __always_inline void bs_finish_write_back(void)
+{
+	__asm__ volatile("sync" ::: "memory");
 }
 
 /* The pc comes by way of the TOC, as a branch would overwrite LR. */

@@ -8,6 +8,8 @@
 #define BS_IP_OFFSET 8
 #define BS_SP_BIAS 0
 #define BS_CALL_PUSH 0
+#define BS_PLACE_IS_LOW 0
+#define BS_CACHE_LINE 4096
 
 /* The status CSR's number, and its bit that enables interrupts. */
 #ifdef BS_RISCV_M_MODE
@@ -18,13 +20,18 @@
 #define BS_STATUS_IE 2
 #endif
 
+/* time. Where that traps in M-mode, as on some harts, make it 0xb00, mcycle. */
+#ifndef BS_COUNTER
+#define BS_COUNTER 0xc01
+#endif
+
 #ifndef __ASSEMBLER__
 
 static __always_inline u64 bs_counter(void)
 {
 	u64 ticks;
 
-	__asm__ volatile("rdtime %0" : "=r"(ticks));
+	__asm__ volatile("csrr %0, %1" : "=r"(ticks) : "i"(BS_COUNTER));
 	return ticks;
 }
 
@@ -64,6 +71,16 @@ static __always_inline void bs_set_this_cpu(struct bs_cpu *cpu)
 static __always_inline void bs_sync_core(void)
 {
 	__asm__ volatile("fence.i" ::: "memory");
+}
+
+/* The base instruction set has no way to, and Zicbom may be absent or denied. */
+static __always_inline void bs_write_back(unsigned long address)
+{
+}
+
+static __always_inline void bs_finish_write_back(void)
+{
+	__asm__ volatile("fence" ::: "memory");
 }
 
 static __always_inline void bs_context_here(struct bs_context *context)

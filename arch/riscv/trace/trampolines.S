@@ -28,7 +28,7 @@
 
 	/* Loads t3, and t2 with the tag's bits left clear. */
 	.macro	stamp late
-	rdtime	t2
+	csrr	t2, BS_COUNTER
 	ld	t5, BS_CPU_DEADLINE(tp)
 	bgeu	t2, t5, \late
 	slli	t2, t2, BS_TAG_BITS

@@ -8,6 +8,8 @@
 #define BS_IP_OFFSET 5
 #define BS_SP_BIAS 24
 #define BS_CALL_PUSH 8
+#define BS_PLACE_IS_LOW 0
+#define BS_CACHE_LINE 64
 
 #ifndef __ASSEMBLER__
 
@@ -66,6 +68,16 @@ static __always_inline void bs_sync_core(void)
 			 : "+a"(leaf)
 			 :
 			 : "rbx", "rcx", "rdx", "memory");
+}
+
+static __always_inline void bs_write_back(unsigned long address)
+{
+	__asm__ volatile("clflush (%0)" : : "r"(address) : "memory");
+}
+
+static __always_inline void bs_finish_write_back(void)
+{
+	__asm__ volatile("mfence" ::: "memory");
 }
 
 static __always_inline void bs_context_here(struct bs_context *context)

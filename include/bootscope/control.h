@@ -1,0 +1,192 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Setting the tracer up, steering it and reading it. Apart from the calls for
+ * threads and interrupts, these are for one caller at a time. Those that take a
+ * struct bs_error return 0, or -1 with the cause in it.
+ */
+#ifndef BOOTSCOPE_CONTROL_H
+#define BOOTSCOPE_CONTROL_H
+
+#include <bootscope/types.h>
+
+/*
+ * With compiled-in calls (-pg): one CPU, one thread, any privilege level.
+ */
+
+#define BS_MIN_PORT_BUFFER_SIZE 40960
+#define BS_MAX_STAGES 32
+
+enum bs_tracer { BS_TRACE_GRAPH, BS_TRACE_FUNCTION, BS_TRACE_NOTHING };
+
+struct bs_setup {
+	bs_size size; /* of bs_port_buffer */
+	bs_u64 hz; /* the counter's rate */
+	const char *name; /* of this program */
+	const char *earlier; /* of what ran before it, untraced; or NULL */
+	enum bs_tracer tracer;
+};
+
+/* Starts tracing. Returns -1 if bs_port_buffer is missing or too small. */
+int bs_trace(const struct bs_setup *setup);
+/* Ends the current stage of the boot, and begins one. NULL only ends it. */
+void bs_stage(const char *name);
+/* Leaves calls on any other stack untraced: other CPUs', threads', handlers'. */
+void bs_set_stack(const void *start, bs_size size);
+/* Ends the current stage, and sends the packed dump to bs_port_write(). */
+void bs_dump(void);
+
+/*
+ * With patched sites (-DBS_PATCHED): any number of CPUs and threads.
+ */
+
+/* The room to set aside for each of these, aligned to 8 bytes. */
+#define BS_STATE_SIZE 2048 /* at bs_port_buffer, if the port has one */
+#define BS_CPU_SIZE 10240
+#define BS_THREAD_SIZE 10496
+#define BS_MIN_BUFFER_SIZE 8192UL
+
+struct bs_cpu;
+struct bs_thread;
+
+/* Set-up. No site is patched before bs_start(). */
+void bs_init(void);
+void bs_init_thread(struct bs_thread *thread, bs_u32 pid, const char *name,
+		    void *stack, bs_size stack_size);
+void bs_add_cpu(struct bs_cpu *cpu, struct bs_thread *first_thread);
+/* Gives the tracer this CPU's %gs, tpidr_el1, r13 or tp, to find @cpu by. */
+void bs_use_cpu(struct bs_cpu *cpu);
+void bs_start(void);
+/* Moves a CPU's newest records to @memory. The old buffer is then unused. */
+void bs_set_buffer(struct bs_cpu *cpu, void *memory, bs_size size);
+/* Never again patches code in this range. */
+void bs_forget_code(const void *start, const void *end);
+
+/* With interrupts masked, and for bs_switch() no traced call until the switch. */
+void bs_switch(struct bs_thread *next);
+void bs_exit_thread(void);
+void bs_enter_trap(struct bs_context *context);
+void bs_leave_trap(struct bs_context *context);
+
+/*
+ * With either. Filters and triggers name patch sites, so they need those.
+ */
+
+/* Writes with bs_port_write(). */
+extern struct bs_out bs_console;
+
+void bs_set_frequency(bs_u64 hz);
+void bs_set_names(const char *program, const char *earlier);
+/* Around the traced part of an interrupt handler. */
+void bs_set_in_irq(bs_bool in_irq);
+/* Keeps this thread out of the trace. Returns the previous setting. */
+bs_bool bs_mute(bs_bool muted);
+
+int bs_set_tracer(const char *name, struct bs_error *error);
+const char *bs_tracer_name(void);
+void bs_show_tracers(struct bs_out *out);
+bs_bool bs_is_recording(void);
+/* While paused, the function tracers' sites are nops. */
+void bs_pause_functions(bs_bool paused);
+void bs_set_max_depth(unsigned int depth);
+unsigned int bs_max_depth(void);
+void bs_set_threshold(bs_u64 ns);
+bs_u64 bs_threshold(void);
+void bs_set_cpu_mask(bs_u64 mask);
+bs_u64 bs_cpu_mask(void);
+int bs_set_clock(const char *name, struct bs_error *error);
+void bs_show_clocks(struct bs_out *out);
+
+extern const char *const bs_option_names[BS_NR_OPTIONS];
+/* A list of names, each with "no" in front to clear it. */
+int bs_set_options(const char *list, struct bs_error *error);
+void bs_set_option(enum bs_option option, bs_bool on);
+bs_bool bs_option(enum bs_option option);
+
+enum bs_set {
+	BS_SET_FILTER,
+	BS_SET_NOTRACE,
+	BS_SET_GRAPH_FILTER,
+	BS_SET_GRAPH_NOTRACE,
+	BS_SET_STACK_FILTER,
+	BS_NR_SETS
+};
+
+/* A list of globs, with ! to remove. BS_SET_FILTER also takes triggers. */
+int bs_write_set(enum bs_set set, const char *list, bs_bool append,
+		 struct bs_error *error);
+/* Has an empty filter stand for no function instead of all. */
+void bs_restrict_set(enum bs_set set);
+void bs_show_set(enum bs_set set, struct bs_out *out);
+void bs_show_functions(struct bs_out *out);
+
+/* A list of event, system or system:event globs, with ! to turn them off. */
+int bs_write_events(const char *list, bs_bool append, struct bs_error *error);
+void bs_show_events(struct bs_out *out, bs_bool only_enabled);
+
+/* Says where a memory image, or a dump that is given none, has the stages. */
+void bs_set_boot(const struct bs_boot *boot);
+void bs_begin_stage(struct bs_stage *stage, const char *name, bs_bool record);
+void bs_end_stage(struct bs_stage *stage, bs_bool record);
+/* NULL stands for the stages of bs_stage() or bs_set_boot(). */
+void bs_show_stages(struct bs_out *out, const struct bs_stage *stages,
+		    unsigned int count);
+
+static inline __attribute__((__always_inline__)) void bs_stage_step(
+	struct bs_stage *stage, const void *function)
+{
+	if (!stage->steps++)
+		stage->first = function;
+	stage->last = function;
+}
+
+bs_bool bs_has_records(void);
+void bs_clear(void);
+/* Prints the records; it stops early if @out is marked closed. */
+void bs_dump_text(struct bs_out *out);
+void bs_dump_packed(struct bs_out *out, const struct bs_boot *boot);
+/* Prints and removes those written so far. */
+void bs_drain_text(struct bs_out *out);
+/* Counter ticks that dumps have taken so far, for a watchdog to leave out. */
+bs_u64 bs_dump_ticks(void);
+
+/*
+ * Stops recording, and has every later dump begin with @cause and a backtrace
+ * from @context, or if that is NULL from the caller. The first call wins.
+ */
+void bs_note_failure(const char *cause, const struct bs_context *context);
+/* Prints that backtrace. */
+void bs_show_failure(struct bs_out *out);
+/* For after a dump has faulted: the next reads no message's format. */
+void bs_distrust_messages(void);
+
+/* Checksums the rings from now on, so that they can be read after a reset. */
+void bs_persist(void);
+/* Before a reset that is asked for: checksums and writes back all the rest. */
+void bs_prepare_reset(void);
+
+enum bs_recovery { BS_RECOVERED, BS_COLD, BS_FOREIGN, BS_DAMAGED };
+
+/*
+ * Before bs_init(): looks for the previous boot's trace. If it is there, it can
+ * be dumped, on @thread, until bs_init() is called.
+ */
+enum bs_recovery bs_recover(struct bs_thread *thread);
+
+void bs_set_stack_tracer(bs_bool on);
+bs_bool bs_stack_tracer_on(void);
+unsigned long bs_stack_max(void);
+void bs_set_stack_max(unsigned long bytes);
+/* The most that any stack has held, whatever the maximum was set to since. */
+unsigned long bs_stack_peak(void);
+/* This thread's peak since the previous call. */
+unsigned long bs_stack_span(void);
+void bs_show_deepest_stack(struct bs_out *out);
+/* From @context, or if that is NULL from the caller. */
+void bs_show_backtrace(struct bs_out *out, const struct bs_context *context);
+
+/* @module, unless NULL, applies to commands that name none. */
+int bs_debug_query(const char *query, const char *module,
+		   struct bs_error *error);
+void bs_show_debug_sites(struct bs_out *out);
+
+#endif

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+/* A firmware has its own u32, bool and size_t, so the public names avoid them. */
+#ifndef BOOTSCOPE_TYPES_H
+#define BOOTSCOPE_TYPES_H
+
+typedef _Bool bs_bool;
+typedef unsigned int bs_u32;
+typedef unsigned long long bs_u64;
+typedef __SIZE_TYPE__ bs_size;
+
+#define BS_FORMAT(fmt, args) __attribute__((__format__(__printf__, fmt, args)))
+#define BS_NAME_SIZE 16 /* of a program, a stage or a thread, with its 0 */
+
+/* Where text goes. */
+struct bs_out {
+	void (*write)(struct bs_out *out, const char *text, bs_size size);
+	bs_bool closed; /* nobody wants the rest */
+};
+
+struct bs_error {
+	char text[256];
+};
+
+enum bs_option {
+	BS_OPT_OVERWRITE,
+	BS_OPT_RETVAL,
+	BS_OPT_RETVAL_HEX,
+	BS_OPT_ARGS,
+	BS_OPT_TAIL,
+	BS_OPT_ABSTIME,
+	BS_OPT_PROC,
+	BS_OPT_CPU,
+	BS_OPT_DURATION,
+	BS_OPT_OVERHEAD,
+	BS_OPT_IRQS,
+	BS_OPT_NET_TIME,
+	BS_NR_OPTIONS
+};
+
+/* The registers that a walk up the stack starts from. */
+struct bs_context {
+	unsigned long pc, sp, fp, lr;
+	unsigned long scratch[2]; /* those that bs_leave_trampoline() needs */
+	struct bs_context *outer;
+};
+
+/* A named span of the boot, made of steps. */
+struct bs_stage {
+	const char *name;
+	bs_u64 start, end;
+	unsigned int steps;
+	const void *first, *last;
+};
+
+struct bs_step {
+	const void *function;
+	bs_u64 start, end; /* the end is 0 until it returns */
+	int result;
+};
+
+/* The firmware's own messages, of which a failed boot's dump has the last. */
+struct bs_log {
+	const char *text; /* a ring */
+	bs_size size;
+	bs_u64 end; /* in bytes ever written */
+};
+
+struct bs_boot {
+	struct bs_stage *stages;
+	struct bs_step *steps;
+	unsigned int nr_stages, nr_steps;
+	const struct bs_log *log; /* or NULL */
+};
+
+#endif

@@ -1,0 +1,36 @@
+# SPDX-License-Identifier: MIT
+# What other firmware needs beside libbootscope.a: the header, the flags and the linker fragments.
+
+.PHONY: lib
+
+public_parts := $(addprefix include/bootscope/,types.h port.h control.h sites.h)
+public_header := $(O)/include/bootscope/trace.h
+library_files := libbootscope.a mcount.flags patched.flags bootscope.ld patched.ld
+
+# All up to -g is needed. The rest keep calls that the compiler would do away with.
+mcount_cflags = $($(1)_mcount_cflags) -fno-omit-frame-pointer -g -fno-optimize-sibling-calls \
+	-fno-ipa-sra -fno-ipa-cp -fno-ipa-icf -fno-partial-inlining
+patched_cflags = -DBS_PATCHED $($(1)_trace_cflags) $($(1)_patched_cflags) -fno-ipa-ra \
+	-fno-omit-frame-pointer -g -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-pie
+
+$(public_header): $(public_parts)
+	@mkdir -p $(@D)
+	$(Q)sed -e '/#include <bootscope/d' -e '2,$${/SPDX/d}' $^ >$@
+
+# GCC reads these when it is given @FILE.
+$(O)/%/mcount.flags: FORCE
+	$(call remember,$(strip $(call mcount_cflags,$*)))
+
+$(O)/%/patched.flags: arch/%/trace/nop.h FORCE
+	$(call remember,$(strip $(call patched_cflags,$*)) \
+		$(shell sed -n "s/^#define \([A-Z_]*\) \(.*\)/'-D\1=\2'/p" $<))
+
+$(O)/%/bootscope.ld: linker/bootscope.ld
+	$(Q)install -Dm644 $< $@
+
+$(O)/%/patched.ld: linker/patched.ld
+	$(Q)install -Dm644 $< $@
+
+library_of = $(addprefix $(O)/$(1)/,$(library_files)) $(public_header) $(O)/host/mktables-$(1)
+
+lib: $(foreach a,$(built_arches),$(call library_of,$a))

@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: MIT
+/* --elf: names and types for a dump that has none, read as mktables reads them. */
+#include <tools/bootscope/bootscope.h>
+#include <tools/mktables/mktables.h>
+
+#define NOTE_HEADER 16
+
+/* Without patch sites, no arguments are recorded. */
+const struct arch arch = { .nr_arg_regs = 0 };
+
+struct elf_file {
+	struct image image;
+	char build_id[BS_BUILD_ID_SIZE];
+	bool used;
+};
+
+static ARRAY(struct elf_file) files;
+
+void add_elf(const char *path)
+{
+	struct elf_file *file = APPEND(files);
+	struct image *image = &file->image;
+	u64 start, size;
+	const u8 *note;
+
+	image->failure_status = EXIT_UNUSABLE;
+	image_open(image, path, false);
+	start = image_symbol(image, "bs_build_id_start");
+	size = image_symbol(image, "bs_build_id_end") - start;
+	if (size <= NOTE_HEADER)
+		errx(EXIT_UNUSABLE,
+		     "%s has no build ID to match a dump by; link it with --build-id",
+		     path);
+	note = image_bytes(image, start, size);
+	for (size_t i = 0; i < min(size - NOTE_HEADER, 20ULL); i++)
+		sprintf(file->build_id + 2 * i, "%02x", note[NOTE_HEADER + i]);
+}
+
+static void take_tables(struct image *image)
+{
+	struct bs_symbol *symbols = calloc(image->nr_functions,
+					   sizeof(*symbols));
+
+	image->dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
+	if (!image->dwarf)
+		log_warn(
+			image->path,
+			"it has no debug information, so values have no types; build with -g");
+	read_types(image);
+	for (size_t i = 0; i < image->nr_functions; i++)
+		symbols[i] = function_symbol(image, &image->functions[i]);
+	add_tables(&(struct bs_image){ .nr_symbols = image->nr_functions,
+				       .symbols = symbols,
+				       .names = pooled_names(NULL),
+				       .types = pooled_types(NULL) },
+		   0, NULL);
+	free(symbols);
+}
+
+void name_from_elf(void)
+{
+	EACH(file, files) {
+		if (strcmp(file->build_id, dump->build_id) != 0)
+			continue;
+		file->used = true;
+		if (!dump->has_names)
+			take_tables(&file->image);
+		dump->has_names = true;
+	}
+}
+
+void refuse_unused_elf(const struct dump *boot)
+{
+	const struct dump *nameless = boot;
+
+	EACH(part, boot->parts)
+		if (!(*part)->has_names)
+			nameless = *part;
+	EACH(file, files)
+		if (!file->used)
+			errx(EXIT_UNUSABLE,
+			     "%s does not match the dump: its build ID is %s, and %s had %s; give the ELF of the build that ran",
+			     file->image.path, file->build_id,
+			     program_name(nameless),
+			     *nameless->build_id ?
+				     nameless->build_id :
+				     "none (link with --build-id)");
+}

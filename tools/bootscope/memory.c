@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: MIT
+#include <gelf.h>
+
+#include <kernel/bytes.h>
+#include <tools/bootscope/memory.h>
+
+/* Where a 64-bit core's NT_PRSTATUS note has its registers, and which are which. */
+#define REGISTERS_AT 112
+
+static const struct {
+	unsigned int machine, pc, sp;
+} layouts[] = {
+	{ EM_X86_64, 16, 19 },
+	{ EM_AARCH64, 32, 31 },
+	{ EM_PPC64, 32, 1 },
+	{ EM_RISCV, 0, 2 },
+};
+
+static void read_registers(struct memory *memory, Elf_Data *notes,
+			   const GElf_Ehdr *header)
+{
+	u64 (*get)(const void *, size_t) =
+		header->e_ident[EI_DATA] == ELFDATA2MSB ? get_be : get_le;
+	size_t name, at;
+	GElf_Nhdr note;
+
+	for (size_t next = 0;
+	     notes && (next = gelf_getnote(notes, next, &note, &name, &at));) {
+		const u8 *registers = (u8 *)notes->d_buf + at + REGISTERS_AT;
+
+		for (size_t i = 0; i < ARRAY_SIZE(layouts); i++) {
+			size_t pc = 8UL * layouts[i].pc,
+			       sp = 8UL * layouts[i].sp;
+
+			if (layouts[i].machine == header->e_machine &&
+			    note.n_type == NT_PRSTATUS &&
+			    note.n_descsz >= REGISTERS_AT + max(pc, sp) + 8)
+				*APPEND(memory->cpus) = (struct registers){
+					get(registers + pc, 8),
+					get(registers + sp, 8)
+				};
+		}
+	}
+}
+
+static void read_core(struct memory *memory, Elf *elf, const GElf_Ehdr *header)
+{
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
+		if (segment.p_offset > memory->size)
+			continue;
+		if (segment.p_type == PT_NOTE)
+			read_registers(memory,
+				       elf_getdata_rawchunk(
+					       elf, (off_t)segment.p_offset,
+					       segment.p_filesz, ELF_T_NHDR),
+				       header);
+		/* QEMU gives physical addresses, and gdb only virtual ones. */
+		if (segment.p_type == PT_LOAD)
+			*APPEND(memory->segments) = (struct segment){
+				segment.p_paddr ?: segment.p_vaddr,
+				segment.p_offset,
+				min(segment.p_filesz,
+				    memory->size - segment.p_offset)
+			};
+	}
+}
+
+void memory_open(struct memory *memory, const u8 *bytes, size_t size)
+{
+	GElf_Ehdr header;
+	Elf *elf;
+
+	*memory = (struct memory){ .bytes = bytes, .size = size };
+	elf_version(EV_CURRENT);
+	elf = elf_memory((char *)bytes, size);
+	memory->is_core = gelf_getehdr(elf, &header) &&
+			  header.e_type == ET_CORE;
+	if (memory->is_core)
+		read_core(memory, elf, &header);
+	else
+		*APPEND(memory->segments) = (struct segment){ 0, 0, size };
+	elf_end(elf);
+}
+
+void memory_close(struct memory *memory)
+{
+	free(memory->segments.at);
+	free(memory->cpus.at);
+}
+
+void memory_place(struct memory *memory, u64 offset, u64 address)
+{
+	EACH(segment, memory->segments)
+		if (offset - segment->offset < segment->size)
+			memory->bias = segment->address + offset -
+				       segment->offset - address;
+}
+
+bool memory_read(const struct memory *memory, u64 address, void *to,
+		 size_t size)
+{
+	EACH(segment, memory->segments) {
+		u64 at = address + memory->bias - segment->address;
+
+		if (at < segment->size && size <= segment->size - at) {
+			memcpy(to, memory->bytes + segment->offset + at, size);
+			return true;
+		}
+	}
+	memset(to, 0, size);
+	return false;
+}

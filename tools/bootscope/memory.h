@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+/* A guest's memory, as a raw image or an ELF core has it. None of it is trusted. */
+#ifndef BOOTSCOPE_MEMORY_H
+#define BOOTSCOPE_MEMORY_H
+
+#include <tools/bootscope/bootscope.h>
+
+struct segment {
+	u64 address, offset, size;
+};
+
+struct registers {
+	u64 pc, sp;
+};
+
+struct memory {
+	const u8 *bytes;
+	size_t size;
+	bool is_core;
+	ARRAY(struct segment) segments;
+	ARRAY(struct registers) cpus;
+	u64 bias; /* from the guest's addresses to the segments' */
+};
+
+void memory_open(struct memory *memory, const u8 *bytes, size_t size);
+void memory_close(struct memory *memory);
+/* Takes it that the guest knew the byte at @offset in the file by @address. */
+void memory_place(struct memory *memory, u64 offset, u64 address);
+/* Clears @to and returns false if the image lacks any of it. */
+bool memory_read(const struct memory *memory, u64 address, void *to,
+		 size_t size);
+
+#endif

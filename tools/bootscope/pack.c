@@ -1,0 +1,466 @@
+// SPDX-License-Identifier: MIT
+/* Writes the dump that a guest could not, from what its anchor says of its memory. */
+#include <search.h>
+
+#include <kernel/bytes.h>
+#include <tools/bootscope/memory.h>
+#include <trace/lines.h>
+
+#define MAX_ANCHORS 8
+#define MAX_SYMBOLS 200000
+#define MAX_ENUMERATORS 200000
+#define MAX_STRING 2048
+
+struct found {
+	struct bs_anchor anchor;
+	u64 offset, init_time;
+};
+
+/* A ring, less the pages that cannot be believed. */
+struct ring {
+	u64 cpu, consumed, written, oldest;
+	ARRAY(struct bs_page) pages;
+};
+
+static struct memory memory;
+static const struct bs_anchor *anchor;
+static struct bs_lines lines;
+static struct bs_decoder decoder;
+static ARRAY(struct ring) rings;
+static u64 state, last_time;
+
+static u64 address_of(u64 base, enum bs_field field)
+{
+	return base + anchor->fields[field].offset;
+}
+
+static u64 number_at(u64 address, size_t size)
+{
+	u8 bytes[8];
+
+	memory_read(&memory, address, bytes, size = min(size, sizeof(bytes)));
+	return get_le(bytes, size);
+}
+
+#define GET(base, field)                              \
+	number_at(address_of(base, BS_FIELD_##field), \
+		  anchor->fields[BS_FIELD_##field].size)
+#define TEXT(base, field) string_at(address_of(base, BS_FIELD_##field))
+
+/* It lasts for a few calls. */
+static const char *string_at(u64 address)
+{
+	static char texts[BS_ITEM_STRINGS][MAX_STRING];
+	static unsigned int next;
+	char *text = texts[next++ % ARRAY_SIZE(texts)];
+	size_t length = 0;
+
+	while (address && length < MAX_STRING - 1 &&
+	       (text[length] = (char)number_at(address + length, 1)))
+		length++;
+	text[length] = '\0';
+	return text;
+}
+
+static u64 site_at(u32 recorded)
+{
+	return anchor->places[BS_AT_IMAGE] + (s32)(recorded - GET(state, BASE));
+}
+
+static void find_text(const u32 *payload, size_t words, bool *is_text)
+{
+	bs_find_strings(string_at(GET(site_at(*payload), SITE_FORMAT)), payload,
+			words, is_text);
+}
+
+static void read_ring(struct ring *ring)
+{
+	u64 cpu = ring->cpu, nr_pages = GET(cpu, CPU_NR_PAGES);
+	u32 seq = GET(cpu, CPU_FIRST_SEQ), end = GET(cpu, CPU_NEXT_SEQ);
+	u32 count = min(min((u64)(end - seq), nr_pages),
+			(u64)memory.size / BS_PAGE_SIZE);
+	bool first = true;
+
+	ring->oldest = ring->consumed = GET(cpu, CPU_CONSUMED);
+	ring->written = GET(cpu, CPU_WRITTEN);
+	for (; count--; seq++, first = false) {
+		u64 address = GET(cpu, CPU_PAGES) +
+			      seq % nr_pages * BS_PAGE_SIZE;
+		u64 data = address + offsetof(struct bs_page, data);
+		u32 words = min((GET(cpu, CPU_HEAD) - data) / 4,
+				(u64)BS_PAGE_SIZE);
+		bool open = address == GET(cpu, CPU_OPEN);
+		struct bs_page *page = APPEND(ring->pages);
+		long records;
+
+		memory_read(&memory, address, page, sizeof(*page));
+		records = bs_check_page(&decoder, page, seq,
+					open ? &words : NULL,
+					GET(state, PERSISTS));
+		if (records < 0)
+			log_warn(
+				NULL,
+				"CPU %zu's page at %#llx is damaged or not in the image",
+				(size_t)(ring - rings.at), address);
+		if (records <= 0) {
+			ring->pages.count--;
+			continue;
+		}
+		if (first)
+			ring->oldest = max(ring->oldest, page->records_before);
+		ring->written = max(ring->written,
+				    page->records_before + records);
+	}
+}
+
+static int by_value(const void *a, const void *b)
+{
+	return ORDER(a, b);
+}
+
+static void keep(void *key)
+{
+}
+
+static bool is_new(void **seen, u64 key)
+{
+	return !tfind((void *)key, seen, by_value) &&
+	       tsearch((void *)key, seen, by_value);
+}
+
+static void put_sites(const struct bs_page *page, void **seen)
+{
+	struct bs_event event;
+
+	bs_decode_start(&decoder, page->data, page->words);
+	while (bs_decode_next(&decoder, &event) > 0) {
+		u64 site;
+
+		last_time = max(last_time, event.time);
+		if ((event.type != BS_EVENT_MESSAGE &&
+		     event.type != BS_EVENT_TEXT) ||
+		    !is_new(seen, event.ip))
+			continue;
+		site = site_at(event.ip);
+		if (GET(site, SITE_ORIGIN))
+			BS_PUT(&lines, BS_ITEM_SITE,
+			       BS_STRINGS(string_at(GET(site, SITE_ORIGIN)),
+					  string_at(GET(site, SITE_FORMAT))),
+			       event.ip, GET(site, SITE_NAMED));
+	}
+}
+
+static u32 type_word(u64 index)
+{
+	return number_at(anchor->places[BS_AT_TYPES] + 4 * index, 4);
+}
+
+static const char *name_at(u32 offset)
+{
+	return string_at(anchor->places[BS_AT_NAMES] + offset);
+}
+
+static void put_enumeration(u32 type, void **seen, size_t *budget)
+{
+	u32 index = BS_TYPE_ENUM(type);
+
+	if (!index || !is_new(seen, index))
+		return;
+	for (u64 i = 0, row = index + 1; i < type_word(index) && *budget;
+	     i++, row += 3, --*budget)
+		BS_PUT(&lines, BS_ITEM_ENUMERATOR, name_at(type_word(row + 2)),
+		       index, i,
+		       (u64)type_word(row + 1) << 32 | type_word(row));
+}
+
+/* All of them: a name that the trace does not use costs some twenty bytes. */
+static void put_symbols(u32 count)
+{
+	size_t budget = MAX_ENUMERATORS;
+	void *seen = NULL;
+
+	for (u32 i = 0; i < count; i++) {
+		struct bs_item item = { BS_ITEM_SYMBOL, 3, 2 };
+		struct bs_symbol symbol;
+		u32 result, args;
+
+		if (!memory_read(&memory,
+				 anchor->places[BS_AT_SYMBOLS] +
+					 i * sizeof(symbol),
+				 &symbol, sizeof(symbol)))
+			break;
+		result = type_word(symbol.signature);
+		args = GET(state, OPTIONS) & BIT(BS_OPT_ARGS) ?
+			       min(BS_TYPE_SLOT(result), (u32)BS_MAX_ARGS) :
+			       0;
+		put_enumeration(result, &seen, &budget);
+		for (u32 arg = 0; arg < args; arg++)
+			put_enumeration(
+				type_word(symbol.signature + 1 + 2 * arg),
+				&seen, &budget);
+
+		memcpy(item.numbers,
+		       (u64[]){ symbol.start, symbol.size, result },
+		       3 * sizeof(u64));
+		item.strings[0] = name_at(symbol.name);
+		item.strings[1] = name_at(symbol.file);
+		for (u32 arg = 0; arg < args; arg++) {
+			item.numbers[item.nr_numbers++] =
+				type_word(symbol.signature + 1 + 2 * arg);
+			item.strings[item.nr_strings++] = name_at(
+				type_word(symbol.signature + 2 + 2 * arg));
+		}
+		bs_put_item(&lines, &item);
+	}
+	tdestroy(seen, keep);
+}
+
+static void put_stages(u64 boot)
+{
+	for (u64 i = 0; i < min(GET(boot, BOOT_NR_STAGES), (u64)MAX_STAGES);
+	     i++) {
+		u64 stage = GET(boot, BOOT_STAGE) + i * anchor->stage_size;
+		u64 start = GET(stage, STAGE_START),
+		    end = GET(stage, STAGE_END);
+
+		BS_PUT(&lines, BS_ITEM_STAGE, string_at(GET(stage, STAGE_NAME)),
+		       i, start, end, GET(stage, STAGE_STEPS));
+		last_time = max(last_time, max(start, end));
+	}
+	for (u64 i = 0; i < min(GET(boot, BOOT_NR_STEPS), (u64)MAX_STEPS);
+	     i++) {
+		u64 step = GET(boot, BOOT_STEP) + i * anchor->step_size;
+		u64 start = GET(step, STEP_START), end = GET(step, STEP_END);
+
+		BS_PUT(&lines, BS_ITEM_STEP, "", i, start, end,
+		       (u32)(GET(step, STEP_FUNCTION) -
+			     anchor->places[BS_AT_IMAGE]),
+		       GET(step, STEP_RESULT));
+		last_time = max(last_time, max(start, end));
+	}
+}
+
+static void put_deepest_stack(void)
+{
+	u64 cpu = rings.at->cpu;
+
+	EACH(ring, rings)
+		if (GET(ring->cpu, CPU_STACK_DEPTH) > GET(cpu, CPU_STACK_DEPTH))
+			cpu = ring->cpu;
+	for (u64 i = 0;
+	     i < min(GET(cpu, CPU_STACK_COUNT), (u64)BS_MAX_BACKTRACE); i++) {
+		struct bs_stack_row row;
+
+		memory_read(&memory,
+			    address_of(cpu, BS_FIELD_CPU_STACK_ROWS) +
+				    i * sizeof(row),
+			    &row, sizeof(row));
+		BS_PUT(&lines, BS_ITEM_FRAME, "", i, row.ip, row.size,
+		       row.exact);
+	}
+}
+
+/* Where a core's registers have the CPU, and then the calls that it has hooked. */
+static void put_place(u32 id)
+{
+	u64 cpu = rings.at[id].cpu, thread = GET(cpu, CPU_THREAD);
+	u64 first = address_of(thread, BS_FIELD_THREAD_FRAME),
+	    frame = GET(cpu, CPU_TOP);
+	u64 size = anchor->fields[BS_FIELD_THREAD_FRAME].size;
+	struct bs_stack_row rows[1 + BS_MAX_DEPTH];
+	u32 count = 0;
+
+	EACH(registers, memory.cpus) {
+		u64 offset = registers->pc - anchor->places[BS_AT_IMAGE];
+
+		if (!count && offset <= INT32_MAX &&
+		    registers->sp >= GET(thread, THREAD_STACK_START) &&
+		    registers->sp <= GET(thread, THREAD_STACK_END))
+			rows[count++] = (struct bs_stack_row){
+				GET(state, BASE) + offset, 0, true
+			};
+	}
+	for (; frame - first - 1 < size * BS_MAX_DEPTH; frame -= size)
+		rows[count++] = (struct bs_stack_row){
+			GET(frame, FRAME_SP) & 1 ?
+				GET(frame, FRAME_IP) :
+				number_at(GET(frame, FRAME_RECORD) + 4, 4)
+		};
+	bs_put_backtrace(&lines, id, rows, count);
+}
+
+/* Returns when the trace ends. */
+static u64 put_failure(u64 boot)
+{
+	u64 log = boot ? GET(boot, BOOT_LOG) : 0, size = GET(log, LOG_SIZE);
+	char tail[BS_LOG_TAIL];
+	struct bs_log copy = { tail, sizeof(tail), GET(log, LOG_END) };
+	struct bs_failure failure;
+
+	memory_read(&memory, address_of(state, BS_FIELD_FAILURE), &failure,
+		    sizeof(failure));
+	if (failure.sum != bs_failure_sum(&failure) ||
+	    failure.nr_rows > BS_FAILURE_ROWS)
+		failure = (struct bs_failure){
+			.time = last_time,
+			.log_end = copy.end,
+			.cpu = BS_NO_CPU,
+			.cause =
+				"no panic; it was stuck or still running when its memory was saved"
+		};
+	failure.flags |= BS_FAILURE_FROM_MEMORY;
+	failure.cause[sizeof(failure.cause) - 1] =
+		failure.thread[BS_NAME_SIZE - 1] = '\0';
+
+	copy.end = min(copy.end, failure.log_end);
+	for (u64 back = 1; size && back <= min(copy.end, (u64)sizeof(tail));
+	     back++)
+		tail[(copy.end - back) % sizeof(tail)] = (char)number_at(
+			GET(log, LOG_TEXT) + (copy.end - back) % size, 1);
+	bs_put_failure(&lines, &failure, log && size ? &copy : NULL);
+	for (u32 id = 0; id < rings.count; id++)
+		if (id != failure.cpu)
+			put_place(id);
+	return failure.time;
+}
+
+static void put_header(u64 end_time, bool has_names)
+{
+	struct bs_totals totals = { 0 };
+
+	EACH(ring, rings) {
+		totals.kept += ring->written - min(ring->oldest, ring->written);
+		totals.overwritten += ring->oldest - ring->consumed;
+		totals.dropped += GET(ring->cpu, CPU_DROPPED);
+		totals.too_deep += GET(ring->cpu, CPU_TOO_DEEP);
+		BS_PUT(&lines, BS_ITEM_CPU, "", ring - rings.at, ring->consumed,
+		       ring->written);
+	}
+	BS_PUT(&lines, BS_ITEM_HEADER, TEXT(state, TRACER),
+	       anchor->fields[BS_FIELD_BASE].size, GET(state, BASE),
+	       GET(state, HZ), GET(state, INIT_TIME), end_time, rings.count,
+	       GET(state, OPTIONS), GET(state, EPOCH),
+	       GET(state, COUNTS_EVENTS), GET(state, SKIPS_CALLS), totals.kept,
+	       totals.overwritten, totals.dropped, totals.too_deep);
+	BS_PUT(&lines, BS_ITEM_PROGRAM,
+	       BS_STRINGS(TEXT(state, NAME), TEXT(state, EARLIER),
+			  TEXT(state, BUILD_ID)),
+	       has_names);
+	bs_end_items(&lines);
+}
+
+static void use(const struct found *found)
+{
+	anchor = &found->anchor;
+	memory_place(&memory, found->offset, anchor->places[BS_AT_ANCHOR]);
+	state = anchor->places[BS_AT_STATE];
+}
+
+/* Returns false if the image lacks the CPUs that the anchor points to. */
+static bool put_dump(const struct found *found, bool is_last)
+{
+	void *seen = NULL;
+	u32 nr_symbols;
+	u64 boot;
+
+	use(found);
+	boot = GET(state, BOOT);
+	nr_symbols = min(number_at(anchor->places[BS_AT_NR_SYMBOLS], 4),
+			 (u64)MAX_SYMBOLS);
+	last_time = found->init_time;
+	rings.count = lines.number = 0;
+	for (u64 cpu = GET(state, CPUS);
+	     cpu && GET(cpu, CPU_HEAD) && rings.count < BS_MAX_CPUS;
+	     cpu = GET(cpu, CPU_NEXT))
+		APPEND(rings)->cpu = cpu;
+	if (!rings.count)
+		return false;
+
+	EACH(ring, rings) {
+		read_ring(ring);
+		EACH(page, ring->pages)
+			put_sites(page, &seen);
+	}
+	tdestroy(seen, keep);
+	put_symbols(nr_symbols);
+	put_deepest_stack();
+	if (boot)
+		put_stages(boot);
+	put_header(is_last ? put_failure(boot) : last_time,
+		   nr_symbols &&
+			   number_at(anchor->places[BS_AT_SYMBOLS] + 4, 4));
+	EACH(ring, rings) {
+		EACH(page, ring->pages) {
+			bs_begin_block(&lines, BS_BLOCK_PAGE);
+			bs_code_page(&lines.coder, &(u32){ ring - rings.at },
+				     page);
+			bs_end_block(&lines);
+		}
+		free(ring->pages.at);
+	}
+	bs_begin_block(&lines, BS_BLOCK_END);
+	bs_end_block(&lines);
+	return true;
+}
+
+/* The magic alone is no anchor: every image has it among its strings. */
+static const char *check_anchor(const struct bs_anchor *candidate, bool *valid)
+{
+	*valid = false;
+	if (candidate->version == __builtin_bswap32(BS_ANCHOR_VERSION))
+		return "it is a big-endian machine's memory, which is not read yet";
+	if (candidate->sum != bs_sum(candidate, &candidate->sum))
+		return candidate->version == BS_ANCHOR_VERSION ?
+			       "the description of its rings is damaged, so they are not read" :
+			       NULL;
+	*valid = candidate->version == BS_ANCHOR_VERSION;
+	return *valid ? NULL :
+			"its rings are in a newer format; update bootscope";
+}
+
+static int by_init_time(const void *a, const void *b)
+{
+	return ORDER(((const struct found *)a)->init_time,
+		     ((const struct found *)b)->init_time);
+}
+
+const char *pack_image(const u8 *bytes, size_t size, FILE *log, bool *is_image)
+{
+	static struct found found[MAX_ANCHORS];
+	const char *problem = NULL;
+	size_t count = 0;
+	bool any = false;
+
+	memory_open(&memory, bytes, size);
+	for (const u8 *at = bytes;
+	     count < MAX_ANCHORS &&
+	     (at = memmem(at, bytes + size - at, BS_ANCHOR_MAGIC,
+			  sizeof(BS_ANCHOR_MAGIC))) &&
+	     (size_t)(bytes + size - at) >= sizeof(*anchor);
+	     at++) {
+		bool valid;
+
+		memcpy(&found[count].anchor, at, sizeof(*anchor));
+		problem = check_anchor(&found[count].anchor, &valid) ?: problem;
+		if (!valid)
+			continue;
+		found[count].offset = at - bytes;
+		use(&found[count]);
+		found[count++].init_time = GET(state, INIT_TIME);
+	}
+	qsort(found, count, sizeof(*found), by_init_time);
+	lines = (struct bs_lines){ .out = file_out(log),
+				   .coder.find_text = find_text };
+	for (size_t i = 0; i < count; i++)
+		any |= put_dump(&found[i], i + 1 == count);
+	if (count)
+		problem =
+			any ? NULL :
+			      "it is a memory image, but too small a part of memory to hold the rings";
+	else if (memory.is_core && !problem)
+		problem =
+			"it is a core file, but no tracer had started in that memory";
+	*is_image = count;
+	memory_close(&memory);
+	return problem;
+}

@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: MIT */
+/* With compiled-in calls, this opens bs_port_buffer, and the ring fills the rest. */
+#ifndef TRACE_MCOUNT_H
+#define TRACE_MCOUNT_H
+
+#include <trace/tracer.h>
+
+#define BS_MAX_WRITTEN_OFF 64
+
+struct bs_single {
+	struct bs_globals state;
+	struct bs_cpu cpu;
+	struct bs_thread thread;
+
+	/* Calls that were taken for abandoned, in case they return after all. */
+	struct bs_written_off {
+		unsigned long key, ret;
+	} written_off[BS_MAX_WRITTEN_OFF];
+	unsigned int nr_written_off;
+
+	struct bs_boot boot;
+	struct bs_stage stages[BS_MAX_STAGES];
+	char stage_names[BS_MAX_STAGES][BS_NAME_SIZE];
+	struct bs_page pages[];
+};
+
+#define bs_program (*(struct bs_single *)bs_port_buffer)
+
+void bs_unwind_hooked(const struct bs_context *context, bool from_caller,
+		      bs_visitor *visit, void *arg);
+
+#endif

@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: MIT
+/* The few calls that a program with compiled-in hooks needs. */
+#include <trace/mcount.h>
+
+_Static_assert(sizeof(struct bs_single) + BS_MIN_BUFFER_SIZE <=
+		       BS_MIN_PORT_BUFFER_SIZE,
+	       "the public header promises this size");
+
+static void follow_settings(void)
+{
+	bs_state.graph_in_c = bs_state.paused || bs_state.stack_tracer ||
+			      bs_state.threshold_ns;
+}
+
+/* Sites test their keys themselves. */
+static void follow_keys(void)
+{
+}
+
+int bs_trace(const struct bs_setup *setup)
+{
+	static const struct bs_mode compiled_in = { follow_settings,
+						    follow_keys,
+						    bs_measure_mcount_costs,
+						    bs_unwind_hooked };
+	static const u8 hooks[] = { BS_HOOK_GRAPH, BS_HOOK_FUNCTION,
+				    BS_HOOK_NONE };
+	struct bs_single *program = &bs_program;
+
+	if (&program->state == &bs_default_state ||
+	    setup->size < BS_MIN_PORT_BUFFER_SIZE ||
+	    setup->tracer >= ARRAY_SIZE(hooks))
+		return -1;
+	/* The firmware's memset() is traced, and a warm reset leaves the gate open. */
+	WRITE_ONCE(program->state.gate, 0);
+	memset(program, 0, sizeof(*program));
+	bs_init_state(&compiled_in);
+	bs_state.only_cpu = &program->cpu;
+	bs_init_thread(&program->thread, 1, setup->name ?: "firmware", NULL,
+		       ~0UL);
+	bs_add_cpu(&program->cpu, &program->thread);
+	program->cpu.ring.pages = program->pages;
+	program->cpu.ring.nr_pages = (setup->size - sizeof(*program)) /
+				     BS_PAGE_SIZE;
+	program->boot.stages = program->stages;
+
+	bs_state.boot = &program->boot;
+	bs_state.hz = setup->hz;
+	bs_state.stack_size = ~0UL;
+	bs_state.recorded_hook = bs_recorded((unsigned long)bs_mcount_return);
+	bs_set_names(program->thread.name, setup->earlier);
+	BS_CHANGE(bs_choose_tracer(hooks[setup->tracer]));
+	bs_state.started = true;
+	bs_release(BS_GATE_OPEN);
+	return 0;
+}
+
+void bs_set_stack(const void *start, size_t size)
+{
+	unsigned long flags = bs_freeze();
+	struct bs_thread *thread = &bs_program.thread;
+
+	bs_state.stack_start = thread->stack_start = (unsigned long)start;
+	bs_state.stack_size = size;
+	thread->stack_mark = thread->stack_end = thread->stack_start + size;
+	bs_thaw(flags);
+}
+
+/* Past the last stage that there is room for, that one goes on. */
+void bs_stage(const char *name)
+{
+	struct bs_boot *boot = &bs_program.boot;
+	unsigned int count = boot->nr_stages;
+	bool was_muted;
+
+	if (bs_state.gate != BS_GATE_OPEN || (name && count == BS_MAX_STAGES))
+		return;
+	if (count && !boot->stages[count - 1].end)
+		bs_end_stage(&boot->stages[count - 1], true);
+	if (!name)
+		return;
+	/* The program may have moved, and the name may not stay where it is. */
+	was_muted = bs_mute(true);
+	bs_describe_memory();
+	bs_mute(was_muted);
+	bs_copy_text(bs_program.stage_names[count], BS_NAME_SIZE, name);
+	bs_begin_stage(&boot->stages[count], bs_program.stage_names[count],
+		       true);
+	boot->nr_stages++;
+}
+
+void bs_dump(void)
+{
+	/* After a failure, the stage that it happened in stays unfinished. */
+	if (!*bs_state.failure.cause)
+		bs_stage(NULL);
+	if (bs_state.gate == BS_GATE_OPEN || bs_state.gate == BS_GATE_BUSY)
+		bs_dump_packed(&bs_console, NULL);
+}

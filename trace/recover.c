@@ -1,0 +1,127 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Takes over the state that the previous boot left, where it left it. No pointer
+ * is followed before the checksum that covers it has been tested.
+ */
+#include <trace/tracer.h>
+
+static enum bs_recovery check_settings(void)
+{
+	const struct bs_anchor *anchor = &bs_state.anchor;
+	char build_id[BS_BUILD_ID_SIZE];
+
+	if (memcmp(anchor->magic, BS_ANCHOR_MAGIC, sizeof(anchor->magic)) != 0)
+		return BS_COLD;
+	if (anchor->sum != bs_sum(anchor, &anchor->sum))
+		return BS_DAMAGED;
+	bs_read_build_id(build_id);
+	if (anchor->places[BS_AT_STATE] != (unsigned long)&bs_state ||
+	    anchor->places[BS_AT_IMAGE] != (unsigned long)bs_image_start ||
+	    memcmp(bs_state.build_id, build_id, sizeof(build_id)) != 0)
+		return BS_FOREIGN;
+	if (!bs_state.persists)
+		return BS_COLD;
+	if (bs_state.sum != bs_settings_sum())
+		return BS_DAMAGED;
+	bs_for_each_cpu(cpu)
+		if (cpu->sum != bs_cpu_sum(cpu) ||
+		    cpu->ring.next_seq - cpu->ring.first_seq >
+			    cpu->ring.nr_pages)
+			return BS_DAMAGED;
+	return BS_RECOVERED;
+}
+
+/* Closes the ring, and empties each page that fails. Returns how many did. */
+static unsigned int check_ring(struct bs_cpu *cpu, u64 *last_time)
+{
+	struct bs_decoder *decoder = &cpu->cursor.decoder;
+	struct bs_ring *ring = &cpu->ring;
+	unsigned int damaged = 0;
+	u64 ordinal = 0;
+
+	for (u32 seq = ring->first_seq; seq != ring->next_seq; seq++) {
+		struct bs_page *page = bs_page(ring, seq);
+		unsigned long used = cpu->head - page->data;
+		u32 words = used < ARRAY_SIZE(page->data) ? used : 0;
+		long records = bs_check_page(decoder, page, seq,
+					     page == ring->open ? &words : NULL,
+					     true);
+
+		if (page == ring->open && records > 0 &&
+		    page->records_before != ring->written &&
+		    page->records_before + records != ring->written)
+			records = -1;
+		if (records <= 0) {
+			damaged += records < 0;
+			page->words = 0;
+			page->records_before = ordinal;
+			page->seq = seq;
+			ring->first_seq += seq == ring->first_seq;
+			continue;
+		}
+		ordinal = page->records_before + records;
+		bs_decode_start(decoder, page->data, page->words);
+		while (bs_decode_next(decoder, &cpu->cursor.next) > 0)
+			*last_time = max(*last_time, cpu->cursor.next.time);
+	}
+	/* Beyond a whole ring's worth, the count is itself damaged. */
+	if (ring->written - ordinal > ring->nr_pages * (BS_PAGE_SIZE / 8ULL))
+		ring->written = ordinal;
+	ring->consumed = min(ring->consumed, ring->written);
+	ring->open = NULL;
+	return damaged;
+}
+
+static u64 last_step_time(const struct bs_boot *boot)
+{
+	const struct bs_step *step;
+
+	if (!boot || !boot->nr_steps)
+		return bs_state.init_time;
+	step = &boot->steps[boot->nr_steps - 1];
+	return max(max(step->start, step->end),
+		   boot->nr_stages ? boot->stages[boot->nr_stages - 1].end : 0);
+}
+
+enum bs_recovery bs_recover(struct bs_thread *thread)
+{
+	enum bs_recovery found = check_settings();
+	struct bs_failure *failure = &bs_state.failure;
+	unsigned int damaged = 0;
+	struct bs_buffer cause;
+	u64 time;
+
+	if (found != BS_RECOVERED)
+		return found;
+	/* Should the dump go wrong, the boot after this one does not try again. */
+	bs_state.persists = false;
+	bs_state.recording = false;
+	bs_state.dump_start = 0;
+	bs_state.gate = 0;
+	bs_state.stack_tracer = false;
+	bs_load_image();
+	time = last_step_time(bs_state.boot);
+	bs_for_each_cpu(cpu) {
+		damaged += check_ring(cpu, &time);
+		cpu->deepest.count = min(cpu->deepest.count,
+					 (u32)BS_MAX_BACKTRACE);
+		bs_init_cpu(cpu, thread);
+	}
+	if (!bs_state.only_cpu)
+		bs_set_this_cpu(bs_state.cpus);
+
+	if (failure->sum != bs_failure_sum(failure) || !*failure->cause) {
+		*failure = (struct bs_failure){ .time = time,
+						.log_end = ~0ULL,
+						.cpu = BS_NO_CPU };
+		bs_buffer(&cause, failure->cause, sizeof(failure->cause));
+		bs_printf(&cause.out, bs_state.reset_was_asked ?
+					      "a reboot" :
+					      "an unexpected reset");
+		if (damaged)
+			bs_printf(&cause.out, "; %u damaged pages are left out",
+				  damaged);
+	}
+	failure->flags |= BS_FAILURE_PREVIOUS_BOOT;
+	return BS_RECOVERED;
+}
