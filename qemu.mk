@@ -13,10 +13,11 @@ firmware := $(or $(FIRMWARE),default)
 # Text from the user reaches QEMU through the environment, so that neither make
 # nor the shell gets to interpret it.
 export BOOT_CMDLINE := $(if $(filter undefined,$(origin CMDLINE)),$(default_cmdline),$(value CMDLINE))
-unexport CMDLINE INITRD DISK APP
+unexport CMDLINE INITRD DISK APP CORE
 user_path = $(if $(filter ~/%,$(firstword $(1))),$(HOME)$(subst @~,,@$(1)),$(1))
 export BOOT_INITRD := $(call user_path,$(value INITRD))
 export BOOT_DISK := $(call user_path,$(value DISK))
+export BOOT_CORE := $(call user_path,$(value CORE))
 export BOOT_DISK_OPTION := $(subst $(comma),$(comma)$(comma),$(BOOT_DISK))
 
 interactive := $(filter shell shell=1 shell=y,$(BOOT_CMDLINE))
@@ -55,11 +56,14 @@ refuse = { echo $(1) >&2; exit 1; }
 prebuilt := $(if $(APP)$(APP_CFLAGS)$(PPC64_OOL_RESERVE),,$(INSTALLED))
 image_folder := $(or $(prebuilt),$(O))
 runner := $(if $(INSTALLED),$(INSTALLED)/supervise,$(supervise))
+tool := $(if $(INSTALLED),$(INSTALLED)/../../bin,$(O))/bootscope
+# The tool's command for the memory of a guest that has timed out.
+after_timeout := last
 image = $(image_folder)/$*/$($*_image)
 
 $(foreach a,$(ARCHES),$(eval qemu-$a: need-qemu-$a $(image_folder)/$a/$($a_image)))
 
-$(ARCHES:%=qemu-%): qemu-%: $(runner)
+$(ARCHES:%=qemu-%): qemu-%: $(runner) $(tool)
 	@mkdir -p $(O)/$*
 	$(if $(value $*_boot_$(firmware)),,$(error FIRMWARE=$(FIRMWARE) is not offered on $*))
 	$(if $(mem_mib),,$(error MEM=$(MEM) is not a size such as 256M or 4G))
@@ -69,7 +73,7 @@ $(ARCHES:%=qemu-%): qemu-%: $(runner)
 	@[ -z "$$BOOT_DISK" ] || [ -r "$$BOOT_DISK" ] || $(call refuse,"DISK=$$BOOT_DISK: no such file")
 	$(if $(gdb),@echo "Waiting for: gdb-multiarch $(abspath $(image_folder))/$*/kernel.elf -ex 'target remote $(O)/$*/gdb.socket'" >&2)
 	$(Q)$(call $*_prepare_$(firmware),$(image),$(O)/$*)
-	$(Q)exec $(runner) $(TIMEOUT) $($*_qemu) $($*_machine) $(qemu_flags) \
+	$(Q)exec $(runner) $(TIMEOUT) $(tool) $(after_timeout) $($*_qemu) $($*_machine) $(qemu_flags) \
 		$(call $*_boot_$(firmware),$(image),$(O)/$*) $(QEMU_FLAGS) \
 		$(if $(interactive),,</dev/null)
 

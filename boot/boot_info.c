@@ -81,6 +81,11 @@ void __init boot_check(void)
 		panic("too little memory: the kernel alone needs %#lx to %#lx",
 		      start, end);
 	boot_reserve(start, end - start);
+	if (!is_memory((uintptr_t)persistent_start, (uintptr_t)persistent_end))
+		panic("too little memory: the kernel also needs %p to %p",
+		      persistent_start, persistent_end);
+	boot_reserve((uintptr_t)persistent_start,
+		     persistent_end - persistent_start);
 
 	if (initrd->start != initrd->end &&
 	    (!is_memory(initrd->start, initrd->end) ||

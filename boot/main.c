@@ -27,6 +27,7 @@ static outlives_canary void start_kernel(void)
 	boot_check();
 	bs_set_frequency(boot_info.counter_hz);
 	mm_init();
+	stacks_init();
 	tracing_allocate_buffer(this_cpu());
 	print_banner();
 	parse_params(false);
@@ -40,7 +41,13 @@ static outlives_canary void start_kernel(void)
 outlives_canary notrace void boot_entry(unsigned long a, unsigned long b,
 					unsigned long c)
 {
+	cpu_reset(cpus);
+	bs_set_this_cpu(&cpus->trace);
+	fault_stack_init(cpus);
+	dump_previous_boot(sched_boot_thread());
+
 	bs_init();
+	begin_boot_record();
 	sched_adopt_boot_thread();
 	boot_set_cmdline(arch_early_boot(a, b, c));
 	tracing_early_init();

@@ -6,8 +6,10 @@
 #include <boot/params.h>
 #include <initcalls/initcalls.h>
 #include <initcalls/levels.h>
+#include <kernel/console.h>
 #include <kernel/sched.h>
 #include <kernel/tracing/tracing.h>
+#include <kernel/watchdog.h>
 #include <trace/symbols.h>
 
 #define DECLARE_LEVEL(name)                                 \
@@ -31,9 +33,9 @@ TRACE_EVENT(initcall, initcall_level, "level=%s");
 TRACE_EVENT(initcall, initcall_start, "func=%pS");
 TRACE_EVENT(initcall, initcall_finish, "func=%pS ret=%d");
 
-static struct bs_stage stages[NR_LEVELS];
-static struct bs_step steps[MAX_TIMED_INITCALLS] __section(".noinit");
-struct bs_boot boot_record = { .stages = stages, .steps = steps };
+static struct bs_stage stages[NR_LEVELS] __persistent;
+static struct bs_step steps[MAX_TIMED_INITCALLS] __persistent;
+struct bs_boot boot_record __persistent;
 
 static bool trace_bootlevel, initcall_debug;
 flag_setup("trace_bootlevel", trace_bootlevel);
@@ -126,10 +128,15 @@ static outlives_canary notrace void __init do_one_initcall(initcall_t fn)
 		bs_stack_span();
 
 	if (boot_record.nr_steps < MAX_TIMED_INITCALLS)
-		step = &steps[boot_record.nr_steps++];
+		step = &steps[boot_record.nr_steps];
+	watchdog_watch(fn);
 	*step = (struct bs_step){ .function = fn, .start = bs_counter() };
+	/* It is counted only once it is whole, as the machine may stop anywhere. */
+	barrier();
+	boot_record.nr_steps += step != &unlisted;
 	step->result = fn();
 	step->end = bs_counter();
+	watchdog_watch(NULL);
 
 	if (measure_stack)
 		note_initcall_stack(fn, bs_stack_span());
@@ -143,10 +150,11 @@ static outlives_canary notrace void __init do_one_initcall(initcall_t fn)
 static outlives_canary notrace void __init
 do_initcall_level(const struct level *level)
 {
-	struct bs_stage *stage = &stages[boot_record.nr_stages++];
+	struct bs_stage *stage = &stages[boot_record.nr_stages];
 
 	trace_event(initcall_level, level->name);
 	bs_begin_stage(stage, level->name, trace_bootlevel);
+	boot_record.nr_stages++;
 	for (const initcall_t *fn = level->start; fn < level->end; fn++) {
 		if (is_blacklisted(*fn)) {
 			report("initcall %ps blacklisted\n", *fn);
@@ -172,4 +180,63 @@ void show_boot_levels(struct bs_out *out)
 {
 	if (trace_bootlevel)
 		bs_show_stages(out, stages, boot_record.nr_stages);
+}
+
+notrace void __init begin_boot_record(void)
+{
+	boot_record = (struct bs_boot){ stages, steps, 0, 0, log_ring(true) };
+	bs_set_boot(&boot_record);
+}
+
+static notrace bool __init is_old_record_sound(void)
+{
+	const initcall_t *fn = levels[0].start,
+			 *end = levels[NR_LEVELS - 1].end;
+	u64 time = 0;
+
+	if (boot_record.nr_stages > NR_LEVELS ||
+	    (boot_record.nr_steps && !boot_record.nr_stages) ||
+	    boot_record.nr_steps > MAX_TIMED_INITCALLS)
+		return false;
+	for (unsigned int i = 0; i < boot_record.nr_stages; i++) {
+		if (stages[i].name != levels[i].name || stages[i].start < time)
+			return false;
+		time = max(stages[i].start, stages[i].end);
+	}
+	time = 0;
+	for (unsigned int i = 0; i < boot_record.nr_steps; i++) {
+		while (fn < end && *fn != steps[i].function)
+			fn++;
+		if (fn++ == end || steps[i].start < time)
+			return false;
+		time = max(steps[i].start, steps[i].end);
+	}
+	return true;
+}
+
+notrace void __init check_old_boot_record(void)
+{
+	bool sound = is_old_record_sound();
+
+	boot_record = (struct bs_boot){ stages, steps,
+					sound ? boot_record.nr_stages : 0,
+					sound ? boot_record.nr_steps : 0,
+					log_ring(false) };
+}
+
+void show_boot_progress(struct bs_out *out)
+{
+	unsigned int nr_stages = boot_record.nr_stages,
+		     nr_steps = boot_record.nr_steps;
+
+	if (nr_steps && !steps[nr_steps - 1].end)
+		bs_printf(out, "In initcall %ps, in the %s level\n",
+			  steps[nr_steps - 1].function,
+			  stages[nr_stages - 1].name);
+	else if (nr_stages)
+		bs_printf(out, "%s the %s level\n",
+			  stages[nr_stages - 1].end ? "After" : "In",
+			  stages[nr_stages - 1].name);
+	else
+		bs_printf(out, "Before the first level\n");
 }

@@ -8,8 +8,14 @@
 /* The levels and initcalls that have begun. */
 extern struct bs_boot boot_record;
 
+/* After a reset: empties the record unless it is a true one. */
+void check_old_boot_record(void);
+void begin_boot_record(void);
+
 void do_initcalls(void);
 /* Prints the levels that have begun, if trace_bootlevel asks for it. */
 void show_boot_levels(struct bs_out *out);
+/* One line, with the level and the initcall that have not ended. */
+void show_boot_progress(struct bs_out *out);
 
 #endif

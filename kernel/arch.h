@@ -11,9 +11,16 @@
 
 #include <kernel/kernel.h>
 
-struct bs_context;
 struct cpu;
 struct device;
+
+/* A CPU's state at an exception. */
+struct fault {
+	struct bs_context context;
+	unsigned long address; /* that could not be reached, if there is one */
+	const char *register_names; /* separated by spaces */
+	const unsigned long *registers;
+};
 
 /*
  * The boot CPU arrives here with interrupts masked, .bss cleared, traps caught,
@@ -21,11 +28,23 @@ struct device;
  */
 void __noreturn boot_entry(unsigned long a, unsigned long b, unsigned long c);
 
+/* First on every CPU: from now on its exceptions go to @cpu->fault_stack_end. */
+void arch_init_cpu(struct cpu *cpu);
+
 /* Returns the command line. The tracer starts right after, so do no more. */
 const char *arch_early_boot(unsigned long a, unsigned long b, unsigned long c);
 
 /* Fills in boot_info. Nothing can be allocated yet. */
 void arch_setup(void);
+
+/* Once pages can be allocated, while one CPU runs with interrupts masked. */
+void arch_prepare_guards(void);
+/*
+ * Unmaps a multiple of 64 KiB, within the boot stack's guard or within 2 MiB that
+ * nothing uses. This CPU sees it at once, and any other after arch_flush_tlb().
+ */
+int arch_unmap(unsigned long start, size_t size);
+void arch_flush_tlb(void);
 
 /* Looks a device up in what the firmware describes: 0 or -ENODEV. */
 int arch_find_device(const char *compatible, struct device *device);
@@ -57,14 +76,16 @@ void arch_idle(void);
 void arch_relax(void);
 
 /*
- * Traps run on the interrupted stack, masked, and reach these through untraced
- * code. Their entry's CFI leaves the return address undefined. A thread may
- * move to another CPU in handle_interrupt(), so the per-CPU register is not
- * restored after it.
+ * Traps reach these masked, through untraced code whose CFI leaves the return
+ * address undefined. An interrupt runs on the interrupted stack. A thread may move
+ * to another CPU in it, so the per-CPU register is not restored afterwards. An
+ * exception runs on the fault stack, and never returns.
  */
 void handle_interrupt(struct bs_context *context);
 void __noreturn __printf(2, 3)
-	handle_exception(struct bs_context *context, const char *cause, ...);
+	handle_exception(const struct fault *fault, const char *cause, ...);
+/* Causes an exception, at any time after arch_init_cpu(). */
+void __noreturn arch_trap(void);
 
 /*
  * Starts @cpu in secondary_entry(@cpu), set up like the boot CPU but with sp at

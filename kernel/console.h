@@ -22,14 +22,21 @@ extern struct bs_out console_out;
 /* Goes where printk() does. */
 extern struct bs_out log_out;
 
+/* Goes to the machine's usual UART, with no lock and no set-up. */
+extern struct bs_out emergency_out;
+
 /* From now on output takes no lock, and needs no registered console. */
 void console_enter_panic(void);
+/* And from now on it does without the registered one, which may be at fault. */
+void console_abandon(void);
 
 /* Input, for one thread at a time. */
 int console_getc(void);
 /* Whether Ctrl-C waits; if so, it and all before it are discarded. */
 bool console_interrupted(void);
 
+/* The log outlasts a reset, until the new boot has it @emptied. */
+const struct bs_log *log_ring(bool emptied);
 void log_end_line(void);
 void log_show(struct bs_out *out);
 

@@ -12,6 +12,8 @@ struct cpu {
 	unsigned int id;
 	unsigned long hw_id; /* what the firmware calls it */
 	unsigned long stack_end; /* for it to start on */
+	unsigned long fault_stack_end;
+	unsigned int chunks_seen; /* of stacks, whose guards its TLB knows */
 	struct task_struct *current, *idle;
 	bool online;
 	bool need_resched;
@@ -30,6 +32,10 @@ static __always_inline struct cpu *this_cpu(void)
 {
 	return container_of(bs_this_cpu(), struct cpu, trace);
 }
+
+/* cpus[] outlasts a reset, so it is not cleared at boot. The tracer's part is kept. */
+void cpu_reset(struct cpu *cpu);
+void fault_stack_init(struct cpu *cpu);
 
 void smp_handle_ipi(void);
 /* For a panic: parks the other CPUs for good, waiting only briefly for them. */

@@ -3,6 +3,7 @@
 #include <kernel/fs/fs.h>
 #include <kernel/irq.h>
 #include <kernel/sched.h>
+#include <kernel/watchdog.h>
 
 #define MAX_HANDLERS 16
 
@@ -66,6 +67,7 @@ outlives_canary notrace void handle_interrupt(struct bs_context *context)
 	if (READ_ONCE(this_cpu()->need_resched))
 		schedule();
 	bs_leave_trap(context);
+	watchdog_check(context);
 }
 
 void irq_init(void)

@@ -15,12 +15,20 @@
 /* From the linker script. */
 extern char bs_image_end[], text_end[], rodata_end[];
 extern char init_start[], init_end[];
-extern char boot_stack_start[], boot_stack_end[];
+extern char boot_guard_start[], boot_stack_start[], boot_stack_end[];
+extern char persistent_start[], persistent_end[];
+
+/* Not cleared at boot, and placed where a warm reset leaves it alone. */
+#define __persistent __section(".persistent")
 
 /* For a function that is running when the stack canary gets its value. */
 #define outlives_canary __attribute__((__no_stack_protector__))
 
 void __noreturn power_off(void);
+void __noreturn reboot(void);
+/* Like panic(), with the backtrace from @context. */
+void __noreturn __printf(2, 3)
+	panic_at(const struct bs_context *context, const char *fmt, ...);
 
 /* Loops over the objects that TABLE_ENTRY() put in @table. */
 #define for_each_entry(type, entry, table)          \

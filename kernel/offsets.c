@@ -6,4 +6,5 @@
 void kernel_offsets(void)
 {
 	OFFSET(CPU_STACK_END, cpu, stack_end);
+	OFFSET(CPU_FAULT_STACK_END, cpu, fault_stack_end);
 }

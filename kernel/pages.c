@@ -16,26 +16,46 @@ static struct extent *extents;
 static size_t free_bytes;
 static struct spinlock lock;
 
-void *alloc_pages(size_t bytes)
+static __always_inline void take(struct extent **link, char *pages, size_t size)
 {
-	unsigned long flags = spin_lock(&lock);
+	struct extent *extent = *link, *rest = (struct extent *)(pages + size);
+	size_t left = (char *)extent + extent->size - (char *)rest;
+
+	if (left) {
+		*rest = (struct extent){ extent->next, left };
+		extent->next = rest;
+	}
+	extent->size = pages - (char *)extent;
+	if (!extent->size)
+		*link = extent->next;
+	free_bytes -= size;
+}
+
+void *alloc_pages_below(size_t bytes, size_t align, unsigned long limit)
+{
+	unsigned long flags = spin_lock(&lock), pages = 0;
 	size_t size = ALIGN(bytes, PAGE_SIZE);
 	struct extent **link = NULL;
-	void *pages = NULL;
 
 	/* From the top down, away from what loaders and firmware use. */
-	for (struct extent **at = &extents; *at; at = &(*at)->next)
-		if ((*at)->size >= size)
+	for (struct extent **at = &extents; *at && size; at = &(*at)->next) {
+		unsigned long start = (unsigned long)*at;
+		unsigned long end = min(start + (*at)->size, limit);
+
+		if (end >= size && ALIGN_DOWN(end - size, align) >= start) {
 			link = at;
-	if (link && size) {
-		(*link)->size -= size;
-		pages = (char *)*link + (*link)->size;
-		if (!(*link)->size)
-			*link = (*link)->next;
-		free_bytes -= size;
+			pages = ALIGN_DOWN(end - size, align);
+		}
 	}
+	if (link)
+		take(link, (char *)pages, size);
 	spin_unlock(&lock, flags);
-	return pages;
+	return (void *)pages;
+}
+
+void *alloc_pages(size_t bytes)
+{
+	return alloc_pages_below(bytes, PAGE_SIZE, ~0UL);
 }
 
 static __always_inline void merge_with_next(struct extent *extent)

@@ -6,8 +6,8 @@
 
 #define LOG_SIZE (256 * KiB)
 
-static char log[LOG_SIZE] __section(".noinit");
-static u64 log_end; /* in bytes ever logged */
+static char log[LOG_SIZE] __persistent;
+static struct bs_log ring __persistent;
 static bool mid_line;
 
 struct console *console;
@@ -20,12 +20,15 @@ static __always_inline unsigned long lock_output(void)
 	return panicking ? irq_save() : spin_lock(&lock);
 }
 
-static void console_put(const char *text, size_t size)
+notrace const struct bs_log *log_ring(bool emptied)
 {
-	void (*put)(char c) = console ? console->putc : arch_emergency_putc;
+	ring = (struct bs_log){ log, LOG_SIZE, emptied ? 0 : ring.end };
+	return &ring;
+}
 
-	if (!console && !panicking)
-		return;
+static __always_inline void put_text(void (*put)(char c), const char *text,
+				     size_t size)
+{
 	for (; size; size--) {
 		if (*text == '\n')
 			put('\r');
@@ -33,9 +36,24 @@ static void console_put(const char *text, size_t size)
 	}
 }
 
+static void console_put(const char *text, size_t size)
+{
+	if (console || panicking)
+		put_text(console ? console->putc : arch_emergency_putc, text,
+			 size);
+}
+
+static void emergency_write(struct bs_out *out, const char *text, size_t size)
+{
+	put_text(arch_emergency_putc, text, size);
+}
+
+struct bs_out emergency_out = { .write = emergency_write };
+
 static void replay_log(void)
 {
-	for (u64 at = log_end - min(log_end, (u64)LOG_SIZE); at < log_end; at++)
+	for (u64 at = ring.end - min(ring.end, (u64)LOG_SIZE); at < ring.end;
+	     at++)
 		console_put(&log[at % LOG_SIZE], 1);
 }
 
@@ -68,6 +86,15 @@ void console_enter_panic(void)
 	log_end_line();
 }
 
+void console_abandon(void)
+{
+	console = NULL;
+	panicking = true;
+	/* Whatever was being written has not ended its line. */
+	console_put("\n", 1);
+	mid_line = false;
+}
+
 static void console_out_write(struct bs_out *out, const char *text, size_t size)
 {
 	unsigned long flags = lock_output();
@@ -81,7 +108,7 @@ struct bs_out console_out = { .write = console_out_write };
 static void append(const char *text, size_t size)
 {
 	for (size_t i = 0; i < size; i++)
-		log[log_end++ % LOG_SIZE] = text[i];
+		log[ring.end++ % LOG_SIZE] = text[i];
 	console_put(text, size);
 }
 
@@ -114,14 +141,14 @@ static void log_write(struct bs_out *out, const char *text, size_t size)
 static int vprintk(const char *fmt, va_list args)
 {
 	unsigned long flags = lock_output();
-	u64 length = log_end;
+	u64 length = ring.end;
 
 	if (*fmt == *KERN_CONT)
 		fmt++;
 	else if (mid_line)
 		log_write(NULL, "\n", 1);
 	bs_vprintf(&(struct bs_out){ .write = log_write }, fmt, args);
-	length = log_end - length;
+	length = ring.end - length;
 	spin_unlock(&lock, flags);
 	return (int)length;
 }
@@ -151,7 +178,7 @@ void bs_port_log(const char *text)
 
 void log_show(struct bs_out *out)
 {
-	u64 end = READ_ONCE(log_end), at = end - min(end, (u64)LOG_SIZE);
+	u64 end = READ_ONCE(ring.end), at = end - min(end, (u64)LOG_SIZE);
 
 	if (at)
 		bs_printf(out, "[%llu earlier bytes were overwritten]\n", at);

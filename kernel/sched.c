@@ -6,8 +6,10 @@
  */
 #include <kernel/arch.h>
 #include <kernel/lock.h>
+#include <kernel/mm.h>
 #include <kernel/sched.h>
 #include <kernel/time.h>
+#include <kernel/watchdog.h>
 
 #define SLICE_NS (4 * NSEC_PER_MSEC)
 #define LONGEST_IDLE_NS NSEC_PER_SEC
@@ -139,6 +141,7 @@ static outlives_canary void switch_thread(void)
 		dead = prev;
 		bs_exit_thread();
 	}
+	see_new_guards(cpu);
 	bs_switch(&next->trace);
 	arch_switch(&prev->sp, next->sp);
 	finish_switch();
@@ -176,15 +179,21 @@ void wait_for(struct waitqueue *queue, unsigned int ticket, u64 timeout_ns)
 {
 	unsigned long flags = spin_lock(&lock);
 	struct task_struct *task = this_cpu()->current;
+	u64 until = timeout_ns == FOREVER ?
+			    FOREVER :
+			    bs_counter() + ns_to_ticks(timeout_ns) + 1;
 
-	if (!queue || queue->wakeups == ticket) {
+	while (!queue || queue->wakeups == ticket) {
 		task->state = TASK_WAITING;
 		task->waits_on = queue;
-		task->wake_at = timeout_ns == FOREVER ?
-					FOREVER :
-					bs_counter() + ns_to_ticks(timeout_ns) +
-						1;
+		task->wake_at = min(until, watchdog_deadline());
 		switch_thread();
+		if (task->wake_at == until || bs_counter() < task->wake_at)
+			break;
+		/* Woken for the watchdog, which may since have been put off. */
+		spin_unlock(&lock, bs_irq_save());
+		watchdog_check(NULL);
+		spin_lock(&lock);
 	}
 	spin_unlock(&lock, flags);
 }

@@ -39,6 +39,8 @@ static __always_inline unsigned int wait_ticket(const struct waitqueue *queue)
 void wait_for(struct waitqueue *queue, unsigned int ticket, u64 timeout_ns);
 void wake_up(struct waitqueue *queue);
 
+/* Starts its tracing state afresh. */
+struct bs_thread *sched_boot_thread(void);
 void sched_adopt_boot_thread(void);
 void sched_init(void);
 void sched_tick(void);

@@ -6,9 +6,11 @@
 
 unsigned long __stack_chk_guard = 0xff0a0d00;
 
-void __noreturn __stack_chk_fail(void)
+/* Not traced, so that its return address is the real one. */
+notrace void __noreturn __stack_chk_fail(void)
 {
-	panic("stack-protector: a function overran its stack frame");
+	panic("stack-protector: %ps overran its stack frame",
+	      (char *)__builtin_return_address(0) - 1);
 }
 
 static unsigned long __init pick_canary(void)

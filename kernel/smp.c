@@ -10,13 +10,19 @@
 #define START_TIMEOUT_NS (10 * NSEC_PER_SEC)
 #define HALT_TIMEOUT_NS NSEC_PER_SEC
 
-struct cpu cpus[NR_CPUS];
+struct cpu cpus[NR_CPUS] __persistent;
 unsigned int nr_cpus = 1;
 
 /* The number of the stop in force, or 0. Whoever sets it owns it. */
 static unsigned int stop, last_stop;
 static bool halted;
 static struct waitqueue arrivals;
+
+notrace void cpu_reset(struct cpu *cpu)
+{
+	memset(&cpu->id, 0, sizeof(*cpu) - offsetof(struct cpu, id));
+	cpu->id = cpu - cpus;
+}
 
 notrace unsigned int smp_processor_id(void)
 {
@@ -116,6 +122,7 @@ notrace void smp_halt_others(void)
 notrace void secondary_entry(struct cpu *cpu)
 {
 	bs_set_this_cpu(&cpu->trace);
+	fault_stack_init(cpu);
 	irq_init();
 	WRITE_ONCE(cpu->online, true);
 	__atomic_store_n(&nr_cpus, cpu->id + 1, __ATOMIC_RELEASE);
@@ -126,11 +133,13 @@ notrace void secondary_entry(struct cpu *cpu)
 static int __init start_cpu(struct cpu *cpu)
 {
 	u64 deadline = ktime_get_ns() + START_TIMEOUT_NS;
-	int error = sched_create_idle(cpu);
+	int error;
 
+	cpu_reset(cpu);
+	memset(&cpu->trace, 0, sizeof(cpu->trace));
+	error = sched_create_idle(cpu);
 	if (error)
 		return error;
-	cpu->id = cpu - cpus;
 	cpu->hw_id = boot_info.cpu_ids[cpu->id];
 	cpu->current = cpu->idle;
 	cpu->idle->state = TASK_RUNNING;

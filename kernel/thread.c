@@ -7,16 +7,19 @@
 #include <kernel/sched.h>
 #include <kernel/tracing/tracing.h>
 
-/* A thread's stack, with its task_struct above, where an overflow misses it. */
-#define THREAD_SIZE (THREAD_STACK_SIZE + sizeof(struct task_struct))
-
 static struct task_struct init_task;
 
-notrace void __init sched_adopt_boot_thread(void)
+notrace struct bs_thread *__init sched_boot_thread(void)
 {
 	bs_init_thread(&init_task.trace, INIT_PID, "init", boot_stack_start,
 		       THREAD_STACK_SIZE);
-	bs_add_cpu(&cpus->trace, &init_task.trace);
+	return &init_task.trace;
+}
+
+notrace void __init sched_adopt_boot_thread(void)
+{
+	memset(&cpus->trace, 0, sizeof(cpus->trace));
+	bs_add_cpu(&cpus->trace, sched_boot_thread());
 	bs_set_this_cpu(&cpus->trace);
 	init_task.cpu = cpus;
 	init_task.bound = true;
@@ -26,12 +29,14 @@ notrace void __init sched_adopt_boot_thread(void)
 
 static struct task_struct *thread_alloc(u32 pid, const char *name)
 {
-	char *stack = alloc_pages(THREAD_SIZE);
-	struct task_struct *task;
+	struct task_struct *task = alloc_pages(sizeof(*task));
+	char *stack = task ? alloc_stack() : NULL;
 
-	if (!stack)
+	if (!stack) {
+		if (task)
+			free_pages(task, sizeof(*task));
 		return NULL;
-	task = (void *)(stack + THREAD_STACK_SIZE);
+	}
 	memset(&task->next, 0,
 	       sizeof(*task) - offsetof(struct task_struct, next));
 	bs_init_thread(&task->trace, pid, name, stack, THREAD_STACK_SIZE);
@@ -43,7 +48,8 @@ static struct task_struct *thread_alloc(u32 pid, const char *name)
 void thread_free(struct task_struct *task)
 {
 	note_thread_stack(task);
-	free_pages((void *)task->trace.stack_start, THREAD_SIZE);
+	free_stack((void *)task->trace.stack_start);
+	free_pages(task, sizeof(*task));
 }
 
 int sched_create_idle(struct cpu *cpu)

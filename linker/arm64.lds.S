@@ -3,6 +3,11 @@
 
 ENTRY(_start)
 
+PHDRS
+{
+	image PT_LOAD FLAGS(7);
+}
+
 SECTIONS
 {
 	. = 0x40200000;
@@ -10,6 +15,8 @@ SECTIONS
 	DATA()
 	INIT()
 	TABLES_AND_BSS
+	/* U-Boot first loads the image at 0x40400000. */
+	PERSISTENT(MAX(., 0x40500000))
 	NOTES
-	image_size = bs_image_end - bs_image_start;
+	image_size = persistent_end - bs_image_start;
 }

@@ -12,6 +12,9 @@ PHDRS
 /* ld makes .sfpr, which saves registers for -Os, and .branch_lt, for far calls. */
 SECTIONS
 {
+	/* The initrd and the firmware's own data follow the image. */
+	PERSISTENT(0x280000)
+
 	/* The loader adds 4 MiB to the load address, and enters there. */
 	. = 0x400000;
 	.entry : AT(0) { KEEP(*(.entry.text)) . = ALIGN(4096); } :image

@@ -3,6 +3,11 @@
 
 ENTRY(_start)
 
+PHDRS
+{
+	image PT_LOAD FLAGS(7);
+}
+
 /* With no __global_pointer$ here, the linker makes no use of gp. */
 SECTIONS
 {
@@ -11,6 +16,7 @@ SECTIONS
 	DATA()
 	INIT()
 	TABLES_AND_BSS
+	PERSISTENT(.)
 	NOTES
-	image_size = bs_image_end - bs_image_start;
+	image_size = persistent_end - bs_image_start;
 }

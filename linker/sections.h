@@ -23,7 +23,7 @@
 		*(.text .text.*)					\
 		at_end							\
 		text_end = .;						\
-	}
+	} :image
 
 /* Emulators slow down on stores to a page that holds code, hence ALIGN. */
 #define DATA(more)							\
@@ -55,7 +55,7 @@
 		init_start = .;						\
 		*(.init.text .init.text.*)				\
 		at_end							\
-	}								\
+	} :image							\
 	.init.data : ALIGN(4096) {					\
 		*(.init.data .init.rodata)				\
 	}								\
@@ -70,7 +70,9 @@
 		*(.bss .bss.* .sbss .sbss.* COMMON)			\
 		. = ALIGN(64);						\
 		bss_end = .;						\
-		. = ALIGN(4096);					\
+		. = ALIGN(STACK_GUARD_SIZE);				\
+		boot_guard_start = .;					\
+		. += BOOT_GUARD_SIZE;					\
 		boot_stack_start = .;					\
 		. += THREAD_STACK_SIZE;					\
 		boot_stack_end = .;					\
@@ -78,6 +80,15 @@
 		. = ALIGN(4096);					\
 		bs_image_end = .;					\
 	}
+
+/* A loader clears what an ELF segment covers, so this is in none. */
+#define PERSISTENT(address)						\
+	.persistent address (NOLOAD) : {				\
+		persistent_start = .;					\
+		*(SORT_BY_ALIGNMENT(.persistent))			\
+		. = ALIGN(4096);					\
+		persistent_end = .;					\
+	} :NONE
 
 /* Read by mktables and never loaded. */
 #define NOTES								\

@@ -41,7 +41,7 @@ lint-warnings: | $(after_deps)
 tidy = $(Q)printf '%s\n' $(1) | xargs -I{} clang-tidy --quiet {} -- -std=gnu11 -I. -Iinclude $(2) 2>/dev/null
 tidy_sources = $(filter-out %/host.c,$(wildcard arch/$(1)/*.c arch/$(1)/trace/*.c)) \
 	$(if $(filter $(1),$(firstword $(ARCHES))),$(guest_test_sources) \
-		$(sort $(wildcard trace/*.c boot/*.c) $(kernel_sources)))
+		$(sort $(wildcard trace/*.c boot/*.c arch/common/*.c) $(kernel_sources)))
 
 lint-tidy: $(ARCHES:%=lint-tidy-%) lint-tidy-host
 

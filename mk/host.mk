@@ -8,12 +8,13 @@ host_cflags := -std=gnu11 -D_GNU_SOURCE -O2 -g -I. -Iinclude $(warnings) -Wno-mi
 	-Wno-format-zero-length $(host_defines)
 
 mktables_sources := $(wildcard tools/mktables/*.c)
+supervise_sources := $(wildcard tools/supervise/*.c)
 # The tool reads a trace with the guest's own code.
 shared_sources := $(addprefix trace/,check.c coder.c decode.c format.c items.c layout.c \
 	layout_graph.c lines.c merge.c symbols.c text.c)
 bootscope_sources := $(wildcard tools/bootscope/*.c) $(shared_sources) \
 	$(addprefix tools/mktables/,image.c pools.c types.c)
-host_sources := $(sort $(bootscope_sources) $(mktables_sources) tools/supervise.c $(wildcard arch/*/trace/host.c))
+host_sources := $(sort $(bootscope_sources) $(mktables_sources) $(supervise_sources) $(wildcard arch/*/trace/host.c))
 host_objects := $(host_sources:%.c=$(O)/host/%.o)
 supervise := $(O)/host/supervise
 
@@ -35,7 +36,7 @@ $(O)/host/tools/bootscope/export_html.o: tools/bootscope/page.html
 $(O)/bootscope: $(bootscope_sources:%.c=$(O)/host/%.o)
 	$(Q)$(HOSTCC) $^ -ldw -lelf -lz -o $@
 
-$(supervise): $(O)/host/tools/supervise.o
+$(supervise): $(supervise_sources:%.c=$(O)/host/%.o)
 	$(Q)$(HOSTCC) $^ -o $@
 
 -include $(host_objects:.o=.d)

@@ -3,10 +3,10 @@
 
 guest_cflags := -std=gnu11 -O2 -g -ffreestanding -fno-pie -fno-common -fno-strict-aliasing \
 	-fno-delete-null-pointer-checks -fno-asynchronous-unwind-tables -fno-unwind-tables \
-	-fno-omit-frame-pointer -fno-stack-clash-protection -U_FORTIFY_SOURCE
+	-fno-omit-frame-pointer -U_FORTIFY_SOURCE
 
 # The library is position-independent, and a program pays only for what it calls.
-library_cflags := -fno-stack-protector -fPIE -include trace/hidden.h -ffunction-sections -fdata-sections
+library_cflags := -fno-stack-protector -fno-stack-clash-protection -fPIE -include trace/hidden.h -ffunction-sections -fdata-sections
 # What the packed dump needs is built for size, and the two files that measure the tracer are traced.
 small_sources := $(addprefix trace/,$(addsuffix .c,anchor coder decode items lines mcount_cost \
 	packed persist program reader state))
@@ -24,6 +24,11 @@ traced_cflags := -fno-ipa-ra -fno-inline-functions -fno-inline-small-functions \
 	-fno-ipa-pure-const -fno-ipa-vrp -fno-ipa-modref -fno-partial-inlining \
 	-fno-reorder-blocks-and-partition -fno-optimize-sibling-calls \
 	-fstack-protector-strong -mstack-protector-guard=global
+
+# A frame that could step over a stack's 64 KiB guard touches it on the way. GCC 12
+# has no such probes for riscv's fixed frames, so every machine warns of one too.
+traced_cflags += -Wframe-larger-than=65536 -fstack-clash-protection \
+	--param stack-clash-protection-guard-size=16 --param stack-clash-protection-probe-interval=16
 
 kernel_sources := $(filter-out boot/fdt.c boot/devicetree.c %/offsets.c,\
 	$(sort $(wildcard boot/*.c initcalls/*.c kernel/*.c kernel/*/*.c)) \

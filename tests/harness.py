@@ -116,8 +116,9 @@ class Machine:
     def make(self, app=None, **variables):
         return make(str(self.elf), **self.variables(app=app, **variables))
 
-    def boot(self, cmdline=None, fails=False, stdin=b"", **variables):
-        run = make(f"qemu-{self.arch}", stdin=stdin,
+    def boot(self, cmdline=None, fails=False, stdin=b"", env=None,
+             **variables):
+        run = make(f"qemu-{self.arch}", stdin=stdin, env=env,
                    **self.variables(cmdline, **variables))
         if bool(run.status) != fails:
             raise AssertionError(f"status {run.status}\n{run.out[-3000:]}"

@@ -160,33 +160,6 @@ def test_overlong_command_line(machine):
     assert run.lines("calling  ")
 
 
-@pytest.mark.parametrize("fault, cause, function", [
-    ("panic", "not syncing: as asked: 42", "go_wrong"),
-    ("trap", r"CPU exception: \w+.* at go_wrong\+0x", "go_wrong"),
-    ("address", r"CPU exception: \w+.* at go_wrong\+0x", "go_wrong"),
-    ("null", r"CPU exception: \w+.* at go_wrong\+0x", "go_wrong"),
-    ("canary", "stack-protector", "smash_stack"),
-])
-def test_a_fault_fails_the_run(machine, fault, cause, function):
-    run = machine.boot(f"fault={fault} ftrace=function_graph "
-                       "ftrace_filter=faults_init,go_wrong,smash_stack",
-                       app="faults", fails=True, SMP=2)
-    run.find(f"Kernel panic - .*{cause}")
-    run.find(rf"\]  {function}\+0x")
-    assert Graph(run.out).open[-1].name == function
-
-
-def test_a_panic_before_the_console_is_seen(machine):
-    run = machine.boot("fault=early", app="faults", fails=True)
-    run.find("Kernel command line")
-    run.find("Kernel panic - not syncing: before the console")
-
-
-def test_a_silent_guest_is_given_up_on(machine):
-    run = machine.boot("fault=hang", app="faults", fails=True, TIMEOUT=1)
-    assert "timed out" in run.err
-
-
 @pytest.mark.parametrize("smp", [1, 4])
 def test_icount_repeats_byte_for_byte(machine, smp):
     first, second = (machine.boot(

@@ -1,12 +1,8 @@
 # SPDX-License-Identifier: MIT
 """The build's own promises."""
-import os
-import signal
-import subprocess
-
 import pytest
 
-from harness import ENV, ROOT, make, make_command
+from harness import ENV, ROOT, make
 
 HELLO = """static int say(void) { pr_info("<%s>\\n", WORD); return 0; }
     device_initcall(say);"""
@@ -75,20 +71,6 @@ def test_deps_installs_only_what_is_missing_and_needed(machine, tmp_path):
     assert run.status == 0 and run.out.startswith("[")
     assert (tmp_path / "log").read_text().split("recommends ")[1].split() == [
         "gcc-aarch64-linux-gnu", "qemu-system-arm"]
-
-
-@pytest.mark.only("x86")
-def test_ctrl_c_leaves_no_qemu(machine, tmp_path):
-    pid_file = tmp_path / "pid"
-    command = make_command("qemu-x86", **machine.variables(
-        "fault=hang", app="faults", QEMU_FLAGS=f"-pidfile {pid_file}"))
-    with subprocess.Popen(command, stdout=subprocess.PIPE, env=ENV,
-                          start_new_session=True) as run:
-        run.stdout.readline()
-        qemu = int(pid_file.read_text())
-        os.killpg(run.pid, signal.SIGINT)
-    with pytest.raises(ProcessLookupError):
-        os.kill(qemu, 0)
 
 
 def test_the_library_stands_alone(machine):

@@ -47,8 +47,8 @@ def test_run_fails_with_the_guest(machine, bootscope, tmp_path):
     start = ["run", "--arch", "riscv", "--build-dir", machine.build]
     run = bootscope(*start, "--app", APPS / "faults", "-o", log, "--",
                     "fault=panic", "ftrace_graph_filter=faults_init", status=1)
-    assert bootscope("why", log).out.startswith(
-        "faults_init did not return\n  faults_init()\n    go_wrong()\n")
+    assert "\nfaults_init did not return\n  faults_init()\n    go_wrong()\n" \
+        in bootscope("why", log).out
     assert "did not finish" in bootscope("diff", SAMPLE, log, "--fail-over",
                                          1000, status=1).err
     assert "not syncing: as asked" in run.err

@@ -44,8 +44,12 @@ static void add_row(void *arg, unsigned long pc, bool exact, size_t size)
 	if (pc - (unsigned long)bs_image_start > INT32_MAX)
 		return;
 	row.ip = bs_recorded(pc);
+	if (failure->nr_rows && rows[failure->nr_rows - 1].ip == row.ip) {
+		rows[failure->nr_rows - 1].size++;
+		return;
+	}
 	if (failure->nr_rows == BS_FAILURE_ROWS) {
-		rows[INNER_ROWS - 1].size++;
+		rows[INNER_ROWS - 1].size += 1 + rows[INNER_ROWS].size;
 		failure->nr_rows--;
 		for (u32 i = INNER_ROWS; i < failure->nr_rows; i++)
 			rows[i] = rows[i + 1];

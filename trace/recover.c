@@ -113,6 +113,7 @@ enum bs_recovery bs_recover(struct bs_thread *thread)
 	if (failure->sum != bs_failure_sum(failure) || !*failure->cause) {
 		*failure = (struct bs_failure){ .time = time,
 						.log_end = ~0ULL,
+						.pid = 1,
 						.cpu = BS_NO_CPU };
 		bs_buffer(&cause, failure->cause, sizeof(failure->cause));
 		bs_printf(&cause.out, bs_state.reset_was_asked ?

@@ -35,7 +35,8 @@ struct bs_failure {
 	struct bs_stack_row rows[BS_FAILURE_ROWS];
 };
 
-#define BS_NO_CPU (~0U) /* if it is not known which one failed */
+#define BS_NO_CPU \
+	(~0U) /* if it is not known which one failed; the pid is then 1 */
 #define BS_FAILURE_PREVIOUS_BOOT 1 /* recovered after a reset */
 #define BS_FAILURE_FROM_MEMORY 2 /* read out of a memory image */
 

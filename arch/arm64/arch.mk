@@ -9,7 +9,7 @@ arm64_mcount_cflags := -pg
 # Firmware may keep x18 for itself, and run with the MMU off.
 arm64_library_cflags := -ffixed-x18 -mstrict-align
 arm64_ldflags :=
-arm64_sources := boot/fdt.c boot/devicetree.c
+arm64_sources := arch/common/radix.c boot/fdt.c boot/devicetree.c
 # QEMU passes a device tree to a raw image, and none to an ELF.
 arm64_image := Image
 

@@ -3,15 +3,23 @@
 #include <asm/cpu.h>
 #include <trace/linkage.h>
 
+#define VECTOR_IRQ 5
+#define SPSR_SP_EL1_BIT 0
+
 	.text
 	.balign	2048
 FUNC(vectors)
 	.cfi_undefined x30
 	.irp	vector, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
 	.balign	128
+	.if	\vector == VECTOR_IRQ
 	stp	x0, x1, [sp, #-TRAP_FRAME_SIZE]!
-	mov	w1, #\vector
 	b	trap_entry
+	.else
+	msr	spsel, #0		/* SP_EL0 is the fault stack */
+	stp	x0, x1, [sp, #-FAULT_FRAME_SIZE]!
+	b	fault_entry
+	.endif
 	.endr
 END(vectors)
 
@@ -45,6 +53,30 @@ FUNC(trap_entry)
 	ldp	x0, x1, [sp], #TRAP_FRAME_SIZE
 	eret
 END(trap_entry)
+
+/* Completes a struct fault_frame. */
+FUNC(fault_entry)
+	.cfi_undefined x30
+	.irp	n, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, \
+		19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30
+	str	x\n, [sp, #\n * 8]
+	.endr
+	mrs	x2, elr_el1
+	mrs	x3, spsr_el1
+	add	x1, sp, #FAULT_FRAME_SIZE
+	tbz	x3, #SPSR_SP_EL1_BIT, 1f
+	msr	spsel, #1
+	mov	x1, sp
+	msr	spsel, #0
+1:	stp	x1, x2, [sp, #31 * 8]
+	str	x3, [sp, #33 * 8]
+	mov	x0, sp
+	bl	handle_fault
+END(fault_entry)
+
+FUNC(arch_trap)
+	udf	#0
+END(arch_trap)
 
 	.macro	callee_saved op
 	\op	x19, x20, [sp]

@@ -138,6 +138,25 @@ FUNC(set_up_cpu)
 END(set_up_cpu)
 	.ltorg
 
+/* The store bypasses the cache, which must hold the line neither before nor after. */
+FUNC(store_with_mmu_off)
+	dc	civac, x0
+	dsb	sy
+	mrs	x2, sctlr_el1
+	bic	x3, x2, #1
+	msr	sctlr_el1, x3
+	isb
+	str	x1, [x0]
+	dsb	sy
+	dc	civac, x0
+	tlbi	vmalle1
+	dsb	sy
+	isb
+	msr	sctlr_el1, x2
+	isb
+	ret
+END(store_with_mmu_off)
+
 	.section .noinit, "aw", %nobits
 	.balign	4096
 LABEL(page_table)

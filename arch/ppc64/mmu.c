@@ -24,6 +24,10 @@
 #define PTE0_FLAGS (SIZE_1T | 0x15) /* bolted, large, valid */
 #define PTE1_FLAGS 0x1192 /* 64 KiB, referenced, changed, coherent, writable */
 
+#define REMOVE_IF_ADDRESS BIT(31)
+
+static u64 nr_groups;
+
 /* Other CPUs run this before the tracer knows them. */
 notrace void mmu_enable(void)
 {
@@ -46,7 +50,7 @@ static u64 __init count_groups(void)
 	panic("the device tree gives no size for the hashed page table");
 }
 
-static void __init map_range(u64 start, u64 end, u64 nr_groups)
+static void __init map_range(u64 start, u64 end)
 {
 	pr_debug("mapping %#llx-%#llx in %llu groups\n", start, end, nr_groups);
 	if (end > SEGMENT_SIZE)
@@ -69,13 +73,36 @@ static void __init map_range(u64 start, u64 end, u64 nr_groups)
 
 void __init mmu_init(void)
 {
-	u64 nr_groups = count_groups();
-
+	nr_groups = count_groups();
 	for (unsigned int i = 0; i < boot_info.memory.count; i++) {
 		const struct range *ram = &boot_info.memory.ranges[i];
 
-		map_range(max(ram->start, (u64)NULL_GUARD_SIZE), ram->end,
-			  nr_groups);
+		map_range(max(ram->start, (u64)NULL_GUARD_SIZE), ram->end);
 	}
 	mmu_enable();
+}
+
+void __init arch_prepare_guards(void)
+{
+}
+
+/* The hypervisor picked each entry's place in its group. It also sees to the TLBs. */
+int arch_unmap(unsigned long start, size_t size)
+{
+	for (u64 at = start; at < start + size; at += MMU_PAGE_SIZE) {
+		u64 group = at / MMU_PAGE_SIZE & (nr_groups - 1);
+		u64 slot = 0;
+
+		while (hcall(H_REMOVE, REMOVE_IF_ADDRESS,
+			     group * GROUP_ENTRIES + slot,
+			     PTE0_ADDRESS(at) | SIZE_1T, 0)
+			       .status != H_SUCCESS)
+			if (++slot == GROUP_ENTRIES)
+				return -EIO;
+	}
+	return 0;
+}
+
+void arch_flush_tlb(void)
+{
 }

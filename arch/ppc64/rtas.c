@@ -53,7 +53,9 @@ int rtas_call(enum rtas_service service, size_t nr_in, const u32 *in,
 	if (!entry || tokens[service] == OF_ERROR)
 		return RTAS_UNSUPPORTED;
 	do {
-		unsigned long flags = spin_lock(&lock);
+		/* After a panic, a CPU may have been stopped with the lock held. */
+		unsigned long flags = smp_halted() ? irq_save() :
+						     spin_lock(&lock);
 
 		status = (int)firmware_call(entry, rtas_memory.start,
 					    tokens[service], nr_in, in,

@@ -2,11 +2,11 @@
 #include <asm/cpu.h>
 #include <asm/hcall.h>
 #include <kernel/arch.h>
-#include <trace/unwind.h>
 
 #define MODE_INTERRUPT_ENDIANNESS 4
 #define MODE_LITTLE_ENDIAN 1
 
+#define VECTOR_DATA 0x300
 #define SRR1_TRAP 0x20000
 #define DSISR_STORE 0x2000000
 /* The smallest on any 64-bit CPU. */
@@ -34,6 +34,11 @@ void __init traps_init(void)
 		      status);
 }
 
+/* The vectors find the fault stack through r13. */
+notrace void arch_init_cpu(struct cpu *cpu)
+{
+}
+
 static notrace const char *exception_name(unsigned int vector, u64 srr1)
 {
 	switch (vector) {
@@ -45,7 +50,7 @@ static notrace const char *exception_name(unsigned int vector, u64 srr1)
 		return "system reset";
 	case 0x200:
 		return "machine check";
-	case 0x300:
+	case VECTOR_DATA:
 		return read_register(dsisr) & DSISR_STORE ?
 			       "bad address in a store" :
 			       "bad address in a load";
@@ -67,7 +72,7 @@ static notrace const char *exception_name(unsigned int vector, u64 srr1)
 	}
 }
 
-/* A trap turns translation off. An exception's report runs without it. */
+/* A trap turns translation off. */
 notrace void handle_trap(struct trap_frame *frame, unsigned int vector)
 {
 	struct bs_context context = {
@@ -78,13 +83,30 @@ notrace void handle_trap(struct trap_frame *frame, unsigned int vector)
 		.scratch = { frame->r[11], frame->ctr },
 	};
 
-	if (vector == VECTOR_EXTERNAL || vector == VECTOR_DECREMENTER) {
-		msr_set(frame->msr & (MSR_IR | MSR_DR | MSR_RI));
-		irq_note_vector(vector);
-		handle_interrupt(&context);
-		return;
-	}
-	handle_exception(&context, "%s (vector %#x, SRR1 %#llx, DAR %#llx)",
+	msr_set(frame->msr & (MSR_IR | MSR_DR | MSR_RI));
+	irq_note_vector(vector);
+	handle_interrupt(&context);
+}
+
+/* The report runs with translation off. */
+notrace void handle_fault(const struct fault_frame *frame, unsigned int vector)
+{
+	u64 dar = read_register(dar);
+	struct fault fault = {
+		.context = { frame->pc,
+			     frame->r[1],
+			     frame->r[31],
+			     frame->lr,
+			     { frame->r[11], frame->ctr },
+			     NULL },
+		.address = vector == VECTOR_DATA ? dar : 0,
+		.register_names =
+			"r0 r1 r2 r3 r4 r5 r6 r7 r8 r9 r10 r11 r12 r13 r14 r15 r16 r17 r18 r19 "
+			"r20 r21 r22 r23 r24 r25 r26 r27 r28 r29 r30 r31 lr ctr xer cr pc msr",
+		.registers = frame->r,
+	};
+
+	handle_exception(&fault, "%s (vector %#x, SRR1 %#lx, DAR %#llx)",
 			 exception_name(vector, frame->msr), vector, frame->msr,
-			 read_register(dar));
+			 dar);
 }

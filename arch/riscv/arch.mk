@@ -10,7 +10,7 @@ riscv_mcount_cflags := -pg
 # Distributions build libgcc for lp64d only. Its integer routines, which are all
 # that soft-float code can ask it for, are called the same way under lp64.
 riscv_ldflags := -Wl,--no-warn-mismatch
-riscv_sources := boot/fdt.c boot/devicetree.c
+riscv_sources := arch/common/radix.c boot/fdt.c boot/devicetree.c
 # U-Boot passes a device tree to a raw image, and none to an ELF.
 riscv_image := Image
 

@@ -19,8 +19,15 @@
 
 	.text
 
+/* sscratch is the end of the fault stack, whose last word serves to free t0. */
 FUNC(trap_entry)
 	.cfi_undefined ra
+	csrrw	sp, sscratch, sp
+	sd	t0, -8(sp)
+	csrr	t0, scause
+	bgez	t0, .Lfault
+	ld	t0, -8(sp)
+	csrrw	sp, sscratch, sp
 	addi	sp, sp, -TRAP_FRAME_SIZE
 	trap_registers sd
 	csrr	t0, sepc
@@ -36,7 +43,25 @@ FUNC(trap_entry)
 	trap_registers ld
 	addi	sp, sp, TRAP_FRAME_SIZE
 	sret
+
+.Lfault:
+	ld	t0, -8(sp)
+	addi	sp, sp, -FAULT_FRAME_SIZE
+	each	sd, 8, ra, sp, gp, tp, t0, t1, t2, s0, s1, a0, a1, a2, a3, a4, a5
+	each	sd, 128, a6, a7, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11
+	each	sd, 224, t3, t4, t5, t6
+	addi	t0, sp, FAULT_FRAME_SIZE
+	csrrw	t0, sscratch, t0
+	csrr	t1, sepc
+	sd	t0, 16(sp)
+	sd	t1, (sp)
+	mv	a0, sp
+	call	handle_fault
 END(trap_entry)
+
+FUNC(arch_trap)
+	unimp
+END(arch_trap)
 
 	.macro	callee_saved op
 	each	\op, 0, s0, s1, s2, s3, s4, s5, s6, s7, s8, s9, s10, s11

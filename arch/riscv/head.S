@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* From the loader, or from the SBI's hart start, to C. The MMU stays off. */
+/* From the loader, or from the SBI's hart start, to C. The MMU is still off. */
 #include <asm/cpu.h>
 #include <offsets.h>
 #include <trace/linkage.h>

@@ -19,5 +19,6 @@ void __init arch_setup(void)
 	dt_setup();
 	if (!boot_info.counter_hz)
 		panic("the device tree gives no timebase-frequency");
+	mmu_init();
 	plic_init(boot_hart);
 }

@@ -12,7 +12,7 @@ x86_trace_cflags := -fpatchable-function-entry=5
 x86_patched_cflags := -mno-red-zone
 x86_mcount_cflags := -pg -mfentry
 x86_ldflags :=
-x86_sources :=
+x86_sources := arch/common/radix.c
 x86_image := kernel.elf
 
 x86_qemu := qemu-system-x86_64

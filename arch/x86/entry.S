@@ -33,20 +33,22 @@ END(interrupt_entry)
 /* Completes a struct trap_frame, which the CPU began on a 16-byte boundary. */
 FUNC(trap_entry)
 	.cfi_undefined %rip
-	.irp	reg, rax, rcx, rdx, rsi, rdi, r8, r9, r10, r11, rbp
+	.irp	reg, r15, r14, r13, r12, r11, r10, r9, r8, rbp, rdi, rsi, rdx, rcx, rbx, rax
 	push	%\reg
 	.endr
 	cld
 	mov	%rsp, %rdi
-	sub	$8, %rsp		/* to that alignment again */
 	call	handle_trap
-	add	$8, %rsp
-	.irp	reg, rbp, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax
+	.irp	reg, rax, rbx, rcx, rdx, rsi, rdi, rbp, r8, r9, r10, r11, r12, r13, r14, r15
 	pop	%\reg
 	.endr
 	add	$16, %rsp
 	iretq
 END(trap_entry)
+
+FUNC(arch_trap)
+	ud2
+END(arch_trap)
 
 FUNC(arch_switch)
 	.irp	reg, rbp, rbx, r12, r13, r14, r15

@@ -111,7 +111,6 @@ FUNC(secondary_start)
 	xchg	%rax, starting_cpus(, %rbx, 8)
 	mov	%rax, %rbx
 	mov	CPU_STACK_END(%rbx), %rsp
-	call	trap_init_cpu
 	mov	%rbx, %rdi
 	call	secondary_entry
 	ud2
@@ -139,7 +138,7 @@ LABEL(gdt)
 	.quad	0x00cf9b000000ffff	/* SELECTOR_CODE32 */
 	.quad	0x00af9b000000ffff	/* SELECTOR_CODE64 */
 	.quad	0x00cf93000000ffff	/* SELECTOR_DATA */
-	.quad	0, 0			/* SELECTOR_TSS, by trap_init_cpu() */
+	.quad	0, 0			/* SELECTOR_TSS, by arch_init_cpu() */
 gdt_end:
 
 	.bss

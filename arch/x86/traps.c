@@ -2,6 +2,7 @@
 /* The descriptor tables that lead to a trap's handler, and that handler. */
 #include <asm/cpu.h>
 #include <kernel/arch.h>
+#include <kernel/cpu.h>
 #include <trace/unwind.h>
 
 #define VECTOR_DOUBLE_FAULT 8
@@ -17,22 +18,13 @@ struct gate {
 	u32 offset_high, reserved;
 };
 
-struct tss {
+static struct gate idt[NR_VECTORS] __aligned(16);
+
+static struct tss {
 	u32 unused[9];
 	u64 stacks[7];
 	u32 unused_too[3];
-} __packed;
-
-static struct gate idt[NR_VECTORS] __aligned(16);
-
-/*
- * With a bad stack pointer a trap would reset the machine without a word, so a
- * double fault has a stack of its own. That ends in a panic: one is enough.
- */
-static char double_fault_stack[16 * KiB] __aligned(16);
-static struct tss tss __aligned(128) = {
-	.stacks = { (u64)(double_fault_stack + sizeof(double_fault_stack)) },
-};
+} __packed __aligned(128) tss[NR_CPUS];
 
 static const char *const exception_names[NR_EXCEPTIONS] = {
 	[0] = "divide error",
@@ -49,16 +41,17 @@ static const char *const exception_names[NR_EXCEPTIONS] = {
 };
 
 /* The image lies below 4 GiB, so addresses in it have no high word. */
-notrace void trap_init_cpu(void)
+notrace void arch_init_cpu(struct cpu *cpu)
 {
 	const struct {
 		u16 limit;
 		const void *base;
 	} __packed pointer = { sizeof(idt) - 1, idt };
-	u64 base = (unsigned long)&tss;
+	u64 base = (unsigned long)&tss[cpu->id];
 
+	tss[cpu->id].stacks[0] = cpu->fault_stack_end;
 	/* ltr wants it not busy, and the CPU before this one made it so. */
-	gdt[SELECTOR_TSS / 8] = (sizeof(tss) - 1) | (base & 0xffffff) << 16 |
+	gdt[SELECTOR_TSS / 8] = (sizeof(*tss) - 1) | (base & 0xffffff) << 16 |
 				TYPE_TSS << 40 | base >> 24 << 56;
 	__asm__ volatile("lidt %0; ltr %w1"
 			 :
@@ -78,11 +71,35 @@ notrace void __init trap_init(void)
 			.offset_low = entry,
 			.offset_middle = entry >> 16,
 			.selector = SELECTOR_CODE64,
+			.stack = vector < NR_EXCEPTIONS, /* 1 is stacks[0] */
 			.type = TYPE_INTERRUPT_GATE,
 		};
 	}
-	idt[VECTOR_DOUBLE_FAULT].stack = 1; /* tss.stacks[0] */
-	trap_init_cpu();
+}
+
+static notrace noinline void __noreturn
+handle_fault(const struct trap_frame *frame, const struct bs_context *context)
+{
+	const char *name = exception_names[frame->vector] ?: "unexpected trap";
+	struct fault fault = {
+		.context = *context,
+		.register_names =
+			"rax rbx rcx rdx rsi rdi rbp r8 r9 r10 r11 r12 r13 r14 r15 "
+			"vector error rip cs rflags rsp",
+		.registers = (const unsigned long *)frame,
+	};
+
+	if (frame->vector != VECTOR_PAGE_FAULT)
+		handle_exception(&fault, "%s (vector %llu, error code %#llx)",
+				 name, frame->vector, frame->error);
+	__asm__ volatile("mov %%cr2, %0" : "=r"(fault.address));
+	/* After a call through a bad pointer, let the backtrace find the caller. */
+	if (fault.address == frame->rip) {
+		fault.context.lr = *(const unsigned long *)context->sp;
+		fault.context.sp += sizeof(long);
+	}
+	handle_exception(&fault, "%s (address %#lx, error code %#llx)", name,
+			 fault.address, frame->error);
 }
 
 notrace void handle_trap(struct trap_frame *frame)
@@ -93,23 +110,8 @@ notrace void handle_trap(struct trap_frame *frame)
 		.fp = frame->rbp,
 		.scratch = { frame->r11 },
 	};
-	const char *name;
-	u64 address;
 
-	if (frame->vector == NR_EXCEPTIONS) {
-		handle_interrupt(&context);
-		return;
-	}
-	name = exception_names[frame->vector] ?: "unexpected trap";
-	if (frame->vector != VECTOR_PAGE_FAULT)
-		handle_exception(&context, "%s (vector %llu, error code %#llx)",
-				 name, frame->vector, frame->error);
-	__asm__ volatile("mov %%cr2, %0" : "=r"(address));
-	/* After a call through a bad pointer, let the backtrace find the caller. */
-	if (address == frame->rip) {
-		context.lr = *(const unsigned long *)context.sp;
-		context.sp += sizeof(long);
-	}
-	handle_exception(&context, "%s (address %#llx, error code %#llx)", name,
-			 address, frame->error);
+	if (frame->vector != NR_EXCEPTIONS)
+		handle_fault(frame, &context);
+	handle_interrupt(&context);
 }

@@ -134,10 +134,7 @@ DEFINE_COMMAND(dump, "[text|packed]", "show the trace buffer");
 
 static int do_reboot(char **args, struct bs_out *out, struct bs_error *error)
 {
-	pr_info("reboot: Restarting system\n");
-	irq_save();
-	smp_halt_others();
-	arch_reset();
+	reboot();
 }
 DEFINE_COMMAND(reboot, "", "reset the machine");
 

@@ -8,7 +8,7 @@
 #define DEFAULT_SIZE (4 * MiB)
 
 /* The boot CPU's ring until there is an allocator. */
-static char early_buffer[512 * KiB] __aligned(PAGE_SIZE) __section(".noinit");
+static char early_buffer[512 * KiB] __aligned(PAGE_SIZE) __persistent;
 static u64 requested_size __initdata;
 static const char *requested_text __initdata;
 static size_t buffer_size;
@@ -36,7 +36,22 @@ early_setup("trace_buf_size=", set_buffer_size);
 
 void __init tracing_early_init(void)
 {
+	trace_dump = DUMP_TEXT;
 	bs_set_buffer(&cpus->trace, early_buffer, sizeof(early_buffer));
+}
+
+/*
+ * Firmware works at the top of memory, and loaders from 64 MiB up. And the next
+ * boot reads a persistent ring before it has mapped more than its own GiB.
+ */
+static void *alloc_ring(size_t size)
+{
+	unsigned long image = (unsigned long)boot_stack_end;
+
+	if (!trace_persists)
+		return alloc_pages(size);
+	return alloc_pages_below(size, PAGE_SIZE, image + 56 * MiB) ?:
+		       alloc_pages_below(size, PAGE_SIZE, ALIGN(image, GiB));
 }
 
 static void use_buffer(struct cpu *cpu, void *memory, size_t size)
@@ -69,7 +84,7 @@ void __init tracing_allocate_buffer(struct cpu *cpu)
 	size_t size = buffer_size = buffer_size ?: choose_size();
 	void *memory;
 
-	while (!(memory = alloc_pages(size)) && size > BS_MIN_BUFFER_SIZE)
+	while (!(memory = alloc_ring(size)) && size > BS_MIN_BUFFER_SIZE)
 		size = whole_pages(size / 2);
 	if (!memory)
 		panic("too little memory for a trace buffer");
@@ -98,7 +113,7 @@ static int write_size(const struct file *file, const char *text, bool append,
 		return bs_fail(error, "a buffer cannot be empty");
 	size = whole_pages(kib * KiB);
 
-	while (got < nr_cpus && (memory[got] = alloc_pages(size)))
+	while (got < nr_cpus && (memory[got] = alloc_ring(size)))
 		got++;
 	if (got < nr_cpus) {
 		while (got)

@@ -5,7 +5,7 @@
 #include <kernel/console.h>
 #include <kernel/tracing/tracing.h>
 
-static bool dump_off, dump_packed;
+enum trace_dump trace_dump __persistent;
 static struct bs_error error __initdata;
 
 static int __init warn_if(int failed)
@@ -123,8 +123,7 @@ static int __init set_dump(char *form)
 
 	if (!off && !packed && strcmp(form, "text") != 0)
 		return param_warn("it takes text, packed or off");
-	dump_off = off;
-	dump_packed = packed;
+	trace_dump = off ? DUMP_OFF : packed ? DUMP_PACKED : DUMP_TEXT;
 	return 1;
 }
 early_setup("trace_dump=", set_dump);
@@ -154,9 +153,9 @@ early_setup("*.dyndbg", set_module_dyndbg);
 void tracing_report(void)
 {
 	log_end_line();
-	if (dump_packed)
+	if (trace_dump == DUMP_PACKED)
 		bs_dump_packed(&console_out, &boot_record);
-	else if (!dump_off &&
+	else if (trace_dump == DUMP_TEXT &&
 		 (bs_has_records() || strcmp(bs_tracer_name(), "nop") != 0))
 		bs_dump_text(&console_out);
 	if (bs_stack_tracer_on())

@@ -12,6 +12,11 @@
 struct cpu;
 struct task_struct;
 
+extern enum trace_dump { DUMP_TEXT, DUMP_PACKED, DUMP_OFF } trace_dump;
+extern bool trace_persists;
+
+/* Before bs_init(), on @thread. */
+void dump_previous_boot(struct bs_thread *thread);
 void tracing_early_init(void);
 void tracing_allocate_buffer(struct cpu *cpu);
 

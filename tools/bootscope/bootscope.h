@@ -263,6 +263,7 @@ int explain_failures(void);
 int command_report(char **args);
 int command_graph(char **args);
 int command_why(char **args);
+int command_last(char **args);
 int command_diff(char **args);
 int command_export(char **args);
 int command_pack(char **args);

@@ -22,12 +22,13 @@ static const char help[] =
 	"  graph LOG     The trace as text\n"
 	"      --function GLOBS  --level NAME  --cpu N  --depth N  --min-duration US  --fold\n"
 	"  why LOG       Where each failed initcall's error began\n"
+	"  last LOG      Where a failed boot stopped, and the last calls on each CPU\n"
 	"  diff OLD NEW  What got slower or faster, and where the calls part\n"
 	"      --fail-over PERCENT  exits 1 if the boot slowed by more; --each: any initcall\n"
 	"  export --format trace.dat|json|folded|html -o FILE LOG\n"
 	"  pack IMAGE    Prints the trace in a memory image as a packed dump\n"
 	"\n"
-	"  --json     for run, report, why and diff\n"
+	"  --json     for run, report, why, last and diff\n"
 	"  --net      times without the tracer's own cost\n"
 	"  --elf FILE names and types for firmware whose dump has none; once for each\n"
 	"  --top N    rows in each list (10)\n"
@@ -92,6 +93,7 @@ static const struct command {
 	{ "why", "jbE", 1, command_why },
 	{ "diff", "jntbgeE", 2, command_diff },
 	{ "export", "oxnbE", 1, command_export },
+	{ "last", "jbE", 1, command_last },
 	{ "pack", "", 1, command_pack },
 };
 
@@ -226,7 +228,7 @@ int main(int argc, char **argv)
 		errx(EXIT_UNUSABLE, "see --help");
 	if (!command)
 		errx(EXIT_UNUSABLE,
-		     "the commands are run, report, graph, why, diff, export and pack; see --help");
+		     "the commands are run, report, graph, why, last, diff, export and pack; see --help");
 	while (optind < argc)
 		*APPEND(operands) = argv[optind++];
 	if (command->logs >= 0 && (int)operands.count != command->logs)

@@ -304,6 +304,7 @@ static u64 put_failure(u64 boot)
 		failure = (struct bs_failure){
 			.time = last_time,
 			.log_end = copy.end,
+			.pid = 1,
 			.cpu = BS_NO_CPU,
 			.cause =
 				"no panic; it was stuck or still running when its memory was saved"

@@ -2,7 +2,8 @@
 /* Boots through the same makefiles as "make qemu-<arch>", which describe each machine. */
 #include <fcntl.h>
 #include <libgen.h>
-#include <spawn.h>
+#include <signal.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -76,7 +77,6 @@ static void add_cmdline(char **parameters)
 
 static FILE *start_guest(char **parameters, pid_t *pid)
 {
-	posix_spawn_file_actions_t actions;
 	int console[2];
 
 	*APPEND(command) = "make";
@@ -95,11 +95,16 @@ static FILE *start_guest(char **parameters, pid_t *pid)
 	unsetenv("MAKEFLAGS");
 	if (pipe2(console, O_CLOEXEC))
 		err(EXIT_UNUSABLE, "pipe");
-	posix_spawn_file_actions_init(&actions);
-	posix_spawn_file_actions_adddup2(&actions, console[1], STDOUT_FILENO);
-	errno = posix_spawnp(pid, "make", &actions, NULL, command.at, environ);
-	if (errno)
+	*pid = fork();
+	if (*pid < 0)
+		err(EXIT_UNUSABLE, "fork");
+	if (!*pid) {
+		/* However this tool ends, make does, and QEMU with it. */
+		prctl(PR_SET_PDEATHSIG, SIGTERM);
+		dup2(console[1], STDOUT_FILENO);
+		execvp("make", command.at);
 		err(EXIT_UNUSABLE, "make");
+	}
 	close(console[1]);
 	return fdopen(console[0], "r");
 }

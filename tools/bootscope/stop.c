@@ -57,9 +57,7 @@ static void on_event(const struct bs_event *event, const struct bs_event *exit)
 
 static void on_leave(struct call *call, struct call *parent)
 {
-	u32 pid = dump->failure.cpu == BS_NO_CPU ? 1 : dump->failure.pid;
-
-	if (!call->returned && call->thread->pid == pid &&
+	if (!call->returned && call->thread->pid == dump->failure.pid &&
 	    call->end >= dump->end_time)
 		*APPEND(open_calls) = call->function;
 }
@@ -250,4 +248,15 @@ void show_stop(void)
 	walk(&(struct walker){ .leave = on_leave, .event = on_event });
 	(options.json ? show_json : show_text)();
 	free(calls);
+}
+
+int command_last(char **args)
+{
+	options.failed_boot = !options.boot;
+	if (open_dump(args[0], true)->layout.failure)
+		show_stop();
+	else
+		printf(options.json ? "null" : "The boot did not fail.\n");
+	printf(options.json ? "\n" : "");
+	return 0;
 }

@@ -11,6 +11,7 @@
 #define BLOCK_NORMAL 0x705 /* accessed, inner shareable, MAIR 1, valid */
 
 #define TRAP_FRAME_SIZE 192 /* x0-x18, x29, x30, ELR, SPSR and padding */
+#define FAULT_FRAME_SIZE 272 /* struct fault_frame */
 #define SWITCH_FRAME_SIZE 96 /* x19-x30 */
 
 #ifndef __ASSEMBLER__
@@ -32,11 +33,18 @@ struct trap_frame {
 	u64 x[19], fp, lr, pc, pstate, padding;
 };
 
+struct fault_frame {
+	unsigned long x[31], sp, pc, pstate;
+};
+
 extern u64 page_table[NR_BLOCKS];
 
 void secondary_start(void);
 void thread_entry(void);
-void handle_trap(struct trap_frame *frame, unsigned int vector);
+void handle_trap(struct trap_frame *frame);
+void handle_fault(const struct fault_frame *frame);
+/* For the only CPU, masked: no access then needs the entry while it changes. */
+void store_with_mmu_off(u64 *entry, u64 value);
 void psci_init(void);
 
 #endif

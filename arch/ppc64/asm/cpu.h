@@ -27,6 +27,7 @@
 /* Past the header, these hold r14-r31, and struct trap_frame. */
 #define SWITCH_FRAME_SIZE (FRAME_HEADER + 18 * 8)
 #define TRAP_FRAME_SIZE (FRAME_HEADER + 20 * 8 + RED_ZONE)
+#define FAULT_FRAME_SIZE (FRAME_HEADER + 38 * 8)
 
 #ifndef __ASSEMBLER__
 #include <trace/base.h>
@@ -40,6 +41,10 @@
 
 struct trap_frame {
 	u64 r[13], r31, lr, ctr, xer, cr, pc, msr;
+};
+
+struct fault_frame {
+	unsigned long r[32], lr, ctr, xer, cr, pc, msr;
 };
 
 /* Sets bits in the MSR. The mapping is one to one, so any mode can go on. */
@@ -56,6 +61,7 @@ extern const char vectors[VECTORS_SIZE];
 void secondary_start(void);
 void thread_entry(void);
 void handle_trap(struct trap_frame *frame, unsigned int vector);
+void handle_fault(const struct fault_frame *frame, unsigned int vector);
 void traps_init(void);
 void irq_note_vector(unsigned int vector);
 void mmu_init(void);

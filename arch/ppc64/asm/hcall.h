@@ -5,6 +5,7 @@
 
 #include <trace/base.h>
 
+#define H_REMOVE 0x04
 #define H_ENTER 0x08
 #define H_LOGICAL_CI_LOAD 0x3c
 #define H_LOGICAL_CI_STORE 0x40

@@ -9,6 +9,7 @@
 #define INTERRUPT_EXTERNAL 9
 
 #define TRAP_FRAME_SIZE 160 /* struct trap_frame */
+#define FAULT_FRAME_SIZE 256 /* the pc, then x1-x31 */
 #define SWITCH_FRAME_SIZE 112 /* s0-s11, padding and ra */
 
 #ifndef __ASSEMBLER__
@@ -42,6 +43,9 @@ extern struct cpu *starting_cpu;
 void secondary_start(void);
 void thread_entry(void);
 void handle_trap(struct trap_frame *frame);
+void handle_fault(const unsigned long *x);
+void mmu_init(void);
+void mmu_enable(void);
 void sbi_init(void);
 void plic_init(unsigned long boot_hart);
 void plic_handle_irq(void);

@@ -52,7 +52,8 @@ static __always_inline struct cpuid cpuid(u32 leaf)
 }
 
 struct trap_frame {
-	u64 rbp, r11, r10, r9, r8, rdi, rsi, rdx, rcx, rax;
+	u64 rax, rbx, rcx, rdx, rsi, rdi, rbp, r8, r9, r10, r11, r12, r13, r14,
+		r15;
 	u64 vector; /* NR_EXCEPTIONS for any interrupt */
 	u64 error, rip, cs, rflags, rsp, ss;
 };
@@ -68,7 +69,6 @@ extern const char exception_stubs[], interrupt_entry[], thread_entry[];
 
 /* traps.c */
 void trap_init(void);
-void trap_init_cpu(void);
 void handle_trap(struct trap_frame *frame);
 
 /* paging.c */

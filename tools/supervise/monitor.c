@@ -1,0 +1,107 @@
+// SPDX-License-Identifier: MIT
+#include <sys/socket.h>
+
+#include <tools/supervise/supervise.h>
+
+#define PATIENCE_MS 10000
+#define CHUNK 65536
+
+int monitor;
+static int qemu_end, core[2];
+static bool saved, refused;
+
+char **monitor_open(char **command)
+{
+	size_t count = 0;
+	char **longer;
+	int ends[2];
+
+	while (command[count])
+		count++;
+	longer = calloc(count + 5, sizeof(*longer));
+	if (!longer || socketpair(AF_UNIX, SOCK_STREAM, 0, ends) ||
+	    pipe(core) ||
+	    asprintf(&longer[count + 1], "socket,id=supervise,fd=%d", ends[1]) <
+		    0)
+		err(1, "QEMU's monitor");
+	monitor = ends[0];
+	qemu_end = ends[1];
+	fcntl(monitor, F_SETFD, FD_CLOEXEC);
+	fcntl(core[0], F_SETFD, FD_CLOEXEC);
+	memcpy(longer, command, count * sizeof(*command));
+	longer[count] = "-chardev";
+	longer[count + 2] = "-mon";
+	longer[count + 3] = "chardev=supervise,mode=control";
+	return longer;
+}
+
+void monitor_started(void)
+{
+	close(qemu_end);
+	close(core[1]);
+	monitor_send("{\"execute\": \"qmp_capabilities\"}");
+}
+
+void monitor_send(const char *json)
+{
+	send(monitor, json, strlen(json), MSG_NOSIGNAL | MSG_DONTWAIT);
+}
+
+bool monitor_read(void)
+{
+	static struct matcher reset = { .text = ": \"RESET\"" };
+	static struct matcher answer = { .text = ": \"core\"" };
+	static struct matcher error = { .text = "error\"" };
+	bool was_reset = false;
+	char text[4096];
+	ssize_t size = read(monitor, text, sizeof(text));
+
+	if (!size || (size < 0 && errno != EINTR))
+		monitor = -1;
+	for (ssize_t i = 0; i < size; i++) {
+		was_reset |= completes(&reset, text[i]);
+		saved |= completes(&answer, text[i]);
+		refused |= completes(&error, text[i]);
+	}
+	return was_reset;
+}
+
+/* Returns false when there is no more, or no room. */
+static bool copy_chunk(int file, off_t *size)
+{
+	static const char zeros[CHUNK];
+	static char chunk[CHUNK];
+	ssize_t got = read(core[0], chunk, sizeof(chunk));
+
+	if (got > 0 && memcmp(chunk, zeros, got) != 0 &&
+	    pwrite(file, chunk, got, *size) != got) {
+		warn("the memory image");
+		refused = true;
+	}
+	*size += got > 0 ? got : 0;
+	return got > 0 && !refused;
+}
+
+bool monitor_save_core(int file)
+{
+	struct pollfd inputs[] = { { core[0], POLLIN, 0 },
+				   { monitor, POLLIN, 0 } };
+	char request[256];
+	off_t size = 0;
+
+	snprintf(
+		request, sizeof(request),
+		"{\"execute\": \"stop\"}{\"execute\": \"dump-guest-memory\", \"id\": \"core\", "
+		"\"arguments\": {\"paging\": false, \"protocol\": \"file:/dev/fd/%d\"}}",
+		core[1]);
+	fcntl(core[0], F_SETPIPE_SZ, 16 * CHUNK);
+	monitor_send(request);
+	/* The answer comes once all is in the pipe, which may not be empty yet. */
+	while (monitor >= 0 && poll(inputs, 2, saved ? 0 : PATIENCE_MS) > 0) {
+		if (inputs[0].revents && !copy_chunk(file, &size))
+			return false;
+		if (inputs[1].revents)
+			monitor_read();
+	}
+	return saved && !refused && !ftruncate(file, size);
+}

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: MIT */
+#ifndef SUPERVISE_H
+#define SUPERVISE_H
+
+#include <err.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+/* Looks for a text in a stream. The text's first character must not recur in it. */
+struct matcher {
+	const char *text;
+	size_t matched;
+};
+
+static inline bool completes(struct matcher *matcher, char c)
+{
+	const char *text = matcher->text;
+
+	matcher->matched = c == text[matcher->matched] ? matcher->matched + 1 :
+							 c == text[0];
+	if (text[matcher->matched])
+		return false;
+	matcher->matched = 0;
+	return true;
+}
+
+/* feed.c: returns what QEMU is to read instead of standard input. */
+int start_feeder(void);
+void watch_for_prompt(char c);
+
+/* monitor.c: QEMU's machine protocol, on a socket pair that has no name. */
+
+extern int monitor; /* -1 once QEMU has closed it */
+
+/* Returns @command with the arguments that attach the monitor. */
+char **monitor_open(char **command);
+void monitor_started(void);
+/* Safe in a signal handler. */
+void monitor_send(const char *json);
+/* Reads what has arrived, and returns whether the machine was reset. */
+bool monitor_read(void);
+/* Writes the guest's memory to @file as an ELF core, with holes for its zeros. */
+bool monitor_save_core(int file);
+
+#endif
