@@ -42,8 +42,10 @@ ifneq ($(BOOT_DISK),)
 qemu_flags += -drive if=none,id=disk,format=raw,readonly=on,file.filename="$$BOOT_DISK_OPTION" \
 	-device virtio-blk-pci,drive=disk,disable-legacy=on
 endif
+socket :=
 ifneq ($(gdb),)
-qemu_flags += -S -gdb unix:$(O)/$*/gdb.socket,server=on,wait=off
+socket = $(O)/$*/gdb.socket
+qemu_flags += -S -gdb unix:$(socket),server=on,wait=off
 endif
 
 # Like QEMU, take a bare number as megabytes, and a suffix in either case.
@@ -71,9 +73,9 @@ $(ARCHES:%=qemu-%): qemu-%: $(runner) $(tool)
 		$(call refuse,"SMP=$(SMP): $* takes 1 to $($*_max_cpus) CPUs")
 	@[ -z "$$BOOT_INITRD" ] || [ -f "$$BOOT_INITRD" ] || $(call refuse,"INITRD=$$BOOT_INITRD: no such file")
 	@[ -z "$$BOOT_DISK" ] || [ -r "$$BOOT_DISK" ] || $(call refuse,"DISK=$$BOOT_DISK: no such file")
-	$(if $(gdb),@echo "Waiting for: gdb-multiarch $(abspath $(image_folder))/$*/kernel.elf -ex 'target remote $(O)/$*/gdb.socket'" >&2)
+	$(if $(gdb),@echo "Waiting for: gdb-multiarch $(abspath $(image_folder))/$*/kernel.elf -ex 'target remote $(socket)'" >&2)
 	$(Q)$(call $*_prepare_$(firmware),$(image),$(O)/$*)
-	$(Q)exec $(runner) $(TIMEOUT) $(tool) $(after_timeout) $($*_qemu) $($*_machine) $(qemu_flags) \
+	$(Q)BOOT_SOCKET=$(socket) exec $(runner) $(TIMEOUT) $(tool) $(after_timeout) $($*_qemu) $($*_machine) $(qemu_flags) \
 		$(call $*_boot_$(firmware),$(image),$(O)/$*) $(QEMU_FLAGS) \
 		$(if $(interactive),,</dev/null)
 

@@ -36,7 +36,8 @@ def backtrace(machine, run):
 
 def still_open(text):
     """Those of the thread that failed, which comes last."""
-    last = re.findall(r"(?:.*still open.*\n)+", text)[-1]
+    last = re.findall(r"(?m)^(( \d\)).*still open.*\n(\2.*still open.*\n)*)",
+                      text)[-1][0]
     return re.findall(r"/\* still open: (\w+)\(\) \*/", last)
 
 
@@ -275,7 +276,7 @@ def test_without_trace_persist_nothing_is_kept(machine):
     assert not previous_boot(run.out) and "trace_persist" in run.err
 
 
-STATE = "((struct bs_globals *)&'persist.c'::state)"
+STATE = "((struct bs_globals *)*(long *)&bs_port_buffer)"
 
 
 @pytest.mark.parametrize("damage, outcome", [

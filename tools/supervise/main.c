@@ -168,6 +168,8 @@ int main(int argc, char **argv)
 	}
 	status = wait_for(qemu);
 	qemu = 0;
+	/* A guest that fails makes QEMU exit without tidying up. */
+	unlink(getenv("BOOT_SOCKET") ?: "");
 	if (has_terminal) {
 		tcsetattr(STDIN_FILENO, TCSANOW, &terminal);
 		fcntl(STDIN_FILENO, F_SETFL, input_flags);
