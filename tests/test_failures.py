@@ -12,7 +12,7 @@ import pexpect
 import pytest
 
 from graph import Graph
-from harness import APPS, ENV, make_command
+from harness import APPS, ENV, ROOT, make_command
 
 GRAPH = "ftrace=function_graph ftrace_levels=device"
 RAM = {"x86": 0, "arm64": 0x40000000, "ppc64": 0, "riscv": 0x80000000}
@@ -221,10 +221,13 @@ def test_a_raw_image_reads_as_the_guests_own_dump(machine, bootscope,
     text = under_gdb(
         machine, tmp_path, f"{GRAPH} trace_persist trace_event=initcall "
         "trace_options=funcgraph-args stacktrace", "hbreak tracing_report",
-        "continue", f'monitor pmemsave {start} {64 << 20} "{image}"')
+        "continue", f'monitor pmemsave {start} {64 << 20} "{image}"',
+        f"source {ROOT}/tools/save-trace.gdb", f"save-trace {tmp_path}/least")
     lines = bootscope("graph", image).out.splitlines()
     assert "memory was saved" in lines[2] and len(lines) > 100
-    assert "\n".join(lines[lines.index("#", 2):]) in text
+    calls = [line for line in lines if "|" in line and "still" not in line]
+    assert calls == [line for line in text.splitlines() if "|" in line]
+    assert bootscope("graph", tmp_path / "least").out.splitlines() == lines
     bootscope("report", image).find(r"Deepest stack\n.*\(\d+ entries\)")
 
     memory = bytearray(image.read_bytes())
@@ -274,6 +277,12 @@ def test_a_reboot_is_traced_and_no_failure(machine, bootscope):
 def test_without_trace_persist_nothing_is_kept(machine):
     run = fail(machine, "reset")
     assert not previous_boot(run.out) and "trace_persist" in run.err
+
+
+@pytest.mark.only("x86")
+def test_a_silent_boot_loop_is_cut(machine):
+    run = fail(machine, "early_reset")
+    assert not run.out and "reset unexpectedly" in run.err
 
 
 STATE = "((struct bs_globals *)*(long *)&bs_port_buffer)"

@@ -90,5 +90,5 @@ def test_help_names_every_variable():
     text = make("help").out
     documented = (ROOT / "docs/running.md").read_text()
     for name in ("CMDLINE APP O SMP MEM FIRMWARE INITRD DISK ICOUNT TIMEOUT "
-                 "GDB QEMU_FLAGS PPC64_OOL_RESERVE").split():
+                 "CORE GDB QEMU_FLAGS PPC64_OOL_RESERVE").split():
         assert f" {name}=" in text and f"`{name}" in documented

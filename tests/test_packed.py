@@ -2,6 +2,7 @@
 """The packed dump, and logs as people capture them."""
 import base64
 import json
+import lzma
 import re
 import subprocess
 import zlib
@@ -9,7 +10,7 @@ import zlib
 import pytest
 
 from graph import Graph
-from harness import ROOT, make
+from harness import ENV, ROOT, make
 
 SAMPLES = ROOT / "tests/samples"
 LOG = (SAMPLES / "v1.log").read_text()
@@ -59,6 +60,14 @@ def test_a_dump_of_each_released_version_opens_whole(bootscope):
         run = bootscope("graph", sample)
         assert run.out == sample.with_suffix(".txt").read_text()
         assert not run.err
+
+
+def test_a_memory_image_of_each_released_version_opens_whole(bootscope):
+    for sample in SAMPLES.glob("image-v*.txt"):
+        image = lzma.decompress(sample.with_suffix(".core.xz").read_bytes())
+        run = bootscope("graph", log=image)
+        assert run.out == sample.read_text() and not run.err
+        bootscope("last", log=image).find(r"CPU 1 was\n  at \w+\+")
 
 
 def each_line(change):
@@ -184,3 +193,11 @@ def test_a_short_seeded_fuzz(bootscope, tmp_path):
                           cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0 and "Done 4000 runs" in done.stderr, \
         done.stderr[-3000:]
+
+    image = tmp_path / "image"
+    image.write_bytes(lzma.open(SAMPLES / "image-v1.core.xz").read())
+    done = subprocess.run([fuzzer, "-seed=1", "-runs=25", "-close_fd_mask=3",
+                           "-timeout=20", "-len_control=0", "-max_len=200"],
+                          env={**ENV, "FUZZ_IMAGE": image}, cwd=tmp_path,
+                          capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr[-3000:]

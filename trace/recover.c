@@ -103,8 +103,8 @@ enum bs_recovery bs_recover(struct bs_thread *thread)
 	time = last_step_time(bs_state.boot);
 	bs_for_each_cpu(cpu) {
 		damaged += check_ring(cpu, &time);
-		cpu->deepest.count = min(cpu->deepest.count,
-					 (u32)BS_MAX_BACKTRACE);
+		/* Nothing vouches for it. */
+		cpu->deepest.depth = cpu->deepest.count = 0;
 		bs_init_cpu(cpu, thread);
 	}
 	if (!bs_state.only_cpu)

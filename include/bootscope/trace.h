@@ -11,6 +11,7 @@
 #if __has_include(<trace/cpu.h>)
 #include <trace/cpu.h>
 #include <trace/layout.h>
+#include <trace/tables.h>
 #include <trace/text.h>
 #endif
 

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The files for static events. */
 #include <kernel/tracing/tracing.h>
-#include <trace/tables.h>
 
 /* An enable file covers everything, or the system or the event that it names. */
 enum scope { ALL, SYSTEM, EVENT, NR_SCOPES };

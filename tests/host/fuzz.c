@@ -109,6 +109,40 @@ static void read_every_way(void)
 	walk(&(struct walker){ .event = print_event });
 }
 
+/* Each change is to a word of the anchor and what follows it, or to any that is in use. */
+static void write_changed_image(FILE *log, const char *path)
+{
+	static ARRAY(u32) image;
+	static ARRAY(size_t) used;
+	static size_t anchor_at;
+	struct bs_anchor *anchor;
+	bool is_image;
+	u32 *copy;
+
+	if (!image.count) {
+		FILE *file = fopen(path, "r");
+
+		for (u32 word; fread(&word, sizeof(word), 1, file);)
+			if ((*APPEND(image) = word))
+				*APPEND(used) = image.count - 1;
+		fclose(file);
+		anchor_at = (u32 *)memmem(image.at, 4 * image.count,
+					  BS_ANCHOR_MAGIC "\0\1\0\0", 20) -
+			    image.at;
+	}
+	copy = memcpy(malloc(4 * image.count), image.at, 4 * image.count);
+	while (input < input_end) {
+		size_t at = take(1) % 2 ? anchor_at + take(2) % 320 :
+					  used.at[take(3) % used.count];
+
+		copy[at] ^= take(1 + take(1) % 4);
+	}
+	anchor = (void *)(copy + anchor_at);
+	anchor->sum = bs_sum(anchor, &anchor->sum);
+	pack_image((u8 *)copy, 4 * image.count, log, &is_image);
+	free(copy);
+}
+
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	size_t log_size;
@@ -121,7 +155,9 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	mode = take(1);
 	options.json = mode & 0x40;
 	options.net = mode & 0x80;
-	if (mode % NR_DOORS == RAW_LOG)
+	if (getenv("FUZZ_IMAGE"))
+		write_changed_image(log, getenv("FUZZ_IMAGE"));
+	else if (mode % NR_DOORS == RAW_LOG)
 		fwrite(data, size, 1, log);
 	else
 		write_log(log, mode % NR_DOORS);

@@ -79,6 +79,7 @@ static void read_ring(struct ring *ring)
 	u32 seq = GET(cpu, CPU_FIRST_SEQ), end = GET(cpu, CPU_NEXT_SEQ);
 	u32 count = min(min((u64)(end - seq), nr_pages),
 			(u64)memory.size / BS_PAGE_SIZE);
+	size_t damaged = 0;
 	bool first = true;
 
 	ring->oldest = ring->consumed = GET(cpu, CPU_CONSUMED);
@@ -97,11 +98,7 @@ static void read_ring(struct ring *ring)
 		records = bs_check_page(&decoder, page, seq,
 					open ? &words : NULL,
 					GET(state, PERSISTS));
-		if (records < 0)
-			log_warn(
-				NULL,
-				"CPU %zu's page at %#llx is damaged or not in the image",
-				(size_t)(ring - rings.at), address);
+		damaged += records < 0;
 		if (records <= 0) {
 			ring->pages.count--;
 			continue;
@@ -111,6 +108,11 @@ static void read_ring(struct ring *ring)
 		ring->written = max(ring->written,
 				    page->records_before + records);
 	}
+	if (damaged)
+		log_warn(
+			NULL,
+			"%zu of CPU %zu's pages are damaged, or not in the image",
+			damaged, (size_t)(ring - rings.at));
 }
 
 static int by_value(const void *a, const void *b)

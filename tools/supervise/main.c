@@ -13,6 +13,7 @@
 #include <tools/supervise/supervise.h>
 
 #define MAX_SECONDS 1e6
+#define MAX_SILENT_RESETS 4
 #define SECONDS_TO_QUIT 2
 
 static volatile sig_atomic_t stopped_by;
@@ -20,6 +21,7 @@ static pid_t qemu;
 
 static enum { RUNNING, ANNOUNCED, RESETTING } phase;
 static bool reset_unasked;
+static unsigned int silent_resets;
 
 /* Asked nicely, QEMU removes its own sockets and files. */
 static void quit(void)
@@ -63,6 +65,22 @@ static int wait_for(pid_t pid)
 	return status;
 }
 
+static void end_at_next_reset(void)
+{
+	monitor_send(
+		"{\"execute\": \"set-action\", \"arguments\": {\"reboot\": \"shutdown\"}}");
+}
+
+static void note_reset(void)
+{
+	reset_unasked |= phase == RUNNING;
+	phase = RESETTING;
+	if (++silent_resets == MAX_SILENT_RESETS) {
+		reset_unasked = true;
+		end_at_next_reset();
+	}
+}
+
 static void pass_on(const char *text, ssize_t size)
 {
 	static struct matcher reboot = { .text = "Restarting system" };
@@ -81,10 +99,10 @@ static void pass_on(const char *text, ssize_t size)
 		return;
 	/* Firmware may reset twice, so one reset lasts until there is output again. */
 	phase = RUNNING;
+	silent_resets = 0;
 	/* The next boot may dump the trace; a further reset would be a loop. */
 	if (reset_unasked)
-		monitor_send(
-			"{\"execute\": \"set-action\", \"arguments\": {\"reboot\": \"shutdown\"}}");
+		end_at_next_reset();
 }
 
 /* Returns false if the guest fell silent. */
@@ -107,10 +125,8 @@ static bool relay(int console, int timeout_ms)
 				return true;
 			pass_on(text, size);
 		}
-		if (inputs[1].revents && monitor_read()) {
-			reset_unasked |= phase == RUNNING;
-			phase = RESETTING;
-		}
+		if (inputs[1].revents && monitor_read())
+			note_reset();
 		/* QEMU writes a byte at a time; waking for each would slow it. */
 		usleep(1000);
 	}

@@ -25,6 +25,8 @@ static int __init set_fault(char *name)
 	fault = name;
 	if (is("early"))
 		panic("before the console");
+	if (is("early_reset"))
+		arch_reset();
 	if (is("early_trap"))
 		__builtin_trap();
 	return 1;
