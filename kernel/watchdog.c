@@ -4,8 +4,8 @@
 #include <kernel/time.h>
 #include <kernel/watchdog.h>
 
-/* Short of the 30 s of silence after which make gives up on a guest. */
-#define DEFAULT_MS 20000
+/* A healthy initcall can wait minutes for disks to spin up, or for a network. */
+#define DEFAULT_MS 300000
 #define MAX_MS 1000000000
 
 static u64 limit_ms = DEFAULT_MS;

@@ -18,5 +18,5 @@ SECTIONS
 	/* U-Boot first loads the image at 0x40400000. */
 	PERSISTENT(MAX(., 0x40500000))
 	NOTES
-	image_size = persistent_end - bs_image_start;
+	IMAGE_SIZE
 }

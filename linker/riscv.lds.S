@@ -18,5 +18,5 @@ SECTIONS
 	TABLES_AND_BSS
 	PERSISTENT(.)
 	NOTES
-	image_size = persistent_end - bs_image_start;
+	IMAGE_SIZE
 }

@@ -90,6 +90,14 @@
 		persistent_end = .;					\
 	} :NONE
 
+/*
+ * For a raw image's header. U-Boot copies this much, over what persists if that is
+ * counted. But a loader puts the initrd right after an image that is large enough.
+ */
+#define IMAGE_SIZE							\
+	image_size = (bs_image_end - bs_image_start < 0x300000 ?	\
+		      bs_image_end : persistent_end) - bs_image_start;
+
 /* Read by mktables and never loaded. */
 #define NOTES								\
 	.bs_sites 0 (INFO) : {						\

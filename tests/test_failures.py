@@ -138,9 +138,9 @@ def test_a_hung_initcall(machine, fault, cmdline, place):
 
 def test_the_default_timeout_and_none(machine):
     """Idle time passes at once under ICOUNT=1."""
-    fail(machine, "sleep", "", ICOUNT=1).find("after 20000 ms")
+    fail(machine, "sleep", "", ICOUNT=1).find("after 300000 ms")
     run = machine.boot("fault=nap initcall_timeout=0", app="faults", ICOUNT=1)
-    run.find(r"\[ *30\.\d+\] reboot: Power down")
+    run.find(r"\[ *400\.\d+\] reboot: Power down")
 
 
 def test_a_long_dump_is_no_hang(machine):

@@ -32,7 +32,7 @@ def test_filters_truncate_append_and_remove(machine):
                         ("stack_trace_filter", everything)]:
         steps += [(f"{command}; cat {name}", words) for command, words in [
             ("echo -n", empty),
-            (f"echo 'alloc_[ls]*' > {name}", "alloc_small alloc_large"),
+            (f"echo 'alloc_[ls][am]*' > {name}", "alloc_small alloc_large"),
             (f"echo '!*small' >> {name}", "alloc_large"),
             (f"echo msleep >> {name}", "alloc_large msleep"),
             (f"echo kfree > {name}", "kfree"),

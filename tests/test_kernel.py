@@ -20,7 +20,7 @@ def test_threads_are_preempted_on_every_cpu(machine, smp):
     kept = run.find(rf"{smp + 2} threads, 0 corrupt, (\d+) KiB kept, "
                     "too much is 0x0$")[1]
     # Pages of small objects stay; stacks and large objects come back.
-    assert int(kept) < 48 * (smp + 2) + 32
+    assert int(kept) < 48 * (smp + 2) + 32 and not run.warnings
     timer, ipi = (list(map(int, run.find(rf"{name}:([ \d]+)")[1].split()))
                   for name in ("LOC", "IPI"))
     assert len(timer) == smp and sum(timer) and (smp == 1 or all(ipi[1:]))

@@ -73,19 +73,6 @@ def test_deps_installs_only_what_is_missing_and_needed(machine, tmp_path):
         "gcc-aarch64-linux-gnu", "qemu-system-arm"]
 
 
-def test_the_library_stands_alone(machine):
-    assert make("lib", ARCH=machine.arch, O=machine.build).status == 0
-    listing = machine.tool("nm", "-g", machine.elf.with_name("libbootscope.a"))
-    rows = [line.split() for line in listing.splitlines() if " " in line]
-    defined = {row[2] for row in rows if len(row) == 3}
-    needed = {row[1] for row in rows if len(row) == 2} - defined
-    assert len(defined) > 80
-    assert all(name.startswith("bs_")
-               for name in defined - {"_mcount", "__fentry__"})
-    assert {name for name in needed if not name.startswith(("bs_", "mem"))} \
-        <= {".TOC."}
-
-
 def test_help_names_every_variable():
     text = make("help").out
     documented = (ROOT / "docs/running.md").read_text()

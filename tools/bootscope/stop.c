@@ -106,6 +106,9 @@ static void show_place(void)
 		       time_text(bs_ticks_to_ns(failure->time)), failure->cpu,
 		       failure->in_irq ? "an interrupt of " : "",
 		       failure->thread, failure->pid);
+	if (step && failure->cpu == BS_NO_CPU &&
+	    failure->flags == BS_FAILURE_FROM_MEMORY)
+		printf("  If interrupts were on, initcall_timeout=MS shows its whole stack.\n");
 }
 
 /* From memory, only the first row can be a place: the rest are hooked calls. */
@@ -151,6 +154,15 @@ static void show_calls(unsigned int cpu)
 		       kept->has_exit ? &kept->exit : NULL);
 }
 
+static bool is_in_a_backtrace(size_t function)
+{
+	for (unsigned int cpu = 0; cpu < last_program()->layout.nr_cpus; cpu++)
+		EACH(row, last_program()->cpus[cpu].backtrace)
+			if (function_at(row->ip - !row->exact) == function)
+				return true;
+	return false;
+}
+
 static size_t first_log_line(void)
 {
 	size_t count = last_program()->log.count;
@@ -162,15 +174,13 @@ static void show_text(void)
 {
 	const struct dump *program = last_program();
 	const struct kept *kept;
-	bool any_backtrace = false;
 
 	show_place();
-	for (unsigned int cpu = 0; cpu < program->layout.nr_cpus; cpu++) {
-		any_backtrace |= program->cpus[cpu].backtrace.count;
+	for (unsigned int cpu = 0; cpu < program->layout.nr_cpus; cpu++)
 		show_backtrace(cpu);
-	}
-	if (!any_backtrace && open_calls.count) {
-		printf("\nCalls still open, the innermost first\n");
+	if (open_calls.count && !is_in_a_backtrace(*open_calls.at)) {
+		printf("\nCalls still open in thread %u, the innermost first\n",
+		       dump->failure.pid);
 		EACH(function, open_calls)
 			printf("  %s()\n", function_label(*function));
 	}

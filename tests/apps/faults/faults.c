@@ -166,7 +166,7 @@ static int go_wrong(void)
 	if (is("sleep") || is("thread_overflow"))
 		sleep_for_ever(NULL);
 	if (is("nap"))
-		msleep(30000);
+		msleep(400000);
 	if (is("long_dump"))
 		bs_dump_text(&(struct bs_out){ .write = slow_write });
 	if (is("reset"))

@@ -58,8 +58,20 @@ static notrace int thread_fn(void *number)
 	return 0;
 }
 
+/* Stacks are pooled, and the last one freed is the first taken. */
+static notrace uintptr_t next_stacks(unsigned int count)
+{
+	void *stack = count ? alloc_stack() : NULL;
+	uintptr_t sum = count ? (uintptr_t)stack + next_stacks(count - 1) : 0;
+
+	if (stack)
+		free_stack(stack);
+	return sum;
+}
+
 static int __init threads_init(void)
 {
+	uintptr_t stacks = next_stacks(nr_threads());
 	size_t before = free_memory();
 
 	for (uintptr_t i = 0; i < nr_threads(); i++)
@@ -68,6 +80,8 @@ static int __init threads_init(void)
 	while (READ_ONCE(finished) < nr_threads())
 		msleep(5);
 	msleep(5);
+	if (next_stacks(nr_threads()) != stacks)
+		pr_info("warning: a stack did not come back\n");
 	pr_info("%u threads, %u corrupt, %zu KiB kept, too much is %p\n",
 		finished, corrupt, (before - free_memory()) / KiB,
 		kmalloc(before + 1, GFP_KERNEL));
