@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # The tool, the library, the four images, and the sources that "bootscope run --app" builds from.
 
-.PHONY: install deb
+.PHONY: install install-lib install-tool deb
 
 PREFIX ?= /usr/local
 root := $(DESTDIR)$(PREFIX)
@@ -12,16 +12,26 @@ deb_depends := libc6, zlib1g, libdw1, libelf1, make, $(subst $(space),$(comma)$(
 deb_recommends := $(subst $(space),$(comma)$(space),$(sort $(host_packages) $(compilers) \
 	$(foreach a,$(ARCHES),$($a_packages_u-boot))))
 
+# $(call install_tool,FOLDER)
+define install_tool
+$(Q)install -D $(O)/bootscope $(call quote,$(1))/bin/bootscope
+endef
+
+# $(call install_library,FOLDER,ARCHES)
+define install_library
+$(Q)install -Dm644 $(public_header) $(call quote,$(1))/include/bootscope/trace.h
+$(Q)install -D tools/link-image $(call quote,$(1))/lib/bootscope/link-image
+$(Q)for arch in $(2); do install -D $(O)/host/mktables-$$arch $(call quote,$(1))/lib/bootscope/$$arch/mktables && \
+	install -m644 $(addprefix $(O)/$$arch/,$(library_files)) $(call quote,$(1))/lib/bootscope/$$arch || exit; done
+endef
+
 # $(call install_into,FOLDER)
 define install_into
 $(if $(APP),$(error the images are installed without an APP; give that to "bootscope run --app"))
-$(Q)install -D $(O)/bootscope $(call quote,$(1))/bin/bootscope
+$(call install_tool,$(1))
+$(call install_library,$(1),$(ARCHES))
 $(Q)install -D $(supervise) $(call quote,$(1))/lib/bootscope/supervise
 $(Q)for image in $(images); do install -Dm644 $(O)/$$image $(call quote,$(1))/lib/bootscope/$$image; done
-$(Q)install -Dm644 $(public_header) $(call quote,$(1))/include/bootscope/trace.h
-$(Q)install tools/link-image $(call quote,$(1))/lib/bootscope
-$(Q)for arch in $(ARCHES); do install $(O)/host/mktables-$$arch $(call quote,$(1))/lib/bootscope/$$arch/mktables && \
-	install -m644 $(addprefix $(O)/$$arch/,$(library_files)) $(call quote,$(1))/lib/bootscope/$$arch || exit; done
 $(Q)install -Dm644 docs/bootscope.1 $(call quote,$(1))/share/man/man1/bootscope.1
 $(Q)install -Dm644 -t $(call quote,$(1))/share/doc/bootscope README.md LICENSE
 $(Q)install -Dm644 -t $(call quote,$(1))/share/doc/bootscope/docs docs/*.md docs/*.png
@@ -36,6 +46,13 @@ install deb: $(O)/bootscope $(supervise) $(addprefix $(O)/,$(images)) \
 
 install:
 	$(call install_into,$(root))
+
+# All that other firmware needs, with no kernel and only ARCH's compiler.
+install-lib: lib
+	$(call install_library,$(root),$(built_arches))
+
+install-tool: $(O)/bootscope
+	$(call install_tool,$(root))
 
 deb:
 	$(Q)rm -rf $(deb_root) && install -d $(deb_root)/DEBIAN
