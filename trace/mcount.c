@@ -8,6 +8,8 @@
 
 /* A frame's lowest bit says that it is sealed. */
 #define EVEN(key) ((key) & ~1UL)
+/* Untraced code may keep anything in the frame pointer's register. */
+#define MAX_FRAME (1UL << 20)
 
 static __always_inline void close_gate(struct bs_single *program)
 {
@@ -30,13 +32,33 @@ void bs_mcount_missed(void)
 		cpu->ring.dropped += bs_state.tracer == BS_HOOK_GRAPH ? 2 : 1;
 }
 
-static void write_off(struct bs_cpu *cpu)
+static struct bs_written_off *find_written_off(unsigned long key)
 {
-	unsigned int index = bs_program.nr_written_off++ % BS_MAX_WRITTEN_OFF;
+	struct bs_written_off *call = bs_program.written_off;
 
-	bs_program.written_off[index] =
-		(struct bs_written_off){ bs_frame_sp(cpu->top), cpu->top->ret };
-	bs_pop_frame(cpu, 0, true);
+	for (; call < bs_program.written_off + BS_MAX_WRITTEN_OFF; call++)
+		if (call->key == key)
+			return call;
+	return NULL;
+}
+
+/* A call replaces an older one with its key, as only one of them can be alive. */
+void bs_write_off(const struct bs_frame *live)
+{
+	struct bs_single *program = &bs_program;
+	struct bs_cpu *cpu = &program->cpu;
+
+	while (cpu->top != live) {
+		unsigned long key = bs_frame_sp(cpu->top) | 1;
+		struct bs_written_off *call = find_written_off(key) ?:
+						      find_written_off(0);
+
+		if (!call)
+			call = &program->written_off[program->next_victim++ %
+						     BS_MAX_WRITTEN_OFF];
+		*call = (struct bs_written_off){ key, cpu->top->ret };
+		bs_pop_frame(cpu, 0, true);
+	}
 }
 
 /* A longjmp has left any open call that has the new one's caller, or its place. */
@@ -59,8 +81,22 @@ static void close_abandoned(struct bs_cpu *cpu, const struct bs_regs *regs)
 		    ((same_caller && regs->sp) || regs->fp >= frame->place))
 			live = frame - 1;
 	}
-	while (cpu->top != live)
-		write_off(cpu);
+	bs_write_off(live);
+}
+
+/*
+ * Without bs_set_stack(), the stack is taken to begin with the outermost open
+ * call. Where a place is a frame's bottom, its caller's frame pointer is the top.
+ */
+static unsigned long stack_end(const struct bs_thread *thread)
+{
+	const struct bs_frame *first = thread->frames + 1;
+
+	if (thread->stack_end != ~0UL)
+		return thread->stack_end;
+	if (BS_PLACE_IS_LOW && bs_frame_sp(first) - first->place < MAX_FRAME)
+		return bs_frame_sp(first);
+	return first->place;
 }
 
 /* With no tables to unwind by, the hooked calls stand for the stack. */
@@ -69,7 +105,6 @@ void bs_unwind_hooked(const struct bs_context *context, bool from_caller,
 {
 	struct bs_cpu *cpu = &bs_program.cpu;
 	const struct bs_frame *first = cpu->thread->frames + 1;
-	unsigned long end = cpu->thread->stack_end;
 
 	if (!from_caller && context)
 		visit(arg, context->pc, true, 0);
@@ -81,7 +116,7 @@ void bs_unwind_hooked(const struct bs_context *context, bool from_caller,
 		unsigned long top = low[-1].place;
 
 		if (frame == first)
-			top = end == ~0UL ? first->place : end;
+			top = stack_end(cpu->thread);
 		visit(arg, bs_image_address(frame->ip - bs_state.base), false,
 		      top > bottom ? top - bottom : 0);
 	}
@@ -89,11 +124,7 @@ void bs_unwind_hooked(const struct bs_context *context, bool from_caller,
 
 static void check_stack(struct bs_cpu *cpu)
 {
-	struct bs_thread *thread = cpu->thread;
-	unsigned long end = thread->stack_end;
-
-	if (bs_is_deepest(cpu, cpu->top->place,
-			  end == ~0UL ? thread->frames[1].place : end))
+	if (bs_is_deepest(cpu, cpu->top->place, stack_end(cpu->thread)))
 		bs_unwind_hooked(NULL, true, bs_add_stack_row, &cpu->deepest);
 }
 
@@ -140,14 +171,62 @@ static noinline void enter_slowly(unsigned long ip, unsigned long *slot,
 	open_gate(&bs_program);
 }
 
+/* Whether a new call lies within the innermost open one, so that none was left. */
+static __always_inline bool nests(const struct bs_frame *top, unsigned long key,
+				  unsigned long place)
+{
+	return key <= top->place && place < top->place;
+}
+
+/* Spares enter_slowly()'s frame for the function tracer, and for unwanted calls. */
+static noinline void enter_unhooked(unsigned long ip, unsigned long *slot,
+				    unsigned long key, unsigned long place,
+				    u64 now)
+{
+	struct bs_single *program = &bs_program;
+	struct bs_cpu *cpu = &program->cpu;
+	u32 *record = cpu->head;
+
+	if (program->state.graph_in_c || !nests(cpu->top, key, place)) {
+		enter_slowly(ip, slot, key, place);
+		return;
+	}
+	if (program->state.tracer == BS_HOOK_FUNCTION) {
+		if (now >= cpu->deadline ||
+		    (unsigned long)record >= cpu->call_end ||
+		    *slot == (unsigned long)bs_mcount_return) {
+			enter_slowly(ip, slot, key, place);
+			return;
+		}
+		record[0] = (u32)now << BS_TAG_BITS | BS_TAG_CALL;
+		record[1] = bs_recorded(ip);
+		record[2] = bs_recorded(*slot);
+		bs_commit(cpu, record + 3);
+	} else if (program->state.tracer == BS_HOOK_GRAPH &&
+		   (unsigned long)cpu->top < cpu->skip_from) {
+		enter_slowly(ip, slot, key, place);
+		return;
+	}
+	open_gate(program);
+}
+
+/* Like bs_commit(), but the compiler may make one store of the two. */
+static __always_inline void commit(struct bs_cpu *cpu, u32 *head,
+				   struct bs_frame *top)
+{
+	barrier();
+	cpu->head = head;
+	cpu->top = top;
+}
+
 /* This and the next are hot: with their calls in tail position, they need no frame. */
 void bs_mcount(unsigned long ip, unsigned long *slot, unsigned long key,
 	       unsigned long place)
 {
 	struct bs_single *program = &bs_program;
-	struct bs_cpu *cpu = &program->cpu;
 	struct bs_frame *top;
-	u32 *record;
+	struct bs_cpu *cpu;
+	u32 *record, site;
 	u64 now;
 
 	if (place - program->state.stack_start > program->state.stack_size)
@@ -158,45 +237,51 @@ void bs_mcount(unsigned long ip, unsigned long *slot, unsigned long key,
 	}
 	close_gate(program);
 	now = bs_counter();
+	/* From a base of their own, arm64 reaches its fields in pairs. */
+	cpu = program->state.only_cpu;
 	record = cpu->head;
 	top = cpu->top;
 	if (unlikely(now >= cpu->deadline ||
 		     (unsigned long)record + (unsigned long)top >=
 			     cpu->graph_bound ||
-		     key > top->place || place >= top->place)) {
-		enter_slowly(ip, slot, key, place);
+		     !nests(top, key, place))) {
+		enter_unhooked(ip, slot, key, place, now);
 		return;
 	}
+	site = ip - (unsigned long)bs_mcount_return +
+	       program->state.recorded_hook;
 	record[0] = (u32)now << BS_TAG_BITS | BS_TAG_ENTRY;
-	record[1] = ip - (unsigned long)bs_mcount_return +
-		    program->state.recorded_hook;
+	record[1] = site;
 	top[1].ret = *slot;
 	top[1].sp = EVEN(key) - BS_SP_BIAS;
 	top[1].record = record;
 	top[1].place = place;
 	*slot = (unsigned long)bs_mcount_return;
-	bs_commit(cpu, record + 2);
-	cpu->top = top + 1;
+	commit(cpu, record + 2, top + 1);
 	open_gate(program);
 }
 
 static noinline unsigned long exit_slowly(unsigned long value,
 					  unsigned long key)
 {
-	struct bs_frame *frame = bs_close_call(&bs_program.cpu, value,
-					       EVEN(key));
-	unsigned long ret = frame ? frame->ret : 0;
+	struct bs_cpu *cpu = &bs_program.cpu;
+	const struct bs_frame *frame = cpu->top;
+	unsigned long ret;
 
-	for (unsigned int left = BS_MAX_WRITTEN_OFF; !ret; left--) {
-		const struct bs_written_off *call =
-			&bs_program.written_off[--bs_program.nr_written_off %
-						BS_MAX_WRITTEN_OFF];
+	while (frame != cpu->thread->frames && bs_frame_sp(frame) != EVEN(key))
+		frame--;
+	if (frame != cpu->thread->frames) {
+		ret = frame->ret;
+		bs_write_off(frame);
+		bs_pop_frame(cpu, value, false);
+	} else {
+		struct bs_written_off *call = find_written_off(key | 1);
 
-		/* Stacks were switched behind our back; there is no way home. */
-		if (!left)
+		/* Too many others were written off since; there is no way home. */
+		if (!call)
 			__builtin_trap();
-		if (call->key == EVEN(key))
-			ret = call->ret;
+		ret = call->ret;
+		call->key = 0;
 	}
 	open_gate(&bs_program);
 	return ret;
@@ -216,21 +301,20 @@ unsigned long bs_mcount_exit(unsigned long value, unsigned long key)
 	now = bs_counter();
 	record = cpu->head;
 	top = cpu->top;
-	if (unlikely(now >= cpu->deadline || top->sp != EVEN(key) - BS_SP_BIAS))
+	if (unlikely(now >= cpu->deadline || top->sp != key - BS_SP_BIAS))
 		return exit_slowly(value, key);
 
-	ret = top->ret;
 	if (likely(tag <= BS_TAG_EXIT)) {
 		record[0] = (u32)now << BS_TAG_BITS | tag;
 		record[1] = value;
-		bs_commit(cpu, record + 2);
+		commit(cpu, record + 2, top - 1);
 	} else {
 		record[0] = (u32)now << BS_TAG_BITS | BS_TAG_EXIT_WIDE;
 		bs_put64(record + 1, value);
-		bs_commit(cpu, record + 3);
+		commit(cpu, record + 3, top - 1);
 		cpu->tally++;
 	}
-	cpu->top = top - 1;
+	ret = top->ret;
 	open_gate(program);
 	return ret;
 }

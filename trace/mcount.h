@@ -12,20 +12,24 @@ struct bs_single {
 	struct bs_cpu cpu;
 	struct bs_thread thread;
 
-	/* Calls that were taken for abandoned, in case they return after all. */
-	struct bs_written_off {
-		unsigned long key, ret;
-	} written_off[BS_MAX_WRITTEN_OFF];
-	unsigned int nr_written_off;
-
 	struct bs_boot boot;
 	struct bs_stage stages[BS_MAX_STAGES];
 	char stage_names[BS_MAX_STAGES][BS_NAME_SIZE];
+
+	/* Calls that were taken for abandoned, in case they return after all. */
+	unsigned int next_victim;
+	struct bs_written_off {
+		unsigned long key; /* made odd; 0 in a free place */
+		unsigned long ret;
+	} written_off[BS_MAX_WRITTEN_OFF];
+
 	struct bs_page pages[];
 };
 
 #define bs_program (*(struct bs_single *)bs_port_buffer)
 
+/* Closes the open calls that are deeper than @live, as abandoned. */
+void bs_write_off(const struct bs_frame *live);
 void bs_unwind_hooked(const struct bs_context *context, bool from_caller,
 		      bs_visitor *visit, void *arg);
 

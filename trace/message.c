@@ -5,6 +5,12 @@
 #define SHORT_WORDS 5 /* a site and two arguments */
 #define MAX_ARGS 16
 
+/* Before bs_trace(), the state may hold anything at all. */
+static bool is_too_early(void)
+{
+	return !bs_nr_sites && (bs_state.gate & ~1UL) != BS_GATE_OPEN;
+}
+
 /* Returns the words that it took. A string that is cut short ends in "...". */
 static size_t copy_string(u32 *to, size_t room, const char *text, size_t limit)
 {
@@ -26,6 +32,8 @@ void bs_message(struct bs_message_site *site, const u64 *args)
 	size_t words = 0;
 	bool plain = true;
 
+	if (is_too_early())
+		return;
 	payload[words++] = bs_recorded((unsigned long)site);
 	for (const char *p = site->format; *p && args < args_end;) {
 		struct bs_spec spec;
@@ -100,6 +108,8 @@ void bs_text(const struct bs_message_site *site, const char *format, ...)
 	struct bs_buffer buffer;
 	va_list args;
 
+	if (is_too_early())
+		return;
 	payload[0] = bs_recorded((unsigned long)site);
 	va_start(args, format);
 	bs_vprintf(bs_buffer(&buffer, text, sizeof(payload) - 4), format, args);

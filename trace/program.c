@@ -26,14 +26,21 @@ int bs_trace(const struct bs_setup *setup)
 	static const u8 hooks[] = { BS_HOOK_GRAPH, BS_HOOK_FUNCTION,
 				    BS_HOOK_NONE };
 	struct bs_single *program = &bs_program;
+	bool was_tracing;
 
 	if (&program->state == &bs_default_state ||
 	    setup->size < BS_MIN_PORT_BUFFER_SIZE ||
 	    setup->tracer >= ARRAY_SIZE(hooks))
 		return -1;
-	/* The firmware's memset() is traced, and a warm reset leaves the gate open. */
+	/* The firmware's memset() may be traced. */
+	was_tracing = program->state.gate == BS_GATE_OPEN;
 	WRITE_ONCE(program->state.gate, 0);
-	memset(program, 0, sizeof(*program));
+	/* A warm reset leaves the gate open, so our callers may have been hooked. */
+	if (was_tracing)
+		bs_write_off(program->thread.frames);
+	memset(program, 0,
+	       was_tracing ? offsetof(struct bs_single, written_off) :
+			     sizeof(*program));
 	bs_init_state(&compiled_in);
 	bs_state.only_cpu = &program->cpu;
 	bs_init_thread(&program->thread, 1, setup->name ?: "firmware", NULL,
@@ -48,8 +55,10 @@ int bs_trace(const struct bs_setup *setup)
 	bs_state.hz = setup->hz;
 	bs_state.stack_size = ~0UL;
 	bs_state.recorded_hook = bs_recorded((unsigned long)bs_mcount_return);
-	bs_set_names(program->thread.name, setup->earlier);
-	BS_CHANGE(bs_choose_tracer(hooks[setup->tracer]));
+	/* Not with BS_CHANGE(), as @compiled_in may lie in .data that is not set up. */
+	bs_copy_text(bs_state.name, BS_NAME_SIZE, program->thread.name);
+	bs_copy_text(bs_state.earlier, BS_NAME_SIZE, setup->earlier);
+	bs_choose_tracer(hooks[setup->tracer]);
 	bs_state.started = true;
 	bs_release(BS_GATE_OPEN);
 	return 0;
@@ -66,12 +75,21 @@ void bs_set_stack(const void *start, size_t size)
 	bs_thaw(flags);
 }
 
+/* The program may have moved, or only now set up .data, which has its build ID. */
+static void describe_again(void)
+{
+	bool was_muted = bs_mute(true);
+
+	bs_read_build_id(bs_state.build_id);
+	bs_describe_memory();
+	bs_mute(was_muted);
+}
+
 /* Past the last stage that there is room for, that one goes on. */
 void bs_stage(const char *name)
 {
 	struct bs_boot *boot = &bs_program.boot;
 	unsigned int count = boot->nr_stages;
-	bool was_muted;
 
 	if (bs_state.gate != BS_GATE_OPEN || (name && count == BS_MAX_STAGES))
 		return;
@@ -79,10 +97,8 @@ void bs_stage(const char *name)
 		bs_end_stage(&boot->stages[count - 1], true);
 	if (!name)
 		return;
-	/* The program may have moved, and the name may not stay where it is. */
-	was_muted = bs_mute(true);
-	bs_describe_memory();
-	bs_mute(was_muted);
+	describe_again();
+	/* The name may not stay where it is. */
 	bs_copy_text(bs_program.stage_names[count], BS_NAME_SIZE, name);
 	bs_begin_stage(&boot->stages[count], bs_program.stage_names[count],
 		       true);
@@ -91,9 +107,11 @@ void bs_stage(const char *name)
 
 void bs_dump(void)
 {
+	if (bs_state.gate != BS_GATE_OPEN && bs_state.gate != BS_GATE_BUSY)
+		return;
 	/* After a failure, the stage that it happened in stays unfinished. */
 	if (!*bs_state.failure.cause)
 		bs_stage(NULL);
-	if (bs_state.gate == BS_GATE_OPEN || bs_state.gate == BS_GATE_BUSY)
-		bs_dump_packed(&bs_console, NULL);
+	describe_again();
+	bs_dump_packed(&bs_console, NULL);
 }

@@ -95,13 +95,16 @@ void BS_FORMAT(2, 3)
 			0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0) }); \
 } while (0)
 
+#define BS_LITERAL(fmt) (__builtin_constant_p(fmt) ? (fmt) : 0)
+
+/* The test is of a constant, so that a literal format links in no printf. */
 #define bs_printk(fmt, ...) do {					\
+	static const char *const format_ = BS_LITERAL(fmt);		\
 	static struct bs_message_site site_ = {				\
-		.origin = __func__,					\
-		.format = __builtin_constant_p(fmt) ? (fmt) : 0,	\
+		.origin = __func__, .format = BS_LITERAL(fmt),		\
 	};								\
 									\
-	if (__builtin_constant_p(fmt) && site_.format)			\
+	if (format_)							\
 		BS_RECORD(&site_, ##__VA_ARGS__);			\
 	else								\
 		bs_text(&site_, fmt, ##__VA_ARGS__);			\
