@@ -1,0 +1,52 @@
+# SPDX-License-Identifier: MIT
+# make ARCH=riscv BOOTSCOPE=/usr/local run
+
+ARCH ?= riscv
+BOOTSCOPE ?= /usr/local
+O ?= build/$(ARCH)
+TOOL ?= $(BOOTSCOPE)/bin/bootscope
+LIB := $(BOOTSCOPE)/lib/bootscope/$(ARCH)
+
+# Sets CROSS, BOARD_CFLAGS and QEMU.
+include $(ARCH)/board.mk
+
+CFLAGS := -O2 -Wall -Wextra -ffreestanding -fno-pie -fno-stack-protector -fno-inline \
+	-ffunction-sections -I. -I$(BOOTSCOPE)/include $(BOARD_CFLAGS)
+LDFLAGS := -nostdlib -static -no-pie -Wl,--gc-sections,--build-id,-z,noexecstack \
+	-L$(ARCH) -L$(LIB) -T firmware.ld
+objects := $(addprefix $(O)/,reset.o board.o runtime.o port.o main.o)
+
+.PHONY: all run clean
+.DELETE_ON_ERROR:
+VPATH := $(ARCH)
+
+all: $(O)/firmware.bin
+
+# A file is traced if it is compiled with these flags.
+$(O)/main.o: CFLAGS += @$(LIB)/mcount.flags
+
+$(O)/%.o: %.c board.h port.h $(LIB)/mcount.flags | $(O)
+	$(CROSS)gcc $(CFLAGS) -c $< -o $@
+
+$(O)/%.o: %.S | $(O)
+	$(CROSS)gcc $(CFLAGS) -c $< -o $@
+
+$(O)/firmware.elf: $(objects) firmware.ld $(ARCH)/memory.ld $(LIB)/libbootscope.a
+	$(CROSS)gcc $(BOARD_CFLAGS) $(LDFLAGS) $(objects) -lbootscope -o $@
+
+$(O)/firmware.bin: $(O)/firmware.elf
+	$(CROSS)objcopy -O binary $< $@
+
+# With -icount an instruction takes a nanosecond, whatever the host is doing.
+run: $(O)/firmware.bin
+	$(QEMU) -display none -nodefaults -icount shift=0 -serial file:$(O)/boot.log -bios $<
+	$(TOOL) graph --elf $(O)/firmware.elf $(O)/boot.log
+
+$(O):
+	mkdir -p $@
+
+$(LIB)/%:
+	$(error $@ is missing: run "make install" in bootscope, and give its PREFIX as BOOTSCOPE)
+
+clean:
+	rm -f $(objects) $(addprefix $(O)/,firmware.elf firmware.bin boot.log)

@@ -1,0 +1,5 @@
+# SPDX-License-Identifier: MIT
+CROSS ?= powerpc64le-linux-gnu-
+BOARD_CFLAGS := -msoft-float -mno-altivec -mno-vsx
+QEMU := qemu-system-ppc64 -M pseries \
+	-M cap-cfpc=broken,cap-sbbc=broken,cap-ibs=broken,cap-ccf-assist=off

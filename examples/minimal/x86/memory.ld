@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+/* A PC shows the last 128 KiB of its ROM just below 1 MiB. */
+MEMORY
+{
+	ROM (rx) : ORIGIN = 0xe0000, LENGTH = 128K - 256
+	RAM (rw) : ORIGIN = 0x100000, LENGTH = 1M
+}
+
+/* The CPU starts 16 bytes before the end. */
+SECTIONS
+{
+	.real_mode 0xfff00 : { KEEP(*(.real_mode)) }
+}
