@@ -20,6 +20,10 @@ bench: | $(need_machines)
 source_folders := arch boot drivers examples include initcalls kernel tests tools trace
 scripts := .ci/run tools/link-image tools/install-packages arch/riscv/make-boot-disk
 guest_test_sources := $(wildcard examples/*/*.c tests/apps/*/*.c)
+# The minimal port's boards, and the firmware that tests the library, are read as each machine's.
+firmware_sources = $(wildcard examples/minimal/$(1)/*.c) $(addprefix tests/firmware/,linux.c report.c \
+	$(if $(filter $(1),$(firstword $(ARCHES))),calls.c main.c patched.c relocate.c) \
+	$(if $(filter riscv,$(1)),interrupts.c))
 
 lint: lint-format lint-scripts lint-warnings lint-tidy
 
@@ -40,6 +44,7 @@ lint-warnings: | $(after_deps)
 # It is given one file at a time, as its analyser misjudges va_list in later ones.
 tidy = $(Q)printf '%s\n' $(1) | xargs -I{} clang-tidy --quiet {} -- -std=gnu11 -I. -Iinclude $(2) 2>/dev/null
 tidy_sources = $(filter-out %/host.c,$(wildcard arch/$(1)/*.c arch/$(1)/trace/*.c)) \
+	$(call firmware_sources,$(1)) \
 	$(if $(filter $(1),$(firstword $(ARCHES))),$(guest_test_sources) \
 		$(sort $(wildcard trace/*.c boot/*.c) $(kernel_sources)))
 

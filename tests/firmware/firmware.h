@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: MIT */
+/* A firmware that does all it can to upset the tracer, one scene at a time. */
+#ifndef FIRMWARE_H
+#define FIRMWARE_H
+
+#include <bootscope/trace.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include <examples/minimal/board.h>
+
+#ifndef MOVE_BY
+#define MOVE_BY 0 /* bytes from where it is linked to where it goes on */
+#endif
+
+/* The compiler must make each call that the source shows. */
+#define opaque __attribute__((__noipa__))
+
+extern char data_start[], bss_end[], stack_end[];
+
+/* report.c, which is not traced */
+void say(const char *text);
+void show(const char *name, unsigned long value);
+void claim_registers(void);
+void check_registers(void);
+
+/* calls.c */
+int leaf(int x);
+void conventions(void);
+void jumps(void);
+void coroutine(void);
+int call_at_depth(int depth, void (*function)(void));
+void messages(void);
+int recurse(int depth);
+int flood(int count);
+int branch_out(int n);
+int large_frame(void);
+int slow_and_quick(void);
+int fail_deep(int depth);
+int bare_leaf(int x);
+int call_often(int (*function)(int));
+
+/* relocate.c */
+void apply_relocations(unsigned long offset);
+_Noreturn void move_away(void (*then)(void));
+
+/* interrupts.c */
+void work_under_interrupts(void);
+
+#endif

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: MIT
+/* A board that is a Linux process, to run without any privilege. */
+#include "firmware.h"
+
+#if defined(__x86_64__)
+enum { WRITE = 1, EXIT = 60 };
+#define SYSTEM_CALL "mov %rcx, %rax; syscall; ret"
+#define ENTER "call main"
+#elif defined(__aarch64__)
+enum { WRITE = 64, EXIT = 93 };
+#define SYSTEM_CALL "mov x8, x3; svc #0; ret"
+#define ENTER "bl main"
+#elif defined(__riscv)
+enum { WRITE = 64, EXIT = 93 };
+#define SYSTEM_CALL "mv a7, a3; ecall; ret"
+#define ENTER "call main"
+#else
+enum { WRITE = 4, EXIT = 1 };
+#define SYSTEM_CALL "mr 0, 6; sc; blr"
+#define ENTER                                                   \
+	"lis 2, .TOC.@ha; addi 2, 2, .TOC.@l; stdu 1, -32(1); " \
+	"bl main; nop"
+#endif
+
+long system_call(long a, const void *b, long c, long number);
+
+__asm__(".text; .balign 4; .globl reset, system_call\n"
+	"reset: " ENTER "\n"
+	"system_call: " SYSTEM_CALL);
+
+void board_putc(char c)
+{
+	static char line[256];
+	static size_t length;
+
+	line[length++] = c;
+	if (c == '\n' || length == sizeof(line)) {
+		system_call(1, line, (long)length, WRITE);
+		length = 0;
+	}
+}
+
+/* Only a guess, so no test here depends on a duration. */
+unsigned long board_counter_hz(void)
+{
+	return 1000000000;
+}
+
+void board_power_off(void)
+{
+	for (;;)
+		system_call(0, NULL, 0, EXIT);
+}

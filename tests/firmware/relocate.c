@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: MIT
+/* Copies the running image elsewhere, and goes on there. */
+#include "firmware.h"
+
+/* In a static PIE, each of these only adds the load offset. */
+extern const struct relocation {
+	unsigned long place, type, addend;
+} relocations_start[], relocations_end[];
+extern char rom_start[], data_in_rom[];
+
+BS_NOTRACE void apply_relocations(unsigned long offset)
+{
+	for (const struct relocation *r = relocations_start;
+	     r < relocations_end; r++)
+		if (r->type)
+			*(unsigned long *)(r->place + offset) = r->addend +
+								offset;
+}
+
+static opaque void copy(const char *start, const char *end)
+{
+	for (const char *from = start; from < end; from++)
+		*(volatile char *)(from + MOVE_BY) = *from;
+}
+
+/* Whatever still uses the old data goes wrong. */
+static opaque BS_NOTRACE void spoil_old_data(void)
+{
+	for (char *at = data_start; at < bss_end; at++)
+		*(volatile char *)(at - MOVE_BY) = (char)0xa5;
+}
+
+static opaque BS_NOTRACE void arrive(void (*then)(void))
+{
+	spoil_old_data();
+	then();
+}
+
+static opaque BS_NOTRACE void *moved(void *address)
+{
+	return (char *)address + MOVE_BY;
+}
+
+opaque void move_away(void (*then)(void))
+{
+	void (*there)(void (*)(void)) = moved(arrive);
+
+	copy(rom_start, data_in_rom);
+	copy(data_start, bss_end);
+	apply_relocations(MOVE_BY);
+	there(moved(then));
+	__builtin_trap();
+}
