@@ -29,7 +29,7 @@ compilers := $(foreach a,$(or $(ARCH),$(ARCHES)),$(call compiler_package,$a))
 
 packages := $(sort $(host_packages) \
 	$(foreach a,$(boot_arches),$(call run_packages,$a,$(FIRMWARE))) \
-	$(if $(filter all lib lint install deb,$(goals)),$(compilers)) \
+	$(if $(filter all lib lint install install-lib deb,$(goals)),$(compilers)) \
 	$(if $(filter install,$(goals)),$(foreach a,$(ARCHES),$($a_packages))) \
 	$(if $(filter test bench,$(or $(goals),test)),$(machine_packages)) \
 	$(if $(filter test,$(or $(goals),test)),$(test_packages)) \

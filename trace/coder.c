@@ -79,8 +79,8 @@ static u64 code_number(struct bs_coder *c, struct bs_number_model *model,
 
 /* One bit if it is what it was last time. */
 static hot_inline u64 code_guessed(struct bs_coder *c,
-					struct bs_number_model *model,
-					u64 *guess, u64 value)
+				   struct bs_number_model *model, u64 *guess,
+				   u64 value)
 {
 	if (!code_bit(c, &model->same, value == *guess))
 		*guess = code_number(c, model, value);

@@ -43,22 +43,34 @@ static struct bs_written_off *find_written_off(unsigned long key)
 }
 
 /* A call replaces an older one with its key, as only one of them can be alive. */
-void bs_write_off(const struct bs_frame *live)
+void bs_remember_return(const struct bs_frame *frame)
 {
-	struct bs_single *program = &bs_program;
-	struct bs_cpu *cpu = &program->cpu;
+	unsigned long key = bs_frame_sp(frame) | 1;
+	struct bs_written_off *call = find_written_off(key) ?:
+							      find_written_off(0);
+
+	if (!call)
+		call = &bs_program.written_off[bs_program.next_victim++ %
+					       BS_MAX_WRITTEN_OFF];
+	*call = (struct bs_written_off){ key, frame->ret };
+}
+
+/* Closes the open calls that are deeper than @live, as abandoned. */
+static void write_off(const struct bs_frame *live)
+{
+	struct bs_cpu *cpu = &bs_program.cpu;
 
 	while (cpu->top != live) {
-		unsigned long key = bs_frame_sp(cpu->top) | 1;
-		struct bs_written_off *call = find_written_off(key) ?:
-						      find_written_off(0);
-
-		if (!call)
-			call = &program->written_off[program->next_victim++ %
-						     BS_MAX_WRITTEN_OFF];
-		*call = (struct bs_written_off){ key, cpu->top->ret };
+		bs_remember_return(cpu->top);
 		bs_pop_frame(cpu, 0, true);
 	}
+}
+
+/* Whether a new call lies within the innermost open one, so that none was left. */
+static __always_inline bool nests(const struct bs_frame *top, unsigned long key,
+				  unsigned long place)
+{
+	return key <= top->place && place < top->place;
 }
 
 /* A longjmp has left any open call that has the new one's caller, or its place. */
@@ -67,7 +79,7 @@ static void close_abandoned(struct bs_cpu *cpu, const struct bs_regs *regs)
 	bool tail_call = regs->ret == (unsigned long)bs_mcount_return;
 	struct bs_frame *live = cpu->top;
 
-	if (cpu->thread->in_irq)
+	if (cpu->thread->in_irq || nests(live, regs->sp, regs->fp))
 		return;
 	for (struct bs_frame *frame = live; frame > cpu->thread->frames;
 	     frame--) {
@@ -81,7 +93,7 @@ static void close_abandoned(struct bs_cpu *cpu, const struct bs_regs *regs)
 		    ((same_caller && regs->sp) || regs->fp >= frame->place))
 			live = frame - 1;
 	}
-	bs_write_off(live);
+	write_off(live);
 }
 
 /*
@@ -169,13 +181,6 @@ static noinline void enter_slowly(unsigned long ip, unsigned long *slot,
 			check_stack(cpu);
 	}
 	open_gate(&bs_program);
-}
-
-/* Whether a new call lies within the innermost open one, so that none was left. */
-static __always_inline bool nests(const struct bs_frame *top, unsigned long key,
-				  unsigned long place)
-{
-	return key <= top->place && place < top->place;
 }
 
 /* Spares enter_slowly()'s frame for the function tracer, and for unwanted calls. */
@@ -272,7 +277,7 @@ static noinline unsigned long exit_slowly(unsigned long value,
 		frame--;
 	if (frame != cpu->thread->frames) {
 		ret = frame->ret;
-		bs_write_off(frame);
+		write_off(frame);
 		bs_pop_frame(cpu, value, false);
 	} else {
 		struct bs_written_off *call = find_written_off(key | 1);

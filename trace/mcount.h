@@ -28,8 +28,8 @@ struct bs_single {
 
 #define bs_program (*(struct bs_single *)bs_port_buffer)
 
-/* Closes the open calls that are deeper than @live, as abandoned. */
-void bs_write_off(const struct bs_frame *live);
+/* Lets a hooked call return after its frame is gone. */
+void bs_remember_return(const struct bs_frame *frame);
 void bs_unwind_hooked(const struct bs_context *context, bool from_caller,
 		      bs_visitor *visit, void *arg);
 

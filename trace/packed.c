@@ -197,7 +197,7 @@ static void put_pages(struct bs_cpu *cpu)
 
 void bs_dump_packed(struct bs_out *out, const struct bs_boot *boot)
 {
-	struct bs_totals totals = { 0 };
+	struct bs_totals totals;
 	const struct bs_backtrace *stack;
 	u64 now = bs_end_time();
 	bool was_muted;

@@ -45,11 +45,12 @@ static void print_records(void)
 
 void bs_dump_text(struct bs_out *out)
 {
-	struct bs_totals totals = { 0 };
-	bool was_muted;
+	struct bs_totals totals;
+	/* Clearing can call the firmware's memset(), which may be traced. */
+	bool was_muted = bs_mute(true);
 
 	layout = (struct bs_layout){ .out = out };
-	was_muted = bs_begin_reading(&layout, &totals);
+	bs_begin_reading(&layout, &totals);
 	bs_print_header(&layout, &totals);
 	print_records();
 	bs_print_open_calls(&layout);
@@ -59,7 +60,7 @@ void bs_dump_text(struct bs_out *out)
 /* The layout carries over, so that successive calls read as one stream. */
 void bs_drain_text(struct bs_out *out)
 {
-	struct bs_totals totals = { 0 };
+	struct bs_totals totals;
 	bool was_muted = bs_begin_reading(&layout, &totals);
 	unsigned long flags;
 

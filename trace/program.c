@@ -27,6 +27,7 @@ int bs_trace(const struct bs_setup *setup)
 				    BS_HOOK_NONE };
 	struct bs_single *program = &bs_program;
 	bool was_tracing;
+	size_t depth;
 
 	if (&program->state == &bs_default_state ||
 	    setup->size < BS_MIN_PORT_BUFFER_SIZE ||
@@ -36,8 +37,9 @@ int bs_trace(const struct bs_setup *setup)
 	was_tracing = program->state.gate == BS_GATE_OPEN;
 	WRITE_ONCE(program->state.gate, 0);
 	/* A warm reset leaves the gate open, so our callers may have been hooked. */
-	if (was_tracing)
-		bs_write_off(program->thread.frames);
+	depth = program->cpu.top - program->thread.frames;
+	for (; was_tracing && depth && depth <= BS_MAX_DEPTH; depth--)
+		bs_remember_return(&program->thread.frames[depth]);
 	memset(program, 0,
 	       was_tracing ? offsetof(struct bs_single, written_off) :
 			     sizeof(*program));

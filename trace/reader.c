@@ -30,6 +30,7 @@ bool bs_begin_reading(struct bs_layout *layout, struct bs_totals *totals)
 	bool was_muted = bs_mute(true);
 	unsigned long flags = bs_freeze();
 
+	*totals = (struct bs_totals){ 0 };
 	bs_for_each_cpu(cpu) {
 		struct bs_cursor *cursor = &cpu->cursor;
 		const struct bs_ring *ring = &cpu->ring;

@@ -80,11 +80,22 @@ static bool step(struct bs_context *at, bool exact)
 	return true;
 }
 
-static void walk(struct bs_context at, bool exact, bs_visitor *visit, void *arg)
+/* Not by assignment, which can call the firmware's memcpy(), and so the tracer. */
+static __always_inline void copy(struct bs_context *to,
+				 const struct bs_context *from)
+{
+	for (size_t i = 0; i < sizeof(*to) / sizeof(long); i++)
+		((volatile long *)to)[i] = ((const long *)from)[i];
+}
+
+static void walk(const struct bs_context *from, bool exact, bs_visitor *visit,
+		 void *arg)
 {
 	const struct bs_thread *thread = bs_this_cpu()->thread;
 	const struct bs_context *trap = thread->interrupted;
+	struct bs_context at;
 
+	copy(&at, from);
 	/* An overflow leaves sp below the stack, and the chain within it whole. */
 	if (at.sp + MAX_OVERFLOW < thread->stack_start ||
 	    at.sp > thread->stack_end) {
@@ -110,7 +121,7 @@ static void walk(struct bs_context at, bool exact, bs_visitor *visit, void *arg)
 			exact = false;
 		} else if (trap) {
 			/* A trap's entry is charged all that lies between. */
-			at = *trap;
+			copy(&at, trap);
 			trap = trap->outer;
 			bs_leave_trampoline(&at);
 			visit(arg, pc, exact, at.sp - sp);
@@ -130,14 +141,15 @@ void bs_unwind_entry(const struct bs_regs *regs, bs_visitor *visit, void *arg)
 				     .fp = regs->fp };
 
 	visit(arg, regs->ip, false, BS_CALL_PUSH);
-	walk(caller, false, visit, arg);
+	walk(&caller, false, visit, arg);
 }
 
 void bs_unwind(const struct bs_context *context, bool from_caller,
 	       bs_visitor *visit, void *arg)
 {
-	struct bs_context at = *context;
+	struct bs_context at;
 
+	copy(&at, context);
 	if (!from_caller || step(&at, true))
-		walk(at, !from_caller, visit, arg);
+		walk(&at, !from_caller, visit, arg);
 }

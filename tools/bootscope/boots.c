@@ -62,8 +62,10 @@ static void add_stages(const struct dump *part, const struct dump *next)
 	EACH(stage, part->stages)
 		add_stage(part, stage->name, stage->start, stage->end ?: end,
 			  stage->steps);
-	if (next)
+	if (next) {
 		add_stage(part, "(dump)", part->end_time, next->entry_time, 0);
+		dump->stages.at[dump->stages.count - 1].is_dump = true;
+	}
 	EACH(step, part->steps) {
 		struct step *copy = APPEND(dump->steps);
 

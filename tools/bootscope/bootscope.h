@@ -85,6 +85,7 @@ struct stage {
 	char *name;
 	u64 start, end, steps;
 	u64 cost; /* picoseconds that tracing took, under --net */
+	bool is_dump; /* an earlier program's, which is no part of the boot */
 };
 
 struct step {
@@ -162,6 +163,8 @@ const struct stage *stage_at(u64 time);
 /* In nanoseconds; one that has not ended runs to the dump. */
 u64 span_ns(u64 start, u64 end, u64 cost);
 u64 kernel_ns(void);
+/* What earlier programs' dumps took before @time. */
+u64 dumps_ns(u64 time);
 /* What ran before the first program that was traced. */
 const char *earlier_name(void);
 

@@ -32,7 +32,10 @@ static void add_rows(int side)
 	EACH(stage, dump->stages) {
 		row = APPEND(groups[LEVELS]);
 		row->name = stage->name;
-		row->ns[side] = span_ns(stage->start, stage->end, stage->cost);
+		row->ns[side] = stage->is_dump ?
+					0 :
+					span_ns(stage->start, stage->end,
+						stage->cost);
 	}
 	EACH(step, dump->steps) {
 		row = APPEND(groups[INITCALLS]);

@@ -14,21 +14,27 @@ static FILE *out;
 static ARRAY(struct thread) threads;
 static u64 last_start;
 
+/* A dump takes far longer than the boot, so the page's axis leaves it out. */
+static u64 page_ns(u64 time)
+{
+	return bs_ticks_to_ns(time) - dumps_ns(time);
+}
+
 static u64 end_ns(u64 end)
 {
-	return bs_ticks_to_ns(end ?: dump->end_time);
+	return page_ns(end ?: dump->end_time);
 }
 
 /* Eight values a call, in one flat list, which browsers parse fastest. */
 static void on_leave(struct call *call, struct call *parent)
 {
-	u64 start = bs_ticks_to_ns(call->start);
+	u64 start = page_ns(call->start);
 
 	RESIZE(threads, max(threads.count, call->thread->index + 1UL));
 	threads.at[call->thread->index] = *call->thread;
 	fprintf(out, "%u,%u,%u,%zu,%lld,%llu,%d,", call->cpu,
 		call->thread->index, call->depth, call->function,
-		(s64)(start - last_start), bs_ticks_to_ns(call->end) - start,
+		(s64)(start - last_start), page_ns(call->end) - start,
 		!!call_error(call) * FAILED | call->in_irq * IN_IRQ |
 			!call->returned * UNFINISHED);
 	put_json(out, call_value(call));
@@ -63,15 +69,17 @@ void export_html(FILE *file)
 	}
 	fputs("],\n\"levels\":[", out);
 	EACH(stage, dump->stages) {
+		if (stage->is_dump)
+			continue;
 		begin_row(stage == dump->stages.at, stage->name);
-		fprintf(out, ",%llu,%llu,%llu]", bs_ticks_to_ns(stage->start),
+		fprintf(out, ",%llu,%llu,%llu]", page_ns(stage->start),
 			end_ns(stage->end), stage->steps);
 	}
 	fputs("],\n\"initcalls\":[", out);
 	EACH(step, dump->steps) {
 		begin_row(step == dump->steps.at,
 			  function_label(function_at(step->ip)));
-		fprintf(out, ",%llu,%llu,\"%s\"]", bs_ticks_to_ns(step->start),
+		fprintf(out, ",%llu,%llu,\"%s\"]", page_ns(step->start),
 			step->known ? end_ns(step->end) : 0,
 			!step->end   ? "did not return" :
 			step->result ? errno_text(step->result) :
@@ -87,7 +95,7 @@ void export_html(FILE *file)
 	fputs("],\n\"earlier\":", out);
 	put_json(out, earlier_name());
 	fputs(",\"traced\":", out);
-	put_json(out, dump->parts.count ? "traced" :
+	put_json(out, dump->parts.count ? "traced, without dumps" :
 		      *dump->name	? dump->name :
 					  "kernel");
 	fputs(",\"stopped\":", out);

@@ -31,6 +31,16 @@ u64 span_ns(u64 start, u64 end, u64 cost)
 	return ns - min(ns, cost / 1000);
 }
 
+u64 dumps_ns(u64 time)
+{
+	u64 ns = 0;
+
+	EACH(stage, dump->stages)
+		if (stage->is_dump && stage->end <= time)
+			ns += span_ns(stage->start, stage->end, 0);
+	return ns;
+}
+
 u64 kernel_ns(void)
 {
 	u64 end = 0, cost = 0;
@@ -39,7 +49,8 @@ u64 kernel_ns(void)
 		end = stage->end;
 		cost += stage->cost;
 	}
-	return span_ns(dump->entry_time, end, dump->setup_cost + cost);
+	return span_ns(dump->entry_time, end,
+		       dump->setup_cost + cost + 1000 * dumps_ns(~0ULL));
 }
 
 const char *earlier_name(void)

@@ -63,8 +63,13 @@ static u64 program_ns(const struct dump *part)
 	u64 end = part->stages.count ?
 			  part->stages.at[part->stages.count - 1].end :
 			  0;
+	u64 cost = part->entry_time == dump->entry_time ? dump->setup_cost : 0;
 
-	return span_ns(part->entry_time, end ?: part->end_time, 0);
+	EACH(stage, dump->stages)
+		if (stage->start >= part->entry_time &&
+		    stage->start < part->end_time)
+			cost += stage->cost;
+	return span_ns(part->entry_time, end ?: part->end_time, cost);
 }
 
 static void show_programs(void)
@@ -77,6 +82,8 @@ static void show_programs(void)
 		       program_name(*part), time_text(program_ns(*part)),
 		       time_text(bs_ticks_to_ns((*part)->entry_time)),
 		       (*part)->totals.kept);
+	printf("  Dumps between them took %s, which is not counted.\n",
+	       time_text(dumps_ns(~0ULL)));
 }
 
 static void show_failures(void)
@@ -129,9 +136,11 @@ static void show_text(const struct profile *rows)
 	heading("Levels");
 	show_level("(setup)", setup_ns(), true);
 	EACH(stage, dump->stages)
-		show_level(stage->name,
-			   span_ns(stage->start, stage->end, stage->cost),
-			   stage->end);
+		if (!stage->is_dump)
+			show_level(
+				stage->name,
+				span_ns(stage->start, stage->end, stage->cost),
+				stage->end);
 
 	if (count)
 		heading("Slowest initcalls");
