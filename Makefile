@@ -17,13 +17,14 @@ include mk/host.mk
 include mk/kernel.mk
 include mk/library.mk
 include qemu.mk
+include mk/u-boot.mk
 include mk/install.mk
 include mk/check.mk
 
 all: tools $(foreach a,$(built_arches),$(O)/$a/kernel.elf $(O)/$a/$($a_image))
 
 clean:
-	rm -rf $(addprefix $(O)/,$(ARCHES) host include tests bench bootscope) $(O)/bootscope_*.deb compile_commands.json
+	rm -rf $(addprefix $(O)/,$(ARCHES) host include tests bench u-boot bootscope) $(O)/bootscope_*.deb compile_commands.json
 	@rmdir $(O) 2>/dev/null || true
 
 help:

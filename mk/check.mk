@@ -11,14 +11,15 @@ need_machines := need-host $(ARCHES:%=need-cc-%) $(ARCHES:%=need-qemu-%)
 
 test: | $(need_machines)
 	$(call need,$(PYTHON) -c 'import xdist$(comma) pexpect',pytest,$(test_packages))
-	$(Q)TEST_O=$(O)/tests PYTHONDONTWRITEBYTECODE=1 $(PYTHON) -m pytest tests -q --tb=short \
+	$(Q)TEST_O=$(O)/tests PYTHONDONTWRITEBYTECODE=1 $(PYTHON) -m pytest tests --ignore tests/u-boot -q --tb=short \
 		-p no:cacheprovider -n $(shell echo $$(($$(nproc) < 4 ? 2 : 4))) --dist loadgroup $(PYTEST_FLAGS)
 
 bench: | $(need_machines)
 	$(Q)PYTHONDONTWRITEBYTECODE=1 $(PYTHON) tests/bench.py $(O)/bench $(or $(ARCH),$(ARCHES))
 
-source_folders := arch boot drivers examples include initcalls kernel tests tools trace
-scripts := .ci/run tools/link-image tools/install-packages arch/riscv/make-boot-disk
+source_folders := arch boot drivers examples include initcalls kernel ports tests tools trace
+scripts := .ci/run tools/link-image tools/install-packages arch/riscv/make-boot-disk \
+	$(addprefix ports/u-boot/,build check fetch)
 guest_test_sources := $(wildcard examples/*/*.c tests/apps/*/*.c)
 
 lint: lint-format lint-scripts lint-warnings lint-tidy

@@ -18,6 +18,8 @@ test_packages := python3-pytest python3-pytest-xdist python3-pexpect libfdt-dev 
 node_packages := @paulirish/trace_engine@0.0.71
 node_folder := $(O)/tests/node
 lint_packages := clang-format clang-tidy shellcheck flake8 mypy
+u_boot_arches := arm64 riscv
+u_boot_packages := bison flex bc $(if $(UBOOT_SRC),,dpkg-dev)
 run_packages = $(call compiler_package,$(1)) $($(1)_packages) \
 	$(foreach f,$(2),$($(1)_packages_$f))
 machine_packages := $(foreach a,$(ARCHES),$(call run_packages,$a,u-boot slof))
@@ -33,6 +35,11 @@ packages := $(sort $(host_packages) \
 	$(if $(filter install,$(goals)),$(foreach a,$(ARCHES),$($a_packages))) \
 	$(if $(filter test bench,$(or $(goals),test)),$(machine_packages)) \
 	$(if $(filter test,$(or $(goals),test)),$(test_packages)) \
+	$(if $(filter u-boot,$(goals)),$(u_boot_packages) \
+		$(foreach a,$(or $(ARCH),$(u_boot_arches)),$(call compiler_package,$a))) \
+	$(if $(filter timeline,$(goals)),$(call run_packages,$(or $(ARCH),riscv),u-boot-traced)) \
+	$(if $(filter test-u-boot,$(goals)),python3-pytest trace-cmd chromium \
+		$(foreach a,$(u_boot_arches),$(call run_packages,$a,u-boot-traced))) \
 	$(if $(filter bench,$(or $(goals),bench)),python3 time) \
 	$(if $(filter lint,$(or $(goals),lint)),$(lint_packages) libfdt-dev))
 

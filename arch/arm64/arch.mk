@@ -26,7 +26,16 @@ arm64_boot_default = $(direct_boot)
 # Given no initrd, U-Boot passes on some stray memory as one. Zeros are an empty archive.
 arm64_prepare_u-boot = head -c 4 /dev/zero >$(2)/no-initrd; [ $(mem_mib) -ge 96 ] || \
 	$(call refuse,"MEM=$(MEM): U-Boot's load addresses on arm64 need 96M or more")
-arm64_boot_u-boot = -bios $(arm64_firmware_u-boot) $(direct_boot) \
-	$(if $(BOOT_INITRD),,-initrd $(2)/no-initrd)
+arm64_through = -bios $(3) $(direct_boot) $(if $(BOOT_INITRD),,-initrd $(2)/no-initrd)
+arm64_boot_u-boot = $(call arm64_through,$(1),$(2),$(arm64_firmware_u-boot))
 arm64_firmware_u-boot := /usr/lib/u-boot/qemu_arm64/u-boot.bin
 arm64_packages_u-boot := u-boot-qemu
+
+# The U-Boot that mk/u-boot.mk builds. Its trace goes between the load addresses of the kernel and the initrd.
+arm64_u_boot_defconfig := qemu_arm64_defconfig
+arm64_u_boot_script := arch/arm/cpu/armv8/u-boot.lds
+arm64_u_boot_kernel := 0x40400000
+arm64_u_boot_buffer := 0x41000000
+arm64_prepare_u-boot-traced = $(call u_boot_fits,arm64,$(1)); $(arm64_prepare_u-boot)
+arm64_boot_u-boot-traced = $(call arm64_through,$(1),$(2),$(2)/u-boot.bin)
+arm64_packages_u-boot-traced = $(u_boot_packages)

@@ -26,8 +26,22 @@ riscv_boot_default = $(direct_boot)
 # U-Boot looks first and the kernel does not look. The command line goes by in
 # the device tree, out of reach of U-Boot's shell.
 riscv_prepare_u-boot = arch/riscv/make-boot-disk $(2)/boot-disk $(MEM) $(1) "$$BOOT_INITRD"
-riscv_boot_u-boot = -kernel $(riscv_firmware_u-boot) -append "$$BOOT_CMDLINE" \
+riscv_through = -kernel $(3) -append "$$BOOT_CMDLINE" \
 	-drive if=none,id=boot,format=raw,readonly=on,file=fat:$(2)/boot-disk \
 	-device virtio-blk-device,drive=boot
+riscv_boot_u-boot = $(call riscv_through,$(1),$(2),$(riscv_firmware_u-boot))
 riscv_firmware_u-boot := /usr/lib/u-boot/qemu-riscv64_smode/u-boot.bin
 riscv_packages_u-boot := u-boot-qemu u-boot-tools
+
+# The U-Boot that mk/u-boot.mk builds. Its trace goes between where the kernel runs and where it is loaded.
+riscv_u_boot_defconfig := qemu-riscv64_smode_defconfig
+riscv_u_boot_script := arch/riscv/cpu/u-boot.lds
+riscv_u_boot_kernel := 0x80200000
+riscv_u_boot_buffer := 0x81000000
+# relocate_code keeps t6 across its calls to this file, and the tracer may not.
+riscv_u_boot_untraced := arch/riscv/lib/cache.o
+# U-Boot passes floating point in registers, which the library never touches.
+riscv_u_boot_ldflags := --no-warn-mismatch
+riscv_prepare_u-boot-traced = $(call u_boot_fits,riscv,$(1)); $(riscv_prepare_u-boot)
+riscv_boot_u-boot-traced = $(call riscv_through,$(1),$(2),$(2)/u-boot.bin)
+riscv_packages_u-boot-traced = $(u_boot_packages) u-boot-tools
