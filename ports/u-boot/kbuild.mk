@@ -17,5 +17,5 @@ u-boot: $(BS_LINK)
 
 # The image needs no other host tool, and the rest need OpenSSL and more.
 ifeq ($(obj),tools)
-override hostprogs-y := bmp_logo file2include prelink-riscv relocate-rela
+override hostprogs-y := asn1_compiler bmp_logo file2include prelink-riscv relocate-rela
 endif

@@ -81,8 +81,14 @@ HOOK(unsigned long, board_init_f_alloc_reserve, unsigned long top)
 				     .hz = counter_hz(),
 				     .name = "U-Boot",
 				     .earlier = EARLIER });
-	bs_stage("board_init_f");
+	bs_stage("_start");
 	return __real_board_init_f_alloc_reserve(top);
+}
+
+HOOK(void, board_init_f, unsigned long flags)
+{
+	bs_stage("board_init_f");
+	__real_board_init_f(flags);
 }
 
 /* arm64 passes only the first argument. */
