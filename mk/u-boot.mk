@@ -55,10 +55,11 @@ $(O)/u-boot/$1/flags: FORCE
 $(O)/u-boot/$1/u-boot.lds: $(O)/u-boot/$1/source linker/bootscope.ld
 	$(Q)sed '/\*(\.data\*)/r linker/bootscope.ld' $$(u_boot_source)/$$($1_u_boot_script) >$$@
 
+# With no tail calls, so that U-Boot's outermost functions have a caller with a frame.
 $(O)/u-boot/$1/port.o: ports/u-boot/port.c $(public_header) $(O)/$1/flags $(O)/u-boot/$1/flags
 	$$(call say,CC,$1 $$<)
 	$(Q)$$($1_CROSS)gcc $$(guest_cflags) $$($1_cflags) $$(library_cflags) $$($1_library_cflags) \
-		$$(warnings) -I$(O)/include -DBUFFER_START=$$($1_u_boot_buffer) \
+		$$(warnings) -fno-optimize-sibling-calls -I$(O)/include -DBUFFER_START=$$($1_u_boot_buffer) \
 		-DBUFFER_SIZE=$$(u_boot_buffer_size) -c $$< -o $$@
 
 $(O)/$1/u-boot.bin: $(addprefix $(O)/u-boot/$1/,source flags u-boot.lds port.o) $(O)/$1/libbootscope.a \
