@@ -29,8 +29,8 @@ def builds(tmp_path_factory):
 
 
 @pytest.fixture
-def machine(request, builds):
-    return Machine(request.param, builds / request.param)
+def machine(request, builds, bootscope):
+    return Machine(request.param, builds / request.param, bootscope.path)
 
 
 @pytest.fixture(scope="session")

@@ -19,6 +19,8 @@ TRACING = "/sys/kernel/tracing"
 ENV = {name: value for name, value in os.environ.items()
        if not name.startswith(("MAKE", "MFLAGS", "BOOT_"))
        and name not in ("ARCH", "APP", "O", "SMP", "MEM", "ICOUNT")}
+# It changes no code, and spares the stack tests a build of their own.
+ENV["KCFLAGS"] = "-fstack-usage"
 
 
 @dataclass
@@ -96,7 +98,9 @@ def cpio(files):
 class Machine:
     """One architecture, with a build folder of its own."""
 
-    def __init__(self, arch, build):
+    def __init__(self, arch, build, tool=None):
+        """tool is a bootscope that is built already."""
+        self.shared = {"tool": tool} if tool else {}
         self.arch = arch
         self.build = Path(build)
         self.elf = self.build / arch / "kernel.elf"
@@ -111,7 +115,7 @@ class Machine:
         if script is not None:
             variables["INITRD"] = self.build / "init.cpio"
             variables["INITRD"].write_bytes(cpio({"init": script}))
-        return {"O": self.build, **variables}
+        return {"O": self.build, **self.shared, **variables}
 
     def make(self, app=None, **variables):
         return make(str(self.elf), **self.variables(app=app, **variables))

@@ -5,26 +5,18 @@ from collections import defaultdict
 
 import pytest
 
-from harness import Machine
-
 ROW = re.compile(r"^ *(\d+)\) +(\d+) +(\d+) +([\w.]+)\+0x\w+/0x\w+$", re.M)
 BOOT = ["do_one_initcall", "do_initcall_level", "do_initcalls", "start_kernel",
         "boot_entry"]
 
 
-@pytest.fixture
-def measured(machine):
-    """The machine, in a folder where the compiler reports frame sizes."""
-    return Machine(machine.arch, machine.build / "stack-usage")
-
-
-def boot(machine, *args, **variables):
-    return machine.boot(*args, KCFLAGS="-fstack-usage", **variables)
-
-
 def frame_sizes(machine):
     sizes = defaultdict(set)
-    for report in machine.elf.parent.rglob("*.su"):
+    folder = machine.elf.parent
+    linked = (folder / "link-flags").read_text()
+    for report in folder.rglob("*.su"):
+        if "/app-" in str(report) and str(report.parent) not in linked:
+            continue
         for line in report.read_text().splitlines():
             place, size, _ = line.split("\t")
             sizes[place.split(":")[-1]].add(int(size))
@@ -51,9 +43,9 @@ def check_table(machine, text, sizes=None):
     return [row[3] for row in rows]
 
 
-def test_every_frame_of_a_stock_boot(measured, app):
+def test_every_frame_of_a_stock_boot(machine, app):
     # Restarting the search before each initcall has each report its own path.
-    run = boot(measured, "stacktrace", SMP=2, ICOUNT=1, app=app("""
+    run = machine.boot("stacktrace", SMP=2, ICOUNT=1, app=app("""
         #include <kernel/console.h>
         #include <bootscope/trace.h>
         #define REPORT(level) \\
@@ -70,30 +62,30 @@ def test_every_frame_of_a_stock_boot(measured, app):
         INITCALL_LEVELS(REPORT)"""))
     tables = re.findall(r"Depth +Size.*\n.*\n(?: *\d+\) .*\n)+", run.out)
     assert len(tables) == 13
-    sizes, seen = frame_sizes(measured), set()
+    sizes, seen = frame_sizes(machine), set()
     for table in tables:
-        seen.update(check_table(measured, table, sizes))
+        seen.update(check_table(machine, table, sizes))
     assert len(seen) > 35
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 @pytest.mark.parametrize("graph", ["", "ftrace=function_graph trace_dump=off"])
-def test_each_size_is_charged_to_its_own_function(measured, graph, level):
-    run = boot(measured, f"stacktrace_filter=k_* {graph}", app="stack",
+def test_each_size_is_charged_to_its_own_function(machine, graph, level):
+    run = machine.boot(f"stacktrace_filter=k_* {graph}", app="stack",
                APP_CFLAGS=level)
-    assert check_table(measured, run.out)[:11] == [
+    assert check_table(machine, run.out)[:11] == [
         "k_bottom", "k_variadic", "k_small", "k_large", "k_medium", "k_init",
         *BOOT]
 
 
 @pytest.mark.parametrize("graph", ["", "ftrace=function_graph trace_dump=off"])
-def test_the_walk_crosses_an_interrupt(measured, graph):
-    run = boot(measured, f"stacktrace_filter=k_* scene=is {graph}",
+def test_the_walk_crosses_an_interrupt(machine, graph):
+    run = machine.boot(f"stacktrace_filter=k_* scene=is {graph}",
                app="stack", ICOUNT=1)
-    names = check_table(measured, run.out)
+    names = check_table(machine, run.out)
     entry = names.index("k_spin") - 1
     assert names[:4] == ["k_bottom", "k_handler", "on_timer", "irq_dispatch"]
-    assert names[entry] not in frame_sizes(measured)
+    assert names[entry] not in frame_sizes(machine)
     assert names[entry + 2:entry + 6] == ["k_variadic", "k_small", "k_large",
                                           "k_medium"]
     # dump_stack() uses the same unwinder.

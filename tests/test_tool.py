@@ -166,6 +166,13 @@ def test_reports_tell_statics_apart_by_file(machine, bootscope):
         "t_same_name [types.c]", "t_same_name [other.c]"}
 
 
+def test_a_narrowed_graph_keeps_its_net_times(bootscope):
+    def duration(*flags):
+        return bootscope("graph", *flags, SAMPLE).find(
+            r"([\d.]+) us *\|  \}")[1]
+    assert duration("--net", "--depth", 1) == duration("--net") != duration()
+
+
 def test_diff_is_a_gate_with_no_noise(machine, bootscope, tmp_path):
     old, same, slow = logs = [tmp_path / name for name in "abc"]
     for log, calls in zip(logs, (50000, 50000, 58000)):

@@ -31,6 +31,8 @@ void bs_print_lost(struct bs_layout *layout, unsigned int cpu, u64 count);
 void bs_print_event(struct bs_layout *layout, const struct bs_event *event,
 		    const struct bs_event *exit);
 
+/* For an event that is not shown, so that net times still leave its cost out. */
+void bs_charge_event(struct bs_layout *layout, const struct bs_event *event);
 /* After a failure, marks each call that was shown to begin and not to end. */
 void bs_print_open_calls(struct bs_layout *layout);
 

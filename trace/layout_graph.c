@@ -235,14 +235,23 @@ void bs_forget_open_calls(unsigned int cpu)
 			forget_open_calls(&threads[i]);
 }
 
+static struct shown_thread *thread_of(const struct bs_event *event)
+{
+	/* Every CPU has its own thread 0. */
+	return &threads[(event->context.pid ?: ~event->cpu) % CACHED_THREADS];
+}
+
+void bs_charge_event(struct bs_layout *layout, const struct bs_event *event)
+{
+	thread_of(event)->spent += bs_event_cost(layout, event);
+}
+
 /* A record's cost is taken to follow its time stamp. */
 static void print_entry_or_exit(struct bs_layout *layout,
 				const struct bs_event *event,
 				const struct bs_event *exit)
 {
-	/* Every CPU has its own thread 0. */
-	u32 slot = (event->context.pid ?: ~event->cpu) % CACHED_THREADS;
-	struct shown_thread *thread = &threads[slot];
+	struct shown_thread *thread = thread_of(event);
 	__auto_type call = &thread->open[event->context.depth];
 
 	if (thread->context.pid != event->context.pid)

@@ -54,7 +54,10 @@ static void add_stages(const struct dump *part, const struct dump *next)
 	u64 end = next ? part->end_time : 0;
 
 	if (part != dump->parts.at[0] || !part->stages.count)
-		add_stage(part, part->stages.count ? "(setup)" : "(all)",
+		add_stage(part,
+			  !part->stages.count ? "(all)" :
+			  *part->name	      ? "(setup)" :
+						"(kernel setup)",
 			  part->entry_time,
 			  part->stages.count ? part->stages.at->start :
 					       part->end_time,
@@ -155,6 +158,9 @@ const struct dump *program_of(size_t function)
 
 	if (!dump->parts.count)
 		return dump;
+	EACH(part, dump->parts)
+		if (function == dump->symbols.count && !(*part)->has_names)
+			return *part;
 	return dump->parts.at[min(index, dump->parts.count - 1)];
 }
 

@@ -9,6 +9,7 @@
 const struct arch arch = { .nr_arg_regs = 0 };
 
 struct elf_file {
+	const char *path;
 	struct image image;
 	char build_id[BS_BUILD_ID_SIZE];
 	bool used;
@@ -18,7 +19,13 @@ static ARRAY(struct elf_file) files;
 
 void add_elf(const char *path)
 {
-	struct elf_file *file = APPEND(files);
+	APPEND(files)->path = path;
+}
+
+/* Not until there is a dump, as "run" may build the file anew. */
+static void open_elf(struct elf_file *file)
+{
+	const char *path = file->path;
 	struct image *image = &file->image;
 	u64 start, size;
 	const u8 *note;
@@ -60,6 +67,8 @@ static void take_tables(struct image *image)
 void name_from_elf(void)
 {
 	EACH(file, files) {
+		if (!*file->build_id)
+			open_elf(file);
 		if (strcmp(file->build_id, dump->build_id) != 0)
 			continue;
 		file->used = true;

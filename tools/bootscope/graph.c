@@ -133,19 +133,26 @@ static void on_enter(struct call *call, struct call *parent)
 	call->mark[SHOWN] = wanted && !call->mark[CUT];
 	if (call->mark[SHOWN] && call->entered)
 		bs_print_event(&dump->layout, entry_event, exit_event);
+	else if (call->entered)
+		bs_charge_event(&dump->layout, entry_event);
+	if (!call->mark[SHOWN] && exit_event)
+		bs_charge_event(&dump->layout, exit_event);
 	inside[call->cpu] = call->mark[SHOWN];
 }
 
 static void on_leave(struct call *call, struct call *parent)
 {
 	const struct bs_event *event = entry_event;
-
 	/* A leaf was printed whole, and a call that lost its exit has none to print. */
-	if (call->mark[SHOWN] && event && event->type == BS_EVENT_EXIT &&
-	    event->ip == call->ip && event->time == call->end &&
-	    call->depth == event->context.depth &&
+	bool ends_here = event && event->type == BS_EVENT_EXIT &&
+			 event->ip == call->ip && event->time == call->end &&
+			 call->depth == event->context.depth;
+
+	if (ends_here && call->mark[SHOWN] &&
 	    call->ns >= options.min_duration * 1000)
 		bs_print_event(&dump->layout, event, NULL);
+	else if (ends_here)
+		bs_charge_event(&dump->layout, event);
 	inside[call->cpu] = parent && parent->mark[SHOWN];
 }
 

@@ -95,7 +95,7 @@ const char *time_text(u64 ns)
 	char *text = scratch();
 
 	if (ns >= NSEC_PER_SEC)
-		sprintf(text, "%.3f s ", ns / 1e9);
+		sprintf(text, "%.3f s", ns / 1e9);
 	else if (ns >= NSEC_PER_MSEC)
 		sprintf(text, "%.3f ms", ns / 1e6);
 	else

@@ -171,7 +171,11 @@ static void show_text(const struct profile *rows)
 			       time_text(rows[i].total_ns));
 		printf(" %9llu  %s", rows[i].calls,
 		       function_label(rows[i].function));
-		printf(dump->parts.count ? ", in %s\n" : "\n",
+		printf(dump->parts.count &&
+				       !strchr(function_label(rows[i].function),
+					       '[') ?
+			       ", in %s\n" :
+			       "\n",
 		       program_name(program_of(rows[i].function)));
 	}
 
