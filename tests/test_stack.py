@@ -72,7 +72,7 @@ def test_every_frame_of_a_stock_boot(machine, app):
 @pytest.mark.parametrize("graph", ["", "ftrace=function_graph trace_dump=off"])
 def test_each_size_is_charged_to_its_own_function(machine, graph, level):
     run = machine.boot(f"stacktrace_filter=k_* {graph}", app="stack",
-               APP_CFLAGS=level)
+                       APP_CFLAGS=level)
     assert check_table(machine, run.out)[:11] == [
         "k_bottom", "k_variadic", "k_small", "k_large", "k_medium", "k_init",
         *BOOT]
@@ -81,7 +81,7 @@ def test_each_size_is_charged_to_its_own_function(machine, graph, level):
 @pytest.mark.parametrize("graph", ["", "ftrace=function_graph trace_dump=off"])
 def test_the_walk_crosses_an_interrupt(machine, graph):
     run = machine.boot(f"stacktrace_filter=k_* scene=is {graph}",
-               app="stack", ICOUNT=1)
+                       app="stack", ICOUNT=1)
     names = check_table(machine, run.out)
     entry = names.index("k_spin") - 1
     assert names[:4] == ["k_bottom", "k_handler", "on_timer", "irq_dispatch"]

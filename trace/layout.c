@@ -112,6 +112,16 @@ void bs_print_message(struct bs_out *out, const struct bs_event *event)
 	bs_print_recorded(&line.out, format, event->words, event->nr_words);
 }
 
+void bs_print_stack_event(struct bs_out *out, const struct bs_event *event,
+			  const char *separator)
+{
+	bs_printf(out, "<stack trace>");
+	for (u32 i = 0; i < event->nr_words; i++) {
+		bs_printf(out, "%s => ", separator);
+		bs_print_name(out, bs_address(event->words[i]) - 1);
+	}
+}
+
 static void print_flat_event(struct bs_layout *layout,
 			     const struct bs_event *event)
 {
@@ -123,11 +133,7 @@ static void print_flat_event(struct bs_layout *layout,
 	bs_printf(out, ": ");
 
 	if (event->type == BS_EVENT_STACK) {
-		bs_printf(out, "<stack trace>");
-		for (u32 i = 0; i < event->nr_words; i++) {
-			bs_printf(out, "\n => ");
-			bs_print_name(out, bs_address(event->words[i]) - 1);
-		}
+		bs_print_stack_event(out, event, "\n");
 	} else if (event->type == BS_EVENT_CALL) {
 		bs_print_name(out, bs_address(event->ip));
 		bs_printf(out, " <-");

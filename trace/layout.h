@@ -51,5 +51,7 @@ void bs_print_graph_event(struct bs_layout *layout,
 void bs_forget_open_calls(unsigned int cpu);
 void bs_print_timestamp(struct bs_layout *layout, u64 time);
 void bs_print_message(struct bs_out *out, const struct bs_event *event);
+void bs_print_stack_event(struct bs_out *out, const struct bs_event *event,
+			  const char *separator);
 
 #endif

@@ -298,11 +298,7 @@ static void print_comment(struct bs_layout *layout,
 	begin_line(layout, event, "");
 	bs_printf(out, "/* ");
 	if (event->type == BS_EVENT_STACK) {
-		bs_printf(out, "<stack trace>");
-		for (u32 i = 0; i < event->nr_words; i++) {
-			bs_printf(out, " => ");
-			bs_print_name(out, bs_address(event->words[i]) - 1);
-		}
+		bs_print_stack_event(out, event, "");
 	} else {
 		if (event->named)
 			bs_printf(out, "%s: ", event->origin);

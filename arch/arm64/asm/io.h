@@ -2,25 +2,9 @@
 #ifndef ASM_IO_H
 #define ASM_IO_H
 
-#include <trace/base.h>
+#define IO_AFTER_READ "dmb oshld"
+#define IO_BEFORE_WRITE "dmb osh"
 
-#define DEFINE_IO(bits)                                                    \
-	static __always_inline u##bits ioread##bits(unsigned long address) \
-	{                                                                  \
-		u##bits value = *(volatile u##bits *)address;              \
-                                                                           \
-		__asm__ volatile("dmb oshld" ::: "memory");                \
-		return value;                                              \
-	}                                                                  \
-	static __always_inline void iowrite##bits(u##bits value,           \
-						  unsigned long address)   \
-	{                                                                  \
-		__asm__ volatile("dmb osh" ::: "memory");                  \
-		*(volatile u##bits *)address = value;                      \
-	}
-
-DEFINE_IO(8)
-DEFINE_IO(16)
-DEFINE_IO(32)
+#include <arch/common/mmio.h>
 
 #endif

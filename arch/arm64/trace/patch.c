@@ -25,13 +25,7 @@ static void write_insn(unsigned long address, u32 insn)
 
 void bs_patch_site(unsigned int index, unsigned long site, unsigned int hook)
 {
-	static const char *const trampolines[] = {
-		[BS_HOOK_FUNCTION] = bs_function_trampoline,
-		[BS_HOOK_GRAPH] = bs_graph_trampoline,
-		[BS_HOOK_STACK] = bs_stack_trampoline,
-		[BS_HOOK_GENERAL] = bs_general_trampoline,
-	};
-	unsigned long call = site + 4, to = (unsigned long)trampolines[hook];
+	unsigned long call = site + 4, to = bs_trampoline(hook);
 
 	write_insn(call, to ? branch(INSN_BL, call, to) : INSN_NOP);
 }

@@ -2,8 +2,8 @@
 #ifndef ARCH_TRACE_TRAMPOLINES_H
 #define ARCH_TRACE_TRAMPOLINES_H
 
-extern const char bs_function_trampoline[], bs_graph_trampoline[];
-extern const char bs_stack_trampoline[], bs_general_trampoline[];
+#include <arch/common/trampolines.h>
+
 extern const char bs_resume[], bs_return[];
 
 #endif

@@ -27,16 +27,10 @@ static void write_insn(unsigned long address, u32 insn)
 /* Where a stub's branch at @from has to go to get to @hook's trampoline. */
 static unsigned long stub_target(unsigned long from, unsigned int hook)
 {
-	static const char *const trampolines[] = {
-		[BS_HOOK_FUNCTION] = bs_function_trampoline,
-		[BS_HOOK_GRAPH] = bs_graph_trampoline,
-		[BS_HOOK_STACK] = bs_stack_trampoline,
-		[BS_HOOK_GENERAL] = bs_general_trampoline,
-	};
 	unsigned long veneers = (unsigned long)bs_init_veneers;
 
-	if (bs_branch_reaches(from, (unsigned long)trampolines[hook]))
-		return (unsigned long)trampolines[hook];
+	if (bs_branch_reaches(from, bs_trampoline(hook)))
+		return bs_trampoline(hook);
 	if (from < veneers)
 		veneers = (unsigned long)bs_text_veneers;
 	return veneers + (hook - BS_HOOK_FUNCTION) * (long)BS_VENEER_SIZE;

@@ -34,13 +34,7 @@ static void write_insn(unsigned long address, struct insn insn)
 
 void bs_patch_site(unsigned int index, unsigned long site, unsigned int hook)
 {
-	static const char *const trampolines[] = {
-		[BS_HOOK_FUNCTION] = bs_function_trampoline,
-		[BS_HOOK_GRAPH] = bs_graph_trampoline,
-		[BS_HOOK_STACK] = bs_stack_trampoline,
-		[BS_HOOK_GENERAL] = bs_general_trampoline,
-	};
-	unsigned long to = (unsigned long)trampolines[hook];
+	unsigned long to = bs_trampoline(hook);
 
 	write_insn(site, to ? branch(OPCODE_CALL, site, to) : nop_insn);
 }
