@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # Which packages each goal needs, and a clear word when one is missing.
 
-.PHONY: deps need-host $(ARCHES:%=need-cc-%) $(ARCHES:%=need-qemu-%)
+.PHONY: deps $(ARCHES:%=need-cc-%) $(ARCHES:%=need-qemu-%)
 
 host_machine := $(shell uname -m)
 native = $(filter $(host_machine)-%,$($(1)_triple))
@@ -58,10 +58,13 @@ built_arches = $(or $(ARCH),$(if $(after_deps),$(ARCHES),\
 need = @$(1) >/dev/null 2>&1 || { echo "$(2) is missing: install $(strip $(3)),\
 	or run \"make deps$(goals:%= %)\"" >&2; exit 1; }
 
-need-host: | $(after_deps)
+host_checked := $(O)/host/checked
+
+$(host_checked): | $(after_deps)
 	$(call need,command -v $(HOSTCC),$(HOSTCC),gcc)
 	$(call need,$(HOSTCC) -E -include elfutils/version.h -include dwarf.h -xc /dev/null,libdw,libdw-dev)
 	$(call need,$(HOSTCC) -E -include zlib.h -xc /dev/null,zlib,zlib1g-dev)
+	@mkdir -p $(@D) && touch $@
 
 $(ARCHES:%=need-cc-%): need-cc-%: | $(after_deps)
 	$(call need,command -v $($*_CROSS)gcc,$($*_CROSS)gcc,$(call compiler_package,$*))

@@ -23,7 +23,7 @@ tools: $(O)/bootscope $(supervise) $(ARCHES:%=$(O)/host/mktables-%)
 $(O)/host/flags: FORCE
 	$(call remember,$(HOSTCC) $(host_cflags))
 
-$(host_objects): $(O)/host/%.o: %.c $(O)/host/flags | need-host
+$(host_objects): $(O)/host/%.o: %.c $(O)/host/flags | $(host_checked)
 	$(call say,HOSTCC,$<)
 	@mkdir -p $(@D)
 	$(Q)$(HOSTCC) $(host_cflags) -MMD -MP -c $< -o $@

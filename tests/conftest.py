@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 """A test that takes `machine` runs on all four, or on those of `only`."""
+import fcntl
 import os
 from pathlib import Path
 
@@ -35,7 +36,10 @@ def machine(request, builds, bootscope):
 
 @pytest.fixture(scope="session")
 def bootscope(builds):
-    return Tool(builds / f"tool-{os.environ.get('PYTEST_XDIST_WORKER')}")
+    builds.mkdir(parents=True, exist_ok=True)
+    with open(builds / "tool.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        return Tool(builds / "tool")
 
 
 @pytest.fixture

@@ -2,6 +2,8 @@
 """pr_debug() sites, their tables, and the queries that turn them on."""
 import re
 
+import pytest
+
 from graph import Graph
 from harness import APPS
 
@@ -112,6 +114,7 @@ def table_bytes(machine):
             at["bs_types"] - at["bs_jumps"])
 
 
+@pytest.mark.only("arm64")  # its rows are 32-bit words on every machine
 def test_table_size_on_a_large_tree(machine, app):
     functions, sites, files = 4222, 8920, 40
     sources = {f"file{n:02}": "" for n in range(files)}

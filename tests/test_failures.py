@@ -2,6 +2,7 @@
 """Boots that do not finish."""
 import json
 import os
+import random
 import re
 import signal
 import subprocess
@@ -226,7 +227,7 @@ def test_a_raw_image_reads_as_the_guests_own_dump(machine, bootscope,
     lines = bootscope("graph", image).out.splitlines()
     assert "memory was saved" in lines[2] and len(lines) > 100
     calls = [line for line in lines if "|" in line and "still" not in line]
-    assert calls == [line for line in text.splitlines() if "|" in line]
+    assert calls == re.findall(r"(?m)^(?:#| \d\)).*\|.*", text)
     assert bootscope("graph", tmp_path / "least").out.splitlines() == lines
     bootscope("report", image).find(r"Deepest stack\n.*\(\d+ entries\)")
 
@@ -236,7 +237,7 @@ def test_a_raw_image_reads_as_the_guests_own_dump(machine, bootscope,
         "cut": (memory[:anchor + 4096], "too small a part|not in the image"),
         "damaged": (memory[:anchor + 40] + b"?" + memory[anchor + 41:],
                     "description of its rings is damaged"),
-        "cold": (os.urandom(1 << 20), "no tracer had started"),
+        "cold": (random.Random(1).randbytes(1 << 20), "no tracer had started"),
     }.items():
         (tmp_path / name).write_bytes(content)
         run = subprocess.run([bootscope.path, "graph", tmp_path / name],

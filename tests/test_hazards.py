@@ -130,11 +130,12 @@ def test_a_full_ring_counts_function_records(machine):
 @pytest.mark.parametrize("tracer", [
     "ftrace=function_graph", "ftrace=function", "stacktrace_filter=s_*",
     "ftrace=function_graph stacktrace_filter=s_* steps=14"])
-def test_an_interrupt_at_each_instruction(machine, tracer):
-    run = machine.boot(f"{tracer} ftrace_filter=s_*", app="irq_sweep",
-                       ICOUNT=1)
+def test_an_interrupt_at_each_instruction(machine, bootscope, tracer):
+    run = machine.boot(f"{tracer} ftrace_filter=s_* trace_dump=packed",
+                       app="irq_sweep", ICOUNT=1)
     trials, calls = map(int, run.find(
         r"(\d+) trials, (\d+) calls, 0 wrong").groups())
+    run = bootscope("graph", log=run.out)
     hits = re.findall(r"at (0x\w+) Call Trace:(.*)", run.out)
 
     symbols = machine.symbols()

@@ -505,7 +505,7 @@ def test_a_failure_is_reported_with_its_callers(machine, firmware):
     run = firmware.read("failure", "why", status=0)
     run.find("the flash is on fire")
     run.find("doomed")
-    assert len(run.lines(r"fail_deep\+0x")) == 3
+    run.find(r"Backtrace\n  fail_deep\+0x.*\n  \.\.\. 2 more frames")
 
 
 @built("moving")

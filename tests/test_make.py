@@ -34,8 +34,8 @@ def test_changing_or_dropping_app_relinks(machine, app):
 
 @pytest.mark.only("ppc64")
 def test_boot_boots_once(machine):
-    for run in (make("qemu-ppc64", "boot", O=machine.build),
-                make("boot", ARCH="ppc64", O=machine.build)):
+    for run in (make("qemu-ppc64", "boot", **machine.variables()),
+                make("boot", ARCH="ppc64", **machine.variables())):
         assert run.status == 0 and len(run.lines("Power down")) == 1
 
 
@@ -52,7 +52,7 @@ def test_boot_boots_once(machine):
     ({"DISK": "/absent"}, "DISK=/absent: no such file"),
 ])
 def test_a_mistake_is_named(machine, variables, message):
-    run = make("qemu-riscv", O=machine.build, **variables)
+    run = make("qemu-riscv", **machine.variables(**variables))
     assert run.status and message in run.err and not run.out
 
 
@@ -65,7 +65,7 @@ def test_deps_installs_only_what_is_missing_and_needed(machine, tmp_path):
     for name, body in stand_ins.items():
         (tmp_path / name).write_text(f"#!/bin/sh\n{body}\n")
         (tmp_path / name).chmod(0o755)
-    run = make("-j4", "deps", "qemu-arm64", O=machine.build,
+    run = make("-j4", "deps", "qemu-arm64", **machine.variables(),
                QEMU_FLAGS=f"$$(grep -q install {tmp_path}/log || echo -early)",
                env={**ENV, "PATH": f"{tmp_path}:{ENV['PATH']}"})
     assert run.status == 0 and run.out.startswith("[")

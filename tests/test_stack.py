@@ -118,7 +118,8 @@ def test_the_files(machine):
         echo msleep wait_for > stack_trace_filter; echo 0 > stack_max_size
         sleep 0.001; echo 0 > /proc/sys/kernel/stack_tracer_enabled
         echo @d; cat stack_trace
-        echo 0 > stack_max_size; sleep 0.001; echo @e; cat stack_max_size""")
+        echo 0 > stack_max_size; sleep 0.001; echo @e; cat stack_max_size""",
+                        ICOUNT=1)
     assert run.section("a") == run.section("e") == "0\n"
     _, depth, _, name = ROW.search(run.section("b")).groups()
     assert (name, f"{depth}\n") == ("kfree", run.section("c"))

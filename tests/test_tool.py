@@ -200,7 +200,7 @@ def test_an_installed_copy_needs_no_checkout():
         shutil.copytree(ROOT, top / "tree", ignore=shutil.ignore_patterns(
             "build", ".git", "tests"))
         built = make("-C", str(top / "tree"), "install", "deb", PREFIX="/opt",
-                     DESTDIR=top / "installed", KCFLAGS="-O0")
+                     DESTDIR=top / "installed", KCFLAGS="-O0 -g1")
         assert built.status == 0, built.err
         (package,) = (top / "tree/build").glob("bootscope_*.deb")
         subprocess.run(["dpkg-deb", "-x", package, top / "deb"], check=True)

@@ -14,13 +14,13 @@
 #define hot_inline __always_inline
 #endif
 
-static hot_inline u8 next_byte(struct bs_coder *c)
+static __always_inline u8 next_byte(struct bs_coder *c)
 {
 	c->overrun |= c->in == c->end;
 	return c->overrun ? 0 : *c->in++;
 }
 
-static hot_inline bool code_bit(struct bs_coder *c, s16 *odds, bool bit)
+static __always_inline bool code_bit(struct bs_coder *c, s16 *odds, bool bit)
 {
 	u32 middle = c->low + ((c->high - c->low) >> 12) * (u32)(*odds + HALF);
 
@@ -42,6 +42,11 @@ static hot_inline bool code_bit(struct bs_coder *c, s16 *odds, bool bit)
 		c->high = c->high << 8 | 0xff;
 	}
 	return bit;
+}
+
+static hot_inline bool code_flag(struct bs_coder *c, s16 *odds, bool bit)
+{
+	return code_bit(c, odds, bit);
 }
 
 /* The high bit first, each with odds of its own for the bits above it. */
@@ -73,7 +78,7 @@ static u64 code_number(struct bs_coder *c, struct bs_number_model *model,
 		 code_tree(c, model->top[min(length, 32U)], top, value >> rest);
 	while (rest--)
 		result = result << 1 |
-			 code_bit(c, &(s16){ 0 }, value >> rest & 1);
+			 code_flag(c, &(s16){ 0 }, value >> rest & 1);
 	return result;
 }
 
@@ -82,7 +87,7 @@ static hot_inline u64 code_guessed(struct bs_coder *c,
 				   struct bs_number_model *model, u64 *guess,
 				   u64 value)
 {
-	if (!code_bit(c, &model->same, value == *guess))
+	if (!code_flag(c, &model->same, value == *guess))
 		*guess = code_number(c, model, value);
 	return *guess;
 }
@@ -207,7 +212,7 @@ static void code_text(struct bs_coder *c, u32 *word, u32 *last)
 
 	for (int i = 0; i < 4; i++)
 		known |= (u32)bytes[i] << 8 * i;
-	if (!code_bit(c, &c->models.same_text, known == *last)) {
+	if (!code_flag(c, &c->models.same_text, known == *last)) {
 		*last = 0;
 		for (int i = 0; i < 4; i++)
 			*last |= code_tree(c, c->models.bytes, 8, bytes[i])
@@ -248,7 +253,7 @@ static size_t code_long(struct bs_coder *c, u32 *record, size_t room)
 	for (size_t i = 0; i < words; i++) {
 		u32 *last = &m->last_words[type % 8][i % 16];
 
-		text = code_bit(c, &m->is_text[text], is_text[i]);
+		text = code_flag(c, &m->is_text[text], is_text[i]);
 		if (text) {
 			code_text(c, &payload[i], last);
 			continue;

@@ -150,14 +150,26 @@ static int __init set_module_dyndbg(char *value)
 }
 early_setup("*.dyndbg", set_module_dyndbg);
 
+/* Recording pauses, or other CPUs would overwrite the boot while it is being sent. */
+static void dump(void)
+{
+	bool was_recording = bs_is_recording();
+
+	bs_set_recording(false);
+	if (trace_dump == DUMP_PACKED)
+		bs_dump_packed(&console_out, &boot_record);
+	else
+		bs_dump_text(&console_out);
+	bs_set_recording(was_recording);
+}
+
 void tracing_report(void)
 {
 	log_end_line();
-	if (trace_dump == DUMP_PACKED)
-		bs_dump_packed(&console_out, &boot_record);
-	else if (trace_dump == DUMP_TEXT &&
-		 (bs_has_records() || strcmp(bs_tracer_name(), "nop") != 0))
-		bs_dump_text(&console_out);
+	if (trace_dump == DUMP_PACKED ||
+	    (trace_dump == DUMP_TEXT &&
+	     (strcmp(bs_tracer_name(), "nop") != 0 || bs_has_records())))
+		dump();
 	if (bs_stack_tracer_on())
 		show_stack_report(&console_out);
 	show_boot_levels(&console_out);

@@ -86,7 +86,7 @@ static void take_line(struct reader *r, const char *body, size_t size)
 
 static void check_body(struct reader *r, const char *body, size_t size)
 {
-	r->saw_marker = true;
+	r->saw_marker |= size >= FRAME_SIZE / 2;
 	if (size < FRAME_SIZE || (crc32(0, (const Bytef *)body, size - 4) &
 				  0xffffff) != number(body + size - 4, 4))
 		return;
