@@ -58,7 +58,8 @@ refuse = { echo $(1) >&2; exit 1; }
 prebuilt := $(if $(APP)$(APP_CFLAGS)$(PPC64_OOL_RESERVE),,$(INSTALLED))
 image_folder := $(or $(prebuilt),$(O))
 runner := $(if $(INSTALLED),$(INSTALLED)/supervise,$(supervise))
-tool := $(if $(INSTALLED),$(INSTALLED)/../../bin,$(O))/bootscope
+# "bootscope run" names itself in BOOT_TOOL, as its path may have a space.
+tool := $(if $(BOOT_TOOL),,$(if $(INSTALLED),$(INSTALLED)/../../bin,$(O))/bootscope)
 # The tool's command for the memory of a guest that has timed out.
 after_timeout := last
 image = $(image_folder)/$*/$($*_image)
@@ -75,7 +76,7 @@ $(ARCHES:%=qemu-%): qemu-%: $(runner) $(tool)
 	@[ -z "$$BOOT_DISK" ] || [ -r "$$BOOT_DISK" ] || $(call refuse,"DISK=$$BOOT_DISK: no such file")
 	$(if $(gdb),@echo "Waiting for: gdb-multiarch $(abspath $(image_folder))/$*/kernel.elf -ex 'target remote $(socket)'" >&2)
 	$(Q)$(call $*_prepare_$(firmware),$(image),$(O)/$*)
-	$(Q)BOOT_SOCKET=$(socket) exec $(runner) $(TIMEOUT) $(tool) $(after_timeout) $($*_qemu) $($*_machine) $(qemu_flags) \
+	$(Q)BOOT_SOCKET=$(socket) exec $(runner) $(TIMEOUT) "$${BOOT_TOOL:-$(tool)}" $(after_timeout) $($*_qemu) $($*_machine) $(qemu_flags) \
 		$(call $*_boot_$(firmware),$(image),$(O)/$*) $(QEMU_FLAGS) \
 		$(if $(interactive),,</dev/null)
 

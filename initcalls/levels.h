@@ -24,6 +24,8 @@
 /* clang-format on */
 
 #define THREAD_STACK_SIZE 65536
+/* More than a switch, or an interrupt until the tracer knows of it, takes. */
+#define STACK_PROBE 768
 #define STACK_GUARD_SIZE 65536
 /* Initcalls run on this stack, and are the likeliest to have a huge array. */
 #define BOOT_GUARD_SIZE 0x100000

@@ -79,7 +79,8 @@ void arch_relax(void);
  * Traps reach these masked, through untraced code whose CFI leaves the return
  * address undefined. An interrupt runs on the interrupted stack. A thread may move
  * to another CPU in it, so the per-CPU register is not restored afterwards. An
- * exception runs on the fault stack, and never returns.
+ * exception runs on the fault stack, and never returns. If there is no room for an
+ * interrupt, the exception is reported at the place that was interrupted.
  */
 void handle_interrupt(struct bs_context *context);
 void __noreturn __printf(2, 3)

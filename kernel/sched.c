@@ -4,6 +4,7 @@
  * released by the thread switched to, so no CPU picks a thread that is still
  * on its way out of another.
  */
+#include <initcalls/levels.h>
 #include <kernel/arch.h>
 #include <kernel/lock.h>
 #include <kernel/mm.h>
@@ -141,6 +142,8 @@ static outlives_canary void switch_thread(void)
 		dead = prev;
 		bs_exit_thread();
 	}
+	/* An overflow has to show while this is still the current thread. */
+	(void)READ_ONCE(((char *)__builtin_frame_address(0))[-STACK_PROBE]);
 	see_new_guards(cpu);
 	bs_switch(&next->trace);
 	arch_switch(&prev->sp, next->sp);

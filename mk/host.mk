@@ -2,8 +2,9 @@
 # Programs that run on the build machine.
 
 HOSTCC ?= gcc
+# O is kept as it is spelt, since another spelling rebuilds everything.
 host_defines := -DVERSION='"$(VERSION)"' -DSOURCE_TREE='"$(CURDIR)"' \
-	-DBUILD_FOLDER='"$(abspath $(O))"'
+	-DBUILD_FOLDER='"$(O)"'
 host_cflags := -std=gnu11 -D_GNU_SOURCE -O2 -g -I. -Iinclude $(warnings) -Wno-missing-field-initializers \
 	-Wno-format-zero-length $(host_defines)
 

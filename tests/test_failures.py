@@ -77,8 +77,10 @@ def test_a_smashed_canary_names_its_function(machine):
     ("overflow", "", "init-1", "go_wrong"),
     ("overflow", GRAPH + " trace_buf_size=8K", "init-1", "go_wrong"),
     ("leap", "", "init-1", "leap"),
+    ("full", "", "init-1", "fill_stack"),
+    ("full_sleep", "", "init-1", "fill_stack"),
     ("thread_overflow", "", "deep-2", "recurse_in_thread"),
-], ids=["plain", "traced", "one_frame", "thread"])
+], ids=["plain", "traced", "one_frame", "interrupt", "switch", "thread"])
 def test_a_stack_overflow_is_called_one(machine, fault, cmdline, thread,
                                         outer):
     run = fail(machine, fault, cmdline, SMP=2)
@@ -276,7 +278,8 @@ def test_a_reboot_is_traced_and_no_failure(machine, bootscope):
 
 
 def test_without_trace_persist_nothing_is_kept(machine):
-    run = fail(machine, "reset")
+    run = fail(machine, "reset", QEMU_FLAGS="-no-reboot" * (
+        machine.arch in ("x86", "riscv")))
     assert not previous_boot(run.out) and "trace_persist" in run.err
 
 
@@ -304,6 +307,21 @@ def test_bad_memory_is_never_decoded(machine, tmp_path, damage, outcome):
     for trace in previous_boot(text):
         graph = Graph(trace)
         assert 400 < graph.lost <= 512 and graph.calls
+
+
+@pytest.mark.only("arm64")
+@pytest.mark.parametrize("place, damage, outcome", [
+    # The site of the message that go_wrong() has just recorded.
+    ("printk", "cpus[0].trace.head[-2] ^= 1 << 28", "1 damaged pages"),
+    ("bs_cost_probe", "$unused = 0", "about to go wrong"),
+], ids=["site", "while_measuring"])
+def test_a_reset_at_an_awkward_moment(machine, tmp_path, place, damage,
+                                      outcome):
+    text = under_gdb(machine, tmp_path, f"{GRAPH} trace_persist fault=abc "
+                     "ftrace_filter=go_wrong", "thbreak go_wrong", "continue",
+                     f"hbreak {place}", "continue", f"set var {damage}",
+                     "monitor system_reset", fails=True)
+    assert outcome in previous_boot(text)[0] and "Kernel panic" not in text
 
 
 @pytest.mark.only("arm64")

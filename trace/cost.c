@@ -90,6 +90,7 @@ BS_NOTRACE void bs_measure_costs(u64 costs[BS_NR_COSTS])
 	bs_state.active_sets &= BIT(BS_SET_STACK_FILTER);
 	bs_state.options |= BIT(BS_OPT_OVERWRITE);
 	bs_site_states[site].sets = 0;
+	bs_publish_settings();
 
 	bs_init_thread(&scratch.thread, 0, "", (void *)thread->stack_start,
 		       thread->stack_end - thread->stack_start);

@@ -5,6 +5,8 @@
  */
 #include <trace/tracer.h>
 
+extern const char bs_image_end[];
+
 static enum bs_recovery check_settings(void)
 {
 	const struct bs_anchor *anchor = &bs_state.anchor;
@@ -31,6 +33,50 @@ static enum bs_recovery check_settings(void)
 	return BS_RECOVERED;
 }
 
+static bool is_in_image(const void *address)
+{
+	return (const char *)address >= bs_image_start &&
+	       (const char *)address <
+		       bs_image_end - sizeof(struct bs_message_site);
+}
+
+static bool is_patch_site(u32 ip)
+{
+	u32 offset = ip - BS_IP_OFFSET - bs_state.base;
+	long site = bs_search(bs_sites, bs_nr_sites, sizeof(u32), offset);
+
+	return site >= 0 && bs_sites[site] == offset;
+}
+
+/* A page that was still open has no checksum to vouch for its addresses. */
+static bool is_possible(const struct bs_event *event)
+{
+	const struct bs_message_site *site = bs_message_site(event->ip);
+
+	if (event->type == BS_EVENT_STACK)
+		return true;
+	if (event->type != BS_EVENT_MESSAGE && event->type != BS_EVENT_TEXT)
+		return bs_state.only_cpu || is_patch_site(event->ip);
+	return is_in_image(site) && !((unsigned long)site % sizeof(long)) &&
+	       is_in_image(site->origin) &&
+	       (is_in_image(site->format) ||
+		(event->type == BS_EVENT_TEXT && !site->format));
+}
+
+/* Returns the time of its last record, or 0 if any cannot be true. */
+static u64 check_events(struct bs_cursor *cursor, const struct bs_page *page)
+{
+	u64 time = 0;
+
+	bs_decode_start(&cursor->decoder, page->data, page->words);
+	while (bs_decode_next(&cursor->decoder, &cursor->next) > 0) {
+		if (!is_possible(&cursor->next))
+			return 0;
+		time = cursor->next.time;
+	}
+	return time;
+}
+
 /* Closes the ring, and empties each page that fails. Returns how many did. */
 static unsigned int check_ring(struct bs_cpu *cpu, u64 *last_time)
 {
@@ -46,7 +92,10 @@ static unsigned int check_ring(struct bs_cpu *cpu, u64 *last_time)
 		long records = bs_check_page(decoder, page, seq,
 					     page == ring->open ? &words : NULL,
 					     true);
+		u64 time = records > 0 ? check_events(&cpu->cursor, page) : 0;
 
+		if (records > 0 && !time)
+			records = -1;
 		if (page == ring->open && records > 0 &&
 		    page->records_before != ring->written &&
 		    page->records_before + records != ring->written)
@@ -60,9 +109,7 @@ static unsigned int check_ring(struct bs_cpu *cpu, u64 *last_time)
 			continue;
 		}
 		ordinal = page->records_before + records;
-		bs_decode_start(decoder, page->data, page->words);
-		while (bs_decode_next(decoder, &cpu->cursor.next) > 0)
-			*last_time = max(*last_time, cpu->cursor.next.time);
+		*last_time = max(*last_time, time);
 	}
 	/* Beyond a whole ring's worth, the count is itself damaged. */
 	if (ring->written - ordinal > ring->nr_pages * (BS_PAGE_SIZE / 8ULL))
@@ -96,6 +143,7 @@ enum bs_recovery bs_recover(struct bs_thread *thread)
 	/* Should the dump go wrong, the boot after this one does not try again. */
 	bs_state.persists = false;
 	bs_state.recording = false;
+	bs_state.distrusts_messages = false;
 	bs_state.dump_start = 0;
 	bs_state.gate = 0;
 	bs_state.stack_tracer = false;

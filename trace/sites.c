@@ -43,6 +43,7 @@ void bs_patch_sites(void)
 	if (!bs_state.started || !(any_wanted || any_patched))
 		return;
 	any_patched = any_wanted;
+	bs_publish_settings();
 
 	for (u32 i = 0; i < bs_nr_sites; i++) {
 		struct bs_site_state *state = &bs_site_states[i];

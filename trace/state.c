@@ -18,7 +18,7 @@ unsigned long bs_freeze(void)
 	return flags;
 }
 
-static void publish_settings(void)
+void bs_publish_settings(void)
 {
 	bs_state.epoch = bs_state.clock == BS_CLOCK_UPTIME ?
 				 bs_state.init_time :
@@ -32,7 +32,7 @@ static void publish_settings(void)
 
 void bs_thaw(unsigned long flags)
 {
-	publish_settings();
+	bs_publish_settings();
 	bs_sync_core();
 	bs_port_resume_others();
 	bs_release(flags);
@@ -97,5 +97,5 @@ void bs_add_cpu(struct bs_cpu *cpu, struct bs_thread *first_thread)
 	while (*link)
 		link = &(*link)->next;
 	__atomic_store_n(link, cpu, __ATOMIC_RELEASE);
-	publish_settings();
+	bs_publish_settings();
 }

@@ -146,6 +146,8 @@ static __always_inline unsigned long bs_frame_sp(const struct bs_frame *frame)
 /* state.c: between these two, nothing else runs and no context is open. */
 unsigned long bs_freeze(void);
 void bs_thaw(unsigned long flags);
+/* bs_thaw() does this. So must whatever takes long after a change, lest a reset come. */
+void bs_publish_settings(void);
 void bs_init_state(const struct bs_mode *mode);
 extern const char bs_tracer_names[BS_HOOK_GRAPH + 1][BS_NAME_SIZE];
 void bs_choose_tracer(unsigned int hook);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Traps and the switch between threads. */
 #include <asm/cpu.h>
+#include <initcalls/levels.h>
 #include <trace/linkage.h>
 
 #define VECTOR_IRQ 5
@@ -13,6 +14,14 @@ FUNC(vectors)
 	.irp	vector, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15
 	.balign	128
 	.if	\vector == VECTOR_IRQ
+	/* A fault here overwrites ELR, so handle_fault() finds it in TPIDRRO_EL0. */
+	msr	tpidr_el0, x0
+	mrs	x0, elr_el1
+	msr	tpidrro_el0, x0
+	sub	x0, sp, #STACK_PROBE
+LABEL(interrupt_probe)
+	ldr	x0, [x0]
+	mrs	x0, tpidr_el0
 	stp	x0, x1, [sp, #-TRAP_FRAME_SIZE]!
 	b	trap_entry
 	.else

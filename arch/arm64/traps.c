@@ -64,6 +64,8 @@ notrace void handle_fault(const struct fault_frame *frame)
 		.registers = frame->x,
 	};
 
+	if (frame->pc == (unsigned long)interrupt_probe)
+		fault.context.pc = read_sysreg(tpidrro_el0);
 	handle_exception(&fault, "%s (ESR %#llx, FAR %#llx)",
 			 exception_name(esr), esr, far);
 }

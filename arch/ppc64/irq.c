@@ -17,6 +17,7 @@
 
 static struct {
 	unsigned int vector; /* of the interrupt being handled */
+	u64 msr; /* that it interrupted */
 	u64 timer_due;
 } state[NR_CPUS];
 
@@ -85,13 +86,15 @@ static void handle_external(void)
 }
 
 /* The decrementer bypasses XICS: only the vector tells the two apart. */
-notrace void irq_note_vector(unsigned int vector)
+notrace void irq_note_trap(unsigned int vector, u64 msr)
 {
 	state[this_cpu()->id].vector = vector;
+	state[this_cpu()->id].msr = msr;
 }
 
 void arch_handle_irq(void)
 {
+	msr_set(state[this_cpu()->id].msr & (MSR_IR | MSR_DR | MSR_RI));
 	if (state[this_cpu()->id].vector == VECTOR_DECREMENTER)
 		handle_decrementer();
 	else

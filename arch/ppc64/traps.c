@@ -72,7 +72,7 @@ static notrace const char *exception_name(unsigned int vector, u64 srr1)
 	}
 }
 
-/* A trap turns translation off. */
+/* A trap turns translation off, so this much cannot fault on a full stack. */
 notrace void handle_trap(struct trap_frame *frame, unsigned int vector)
 {
 	struct bs_context context = {
@@ -83,8 +83,7 @@ notrace void handle_trap(struct trap_frame *frame, unsigned int vector)
 		.scratch = { frame->r[11], frame->ctr },
 	};
 
-	msr_set(frame->msr & (MSR_IR | MSR_DR | MSR_RI));
-	irq_note_vector(vector);
+	irq_note_trap(vector, frame->msr);
 	handle_interrupt(&context);
 }
 

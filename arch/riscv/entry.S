@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Traps and the switch between threads. */
 #include <asm/cpu.h>
+#include <initcalls/levels.h>
 #include <trace/linkage.h>
 
 	/* Applies sd or ld to registers in consecutive words of the stack. */
@@ -19,15 +20,22 @@
 
 	.text
 
-/* sscratch is the end of the fault stack, whose last word serves to free t0. */
+/*
+ * sscratch is the end of the fault stack, whose last word serves to free t0.
+ * The one before keeps an interrupt's pc, which a fault at the probe overwrites.
+ */
 FUNC(trap_entry)
 	.cfi_undefined ra
 	csrrw	sp, sscratch, sp
 	sd	t0, -8(sp)
 	csrr	t0, scause
 	bgez	t0, .Lfault
+	csrr	t0, sepc
+	sd	t0, -16(sp)
 	ld	t0, -8(sp)
 	csrrw	sp, sscratch, sp
+LABEL(interrupt_probe)
+	ld	zero, -STACK_PROBE(sp)
 	addi	sp, sp, -TRAP_FRAME_SIZE
 	trap_registers sd
 	csrr	t0, sepc

@@ -3,7 +3,7 @@
 #include <kernel/arch.h>
 #include <kernel/cpu.h>
 
-enum { PC, RA, SP, T0 = 5, S0 = 8 };
+enum { PC, RA, SP, T0 = 5, S0 = 8, INTERRUPTED_PC = 32 };
 
 _Static_assert(sizeof(struct trap_frame) == TRAP_FRAME_SIZE, "see entry.S");
 
@@ -58,6 +58,8 @@ notrace void handle_fault(const unsigned long *x)
 		.registers = x,
 	};
 
+	if (x[PC] == (unsigned long)interrupt_probe)
+		fault.context.pc = x[INTERRUPTED_PC];
 	handle_exception(&fault, "%s (scause %#lx, stval %#lx)",
 			 exception_name(cause), cause, fault.address);
 }

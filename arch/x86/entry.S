@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Traps and the switch between threads. */
 #include <asm/cpu.h>
+#include <initcalls/levels.h>
 #include <trace/linkage.h>
 
 /* The CPU pushes an error code for exceptions 8, 10-14, 17, 21, 29 and 30. */
@@ -25,6 +26,7 @@ END(exception_stubs)
 /* Interrupts share one entry, since the local APIC knows which it sent. */
 FUNC(interrupt_entry)
 	.cfi_undefined %rip
+	testb	$0, -STACK_PROBE(%rsp)	/* handle_fault() knows this place */
 	push	$0
 	push	$NR_EXCEPTIONS
 	jmp	trap_entry

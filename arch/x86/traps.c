@@ -93,6 +93,12 @@ handle_fault(const struct trap_frame *frame, const struct bs_context *context)
 		handle_exception(&fault, "%s (vector %llu, error code %#llx)",
 				 name, frame->vector, frame->error);
 	__asm__ volatile("mov %%cr2, %0" : "=r"(fault.address));
+	if (frame->rip == (unsigned long)interrupt_entry) {
+		const unsigned long *pushed = (const void *)context->sp;
+
+		fault.context.pc = pushed[0];
+		fault.context.sp = pushed[3];
+	}
 	/* After a call through a bad pointer, let the backtrace find the caller. */
 	if (fault.address == frame->rip) {
 		fault.context.lr = *(const unsigned long *)context->sp;

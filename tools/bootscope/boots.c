@@ -87,10 +87,6 @@ static const char *tag_of(const char *name)
 								  NULL;
 }
 
-static void keep(void *name)
-{
-}
-
 static void add_names(void)
 {
 	for (size_t i = dump->parts.count; i--;) {
@@ -106,7 +102,7 @@ static void add_names(void)
 			tsearch(part->names.at + symbol->name, &later_names,
 				(__compar_fn_t)strcmp);
 	}
-	tdestroy(later_names, keep);
+	free_set(later_names);
 	later_names = NULL;
 }
 
@@ -158,9 +154,7 @@ const struct dump *program_of(size_t function)
 
 	if (!dump->parts.count)
 		return dump;
-	EACH(part, dump->parts)
-		if (function == dump->symbols.count && !(*part)->has_names)
-			return *part;
+
 	return dump->parts.at[min(index, dump->parts.count - 1)];
 }
 
@@ -207,8 +201,11 @@ static void finish_part(struct dump *part, const char *name)
 	report_damage(&part->packed, name);
 	dump = part;
 	name_from_elf();
-	finish_dump();
 	if (!part->has_names)
+		name_by_address();
+	finish_dump();
+	/* An ELF that matches nothing gets a message of its own. */
+	if (!part->has_names && !has_unused_elf())
 		log_warn(name,
 			 "%s's dump has no function names; add --elf FILE",
 			 program_name(part));

@@ -37,6 +37,10 @@ enum { EXIT_GUEST_FAILED = 1, EXIT_UNUSABLE = 2 };
 
 void *resize(void *at, size_t *count, size_t *room, size_t wanted, size_t size);
 
+/* A set of numbers begins as NULL. This adds @key, and says if it was not there. */
+bool is_new(void **set, u64 key);
+void free_set(void *set);
+
 extern struct options {
 	bool json, net, fold, each;
 	bool failed_boot; /* of several, rather than the last */
@@ -146,6 +150,7 @@ extern struct dump *dump;
 /* These build a dump up, in this order; all but the first work on the current one. */
 struct dump *begin_dump(void);
 struct dump *read_items(const struct packed *packed);
+void take_symbol(const struct bs_item *item);
 /* @tag, unless NULL, gives what to tell a name apart by instead of its file, or NULL. */
 void add_tables(const struct bs_image *from, u32 offset,
 		const char *(*tag)(const char *name));
@@ -187,10 +192,25 @@ const char *pack_image(const u8 *bytes, size_t size, FILE *log, bool *is_image);
 /* elf.c */
 void add_elf(const char *path);
 void name_from_elf(void);
+void name_by_address(void);
+bool has_unused_elf(void);
 void refuse_unused_elf(const struct dump *boot);
 
-/* stop.c: for a dump with a failure. */
+/* stop.c */
+
+/* For a dump with a failure. */
 void show_stop(void);
+
+/* The innermost first, with a recursion as one. */
+struct open_calls {
+	struct {
+		size_t function, repeats;
+	} * at;
+	size_t count, room;
+};
+
+void add_open_call(struct open_calls *list, size_t function);
+void put_call(size_t function, size_t repeats);
 
 /* calls.c */
 

@@ -61,7 +61,7 @@ static u32 checked_type(u64 type, u32 slot)
 		       BS_TYPE_ENUM(type));
 }
 
-static void take_symbol(const struct bs_item *item)
+void take_symbol(const struct bs_item *item)
 {
 	const u64 *n = item->numbers;
 	u32 args = min(max(item->nr_numbers, 3U) - 3, (u32)BS_MAX_ARGS);

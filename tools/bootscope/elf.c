@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* --elf: names and types for a dump that has none, read as mktables reads them. */
+/* Names for a dump that has none: from --elf, read as mktables reads them; or addresses. */
 #include <tools/bootscope/bootscope.h>
 #include <tools/mktables/mktables.h>
 
@@ -76,6 +76,55 @@ void name_from_elf(void)
 			take_tables(&file->image);
 		dump->has_names = true;
 	}
+}
+
+static void add_address(u32 ip, void **seen)
+{
+	u32 offset = ip - dump->image.base;
+	char name[24];
+
+	if (!is_new(seen, ip))
+		return;
+	sprintf(name, "%#llx", dump->image.base + offset);
+	take_symbol(&(struct bs_item){ BS_ITEM_SYMBOL,
+				       3,
+				       2,
+				       { offset, 1, BS_KIND_RAW },
+				       { name, "" } });
+}
+
+void name_by_address(void)
+{
+	static struct bs_decoder decoder;
+	static struct bs_coder coder;
+	static struct bs_page page;
+	struct bs_event event;
+	void *seen = NULL;
+
+	for (size_t cpu = 0; cpu < BS_MAX_CPUS; cpu++) {
+		EACH(row, dump->cpus[cpu].backtrace)
+			if (!row->exact)
+				add_address(row->ip, &seen);
+		EACH(block, dump->cpus[cpu].pages) {
+			bs_start_decoding(&coder,
+					  dump->packed.bytes.at + block->start,
+					  block->size);
+			bs_code_page(&coder, &(u32){ 0 }, &page);
+			bs_decode_start(&decoder, page.data, page.words);
+			while (bs_decode_next(&decoder, &event) > 0)
+				if (event.type <= BS_EVENT_EXIT)
+					add_address(event.ip, &seen);
+		}
+	}
+	free_set(seen);
+}
+
+bool has_unused_elf(void)
+{
+	EACH(file, files)
+		if (!file->used)
+			return true;
+	return false;
 }
 
 void refuse_unused_elf(const struct dump *boot)

@@ -41,8 +41,8 @@ static const char help[] =
 	"  bootscope diff old.log new.log --fail-over 5\n"
 	"  bootscope export --format html -o boot.html new.log\n"
 	"\n"
-	"Exit status: 0 done, 1 the guest failed or --fail-over was passed, 2 wrong call\n"
-	"or no usable dump.\n";
+	"Exit status: 0 done, 1 the guest failed or --fail-over's limit was exceeded,\n"
+	"2 wrong call or no usable dump.\n";
 
 /* A 'V' sets make's variable of the same name, and a 'P' one that is a path. */
 static const struct option long_options[] = {

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Small things that every command prints with. */
+#include <search.h>
 #include <stdarg.h>
 #include <unistd.h>
 #include <wchar.h>
@@ -20,6 +21,26 @@ void *resize(void *at, size_t *count, size_t *room, size_t wanted, size_t size)
 		memset((char *)at + *count * size, 0, (wanted - *count) * size);
 	*count = wanted;
 	return at;
+}
+
+static int by_value(const void *a, const void *b)
+{
+	return ORDER(a, b);
+}
+
+static void keep(void *key)
+{
+}
+
+bool is_new(void **seen, u64 key)
+{
+	return !tfind((void *)key, seen, by_value) &&
+	       tsearch((void *)key, seen, by_value);
+}
+
+void free_set(void *set)
+{
+	tdestroy(set, keep);
 }
 
 void log_warn(const char *name, const char *format, ...)

@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* Writes the dump that a guest could not, from what its anchor says of its memory. */
-#include <search.h>
-
 #include <kernel/bytes.h>
 #include <tools/bootscope/memory.h>
 #include <trace/lines.h>
@@ -115,21 +113,6 @@ static void read_ring(struct ring *ring)
 			damaged, (size_t)(ring - rings.at));
 }
 
-static int by_value(const void *a, const void *b)
-{
-	return ORDER(a, b);
-}
-
-static void keep(void *key)
-{
-}
-
-static bool is_new(void **seen, u64 key)
-{
-	return !tfind((void *)key, seen, by_value) &&
-	       tsearch((void *)key, seen, by_value);
-}
-
 static void put_sites(const struct bs_page *page, void **seen)
 {
 	struct bs_event event;
@@ -144,7 +127,7 @@ static void put_sites(const struct bs_page *page, void **seen)
 		    !is_new(seen, event.ip))
 			continue;
 		site = site_at(event.ip);
-		if (GET(site, SITE_ORIGIN))
+		if (*string_at(GET(site, SITE_ORIGIN)))
 			BS_PUT(&lines, BS_ITEM_SITE,
 			       BS_STRINGS(string_at(GET(site, SITE_ORIGIN)),
 					  string_at(GET(site, SITE_FORMAT))),
@@ -214,7 +197,7 @@ static void put_symbols(u32 count)
 		}
 		bs_put_item(&lines, &item);
 	}
-	tdestroy(seen, keep);
+	free_set(seen);
 }
 
 static void put_stages(u64 boot)
@@ -384,7 +367,7 @@ static bool put_dump(const struct found *found, bool is_last)
 		EACH(page, ring->pages)
 			put_sites(page, &seen);
 	}
-	tdestroy(seen, keep);
+	free_set(seen);
 	put_symbols(nr_symbols);
 	put_deepest_stack();
 	if (boot)

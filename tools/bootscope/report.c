@@ -181,6 +181,8 @@ static void show_text(const struct profile *rows)
 
 	if (count || !*dump->name)
 		show_failures();
+	else
+		printf("\n\"bootscope why\" lists the calls that returned errors.\n");
 	heading("Deepest stack");
 	if (dump->stack.count)
 		bs_print_stack(file_out(stdout), &dump->stack);

@@ -85,7 +85,7 @@ static FILE *start_guest(char **parameters, pid_t *pid)
 	add_folders();
 	*APPEND(command) = "boot";
 	*APPEND(command) = text_of("ARCH=%s", options.arch);
-	*APPEND(command) = text_of("tool=%s", realpath("/proc/self/exe", NULL));
+	setenv("BOOT_TOOL", realpath("/proc/self/exe", NULL), true);
 	*APPEND(command) = "after_timeout=pack";
 	EACH(variable, options.variables)
 		*APPEND(command) = *variable;

@@ -18,7 +18,7 @@ struct tail {
 };
 
 static struct tail *calls, messages;
-static ARRAY(size_t)
+static struct open_calls
 	open_calls; /* of the thread that failed, innermost first */
 
 #define EACH_KEPT(kept, tail, most)                                        \
@@ -55,11 +55,24 @@ static void on_event(const struct bs_event *event, const struct bs_event *exit)
 		add(&calls[event->cpu], event, exit);
 }
 
+void add_open_call(struct open_calls *list, size_t function)
+{
+	if (!list->count || list->at[list->count - 1].function != function)
+		APPEND(*list)->function = function;
+	list->at[list->count - 1].repeats++;
+}
+
+void put_call(size_t function, size_t repeats)
+{
+	printf(repeats > 1 ? "%s(), %zu deep\n" : "%s()\n",
+	       function_label(function), repeats);
+}
+
 static void on_leave(struct call *call, struct call *parent)
 {
 	if (!call->returned && call->thread->pid == dump->failure.pid &&
 	    call->end >= dump->end_time)
-		*APPEND(open_calls) = call->function;
+		add_open_call(&open_calls, call->function);
 }
 
 static const struct step *open_step(void)
@@ -126,13 +139,23 @@ static void show_backtrace(unsigned int cpu)
 	}
 	printf("\nCPU %u was\n", cpu);
 	EACH(row, of->backtrace) {
-		printf(row->exact ? "  at " : "  in ");
-		if (row->exact)
+		size_t function = function_at(row->ip), repeats = 1;
+
+		if (row->exact) {
+			printf("  at ");
 			bs_print_location(file_out(stdout), bs_address(row->ip),
 					  true);
-		else
-			printf("%s()", function_label(function_at(row->ip)));
-		printf("\n");
+			printf(strncmp(function_label(function), "bs_", 3) ?
+				       "\n" :
+				       ", in the tracer\n");
+			continue;
+		}
+		for (; row + 1 < of->backtrace.at + of->backtrace.count &&
+		       row[1].ip == row->ip;
+		     row++)
+			repeats++;
+		printf("  in ");
+		put_call(function, repeats);
 	}
 }
 
@@ -141,6 +164,7 @@ static void show_calls(unsigned int cpu)
 	struct bs_layout layout = dump->layout;
 	const struct kept *kept;
 	struct bs_buffer unused;
+	u32 least = BS_MAX_DEPTH;
 
 	if (!calls[cpu].count)
 		return;
@@ -150,8 +174,15 @@ static void show_calls(unsigned int cpu)
 	bs_print_graph_columns(&layout);
 	layout.out = file_out(stdout);
 	EACH_KEPT(kept, &calls[cpu], LAST_EVENTS)
-	bs_print_event(&layout, &kept->event,
-		       kept->has_exit ? &kept->exit : NULL);
+	least = min(least, kept->event.context.depth);
+	EACH_KEPT(kept, &calls[cpu], LAST_EVENTS)
+	{
+		struct bs_event event = kept->event;
+
+		event.context.depth -= least;
+		bs_print_event(&layout, &event,
+			       kept->has_exit ? &kept->exit : NULL);
+	}
 }
 
 static bool is_in_a_backtrace(size_t function)
@@ -178,11 +209,13 @@ static void show_text(void)
 	show_place();
 	for (unsigned int cpu = 0; cpu < program->layout.nr_cpus; cpu++)
 		show_backtrace(cpu);
-	if (open_calls.count && !is_in_a_backtrace(*open_calls.at)) {
+	if (open_calls.count && !is_in_a_backtrace(open_calls.at->function)) {
 		printf("\nCalls still open in thread %u, the innermost first\n",
 		       dump->failure.pid);
-		EACH(function, open_calls)
-			printf("  %s()\n", function_label(*function));
+		EACH(call, open_calls) {
+			printf("  ");
+			put_call(call->function, call->repeats);
+		}
 	}
 	for (unsigned int cpu = 0; cpu < program->layout.nr_cpus; cpu++)
 		show_calls(cpu);

@@ -8,6 +8,8 @@
  */
 #include <tools/bootscope/bootscope.h>
 
+#define MAX_INDENT 40
+
 /* A call marks its failed children, and the latest that it passed over, as indexes from 1. */
 enum { SUSPECT, PASSED_OVER };
 
@@ -19,7 +21,7 @@ struct link {
 };
 
 static ARRAY(struct link) links;
-static ARRAY(size_t)
+static struct open_calls
 	open_calls; /* the boot thread's at the end, innermost first */
 
 struct finding {
@@ -112,7 +114,7 @@ static void on_leave(struct call *call, struct call *parent)
 
 	if (!call->returned && call->thread->pid == 1 &&
 	    call->end >= dump->end_time)
-		*APPEND(open_calls) = call->function;
+		add_open_call(&open_calls, call->function);
 	for (size_t i = 0; link && i < dump->steps.count; i++) {
 		const struct step *step = &dump->steps.at[i];
 
@@ -170,9 +172,11 @@ static void show_text(const struct step *step, const struct link *first)
 		       program_name(program_of(function_at(step->ip))));
 	if (!step->end) {
 		printf("%sdid not return%s\n", style(RED), style(PLAIN));
-		for (size_t i = open_calls.count; i--; indent += 2)
-			printf("%*s%s()\n", indent, "",
-			       function_label(open_calls.at[i]));
+		for (size_t i = open_calls.count; i--; indent += 2) {
+			printf("%*s", min(indent, MAX_INDENT), "");
+			put_call(open_calls.at[i].function,
+				 open_calls.at[i].repeats);
+		}
 		return;
 	}
 	printf("returned %s%s%s", style(RED), errno_text(step->result),

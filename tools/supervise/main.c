@@ -184,6 +184,9 @@ int main(int argc, char **argv)
 	}
 	status = wait_for(qemu);
 	qemu = 0;
+	while (monitor >= 0)
+		if (monitor_read())
+			note_reset();
 	/* A guest that fails makes QEMU exit without tidying up. */
 	unlink(getenv("BOOT_SOCKET") ?: "");
 	if (has_terminal) {

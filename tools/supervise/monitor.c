@@ -50,6 +50,8 @@ void monitor_send(const char *json)
 bool monitor_read(void)
 {
 	static struct matcher reset = { .text = ": \"RESET\"" };
+	/* Under -no-reboot, there is only a shutdown with this for a reason. */
+	static struct matcher reason = { .text = "guest-reset" };
 	static struct matcher answer = { .text = ": \"core\"" };
 	static struct matcher error = { .text = "error\"" };
 	bool was_reset = false;
@@ -60,6 +62,7 @@ bool monitor_read(void)
 		monitor = -1;
 	for (ssize_t i = 0; i < size; i++) {
 		was_reset |= completes(&reset, text[i]);
+		was_reset |= completes(&reason, text[i]);
 		saved |= completes(&answer, text[i]);
 		refused |= completes(&error, text[i]);
 	}

@@ -39,6 +39,8 @@ struct fault_frame {
 
 extern u64 page_table[NR_BLOCKS];
 
+extern const char interrupt_probe[];
+
 void secondary_start(void);
 void thread_entry(void);
 void handle_trap(struct trap_frame *frame);

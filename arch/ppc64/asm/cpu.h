@@ -63,7 +63,7 @@ void thread_entry(void);
 void handle_trap(struct trap_frame *frame, unsigned int vector);
 void handle_fault(const struct fault_frame *frame, unsigned int vector);
 void traps_init(void);
-void irq_note_vector(unsigned int vector);
+void irq_note_trap(unsigned int vector, u64 msr);
 void mmu_init(void);
 void mmu_enable(void);
 

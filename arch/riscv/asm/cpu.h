@@ -9,7 +9,7 @@
 #define INTERRUPT_EXTERNAL 9
 
 #define TRAP_FRAME_SIZE 160 /* struct trap_frame */
-#define FAULT_FRAME_SIZE 256 /* the pc, then x1-x31 */
+#define FAULT_FRAME_SIZE 272 /* the pc, x1-x31, and two words: see entry.S */
 #define SWITCH_FRAME_SIZE 112 /* s0-s11, padding and ra */
 
 #ifndef __ASSEMBLER__
@@ -39,6 +39,8 @@ struct trap_frame {
 /* Tells secondary_start which hart is wanted, and as which CPU. */
 extern unsigned long starting_hart;
 extern struct cpu *starting_cpu;
+
+extern const char interrupt_probe[];
 
 void secondary_start(void);
 void thread_entry(void);

@@ -55,6 +55,22 @@ static opaque int recurse(int depth)
 	return ready ? 0 : recurse(depth + 1) + pad[0];
 }
 
+/* Leaves too little stack for an interrupt, or for a switch to another thread. */
+static opaque void fill_stack(bool sleep)
+{
+	unsigned long flags = bs_irq_save();
+	unsigned long left = (unsigned long)__builtin_frame_address(0) -
+			     bs_this_cpu()->thread->stack_start;
+	volatile char array[left - (sleep ? 700 : 200)];
+
+	array[0] = 1;
+	bs_irq_restore(flags);
+	while (!ready)
+		if (sleep)
+			msleep(0);
+	too_many = array[0];
+}
+
 static opaque int leap(void)
 {
 	volatile char array[huge];
@@ -151,6 +167,8 @@ static int go_wrong(void)
 		smash_stack();
 	if (is("overflow"))
 		recurse(0);
+	if (is("full") || is("full_sleep"))
+		fill_stack(is("full_sleep"));
 	if (is("leap"))
 		leap();
 	if (is("thread_overflow"))
