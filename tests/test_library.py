@@ -274,6 +274,7 @@ def test_what_the_library_asks_of_its_host(machine):
     assert len({name for name in names if name.startswith("bs_port_")}) <= 8
 
     bounds = re.findall(r"(\w+) = ", (lib / "bootscope.ld").read_text())
+    bounds.append("bs_image_end")  # for bs_recover(), and for mktables
     tables = re.findall(r"^(\w+):", execute(lib / "mktables", "--empty").out,
                         re.M)
     by_linker = {name for name in names if re.match(
