@@ -28,9 +28,8 @@ FAULTS = {
     "masked hang": ("set $pc = inject_masked_hang", "memory was saved"),
     "reset": ("monitor system_reset", "^an unexpected reset$"),
 }
-# Also called where nothing is recorded, so gdb would count other calls.
-UNCOUNTABLE = re.compile("mem.*|spin_.*|sched.*|set_timer|arch_.*|irq_.*|"
-                         "io(read|write).*|make_ready|request_switch")
+# gdb is to count only the calls that are recorded.
+RECORDED = "!cpus[0].trace.thread->muted && !cpus[0].trace.thread->in_irq"
 
 
 def records(text):
@@ -63,8 +62,9 @@ def break_boot(machine, bootscope, folder, name, hits, steps, fault):
     # By its symbol, since DWARF may begin a function after its patch site.
     address = machine.symbols()[name][0]
     script = [f"target remote {socket}", "thbreak *start_kernel", "continue",
-              f"hbreak *{address}", f"ignore $bpnum {hits}", "continue",
-              "delete", head, f"stepi {steps}", head, fault, "detach"]
+              f"hbreak *{address} if {RECORDED}", f"ignore $bpnum {hits}",
+              "continue", "delete",
+              head, f"stepi {steps}", head, fault, "detach"]
     # Unless it may sleep, QEMU's clock leaps to its next timer at each stop.
     with subprocess.Popen(
             command(machine, bootscope, folder / "log", "--timeout",
@@ -96,8 +96,7 @@ def test_every_committed_record_is_recovered(machine, bootscope, tmp_path):
     seen, places = Counter(), []
     for index, (what, name, _) in enumerate(whole[1:], 1):
         if what == "entry":
-            if seen[name] < MOST_HITS and unique[name] == 1 and \
-                    not UNCOUNTABLE.fullmatch(name):
+            if seen[name] < MOST_HITS and unique[name] == 1:
                 places.append((index, name, seen[name]))
             seen[name] += 1
     assert len(places) > 500
