@@ -35,9 +35,11 @@ static enum bs_recovery check_settings(void)
 
 static bool is_in_image(const void *address)
 {
-	return (const char *)address >= bs_image_start &&
-	       (const char *)address <
-		       bs_image_end - sizeof(struct bs_message_site);
+	unsigned long at = (unsigned long)address;
+
+	return at >= (unsigned long)bs_image_start &&
+	       at < (unsigned long)bs_image_end -
+			       sizeof(struct bs_message_site);
 }
 
 static bool is_patch_site(u32 ip)
