@@ -44,7 +44,8 @@ int arch_unmap(unsigned long start, size_t size)
 			entry = radix_entry(at, RADIX_PAGE_SHIFT);
 		if (!entry)
 			return -ENOMEM;
-		WRITE_ONCE(*entry++, 0);
+		WRITE_ONCE(*entry, 0);
+		entry++;
 	}
 	radix_finish_unmap();
 	return 0;

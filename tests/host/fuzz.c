@@ -130,7 +130,7 @@ static void write_changed_image(FILE *log, const char *path)
 					  BS_ANCHOR_MAGIC "\0\1\0\0", 20) -
 			    image.at;
 	}
-	copy = memcpy(malloc(4 * image.count), image.at, 4 * image.count);
+	copy = memcpy(calloc(image.count + 1, 4), image.at, 4 * image.count);
 	while (input < input_end) {
 		size_t at = take(1) % 2 ? anchor_at + take(2) % 320 :
 					  used.at[take(3) % used.count];

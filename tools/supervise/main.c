@@ -175,7 +175,10 @@ int main(int argc, char **argv)
 	close(console[1]);
 	monitor_started();
 	for (size_t i = 0; i < sizeof(signals) / sizeof(*signals); i++)
-		signal(signals[i], on_signal);
+		sigaction(signals[i],
+			  &(struct sigaction){ .sa_handler = on_signal,
+					       .sa_flags = SA_RESTART },
+			  NULL);
 
 	alive = relay(console[0], seconds ? (int)(seconds * 1000) : -1);
 	if (!alive) {

@@ -68,7 +68,7 @@ static opaque void fill_stack(bool sleep)
 	while (!ready)
 		if (sleep)
 			msleep(0);
-	too_many = array[0];
+	too_many = (u8)array[0];
 }
 
 static opaque int leap(void)
