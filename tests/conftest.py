@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "graph")
+pytest.register_assert_rewrite("harness", "graph", "foreign")
 from harness import ARCHES, Machine, Tool  # noqa: E402
 
 

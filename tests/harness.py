@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -138,6 +139,16 @@ class Machine:
         return subprocess.run([CROSS[self.arch] + name, *map(str, args)],
                               check=True, capture_output=True,
                               text=True).stdout
+
+    def debug(self, guest, socket, *script):
+        """Runs gdb once guest, a Popen, listens on socket; then detaches."""
+        while not socket.exists() and guest.poll() is None:
+            time.sleep(0.01)
+        lines = f"target remote {socket}", *script, "delete", "detach"
+        return subprocess.run(
+            ["gdb-multiarch", "-batch", "-nx", self.elf,
+             *(f"--ex={line}" for line in lines)],
+            capture_output=True, text=True, timeout=120)
 
     def symbols(self):
         """{name: (address, size)} of the image that was built last."""

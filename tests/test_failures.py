@@ -207,13 +207,7 @@ def under_gdb(machine, tmp_path, cmdline, *script, fails=False, **variables):
         QEMU_FLAGS=f"-S -gdb unix:{socket},server=on,wait=off"))
     with open(tmp_path / "out", "w") as out, \
             subprocess.Popen(command, stdout=out, env=ENV) as run:
-        while not socket.exists() and run.poll() is None:
-            time.sleep(0.01)
-        subprocess.run(
-            ["gdb-multiarch", "-batch", "-nx", machine.elf,
-             *(f"--ex={line}" for line in
-               (f"target remote {socket}", *script, "delete", "detach"))],
-            capture_output=True, timeout=120)
+        machine.debug(run, socket, *script)
     assert bool(run.returncode) == fails
     return (tmp_path / "out").read_text()
 

@@ -9,7 +9,6 @@ import os
 import random
 import re
 import subprocess
-import time
 from collections import Counter
 
 from graph import ENTRY, EXIT, LINE
@@ -61,10 +60,9 @@ def break_boot(machine, bootscope, folder, name, hits, steps, fault):
     head = "print (long)cpus[0].trace.head"
     # By its symbol, since DWARF may begin a function after its patch site.
     address = machine.symbols()[name][0]
-    script = [f"target remote {socket}", "thbreak *start_kernel", "continue",
+    script = ["thbreak *start_kernel", "continue",
               f"hbreak *{address} if {RECORDED}", f"ignore $bpnum {hits}",
-              "continue", "delete",
-              head, f"stepi {steps}", head, fault, "detach"]
+              "continue", "delete", head, f"stepi {steps}", head, fault]
     # Unless it may sleep, QEMU's clock leaps to its next timer at each stop.
     with subprocess.Popen(
             command(machine, bootscope, folder / "log", "--timeout",
@@ -72,12 +70,7 @@ def break_boot(machine, bootscope, folder, name, hits, steps, fault):
                     f"-icount sleep=on -S -gdb unix:{socket},server=on,"
                     "wait=off"),
             env=ENV, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as run:
-        while not socket.exists() and run.poll() is None:
-            time.sleep(0.01)
-        gdb = subprocess.run(
-            ["gdb-multiarch", "-batch", "-nx", machine.elf,
-             *(f"--ex={line}" for line in script)],
-            capture_output=True, text=True, timeout=120)
+        gdb = machine.debug(run, socket, *script)
         out, err = run.communicate(timeout=120)
     assert run.returncode == 1, err
     socket.unlink(missing_ok=True)

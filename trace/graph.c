@@ -43,21 +43,6 @@ void bs_pop_frame(struct bs_cpu *cpu, unsigned long value, bool abandoned)
 	bs_set_limits(cpu);
 }
 
-struct bs_frame *bs_close_call(struct bs_cpu *cpu, unsigned long value,
-			       unsigned long sp)
-{
-	struct bs_frame *frame = cpu->top;
-
-	while (frame != cpu->thread->frames && bs_frame_sp(frame) != sp)
-		frame--;
-	if (frame == cpu->thread->frames)
-		return NULL;
-	while (cpu->top != frame)
-		bs_pop_frame(cpu, 0, true);
-	bs_pop_frame(cpu, value, false);
-	return frame;
-}
-
 /* A fault can come at any store, so a frame is whole before it is the top. */
 static void push_frame(struct bs_cpu *cpu, const struct bs_regs *regs,
 		       const u32 *record)

@@ -78,10 +78,13 @@ void bs_enter(struct bs_regs *regs, unsigned int hook)
 unsigned long bs_exit(unsigned long value, unsigned long sp)
 {
 	struct bs_cpu *cpu = bs_this_cpu();
-	struct bs_frame *frame = bs_close_call(cpu, value, sp);
+	struct bs_frame *frame = bs_find_frame(cpu, sp);
 
 	/* Stacks were switched behind our back; there is no way home. */
 	if (!frame)
 		__builtin_trap();
+	while (cpu->top != frame)
+		bs_pop_frame(cpu, 0, true);
+	bs_pop_frame(cpu, value, false);
 	return frame->ret;
 }

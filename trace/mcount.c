@@ -270,12 +270,10 @@ static noinline unsigned long exit_slowly(unsigned long value,
 					  unsigned long key)
 {
 	struct bs_cpu *cpu = &bs_program.cpu;
-	const struct bs_frame *frame = cpu->top;
+	const struct bs_frame *frame = bs_find_frame(cpu, EVEN(key));
 	unsigned long ret;
 
-	while (frame != cpu->thread->frames && bs_frame_sp(frame) != EVEN(key))
-		frame--;
-	if (frame != cpu->thread->frames) {
+	if (frame) {
 		ret = frame->ret;
 		write_off(frame);
 		bs_pop_frame(cpu, value, false);

@@ -143,6 +143,17 @@ static __always_inline unsigned long bs_frame_sp(const struct bs_frame *frame)
 	return frame->sp + (frame->sp & 1) + BS_SP_BIAS;
 }
 
+/* The innermost open call that returns with @sp, or NULL. */
+static __always_inline struct bs_frame *bs_find_frame(const struct bs_cpu *cpu,
+						      unsigned long sp)
+{
+	for (struct bs_frame *frame = cpu->top; frame != cpu->thread->frames;
+	     frame--)
+		if (bs_frame_sp(frame) == sp)
+			return frame;
+	return NULL;
+}
+
 /* state.c: between these two, nothing else runs and no context is open. */
 unsigned long bs_freeze(void);
 void bs_thaw(unsigned long flags);
@@ -246,9 +257,6 @@ bool bs_graph_entry(struct bs_cpu *cpu, const struct bs_regs *regs,
 		    unsigned int sets);
 bool bs_push_unrecorded(struct bs_cpu *cpu, const struct bs_regs *regs);
 void bs_pop_frame(struct bs_cpu *cpu, unsigned long value, bool abandoned);
-/* Ends the call that returns with @sp, and those that it left open; or NULL. */
-struct bs_frame *bs_close_call(struct bs_cpu *cpu, unsigned long value,
-			       unsigned long sp);
 void bs_record_call(struct bs_cpu *cpu, u32 ip, u32 caller);
 
 /* sites.c: BIT(hook) for each tracer that wants a site in @sets. */

@@ -14,6 +14,16 @@ struct boot {
 	size_t count, position;
 };
 
+size_t nr_programs(const struct dump *boot)
+{
+	return boot->parts.count ?: 1;
+}
+
+struct dump *program_at(struct dump *boot, size_t index)
+{
+	return boot->parts.count ? boot->parts.at[index] : boot;
+}
+
 const char *program_name(const struct dump *part)
 {
 	return *part->name ? part->name : "the kernel";
@@ -152,10 +162,7 @@ const struct dump *program_of(size_t function)
 			    0;
 	size_t index = (start - EARLIER_OFFSET) / PROGRAM_SPAN;
 
-	if (!dump->parts.count)
-		return dump;
-
-	return dump->parts.at[min(index, dump->parts.count - 1)];
+	return program_at(dump, min(index, nr_programs(dump) - 1));
 }
 
 static int by_position(const void *a, const void *b)

@@ -180,6 +180,9 @@ const char *earlier_name(void);
 
 /* Returns NULL, with the chosen boot as the current dump, or what is wrong. */
 const char *load_boot(FILE *file, const char *name);
+/* The dumps of @boot's programs in order: itself, if there is only one. */
+size_t nr_programs(const struct dump *boot);
+struct dump *program_at(struct dump *boot, size_t index);
 const char *program_name(const struct dump *part);
 const struct dump *program_of(size_t function);
 

@@ -244,10 +244,8 @@ void walk(const struct walker *with)
 
 	walker = with;
 	entries = total_lost = 0;
-	EACH(part, dump->parts)
-		walk_program(*part);
-	if (!dump->parts.count)
-		walk_program(dump);
+	for (size_t i = 0; i < nr_programs(dump); i++)
+		walk_program(program_at(dump, i));
 
 	EACH(thread, threads) {
 		free((*thread)->open.at);

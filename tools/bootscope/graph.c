@@ -215,19 +215,20 @@ static bool has_level(const struct dump *program)
 int command_graph(char **args)
 {
 	struct dump *boot = open_dump(args[0], true);
-	struct dump **programs = boot->parts.count ? boot->parts.at : &boot;
 	bool any = false;
 
 	if (options.cpu >= boot->layout.nr_cpus)
 		errx(EXIT_UNUSABLE, "--cpu: the dump has CPUs 0 to %u",
 		     boot->layout.nr_cpus - 1);
-	for (size_t i = 0; i < max(boot->parts.count, 1UL); i++) {
-		if (!has_level(programs[i]))
+	for (size_t i = 0; i < nr_programs(boot); i++) {
+		struct dump *program = program_at(boot, i);
+
+		if (!has_level(program))
 			continue;
 		if (boot->parts.count)
 			printf("%s# program: %s\n", any ? "\n" : "",
-			       program_name(programs[i]));
-		print_program(programs[i]);
+			       program_name(program));
+		print_program(program);
 		any = true;
 	}
 	if (!any)

@@ -226,10 +226,8 @@ static void show_json(const struct profile *rows)
 	begin_row(&separator, earlier_name());
 	printf(", \"start_ns\": 0, \"ns\": %llu, \"records\": null}",
 	       bs_ticks_to_ns(dump->entry_time));
-	for (size_t i = 0; i < max(dump->parts.count, 1UL); i++) {
-		const struct dump *part = dump->parts.count ?
-						  dump->parts.at[i] :
-						  dump;
+	for (size_t i = 0; i < nr_programs(dump); i++) {
+		const struct dump *part = program_at(dump, i);
 
 		begin_row(&separator, program_name(part));
 		printf(", \"start_ns\": %llu, \"ns\": %llu, \"records\": %llu}",

@@ -28,7 +28,7 @@ static struct open_calls
 
 static const struct dump *last_program(void)
 {
-	return dump->parts.count ? dump->parts.at[dump->parts.count - 1] : dump;
+	return program_at(dump, nr_programs(dump) - 1);
 }
 
 static void add(struct tail *tail, const struct bs_event *event,

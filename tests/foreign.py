@@ -1,0 +1,188 @@
+# SPDX-License-Identifier: MIT
+"""Installs the library, and builds and runs firmware against it."""
+import functools
+import re
+import subprocess
+
+from graph import Graph
+from harness import ENV, ROOT, Machine, Run, make
+
+EXAMPLE = ROOT / "examples" / "minimal"
+SOURCES = ROOT / "tests" / "firmware"
+USER_QEMU = {"x86": "x86_64", "arm64": "aarch64", "ppc64": "ppc64le",
+             "riscv": "riscv64"}
+
+
+def execute(*command):
+    done = subprocess.run(list(map(str, command)), env=ENV, timeout=30,
+                          stdin=subprocess.DEVNULL, capture_output=True)
+    run = Run(done.returncode, done.stdout.decode(errors="replace"),
+              done.stderr.decode(errors="replace"))
+    assert run.status == 0, run.err + run.out[-2000:]
+    return run
+
+
+class Firmware:
+    """One build of tests/firmware on one of the example's boards, once run.
+
+    moving   -O2, a PIE that leaves ROM, with --gc-sections
+    named    -O0, in ROM, nothing collected, with a symbol table of its own
+    user     -Os, a Linux process with the compiler's floating point
+    patched  -O2, in RAM, with patched sites
+    """
+
+    def __init__(self, machine, prefix, bootscope, kind):
+        self.machine, self.bootscope, self.kind = machine, bootscope, kind
+        self.arch = machine.arch
+        self.prefix, self.lib = prefix, prefix / "lib/bootscope" / self.arch
+        self.folder = machine.build / "firmware" / kind
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.elf = self.folder / "firmware.elf"
+        board = (EXAMPLE / self.arch / "board.mk").read_text()
+        self.board = {name: value.split() for name, value in re.findall(
+            r"(\w+) .= (.*)", board.replace("\\\n", ""))}
+        self.memory = (EXAMPLE / self.arch / "memory.ld").read_text()
+        self.ram = int(re.search(r"RAM .* ORIGIN = (\w+)", self.memory)[1], 0)
+        getattr(self, kind)()
+        assert self.run.out.endswith("@end\n"), self.run.out[-2000:]
+
+    def moving(self):
+        distance = 0x48000000 if self.arch == "arm64" else 16 << 20
+        self.build(["-O2", "-fPIE", "-ffunction-sections", "-fdata-sections",
+                    f"-DMOVE_BY={distance}UL",
+                    f"-DBUFFER={self.ram + (8 << 20)}UL"],
+                   ["-static-pie", "-Wl,--gc-sections,-z,notext"],
+                   ["relocate.c"] + ["interrupts.c"] * (self.arch == "riscv"))
+        self.boot("-m", "2G", "-bios", self.binary())
+
+    def named(self):
+        self.build(["-O0", "-fno-pie"], ["-static", "-no-pie"], tables=True)
+        # On ppc64, a local call skips two instructions that find the TOC.
+        self.starts = {address + 8 * (self.arch == "ppc64"): name
+                       for name, address in self.symbols().items()
+                       if name.startswith(("branch_", "tail"))}
+        self.boot("-bios", self.binary(), "-d", "exec,nochain",
+                  "-D", self.folder / "exec.log", "-dfilter",
+                  ",".join(f"{address:#x}+1" for address in self.starts))
+
+    def user(self):
+        self.board["BOARD_CFLAGS"] = []
+        self.memory = ("MEMORY { ROM : ORIGIN = 4M, LENGTH = 1M\n"
+                       "RAM : ORIGIN = 5M, LENGTH = 1M }")
+        self.build(["-Os", "-fno-pie", "-DFLOATS"],
+                   ["-static", "-no-pie", "-Wl,--no-warn-mismatch"],
+                   board=[SOURCES / "linux.c"])
+        self.run = execute(f"qemu-{USER_QEMU[self.arch]}", self.elf)
+
+    def patched(self):
+        """Where the board has a true ROM, the code moves up into RAM."""
+        in_ram = self.arch in ("x86", "arm64")
+        if in_ram:
+            origins = iter([self.ram, self.ram + 2**20])
+            self.memory = re.sub(r"(?<=ORIGIN = )\w+",
+                                 lambda _: str(next(origins)), self.memory)
+        self.build(["-O2", "-fno-pie"],
+                   ["-static", "-no-pie", "-Wl,--gc-sections"], tables=True)
+        if self.arch == "x86":
+            bios = self.binary("-j", ".real_mode").read_bytes()
+            (self.folder / "bios").write_bytes(bios.rjust(1 << 16, b"\0"))
+            self.boot("-bios", self.folder / "bios", "-device",
+                      f"loader,addr={self.ram},"
+                      f"file={self.binary('-R', '.real_mode')}")
+        else:
+            self.boot("-kernel" if in_ram else "-bios",
+                      self.elf if in_ram else self.binary())
+
+    def build(self, cflags, ldflags, extra=(), board=None, tables=False):
+        patched = self.kind == "patched"
+        gcc = [self.board["CROSS"][0] + "gcc", *self.board["BOARD_CFLAGS"],
+               *cflags, "-Wall", "-Werror", "-g", "-ffreestanding",
+               "-fno-stack-protector", f"-I{ROOT}", f"-I{self.prefix}/include",
+               "-include", SOURCES / "hidden.h",
+               *["-ffixed-x18"] * (self.arch == "arm64")]
+        flags = self.lib / ("patched.flags" if patched else "mcount.flags")
+        # memcpy() and memset() are traced too, as in most firmware.
+        traced = [SOURCES / name for name in ("calls.c", *extra)]
+        traced.append(EXAMPLE / "runtime.c")
+        for source in traced:
+            execute(*gcc, f"@{flags}", "-foptimize-sibling-calls",
+                    "-fstack-usage", "-c", source,
+                    "-o", self.folder / f"{source.stem}.o")
+        plain = [*(board or [EXAMPLE / self.arch / "reset.S",
+                             EXAMPLE / self.arch / "board.c"]),
+                 SOURCES / ("patched.c" if patched else "main.c"),
+                 SOURCES / "report.c"]
+        execute("env", "-C", self.folder, *gcc, "-c", *plain)
+
+        (self.folder / "memory.ld").write_text(self.memory)
+        (self.folder / "notes.ld").write_text("INCLUDE patched.ld" * tables)
+        link = [*gcc, *ldflags, "-nostdlib", "-Wl,--build-id,-z,noexecstack",
+                f"-L{self.folder}", f"-L{self.lib}",
+                "-T", SOURCES / "firmware.ld",
+                *(self.folder / f"{s.stem}.o" for s in plain + traced),
+                "-lbootscope"]
+        if tables:
+            execute(self.lib.parent / "link-image", self.lib / "mktables",
+                    self.elf, *link)
+        else:
+            execute(*link, "-o", self.elf)
+
+    def binary(self, *options):
+        path = self.elf.with_suffix(".bin")
+        self.machine.tool("objcopy", "-O", "binary", *options, self.elf, path)
+        return path
+
+    def boot(self, *options):
+        self.run = execute(*self.board["QEMU"], "-display", "none",
+                           "-nodefaults", "-serial", "stdio",
+                           "-icount", "shift=0,sleep=off", *options)
+
+    def symbols(self):
+        return {row[2]: int(row[0], 16) for row in map(
+            str.split, self.machine.tool("nm", self.elf).splitlines())}
+
+    def scene(self, name):
+        return Run(0, self.run.section(name), "")
+
+    def values(self, scene):
+        return {name: int(value, 16) for name, value in re.findall(
+            r"^(.*) is (0x\w{16})$", self.scene(scene).out, re.M)}
+
+    def read(self, scene, *command, status=0):
+        """With tables of its own, a dump must need no ELF."""
+        elf = ["--elf", self.elf] * (self.kind in ("moving", "user"))
+        return self.bootscope(*command, *elf, log=self.scene(scene).out,
+                              status=status)
+
+    def graph(self, scene):
+        return Graph(self.read(scene, "graph").out)
+
+    def frame_sizes(self):
+        return {name: int(size) for name, size in re.findall(
+            r"(\w+)\t(\d+)", (self.folder / "calls.su").read_text())}
+
+
+@functools.cache
+def install(arch, build):
+    prefix = build / "prefix"
+    run = make("install-lib", ARCH=arch, O=build, PREFIX=prefix)
+    assert run.status == 0, run.err
+    return prefix
+
+
+@functools.cache
+def run_once(arch, build, bootscope, kind):
+    """A build that fails or hangs is not tried again for each test."""
+    try:
+        return Firmware(Machine(arch, build), install(arch, build), bootscope,
+                        kind)
+    except (AssertionError, subprocess.TimeoutExpired) as error:
+        return error
+
+
+@functools.cache
+def run_example(arch, build, bootscope):
+    run = make("-C", str(EXAMPLE), "run", ARCH=arch, O=build / "example",
+               BOOTSCOPE=install(arch, build), TOOL=bootscope.path)
+    assert run.status == 0 and not run.err, run.err
+    return run, build / "example/firmware.elf", build / "example/boot.log"
