@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <boot/boot_info.h>
-#include <trace/tables.h>
+#include <trace/format/tables.h>
 
 struct boot_info boot_info;
 

@@ -3,7 +3,7 @@
 #ifndef BOOT_CMDLINE_H
 #define BOOT_CMDLINE_H
 
-#include <trace/base.h>
+#include <lib/base.h>
 
 /*
  * Copies the next parameter to @word, which is as long as the line, without the

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <boot/fdt.h>
 #include <kernel/bytes.h>
-#include <trace/text.h>
+#include <lib/text.h>
 
 #define FDT_VERSION 17
 #define RESERVATION_SIZE 16

@@ -7,7 +7,7 @@
 #ifndef BOOT_FDT_H
 #define BOOT_FDT_H
 
-#include <trace/base.h>
+#include <lib/base.h>
 
 #define FDT_MAGIC 0xd00dfeed
 #define FDT_MAX_SIZE (2U << 20)

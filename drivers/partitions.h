@@ -3,7 +3,7 @@
 #ifndef DRIVERS_PARTITIONS_H
 #define DRIVERS_PARTITIONS_H
 
-#include <trace/text.h>
+#include <lib/text.h>
 
 #define SECTOR_SIZE 512
 

@@ -5,7 +5,7 @@
 
 #include <bootscope/errno.h>
 #include <bootscope/sites.h>
-#include <trace/base.h>
+#include <lib/base.h>
 
 #define notrace BS_NOTRACE
 #define __noclone __attribute__((__noclone__))
@@ -157,7 +157,7 @@ void schedule(void);
 unsigned int smp_processor_id(void);
 unsigned int num_online_cpus(void);
 
-/* Strings; memcpy() and its kin are in trace/base.h. */
+/* Strings; memcpy() and its kin are in lib/base.h. */
 
 void *memchr(const void *bytes, int c, size_t size);
 size_t strlen(const char *s);

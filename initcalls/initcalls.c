@@ -10,7 +10,7 @@
 #include <kernel/sched.h>
 #include <kernel/tracing/tracing.h>
 #include <kernel/watchdog.h>
-#include <trace/symbols.h>
+#include <trace/format/symbols.h>
 
 #define DECLARE_LEVEL(name)                                 \
 	extern const initcall_t initcalls_##name##_start[], \

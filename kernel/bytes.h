@@ -2,7 +2,7 @@
 #ifndef KERNEL_BYTES_H
 #define KERNEL_BYTES_H
 
-#include <trace/base.h>
+#include <lib/base.h>
 
 /* Bytewise, so they take any alignment and any CPU's byte order. */
 static __always_inline u64 get_be(const void *bytes, size_t size)

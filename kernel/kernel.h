@@ -5,7 +5,7 @@
 
 #include <bootscope.h>
 #include <kernel/bytes.h>
-#include <trace/text.h>
+#include <lib/text.h>
 
 #define PAGE_SIZE 4096UL
 #define KiB 1024UL

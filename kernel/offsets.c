@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Compiled to assembly only, from which the build makes <offsets.h>. */
 #include <kernel/cpu.h>
-#include <trace/offsets.h>
+#include <lib/offsets.h>
 
 void kernel_offsets(void)
 {

@@ -2,7 +2,7 @@
 #ifndef KERNEL_SHA256_H
 #define KERNEL_SHA256_H
 
-#include <trace/base.h>
+#include <lib/base.h>
 
 #define SHA256_WORDS 8
 

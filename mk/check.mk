@@ -17,7 +17,7 @@ test: | $(need_machines)
 bench: | $(need_machines)
 	$(Q)PYTHONDONTWRITEBYTECODE=1 $(PYTHON) tests/bench.py $(O)/bench $(or $(ARCH),$(ARCHES))
 
-source_folders := arch boot drivers examples include initcalls kernel ports tests tools trace
+source_folders := arch boot drivers examples include initcalls kernel lib ports tests tools trace
 scripts := .ci/run tools/link-image tools/install-packages arch/riscv/make-boot-disk \
 	$(addprefix ports/u-boot/,build check fetch)
 guest_test_sources := $(wildcard examples/*/*.c tests/apps/*/*.c)
@@ -47,7 +47,7 @@ tidy = $(Q)printf '%s\n' $(1) | xargs -I{} clang-tidy --quiet {} -- -std=gnu11 -
 tidy_sources = $(filter-out %/host.c,$(wildcard arch/$(1)/*.c arch/$(1)/trace/*.c)) \
 	$(call firmware_sources,$(1)) \
 	$(if $(filter $(1),$(firstword $(ARCHES))),$(guest_test_sources) \
-		$(sort $(wildcard trace/*.c boot/*.c arch/common/*.c) $(kernel_sources)))
+		$(sort $(wildcard lib/*.c trace/*/*.c trace/*/*/*.c boot/*.c arch/common/*.c) $(kernel_sources)))
 
 lint-tidy: $(ARCHES:%=lint-tidy-%) lint-tidy-host
 

@@ -11,8 +11,7 @@ host_cflags := -std=gnu11 -D_GNU_SOURCE -O2 -g -I. -Iinclude $(warnings) -Wno-mi
 mktables_sources := $(wildcard tools/mktables/*.c)
 supervise_sources := $(wildcard tools/supervise/*.c)
 # The tool reads a trace with the guest's own code.
-shared_sources := $(addprefix trace/,check.c coder.c decode.c format.c items.c layout.c \
-	layout_graph.c lines.c merge.c symbols.c text.c)
+shared_sources := $(wildcard lib/*.c trace/format/*.c)
 bootscope_sources := $(wildcard tools/bootscope/*.c) $(shared_sources) \
 	$(addprefix tools/mktables/,image.c pools.c types.c)
 host_sources := $(sort $(bootscope_sources) $(mktables_sources) $(supervise_sources) $(wildcard arch/*/trace/host.c))
@@ -44,7 +43,7 @@ $(supervise): $(supervise_sources:%.c=$(O)/host/%.o)
 
 # The tool's reading half under libFuzzer; see docs/packed.md.
 $(O)/host/fuzz: tests/host/fuzz.c \
-		$(filter-out %/main.c %/run.c,$(bootscope_sources)) $(wildcard trace/*.h tools/bootscope/*.h)
+		$(filter-out %/main.c %/run.c,$(bootscope_sources)) $(wildcard lib/*.h trace/format/*.h tools/bootscope/*.h)
 	@mkdir -p $(@D)
 	$(Q)clang -std=gnu11 -D_GNU_SOURCE -O1 -g -w -I. -Iinclude -fsanitize=fuzzer,address,undefined \
 		-fno-sanitize-recover=all $(filter %.c,$^) -ldw -lelf -lz -o $@

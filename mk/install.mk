@@ -6,7 +6,7 @@
 PREFIX ?= /usr/local
 root := $(DESTDIR)$(PREFIX)
 images = $(foreach a,$(ARCHES),$a/kernel.elf $(filter-out $a/kernel.elf,$a/$($a_image)))
-shipped := Makefile qemu.mk mk arch boot drivers examples include initcalls kernel linker ports tools trace
+shipped := Makefile qemu.mk mk arch boot drivers examples include initcalls kernel lib linker ports tools trace
 deb_root := $(O)/host/deb
 deb_depends := libc6, zlib1g, libdw1, libelf1, make, $(subst $(space),$(comma)$(space),$(sort $(foreach a,$(ARCHES),$($a_packages))))
 deb_recommends := $(subst $(space),$(comma)$(space),$(sort $(host_packages) $(compilers) \

@@ -6,14 +6,14 @@ guest_cflags := -std=gnu11 -O2 -g -ffreestanding -fno-pie -fno-common -fno-stric
 	-fno-omit-frame-pointer -U_FORTIFY_SOURCE
 
 # The library is position-independent, and a program pays only for what it calls.
-library_cflags := -fno-stack-protector -fno-stack-clash-protection -fPIE -include trace/hidden.h -ffunction-sections -fdata-sections
+library_cflags := -fno-stack-protector -fno-stack-clash-protection -fPIE -include lib/hidden.h -ffunction-sections -fdata-sections
 # What the packed dump needs is built for size, and the two files that measure the tracer are traced.
-small_sources := $(addprefix trace/,$(addsuffix .c,anchor coder decode items lines mcount_cost \
-	packed persist program reader state))
+small_sources := $(patsubst %,trace/%.c,$(addprefix format/,coder decode items lines) core/anchor \
+	core/state hook/mcount_cost hook/program dump/packed dump/reader crash/persist)
 file_cflags = $(if $(filter $(small_sources),$<),-Os -fomit-frame-pointer) \
-	$(if $(filter trace/mcount.c,$<),-fomit-frame-pointer) \
-	$(if $(filter trace/cost.c,$<),$($(1)_trace_cflags)) \
-	$(if $(filter trace/mcount_cost.c,$<),$($(1)_mcount_cflags) -fno-omit-frame-pointer)
+	$(if $(filter trace/hook/mcount.c,$<),-fomit-frame-pointer) \
+	$(if $(filter trace/hook/cost.c,$<),$($(1)_trace_cflags)) \
+	$(if $(filter trace/hook/mcount_cost.c,$<),$($(1)_mcount_cflags) -fno-omit-frame-pointer)
 
 # The trace should show the calls that the source shows: inline only on request,
 # make no clones or tail calls, and keep calls whose result is known in advance.
@@ -66,7 +66,7 @@ $1_cc = $$($1_CROSS)gcc $$(guest_cflags) $$($1_cflags) -I. -Iinclude -Iarch/$1 -
 $1_traced = -DBS_PATCHED $$(traced_cflags) $$($1_trace_cflags)
 
 $1_library_sources := $$(filter-out %/offsets.c %/host.c,\
-	$$(sort $$(wildcard trace/*.[cS] arch/$1/trace/*.[cS])))
+	$$(sort $$(wildcard lib/*.c trace/*/*.[cS] trace/*/*/*.c arch/$1/trace/*.[cS])))
 $1_kernel_sources := $$(sort $$(wildcard arch/$1/*.[cS])) $$($1_sources) $$(kernel_sources)
 $1_library_objects := $$($1_library_sources:%=$(O)/$1/%.o)
 $1_kernel_objects := $$($1_kernel_sources:%=$(O)/$1/%.o)
@@ -80,9 +80,9 @@ $(O)/$1/app-$$(app_id)/flags: FORCE
 $(O)/$1/link-flags: FORCE
 	$$(call remember,$$($1_objects) $$($1_ldflags) $$($1_link_env))
 
-$(O)/$1/trace/offsets.s $(O)/$1/kernel/offsets.s: $(O)/$1/%.s: %.c $(O)/$1/flags
+$(O)/$1/trace/core/offsets.s $(O)/$1/kernel/offsets.s: $(O)/$1/%.s: %.c $(O)/$1/flags
 	$$(call compile,$1,$$(warnings) -S,$$<)
-$(O)/$1/offsets.h: $(O)/$1/trace/offsets.s $(O)/$1/kernel/offsets.s
+$(O)/$1/offsets.h: $(O)/$1/trace/core/offsets.s $(O)/$1/kernel/offsets.s
 	$(Q)sed -n 's/.*ascii "->\([A-Z_]*\) [$$$$#]*\([0-9]*\)"/#define \1 \2/p' $$^ >$$@
 $$(filter %.S.o,$$($1_library_objects) $$($1_kernel_objects)): $(O)/$1/offsets.h
 
@@ -94,7 +94,7 @@ $$($1_app_objects): $(O)/$1/app-$$(app_id)/%.o: $$(app_link)/% $(O)/$1/flags $(O
 	$$(call compile,$1,-Wall $$($1_traced) -fmacro-prefix-map=$$(app_link)=app $$(APP_CFLAGS),$$<,app/$$*)
 
 $(O)/$1/libbootscope.a: $$($1_library_objects)
-	$(Q)rm -f $$@ && $$($1_CROSS)ar rcsD $$@ $$^
+	$(Q)rm -f $$@ && $$($1_CROSS)ar qcsD $$@ $$^
 
 $(O)/$1/kernel.lds: linker/$1.lds.S $(O)/$1/flags
 	$(Q)$$($1_cc) -E -P -undef -MMD -MP -MT $$@ -MF $$@.d $$< -o $$@
@@ -110,7 +110,7 @@ $(O)/$1/Image: $(O)/$1/kernel.elf
 	$(Q)$$($1_CROSS)objcopy -O binary $$< $$@
 
 -include $$(patsubst %.o,%.d,$$(filter %.o,$$($1_objects) $$($1_library_objects))) \
-	$(O)/$1/kernel.lds.d $(O)/$1/trace/offsets.d $(O)/$1/kernel/offsets.d
+	$(O)/$1/kernel.lds.d $(O)/$1/trace/core/offsets.d $(O)/$1/kernel/offsets.d
 endef
 
 $(foreach a,$(ARCHES),$(eval $(call architecture,$a)))

@@ -7,15 +7,15 @@ import pytest
 
 from harness import ROOT, cpio
 
-SHARED = "tests/host/property.c trace/text.c trace/format.c trace/symbols.c"
+SHARED = "tests/host/property.c lib/text.c lib/printf.c trace/format/symbols.c"
 PROGRAMS = {
     "fdt": "-lfdt",
     "text": "",
-    "query": "trace/query.c",
+    "query": "trace/features/dyndbg/query.c",
     "words": "boot/cmdline.c kernel/shell/words.c",
     "images": "kernel/fs/cpio.c drivers/partitions.c",
-    "records": "trace/coder.c trace/decode.c trace/layout.c "
-               "trace/layout_graph.c",
+    "records": "trace/format/coder.c trace/format/decode.c trace/format/layout.c "
+               "trace/format/layout_graph.c",
 }
 
 

@@ -2,7 +2,7 @@
 /* Traps and the switch between threads. */
 #include <asm/cpu.h>
 #include <initcalls/levels.h>
-#include <trace/linkage.h>
+#include <lib/linkage.h>
 
 #define VECTOR_IRQ 5
 #define SPSR_SP_EL1_BIT 0

@@ -2,7 +2,7 @@
 /* From the loader, or from PSCI, to C with the MMU and caches on. */
 #include <asm/cpu.h>
 #include <offsets.h>
-#include <trace/linkage.h>
+#include <lib/linkage.h>
 
 /* 39-bit addresses, 4 KiB granule, cached shared walks, no TTBR1, 40-bit PA */
 #define TCR_VALUE (25 | 1 << 8 | 1 << 10 | 3 << 12 | 1 << 23 | 2 << 30 | 2 << 32)

@@ -3,7 +3,7 @@
 #ifndef ARCH_COMMON_MMIO_H
 #define ARCH_COMMON_MMIO_H
 
-#include <trace/base.h>
+#include <lib/base.h>
 
 #define DEFINE_IO(bits)                                                    \
 	static __always_inline u##bits ioread##bits(unsigned long address) \

@@ -3,7 +3,7 @@
 #ifndef ARCH_COMMON_TRAMPOLINES_H
 #define ARCH_COMMON_TRAMPOLINES_H
 
-#include <trace/cpu.h>
+#include <trace/core/cpu.h>
 
 extern const char bs_function_trampoline[], bs_graph_trampoline[];
 extern const char bs_stack_trampoline[], bs_general_trampoline[];

@@ -2,7 +2,7 @@
 /* Traps and the switch between threads. */
 #include <asm/cpu.h>
 #include <initcalls/levels.h>
-#include <trace/linkage.h>
+#include <lib/linkage.h>
 
 	/* Applies sd or ld to registers in consecutive words of the stack. */
 	.macro	each op, start, registers:vararg

@@ -2,7 +2,7 @@
 /* From the loader, or from the SBI's hart start, to C. The MMU is still off. */
 #include <asm/cpu.h>
 #include <offsets.h>
-#include <trace/linkage.h>
+#include <lib/linkage.h>
 
 	.section .head.text, "ax"
 

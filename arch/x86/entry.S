@@ -2,7 +2,7 @@
 /* Traps and the switch between threads. */
 #include <asm/cpu.h>
 #include <initcalls/levels.h>
-#include <trace/linkage.h>
+#include <lib/linkage.h>
 
 /* The CPU pushes an error code for exceptions 8, 10-14, 17, 21, 29 and 30. */
 #define HAS_ERROR_CODE 0x60227d00

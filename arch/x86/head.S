@@ -2,7 +2,7 @@
 /* From the loader's protected mode, or a start-up IPI's real mode, to C. */
 #include <asm/cpu.h>
 #include <offsets.h>
-#include <trace/linkage.h>
+#include <lib/linkage.h>
 
 #define CR0_PE 0x1
 /* PG, WP, NE, ET, EM and PE: caches are on, and floating point traps. */

@@ -8,11 +8,11 @@
 #include <bootscope/sites.h>
 
 /* Code that is built against the whole tree can embed the tracer's structures. */
-#if __has_include(<trace/cpu.h>)
-#include <trace/cpu.h>
-#include <trace/layout.h>
-#include <trace/tables.h>
-#include <trace/text.h>
+#if __has_include(<trace/core/cpu.h>)
+#include <trace/core/cpu.h>
+#include <trace/format/layout.h>
+#include <trace/format/tables.h>
+#include <lib/text.h>
 #endif
 
 #endif

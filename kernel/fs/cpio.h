@@ -3,7 +3,7 @@
 #ifndef KERNEL_FS_CPIO_H
 #define KERNEL_FS_CPIO_H
 
-#include <trace/text.h>
+#include <lib/text.h>
 
 #define CPIO_TYPE 0170000
 #define CPIO_DIRECTORY 0040000

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <boot/boot_info.h>
 #include <kernel/fs/fs.h>
-#include <trace/tables.h>
+#include <trace/format/tables.h>
 
 static void show_cmdline(const struct file *file, struct bs_out *out)
 {

@@ -3,7 +3,7 @@
 #ifndef KERNEL_SHELL_WORDS_H
 #define KERNEL_SHELL_WORDS_H
 
-#include <trace/text.h>
+#include <lib/text.h>
 
 #define MAX_WORDS 256
 

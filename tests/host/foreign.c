@@ -3,8 +3,8 @@
  * Dumps one small trace with the guest's coder. It needs no C library, so it
  * also builds for a 32-bit big-endian PowerPC, to run under qemu-ppc.
  */
-#include <trace/lines.h>
-#include <trace/tables.h>
+#include <trace/format/lines.h>
+#include <trace/format/tables.h>
 
 #define BASE 0x80001000
 #define FIRST(time, tag) ((time) << BS_TAG_BITS | (tag))

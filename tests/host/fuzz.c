@@ -4,7 +4,7 @@
  * stop most mutations at the door, so the first byte picks a door further in.
  */
 #include <tools/bootscope/bootscope.h>
-#include <trace/lines.h>
+#include <trace/format/lines.h>
 
 enum { RAW_LOG, CODED_BLOCKS, PLAIN_BLOCKS, NR_DOORS };
 

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <trace/text.h>
+#include <lib/text.h>
 
 extern unsigned int case_number;
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A query parses to what it was made from, however it is spelled. */
-#include <trace/query.h>
+#include <trace/features/dyndbg/query.h>
 
 #include "property.h"
 

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Records decode to what was encoded, and no page can upset the layouts. */
-#include <trace/coder.h>
-#include <trace/layout.h>
-#include <trace/symbols.h>
+#include <trace/format/coder.h>
+#include <trace/format/layout.h>
+#include <trace/format/symbols.h>
 
 #include "property.h"
 

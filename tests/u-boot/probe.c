@@ -4,7 +4,7 @@
  * none, and built with that tracer's flags. It prints the counter at two points
  * of the boot, and then times a loop over a traced leaf and over a bare one.
  */
-#include <trace/mcount.h>
+#include <trace/hook/mcount.h>
 
 #define CALLS 20000
 #define opaque __attribute__((__noipa__))

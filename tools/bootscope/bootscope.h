@@ -8,10 +8,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include <trace/anchor.h>
-#include <trace/coder.h>
-#include <trace/layout.h>
-#include <trace/symbols.h>
+#include <trace/format/anchor.h>
+#include <trace/format/coder.h>
+#include <trace/format/layout.h>
+#include <trace/format/symbols.h>
 
 enum { EXIT_GUEST_FAILED = 1, EXIT_UNUSABLE = 2 };
 

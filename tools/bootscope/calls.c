@@ -3,7 +3,7 @@
 #include <search.h>
 
 #include <tools/bootscope/bootscope.h>
-#include <trace/merge.h>
+#include <trace/format/merge.h>
 
 #define MAX_ERRNO 4095
 

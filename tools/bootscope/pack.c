@@ -2,7 +2,7 @@
 /* Writes the dump that a guest could not, from what its anchor says of its memory. */
 #include <kernel/bytes.h>
 #include <tools/bootscope/memory.h>
-#include <trace/lines.h>
+#include <trace/format/lines.h>
 
 #define MAX_ANCHORS 8
 #define MAX_SYMBOLS 200000

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The build step that reads a linked image and writes trace/tables.h's tables. */
+/* The build step that reads a linked image and writes trace/format/tables.h's tables. */
 #ifndef MKTABLES_H
 #define MKTABLES_H
 
@@ -10,8 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include <trace/record.h>
-#include <trace/tables.h>
+#include <trace/format/record.h>
+#include <trace/format/tables.h>
 
 struct function {
 	const char *name;

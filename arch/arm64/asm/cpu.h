@@ -15,7 +15,7 @@
 #define SWITCH_FRAME_SIZE 96 /* x19-x30 */
 
 #ifndef __ASSEMBLER__
-#include <trace/base.h>
+#include <lib/base.h>
 
 #define read_sysreg(name)                                          \
 	({                                                         \

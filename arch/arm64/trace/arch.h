@@ -2,7 +2,7 @@
 #ifndef ARCH_TRACE_ARCH_H
 #define ARCH_TRACE_ARCH_H
 
-#include <trace/cpu.h>
+#include <trace/core/cpu.h>
 
 #define BS_NR_ARGS 8
 #define BS_IP_OFFSET 8

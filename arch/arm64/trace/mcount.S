@@ -4,7 +4,7 @@
  * address in x0. x29 points at its frame record: the caller's x29, then that
  * address, unless it is signed or there is no frame pointer.
  */
-#include <trace/linkage.h>
+#include <lib/linkage.h>
 
 	.text
 FUNC(_mcount)

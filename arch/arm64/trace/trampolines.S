@@ -8,7 +8,7 @@
  */
 #include <offsets.h>
 #include <trace/arch.h>
-#include <trace/linkage.h>
+#include <lib/linkage.h>
 
 #define DAIF_I_BIT 7
 

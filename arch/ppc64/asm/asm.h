@@ -4,7 +4,7 @@
 #define ASM_ASM_H
 
 #include <asm/cpu.h>
-#include <trace/linkage.h>
+#include <lib/linkage.h>
 
 /* clang-format off */
 	.abiversion 2

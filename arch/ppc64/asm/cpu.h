@@ -30,7 +30,7 @@
 #define FAULT_FRAME_SIZE (FRAME_HEADER + 38 * 8)
 
 #ifndef __ASSEMBLER__
-#include <trace/base.h>
+#include <lib/base.h>
 
 #define read_register(name)                                        \
 	({                                                         \

@@ -3,7 +3,7 @@
 #ifndef ASM_HCALL_H
 #define ASM_HCALL_H
 
-#include <trace/base.h>
+#include <lib/base.h>
 
 #define H_REMOVE 0x04
 #define H_ENTER 0x08

@@ -3,7 +3,7 @@
  * -pg -mprofile-kernel makes a call before the prologue, with the function's
  * return address in r0. The function expects that in LR, and r3-r10 are live.
  */
-#include <trace/linkage.h>
+#include <lib/linkage.h>
 
 #define HEADER 32
 #define SLOT(n) HEADER + ((n) - 3) * 8(%r1)

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <trace/arch.h>
 #include <trace/stubs.h>
-#include <trace/tables.h>
+#include <trace/format/tables.h>
 #include <trace/trampolines.h>
 
 #define INSN_NOP 0x60000000

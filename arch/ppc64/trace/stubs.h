@@ -15,7 +15,7 @@
 #ifndef ARCH_TRACE_STUBS_H
 #define ARCH_TRACE_STUBS_H
 
-#include <trace/base.h>
+#include <lib/base.h>
 
 #define BS_BRANCH_REACH (32L << 20)
 #define BS_VENEER_SIZE 16

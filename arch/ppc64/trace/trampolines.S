@@ -10,7 +10,7 @@
  */
 #include <offsets.h>
 #include <trace/arch.h>
-#include <trace/linkage.h>
+#include <lib/linkage.h>
 
 #define SAVED_MSR -8
 

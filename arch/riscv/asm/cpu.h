@@ -13,7 +13,7 @@
 #define SWITCH_FRAME_SIZE 112 /* s0-s11, padding and ra */
 
 #ifndef __ASSEMBLER__
-#include <trace/base.h>
+#include <lib/base.h>
 
 #define csr_read(name)                                              \
 	({                                                          \

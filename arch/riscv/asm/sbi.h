@@ -3,7 +3,7 @@
 #ifndef ASM_SBI_H
 #define ASM_SBI_H
 
-#include <trace/base.h>
+#include <lib/base.h>
 
 /* Each is an extension and one of its functions. */
 #define SBI_CONSOLE_PUTCHAR 0x01, 0

@@ -3,7 +3,7 @@
  * -pg makes an ordinary call after the prologue, with the function's return
  * address in a0. That and the caller's s0 lie just below where s0 points.
  */
-#include <trace/linkage.h>
+#include <lib/linkage.h>
 
 	.text
 FUNC(_mcount)

@@ -8,7 +8,7 @@
  */
 #include <offsets.h>
 #include <trace/arch.h>
-#include <trace/linkage.h>
+#include <lib/linkage.h>
 
 /* struct bs_regs, the saved status, and padding to keep sp aligned */
 #define ENTER_FRAME_SIZE (BS_REGS_SIZE + 16)

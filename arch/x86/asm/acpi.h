@@ -3,7 +3,7 @@
 #ifndef ASM_ACPI_H
 #define ASM_ACPI_H
 
-#include <trace/base.h>
+#include <lib/base.h>
 
 #define NR_ISA_IRQS 16
 

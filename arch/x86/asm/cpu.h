@@ -33,7 +33,7 @@
 #define SWITCH_FRAME_SIZE 56 /* six registers and the return address */
 
 #ifndef __ASSEMBLER__
-#include <trace/base.h>
+#include <lib/base.h>
 
 struct cpu;
 

@@ -7,7 +7,7 @@
 #ifndef ASM_IO_H
 #define ASM_IO_H
 
-#include <trace/base.h>
+#include <lib/base.h>
 
 #define PORT_LIMIT 0x10000
 

@@ -3,7 +3,7 @@
  * -pg -mfentry makes a call before the prologue, so the stack holds the ip and
  * then the function's return address. The arguments, %rax and %r10 are live.
  */
-#include <trace/linkage.h>
+#include <lib/linkage.h>
 
 	.macro	each op, step, registers:vararg
 	.irp	register, \registers

@@ -8,7 +8,7 @@
  */
 #include <offsets.h>
 #include <trace/arch.h>
-#include <trace/linkage.h>
+#include <lib/linkage.h>
 
 /* From %rsp, once the flags are pushed. The caller's %rsp is BS_SP_BIAS up. */
 #define IP 8

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* As many short calls as calls= says, with small results that do not repeat. */
 #include <bootscope.h>
-#include <trace/text.h>
+#include <lib/text.h>
 
 #define opaque __attribute__((__noipa__))
 

@@ -1,0 +1,253 @@
+// SPDX-License-Identifier: MIT
+/* A CPU's ring of pages, and the limits that keep its trampolines inside it. */
+#include <trace/core/tracer.h>
+
+#define CONTEXT_WORDS (sizeof(struct bs_context_record) / 4)
+/* The bounds admit one more entry with its wide exit, and then a scribble. */
+#define SLACK_WORDS (2 + 3 + 3)
+
+void bs_seal_frames(struct bs_cpu *cpu)
+{
+	for (struct bs_frame *frame = cpu->top; !(frame->sp & 1); frame--) {
+		const u32 *record = frame->record;
+
+		frame->time = bs_record_time(cpu->time_base, record[0]);
+		frame->ip = record[1];
+		frame->sp--;
+	}
+	cpu->floor = cpu->top;
+}
+
+/* The next record goes through C, which first writes a new context. */
+void bs_end_context(struct bs_cpu *cpu)
+{
+	bs_seal_frames(cpu);
+	cpu->has_context = false;
+	cpu->deadline = 0;
+	cpu->skip_from = ~0UL;
+}
+
+static u32 *page_end(struct bs_page *page)
+{
+	return page->data + ARRAY_SIZE(page->data) - SLACK_WORDS;
+}
+
+/* Whether this thread's calls are to be left out of the graph for now. */
+static bool graph_is_shut(const struct bs_thread *thread)
+{
+	return bs_state.tracer != BS_HOOK_GRAPH || thread->hidden ||
+	       (bs_state.active_sets & BIT(BS_SET_GRAPH_FILTER) &&
+		!thread->root) ||
+	       (thread->in_irq && !bs_has_option(BS_OPT_IRQS));
+}
+
+void bs_set_limits(struct bs_cpu *cpu)
+{
+	struct bs_thread *thread = cpu->thread;
+	unsigned long head = (unsigned long)cpu->head;
+	unsigned long deepest = (unsigned long)(thread->frames + BS_MAX_DEPTH);
+	bool was_recording = READ_ONCE(bs_state.recording);
+	bool may_record = bs_may_record(cpu);
+
+	if (!may_record || graph_is_shut(thread))
+		cpu->skip_from = (unsigned long)thread->frames;
+	else if (bs_state.max_depth)
+		cpu->skip_from =
+			(unsigned long)(thread->frames + bs_state.max_depth);
+	else
+		cpu->skip_from = ~0UL;
+
+	cpu->deadline = 0;
+	if (may_record && cpu->has_context) {
+		unsigned long end = (unsigned long)page_end(cpu->ring.open);
+
+		cpu->event_bound = end + (unsigned long)cpu->floor;
+		cpu->graph_bound = min(cpu->event_bound,
+				       head + min(deepest, cpu->skip_from));
+		if (bs_state.graph_in_c)
+			cpu->graph_bound = 0;
+		cpu->call_end = bs_state.tracer == BS_HOOK_FUNCTION ? end : 0;
+		cpu->deadline = cpu->time_base + BIT(BS_TIME_BITS);
+	}
+
+	/* Pairs with bs_set_recording(), whose stores these may have undone. */
+	smp_mb();
+	if (READ_ONCE(bs_state.recording) != was_recording) {
+		cpu->deadline = 0;
+		cpu->skip_from = ~0UL;
+	}
+}
+
+void bs_set_recording(bool on)
+{
+	WRITE_ONCE(bs_state.recording, on);
+	smp_mb();
+	bs_for_each_cpu(cpu) {
+		WRITE_ONCE(cpu->deadline, 0);
+		WRITE_ONCE(cpu->skip_from, ~0UL);
+	}
+}
+
+u64 bs_records_written(const struct bs_cpu *cpu)
+{
+	u32 words, usual_size = bs_state.tracer == BS_HOOK_FUNCTION ? 3 : 2;
+
+	if (!cpu->ring.open)
+		return cpu->ring.written;
+	words = cpu->head - cpu->ring.open->data - (cpu->tally & 0xffff);
+	return cpu->ring.written + words / usual_size + (cpu->tally >> 16);
+}
+
+u64 bs_oldest_record(const struct bs_cpu *cpu)
+{
+	const struct bs_ring *ring = &cpu->ring;
+
+	if (ring->first_seq == ring->next_seq)
+		return ring->written;
+	return bs_page(ring, ring->first_seq)->records_before;
+}
+
+/* This and the next keep the ring readable after each store. */
+void bs_close_page(struct bs_cpu *cpu)
+{
+	struct bs_ring *ring = &cpu->ring;
+
+	if (ring->open) {
+		ring->open->words = cpu->head - ring->open->data;
+		ring->written = bs_records_written(cpu);
+		if (bs_state.persists)
+			bs_persist_page(cpu, ring->open);
+		barrier();
+		ring->open = NULL;
+	}
+	bs_commit(cpu, ring->scribble);
+}
+
+static bool open_page(struct bs_cpu *cpu)
+{
+	struct bs_ring *ring = &cpu->ring;
+	struct bs_page *page;
+
+	if (ring->next_seq - ring->first_seq == ring->nr_pages) {
+		if (!ring->nr_pages || !bs_has_option(BS_OPT_OVERWRITE))
+			return false;
+		ring->first_seq++;
+	}
+	page = bs_page(ring, ring->next_seq);
+	/* A reader that copied any new word also finds the new number. */
+	WRITE_ONCE(page->seq, ring->next_seq);
+	__atomic_thread_fence(__ATOMIC_RELEASE);
+	page->records_before = ring->written;
+	page->words = 0;
+	cpu->tally = 0;
+	bs_commit(cpu, page->data);
+	barrier();
+	ring->open = page;
+	barrier();
+	ring->next_seq++;
+	return true;
+}
+
+bool bs_begin_context(struct bs_cpu *cpu, u64 now, size_t words)
+{
+	struct bs_thread *thread = cpu->thread;
+	struct bs_context_record *record;
+
+	bs_end_context(cpu);
+	if (!bs_may_record(cpu))
+		return false;
+
+	words += BS_LONG_HEADER_WORDS + CONTEXT_WORDS;
+	if (!cpu->ring.open || cpu->head + words >= page_end(cpu->ring.open)) {
+		bs_close_page(cpu);
+		if (!open_page(cpu)) {
+			cpu->ring.dropped++;
+			return false;
+		}
+	}
+
+	record = (void *)bs_payload(cpu);
+	bs_put64(record->time, now);
+	record->pid = thread->pid;
+	record->depth = cpu->top - thread->frames;
+	record->in_irq = thread->in_irq;
+	/* By words, as the firmware's own memcpy() may use any register. */
+#pragma GCC unroll 4
+	for (size_t i = 0; i < BS_NAME_SIZE / 4; i++)
+		((volatile u32 *)record->name)[i] =
+			((const u32 *)thread->name)[i];
+	bs_commit_long(cpu, now, BS_LONG_CONTEXT, CONTEXT_WORDS);
+	cpu->time_base = now;
+	cpu->has_context = true;
+	return true;
+}
+
+void bs_write_record(enum bs_long_type type, const u32 *payload, size_t words)
+{
+	unsigned long held = bs_hold();
+	struct bs_cpu *cpu = bs_my_cpu();
+	u64 now = bs_counter();
+
+	if (bs_interrupted_tracer(held)) {
+		cpu->ring.dropped += bs_may_record(cpu);
+	} else if (bs_make_room(cpu, now, BS_LONG_HEADER_WORDS + words)) {
+		volatile u32 *to = bs_payload(cpu);
+
+		for (size_t i = 0; i < words; i++)
+			to[i] = payload[i];
+		bs_commit_long(cpu, now, type, words);
+		if (!cpu->deadline)
+			bs_set_limits(cpu);
+	}
+	bs_release(held);
+}
+
+/* Forgets the records before @ordinal, and frees the pages that held only them. */
+void bs_consume(struct bs_cpu *cpu, u64 ordinal)
+{
+	struct bs_ring *ring = &cpu->ring;
+
+	ring->consumed = ordinal;
+	while (ring->next_seq - ring->first_seq > 1 &&
+	       bs_page(ring, ring->first_seq + 1)->records_before <= ordinal)
+		ring->first_seq++;
+}
+
+void bs_clear_ring(struct bs_cpu *cpu)
+{
+	struct bs_ring *ring = &cpu->ring;
+
+	bs_close_page(cpu);
+	ring->first_seq = ring->next_seq;
+	ring->consumed = ring->written;
+	ring->dropped = 0;
+	ring->too_deep = 0;
+}
+
+void bs_set_buffer(struct bs_cpu *cpu, void *memory, size_t size)
+{
+	unsigned long flags = bs_freeze();
+	struct bs_ring new, old, *ring = &new;
+	u32 kept, old_count;
+
+	bs_close_page(cpu);
+	old = new = cpu->ring;
+	ring->pages = memory;
+	ring->nr_pages = size / BS_PAGE_SIZE;
+	old_count = old.next_seq - old.first_seq;
+	kept = min(old_count, ring->nr_pages);
+
+	/* What does not fit is lost at the end that it would have been lost at. */
+	if (bs_has_option(BS_OPT_OVERWRITE)) {
+		ring->first_seq = ring->next_seq - kept;
+	} else if (kept < old_count) {
+		ring->next_seq = ring->first_seq + kept;
+		ring->written = bs_page(&old, ring->next_seq)->records_before;
+		ring->dropped += old.written - ring->written;
+		ring->consumed = min(ring->consumed, ring->written);
+	}
+	for (u32 seq = ring->first_seq; seq != ring->next_seq; seq++)
+		memcpy(bs_page(ring, seq), bs_page(&old, seq), BS_PAGE_SIZE);
+	cpu->ring = new;
+	bs_thaw(flags);
+}

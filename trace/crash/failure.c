@@ -1,0 +1,95 @@
+// SPDX-License-Identifier: MIT
+/* Backtraces, and the note that says why a boot stopped. */
+#include <trace/core/tracer.h>
+
+#define INNER_ROWS 24
+
+static void show_frame(void *out, unsigned long pc, bool exact, size_t size)
+{
+	bs_printf(out, " ");
+	bs_print_location(out, bs_address(bs_recorded(pc)), exact);
+	bs_printf(out, "\n");
+}
+
+static __always_inline void unwind(const struct bs_context *context,
+				   bs_visitor *visit, void *arg)
+{
+	struct bs_context here = { 0 };
+
+	if (!context)
+		bs_context_here(&here);
+	bs_mode()->unwind(context ?: &here, !context, visit, arg);
+	/* The frame that @here describes has to outlast the call. */
+	barrier();
+}
+
+noinline void bs_show_backtrace(struct bs_out *out,
+				const struct bs_context *context)
+{
+	unsigned long held = bs_hold();
+
+	bs_load_image();
+	bs_printf(out, "Call Trace:\n");
+	unwind(context, show_frame, out);
+	bs_release(held);
+}
+
+/* Of a runaway recursion, what matters is where it ended and how it began. */
+static void add_row(void *arg, unsigned long pc, bool exact, size_t size)
+{
+	struct bs_failure *failure = arg;
+	struct bs_stack_row *rows = failure->rows, row = { pc, 0, exact };
+
+	/* A smashed return address is no place in the image. */
+	if (pc - (unsigned long)bs_image_start > INT32_MAX)
+		return;
+	row.ip = bs_recorded(pc);
+	if (failure->nr_rows && rows[failure->nr_rows - 1].ip == row.ip) {
+		rows[failure->nr_rows - 1].size++;
+		return;
+	}
+	if (failure->nr_rows == BS_FAILURE_ROWS) {
+		rows[INNER_ROWS - 1].size += 1 + rows[INNER_ROWS].size;
+		failure->nr_rows--;
+		for (u32 i = INNER_ROWS; i < failure->nr_rows; i++)
+			rows[i] = rows[i + 1];
+	}
+	rows[failure->nr_rows++] = row;
+}
+
+noinline void bs_note_failure(const char *cause,
+			      const struct bs_context *context)
+{
+	struct bs_failure *failure = &bs_state.failure;
+	unsigned long held = bs_hold();
+	const struct bs_cpu *cpu = bs_my_cpu();
+	const struct bs_boot *boot = bs_state.boot;
+
+	bs_set_recording(false);
+	if (!*failure->cause) {
+		failure->time = bs_counter();
+		failure->log_end = boot && boot->log ? boot->log->end : 0;
+		failure->cpu = cpu->id;
+		failure->pid = cpu->thread->pid;
+		failure->in_irq = cpu->thread->in_irq;
+		bs_copy_text(failure->thread, BS_NAME_SIZE, cpu->thread->name);
+		bs_copy_text(failure->cause, sizeof(failure->cause),
+			     *cause ? cause : "(no cause was given)");
+		unwind(context, add_row, failure);
+		failure->sum = bs_failure_sum(failure);
+	}
+	bs_release(held);
+}
+
+void bs_show_failure(struct bs_out *out)
+{
+	bs_load_image();
+	bs_printf(out, "Call Trace:\n");
+	bs_print_backtrace(out, " ", bs_state.failure.rows,
+			   bs_state.failure.nr_rows);
+}
+
+void bs_distrust_messages(void)
+{
+	bs_state.distrusts_messages = true;
+}

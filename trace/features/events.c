@@ -1,0 +1,61 @@
+// SPDX-License-Identifier: MIT
+/* Turning static events on and off. */
+#include <trace/core/tracer.h>
+
+#define for_each_event(event)                                          \
+	for (const struct bs_event_type_info *event = bs_events_start; \
+	     event < bs_events_end; event++)
+
+static bool matches(struct bs_span word, const struct bs_event_type_info *event)
+{
+	struct bs_span system = bs_span(event->system);
+	struct bs_span name = bs_span(event->site->origin);
+	struct bs_span second = word, first = bs_split(&second, ':');
+
+	if (first.size == word.size)
+		return bs_glob(word, system) || bs_glob(word, name);
+	return (!first.size || bs_glob(first, system)) &&
+	       (!second.size || bs_glob(second, name));
+}
+
+static bool write_word(struct bs_span word, bool apply)
+{
+	bool off = bs_skip_prefix(&word, "!"), found = false;
+
+	for_each_event(event) {
+		if (!matches(word, event))
+			continue;
+		found = true;
+		if (apply)
+			*event->key = off ? 0 : BS_KEY_TRACE;
+	}
+	return found;
+}
+
+int bs_write_events(const char *list, bool append, struct bs_error *error)
+{
+	unsigned long flags;
+	struct bs_span word;
+
+	bs_for_each_word(word, list)
+		if (!write_word(word, false))
+			return bs_fail(error, "no event matches \"%.*s\"",
+				       BS_SPAN(word));
+
+	flags = bs_freeze();
+	if (!append)
+		write_word(bs_span("!*"), true);
+	bs_for_each_word(word, list)
+		write_word(word, true);
+	bs_mode()->follow_keys();
+	bs_thaw(flags);
+	return 0;
+}
+
+void bs_show_events(struct bs_out *out, bool only_enabled)
+{
+	for_each_event(event)
+		if (*event->key || !only_enabled)
+			bs_printf(out, "%s:%s\n", event->system,
+				  event->site->origin);
+}

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: MIT
+/* Boot levels: two records each, and a table that the ring cannot overwrite. */
+#include <trace/core/tracer.h>
+
+static void mark(const struct bs_message_site *site, const char *name)
+{
+	u32 payload[1 + BS_NAME_SIZE / 4] = { bs_recorded(
+		(unsigned long)site) };
+	char *text = (char *)(payload + 1);
+
+	for (size_t i = 0; i < BS_NAME_SIZE - 1 && name[i]; i++)
+		text[i] = name[i];
+	bs_write_record(BS_LONG_MESSAGE, payload, ARRAY_SIZE(payload));
+}
+
+void bs_begin_stage(struct bs_stage *stage, const char *name, bool record)
+{
+	static const struct bs_message_site site = {
+		.origin = "trace_bootlevel",
+		.format = "Start %s boot level",
+	};
+
+	*stage = (struct bs_stage){ .name = name };
+	if (record)
+		mark(&site, name);
+	stage->start = bs_counter();
+}
+
+void bs_end_stage(struct bs_stage *stage, bool record)
+{
+	static const struct bs_message_site site = {
+		.origin = "trace_bootlevel",
+		.format = "End %s boot level",
+	};
+
+	stage->end = bs_counter();
+	if (record)
+		mark(&site, stage->name);
+}
+
+static void show_duration(struct bs_out *out, u64 ticks)
+{
+	u64 ns = bs_ticks_to_ns(ticks);
+
+	bs_printf(out, " %9llu.%03llu us  ", ns / 1000, ns % 1000);
+}
+
+static void show_span(struct bs_out *out, const char *name, u64 ticks,
+		      const char *meaning)
+{
+	bs_printf(out, "%4s  %-8s %9s", "-", name, "-");
+	show_duration(out, ticks);
+	bs_printf(out, "%s\n", meaning);
+}
+
+void bs_show_stages(struct bs_out *out, const struct bs_stage *stages,
+		    unsigned int count)
+{
+	if (!stages) {
+		stages = bs_state.boot->stages;
+		count = bs_state.boot->nr_stages;
+	}
+	bs_load_image();
+	bs_printf(out, "#  N  LEVEL    INITCALLS         DURATION\n");
+	show_span(out, "firmware", bs_state.init_time,
+		  *bs_state.name ? "before tracing began" :
+				   "before the kernel was entered");
+	if (count)
+		show_span(out, "setup", stages->start - bs_state.init_time,
+			  "from then to the levels");
+
+	for (unsigned int i = 0; i < count; i++) {
+		const struct bs_stage *stage = &stages[i];
+
+		bs_printf(out, "%4u  %-8s %9u", i, stage->name, stage->steps);
+		show_duration(out,
+			      (stage->end ?: bs_end_time()) - stage->start);
+		if (stage->steps)
+			bs_printf(out, "first=%ps last=%ps", stage->first,
+				  stage->last);
+		else
+			bs_printf(out, "first=- last=-");
+		bs_printf(out, stage->end ? "\n" : " (unfinished)\n");
+	}
+}

@@ -1,0 +1,180 @@
+// SPDX-License-Identifier: MIT
+#include <trace/format/decode.h>
+#include <lib/text.h>
+
+enum { DAMAGED = -1, NO_EVENT, EVENT };
+
+void bs_decode_start(struct bs_decoder *decoder, const u32 *words, size_t count)
+{
+	decoder->pos = words;
+	decoder->end = words + count;
+	decoder->has_context = false;
+}
+
+static int decode_entry(struct bs_decoder *decoder, struct bs_event *event,
+			u32 first_word)
+{
+	unsigned int depth = decoder->context.depth;
+
+	if (depth == BS_MAX_DEPTH)
+		return DAMAGED;
+	decoder->open[depth].first_word = first_word;
+	decoder->open[depth].ip = event->ip;
+	decoder->context.depth++;
+	event->type = BS_EVENT_ENTRY;
+	return EVENT;
+}
+
+static int decode_exit(struct bs_decoder *decoder, struct bs_event *event,
+		       u64 value)
+{
+	unsigned int depth;
+
+	if (decoder->context.depth <= decoder->floor)
+		return DAMAGED;
+	depth = event->context.depth = --decoder->context.depth;
+	event->type = BS_EVENT_EXIT;
+	event->ip = decoder->open[depth].ip;
+	event->entry_time = bs_record_time(bs_get64(decoder->context.time),
+					   decoder->open[depth].first_word);
+	event->value = value;
+	return EVENT;
+}
+
+static int decode_long_exit(struct bs_decoder *decoder, struct bs_event *event,
+			    const u32 *payload, size_t words)
+{
+	const struct bs_exit_record *record = (const void *)payload;
+
+	if (words != sizeof(*record) / 4 || !decoder->context.depth)
+		return DAMAGED;
+	event->context.depth = --decoder->context.depth;
+	decoder->floor = min(decoder->floor, decoder->context.depth);
+	event->type = BS_EVENT_EXIT;
+	event->costs |= BIT(BS_COST_LONG_EXIT);
+	event->abandoned = record->abandoned;
+	event->entry_time = bs_get64(record->entry_time);
+	event->value = bs_get64(record->value);
+	return EVENT;
+}
+
+static int decode_context(struct bs_decoder *decoder, const u32 *payload,
+			  size_t words)
+{
+	if (words != sizeof(decoder->context) / 4)
+		return DAMAGED;
+	memcpy(&decoder->context, payload, sizeof(decoder->context));
+	decoder->context.name[BS_NAME_SIZE - 1] = '\0';
+	bs_make_printable(decoder->context.name);
+	decoder->floor = decoder->context.depth;
+	decoder->has_context = decoder->context_is_new = true;
+	return decoder->floor > BS_MAX_DEPTH ? DAMAGED : NO_EVENT;
+}
+
+static int decode_long(struct bs_decoder *decoder, struct bs_event *event,
+		       const u32 *record, size_t size)
+{
+	const u32 *payload = record + BS_LONG_HEADER_WORDS;
+	size_t words = size - BS_LONG_HEADER_WORDS;
+
+	event->ip = payload[0];
+	event->words = payload + 1;
+	event->nr_words = words - 1;
+
+	switch (record[1] & 0xff) {
+	case BS_LONG_ENTRY:
+		return decode_entry(decoder, event, record[0]);
+	case BS_LONG_EXIT:
+		return decode_long_exit(decoder, event, payload, words);
+	case BS_LONG_MESSAGE:
+		event->type = BS_EVENT_MESSAGE;
+		return EVENT;
+	case BS_LONG_TEXT:
+		event->type = BS_EVENT_TEXT;
+		return EVENT;
+	case BS_LONG_STACK:
+		event->type = BS_EVENT_STACK;
+		event->words = payload;
+		event->nr_words = words;
+		return EVENT;
+	default:
+		return DAMAGED;
+	}
+}
+
+/* In words, or 0 if no such record can exist. */
+static size_t record_size(const u32 *record, unsigned int tag)
+{
+	size_t payload = record[1] >> 8;
+
+	switch (tag) {
+	case BS_TAG_EXIT_NEGATIVE:
+	case BS_TAG_EXIT:
+	case BS_TAG_ENTRY:
+		return 2;
+	case BS_TAG_EXIT_WIDE:
+	case BS_TAG_CALL:
+		return 3;
+	case BS_TAG_LONG:
+		if (payload && payload <= BS_MAX_PAYLOAD_WORDS)
+			return BS_LONG_HEADER_WORDS + payload;
+		return 0;
+	default:
+		return 0;
+	}
+}
+
+static int decode_record(struct bs_decoder *decoder, struct bs_event *event)
+{
+	const u32 *record = decoder->pos;
+	unsigned int tag = record[0] & (BIT(BS_TAG_BITS) - 1);
+	size_t left = decoder->end - record;
+	size_t size = left < 2 ? 0 : record_size(record, tag);
+
+	if (!size || size > left)
+		return DAMAGED;
+	decoder->pos += size;
+	if (tag == BS_TAG_LONG && (record[1] & 0xff) == BS_LONG_CONTEXT)
+		return decode_context(decoder, record + BS_LONG_HEADER_WORDS,
+				      size - BS_LONG_HEADER_WORDS);
+	if (!decoder->has_context)
+		return DAMAGED;
+
+	*event = (struct bs_event){
+		.context = decoder->context,
+		.time = bs_record_time(bs_get64(decoder->context.time),
+				       record[0]),
+		.ip = record[1],
+		.costs = BIT(BS_COST_RECORD) | decoder->context_is_new
+						       << BS_COST_CONTEXT,
+	};
+	decoder->context_is_new = false;
+	switch (tag) {
+	case BS_TAG_EXIT_NEGATIVE:
+		return decode_exit(decoder, event, ~0ULL << 32 | record[1]);
+	case BS_TAG_EXIT:
+		return decode_exit(decoder, event, record[1]);
+	case BS_TAG_EXIT_WIDE:
+		event->costs |= BIT(BS_COST_WIDE_EXIT);
+		return decode_exit(decoder, event, bs_get64(record + 1));
+	case BS_TAG_ENTRY:
+		return decode_entry(decoder, event, record[0]);
+	case BS_TAG_CALL:
+		event->type = BS_EVENT_CALL;
+		event->caller = record[2];
+		return EVENT;
+	default:
+		return decode_long(decoder, event, record, size);
+	}
+}
+
+int bs_decode_next(struct bs_decoder *decoder, struct bs_event *event)
+{
+	int result = NO_EVENT;
+
+	while (result == NO_EVENT && decoder->pos < decoder->end)
+		result = decode_record(decoder, event);
+	if (result == DAMAGED)
+		decoder->pos = decoder->end;
+	return result;
+}

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: MIT */
+/* Events as text, in Linux's layouts. Builds for the guest and for the host. */
+#ifndef TRACE_LAYOUT_H
+#define TRACE_LAYOUT_H
+
+#include <trace/format/decode.h>
+#include <lib/text.h>
+#include <trace/format/backtrace.h>
+
+struct bs_totals {
+	u64 kept, overwritten, dropped, too_deep;
+};
+
+struct bs_layout {
+	struct bs_out *out;
+	const char *tracer;
+	bool graph;
+	unsigned long options; /* BIT(enum bs_option) */
+	unsigned int nr_cpus;
+	u64 costs[BS_NR_COSTS]; /* in picoseconds */
+	bool skips_calls; /* which takes time, and leaves no record to charge */
+	u64 epoch; /* the counter value that is shown as time 0 */
+	bool count_events; /* show ordinals instead of times */
+	u64 ordinal;
+	const struct bs_failure *failure; /* or NULL */
+};
+
+void bs_print_header(struct bs_layout *layout, const struct bs_totals *totals);
+void bs_print_lost(struct bs_layout *layout, unsigned int cpu, u64 count);
+/* @exit is given when @event is an entry that nothing separates from it. */
+void bs_print_event(struct bs_layout *layout, const struct bs_event *event,
+		    const struct bs_event *exit);
+
+/* For an event that is not shown, so that net times still leave its cost out. */
+void bs_charge_event(struct bs_layout *layout, const struct bs_event *event);
+/* After a failure, marks each call that was shown to begin and not to end. */
+void bs_print_open_calls(struct bs_layout *layout);
+
+void bs_print_backtrace(struct bs_out *out, const char *indent,
+			const struct bs_stack_row *rows, unsigned int count);
+void bs_print_stack(struct bs_out *out, const struct bs_backtrace *trace);
+/* In picoseconds. */
+u64 bs_event_cost(const struct bs_layout *layout, const struct bs_event *event);
+
+/* Shared by the two layouts. */
+/* It also forgets what was shown before. */
+void bs_print_graph_columns(struct bs_layout *layout);
+void bs_print_graph_event(struct bs_layout *layout,
+			  const struct bs_event *event,
+			  const struct bs_event *exit);
+void bs_forget_open_calls(unsigned int cpu);
+void bs_print_timestamp(struct bs_layout *layout, u64 time);
+void bs_print_message(struct bs_out *out, const struct bs_event *event);
+void bs_print_stack_event(struct bs_out *out, const struct bs_event *event,
+			  const char *separator);
+
+#endif

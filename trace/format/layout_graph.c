@@ -1,0 +1,362 @@
+// SPDX-License-Identifier: MIT
+/* The layout that nests calls. */
+#include <trace/format/layout.h>
+#include <trace/format/symbols.h>
+
+#define PROC_WIDTH 14
+#define CACHED_THREADS 32
+
+/* What has been shown since the last header. */
+static struct shown_cpu {
+	bool seen, in_irq;
+	u32 irq_depth;
+	struct bs_context_record context;
+} cpus[BS_MAX_CPUS];
+
+/* A cache, by pid. */
+static struct shown_thread {
+	u64 spent; /* picoseconds that its records have cost so far */
+	u32 cpu;
+	struct bs_context_record
+		context; /* with the depth after its last call */
+	struct {
+		u32 stamp;
+		u32 ip; /* until it ends, or may have ended unseen */
+		u64 spent;
+	} open[BS_MAX_DEPTH];
+} threads[CACHED_THREADS];
+
+static bool shows(const struct bs_layout *layout, enum bs_option option)
+{
+	return layout->options & BIT(option);
+}
+
+void bs_print_graph_columns(struct bs_layout *layout)
+{
+	static const struct {
+		enum bs_option option;
+		const char *rows[2];
+	} columns[] = {
+		{ BS_OPT_ABSTIME, { "     TIME       ", "      |         " } },
+		{ BS_OPT_CPU, { " CPU", " |  " } },
+		{ BS_OPT_PROC, { "  TASK/PID       ", "   |    |        " } },
+		{ BS_OPT_DURATION, { "  DURATION   ", "   |   |     " } },
+	};
+
+	memset(cpus, 0, sizeof(cpus));
+	memset(threads, 0, sizeof(threads));
+	for (int row = 0; row < 2; row++) {
+		bs_printf(layout->out, "#");
+		for (size_t i = 0; i < ARRAY_SIZE(columns); i++)
+			if (shows(layout, columns[i].option))
+				bs_printf(layout->out, "%s",
+					  columns[i].rows[row]);
+		bs_printf(layout->out, "               %s\n",
+			  row ? "|   |   |   |" : "FUNCTION CALLS");
+	}
+}
+
+static void print_cpu(struct bs_layout *layout, unsigned int cpu)
+{
+	bs_printf(layout->out, " %*u) ", layout->nr_cpus > 10 ? 2 : 1, cpu);
+}
+
+static void print_thread(struct bs_out *out,
+			 const struct bs_context_record *context)
+{
+	struct bs_buffer buffer;
+	char text[BS_NAME_SIZE + 12];
+	int padding;
+
+	bs_printf(bs_buffer(&buffer, text, sizeof(text)), "%s-%u",
+		  context->name, context->pid);
+	padding = max(PROC_WIDTH - (int)buffer.length, 0);
+	bs_printf(out, "%*s%s%*s", padding / 2, "", text, padding - padding / 2,
+		  "");
+}
+
+/* The columns before the duration. */
+static void print_origin(struct bs_layout *layout, const struct bs_event *event)
+{
+	if (shows(layout, BS_OPT_ABSTIME)) {
+		bs_print_timestamp(layout, event->time);
+		bs_printf(layout->out, " |  ");
+	}
+	if (shows(layout, BS_OPT_CPU))
+		print_cpu(layout, event->cpu);
+	if (shows(layout, BS_OPT_PROC)) {
+		print_thread(layout->out, &event->context);
+		bs_printf(layout->out, " | ");
+	}
+}
+
+/* Everything up to a line's own text. */
+static void begin_line(struct bs_layout *layout, const struct bs_event *event,
+		       const char *duration)
+{
+	print_origin(layout, event);
+	if (shows(layout, BS_OPT_DURATION))
+		bs_printf(layout->out, "%-14s|  ", duration);
+	bs_printf(layout->out, "%*s", 2 * event->context.depth, "");
+}
+
+static void begin_timed_line(struct bs_layout *layout,
+			     const struct bs_event *event, u64 ns)
+{
+	const char *mark = " +!#*@$";
+	struct bs_buffer buffer;
+	char text[40];
+
+	if (shows(layout, BS_OPT_OVERHEAD))
+		for (u64 step = 10 * NSEC_PER_USEC; mark[1] && ns > step;
+		     step *= 10)
+			mark++;
+	bs_printf(bs_buffer(&buffer, text, sizeof(text)), "%c %llu", *mark,
+		  ns / 1000);
+	/* The number gets eight columns, so a long one loses decimals. */
+	if (buffer.length < 9) {
+		bs_printf(&buffer.out, ".%03llu", ns % 1000);
+		buffer.length = min(buffer.length, 10UL);
+	}
+	bs_printf(&buffer.out, " us ");
+	begin_line(layout, event, text);
+}
+
+static void mark_irq(struct bs_layout *layout, const struct bs_event *event,
+		     bool in_irq)
+{
+	struct shown_cpu *cpu = &cpus[event->cpu];
+
+	if (cpu->in_irq == in_irq)
+		return;
+	cpu->in_irq = in_irq;
+	cpu->irq_depth = event->context.depth;
+	print_origin(layout, event);
+	bs_printf(layout->out, "  %s%s\n",
+		  in_irq ? "==========>" : "<==========",
+		  shows(layout, BS_OPT_DURATION) ? " |" : "");
+}
+
+static void mark_switch(struct bs_layout *layout, const struct bs_event *event)
+{
+	static const char rule[] =
+		" ------------------------------------------";
+	struct shown_cpu *cpu = &cpus[event->cpu];
+
+	if (cpu->seen && cpu->context.pid != event->context.pid) {
+		bs_printf(layout->out, "%s\n", rule);
+		print_cpu(layout, event->cpu);
+		print_thread(layout->out, &cpu->context);
+		bs_printf(layout->out, " => ");
+		print_thread(layout->out, &event->context);
+		bs_printf(layout->out, "\n%s\n\n", rule);
+	}
+	cpu->seen = true;
+	cpu->context = event->context;
+}
+
+static void print_call(struct bs_layout *layout, const struct bs_event *entry)
+{
+	const u32 *signature = bs_signature(bs_address(entry->ip));
+	struct bs_out *out = layout->out;
+	const char *separator = "";
+
+	bs_print_name(out, bs_address(entry->ip));
+	bs_printf(out, "(");
+	for (size_t i = 0; i < BS_TYPE_SLOT(signature[0]); i++) {
+		u32 type = signature[1 + 2 * i], name = signature[2 + 2 * i];
+		size_t at = 2UL * BS_TYPE_SLOT(type);
+
+		if (!shows(layout, BS_OPT_ARGS) || at + 2 > entry->nr_words)
+			continue;
+		bs_printf(out, "%s%s=", separator, bs_image.names + name);
+		bs_print_value(out, type, bs_get64(entry->words + at), false);
+		separator = ", ";
+	}
+	bs_printf(out, ")");
+}
+
+/* The comment that ends a call, if there is anything to say in it. */
+static void print_result(struct bs_layout *layout, const struct bs_event *exit,
+			 bool leaf, bool must_name)
+{
+	u32 type = *bs_signature(bs_address(exit->ip));
+	bool has_value = shows(layout, BS_OPT_RETVAL) &&
+			 BS_TYPE_KIND(type) != BS_KIND_NONE;
+	struct bs_out *out = layout->out;
+
+	if (has_value || must_name || exit->abandoned) {
+		bs_printf(out, " /* ");
+		if (!leaf) {
+			bs_print_name(out, bs_address(exit->ip));
+			bs_printf(out, " ");
+		}
+		if (exit->abandoned) {
+			bs_printf(out, "(abandoned) ");
+		} else if (has_value) {
+			bs_printf(out, "= ");
+			bs_print_value(out, type, exit->value,
+				       shows(layout, BS_OPT_RETVAL_HEX));
+			bs_printf(out, " ");
+		}
+		bs_printf(out, "*/");
+	}
+	bs_printf(out, "\n");
+}
+
+u64 bs_event_cost(const struct bs_layout *layout, const struct bs_event *event)
+{
+	u64 ps = 0;
+
+	for (enum bs_cost kind = 0; kind < BS_NR_COSTS; kind++)
+		if (event->costs & BIT(kind))
+			ps += layout->costs[kind];
+	return ps;
+}
+
+static u64 duration(const struct bs_layout *layout, const struct bs_event *exit,
+		    u64 cost)
+{
+	u64 ns = bs_ticks_to_ns(exit->time - exit->entry_time);
+
+	return shows(layout, BS_OPT_NET_TIME) ? ns - min(ns, cost / 1000) : ns;
+}
+
+static void forget_open_calls(struct shown_thread *thread)
+{
+	while (thread->context.depth)
+		thread->open[--thread->context.depth].ip = 0;
+}
+
+void bs_forget_open_calls(unsigned int cpu)
+{
+	for (size_t i = 0; i < CACHED_THREADS; i++)
+		if (threads[i].cpu == cpu)
+			forget_open_calls(&threads[i]);
+}
+
+static struct shown_thread *thread_of(const struct bs_event *event)
+{
+	/* Every CPU has its own thread 0. */
+	return &threads[(event->context.pid ?: ~event->cpu) % CACHED_THREADS];
+}
+
+void bs_charge_event(struct bs_layout *layout, const struct bs_event *event)
+{
+	thread_of(event)->spent += bs_event_cost(layout, event);
+}
+
+/* A record's cost is taken to follow its time stamp. */
+static void print_entry_or_exit(struct bs_layout *layout,
+				const struct bs_event *event,
+				const struct bs_event *exit)
+{
+	struct shown_thread *thread = thread_of(event);
+	__auto_type call = &thread->open[event->context.depth];
+
+	if (thread->context.pid != event->context.pid)
+		forget_open_calls(thread);
+	thread->cpu = event->cpu;
+	thread->context = event->context;
+	call->ip = 0;
+	if (exit) {
+		begin_timed_line(
+			layout, event,
+			duration(layout, exit, bs_event_cost(layout, event)));
+		print_call(layout, event);
+		bs_printf(layout->out, ";");
+		print_result(layout, exit, true, false);
+		thread->spent += bs_event_cost(layout, exit);
+	} else if (event->type == BS_EVENT_ENTRY) {
+		call->stamp = (u32)event->time ^ event->ip;
+		call->ip = event->ip;
+		call->spent = thread->spent;
+		thread->context.depth++;
+		begin_line(layout, event, "");
+		print_call(layout, event);
+		bs_printf(layout->out, " {\n");
+	} else {
+		bool shown = call->stamp ==
+			     ((u32)event->entry_time ^ event->ip);
+
+		begin_timed_line(
+			layout, event,
+			duration(layout, event,
+				 shown ? thread->spent - call->spent : 0));
+		bs_printf(layout->out, "}");
+		print_result(layout, event, false,
+			     !shown || shows(layout, BS_OPT_TAIL));
+	}
+	thread->spent += bs_event_cost(layout, event);
+}
+
+static void print_comment(struct bs_layout *layout,
+			  const struct bs_event *event)
+{
+	struct bs_out *out = layout->out;
+
+	begin_line(layout, event, "");
+	bs_printf(out, "/* ");
+	if (event->type == BS_EVENT_STACK) {
+		bs_print_stack_event(out, event, "");
+	} else {
+		if (event->named)
+			bs_printf(out, "%s: ", event->origin);
+		bs_print_message(out, event);
+	}
+	bs_printf(out, " */\n");
+}
+
+void bs_print_graph_event(struct bs_layout *layout,
+			  const struct bs_event *event,
+			  const struct bs_event *exit)
+{
+	struct shown_cpu *cpu = &cpus[event->cpu];
+	bool returns = exit || event->type == BS_EVENT_EXIT;
+	bool is_call = returns || event->type == BS_EVENT_ENTRY;
+	bool in_irq = event->context.in_irq;
+
+	if (is_call && in_irq && !shows(layout, BS_OPT_IRQS))
+		return;
+	if (!in_irq)
+		mark_irq(layout, event, false);
+	mark_switch(layout, event);
+	if (!is_call) {
+		print_comment(layout, event);
+		return;
+	}
+	mark_irq(layout, event, in_irq);
+	print_entry_or_exit(layout, event, exit);
+	if (returns && event->context.depth <= cpu->irq_depth)
+		mark_irq(layout, exit ?: event, false);
+}
+
+static void print_open_calls(struct bs_layout *layout,
+			     const struct shown_thread *thread)
+{
+	struct bs_event event = { .cpu = thread->cpu,
+				  .context = thread->context,
+				  .time = layout->failure->time };
+
+	while (event.context.depth) {
+		u32 ip = thread->open[--event.context.depth].ip;
+
+		if (!ip)
+			continue;
+		mark_switch(layout, &event);
+		begin_line(layout, &event, "");
+		bs_printf(layout->out, "/* still open: ");
+		bs_print_name(layout->out, bs_address(ip));
+		bs_printf(layout->out, "() */\n");
+	}
+}
+
+/* The thread that failed comes last, where a reader looks first. */
+void bs_print_open_calls(struct bs_layout *layout)
+{
+	for (int last = 0; layout->graph && layout->failure && last < 2; last++)
+		for (size_t i = 0; i < CACHED_THREADS; i++)
+			if ((threads[i].context.pid == layout->failure->pid) ==
+			    last)
+				print_open_calls(layout, &threads[i]);
+}

@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: MIT */
+/* Writes coded blocks as numbered, checksummed lines. */
+#ifndef TRACE_LINES_H
+#define TRACE_LINES_H
+
+#include <trace/format/coder.h>
+#include <lib/text.h>
+#include <trace/format/backtrace.h>
+
+struct bs_lines {
+	struct bs_out *out;
+	u32 number;
+	unsigned int flags, size, nr_items;
+	u8 bytes[BS_LINE_BYTES];
+	struct bs_coder coder;
+};
+
+/* Between these, code into @lines->coder. */
+void bs_begin_block(struct bs_lines *lines, enum bs_block_kind kind);
+void bs_end_block(struct bs_lines *lines);
+
+/* These gather items into blocks. */
+void bs_put_item(struct bs_lines *lines, struct bs_item *item);
+void bs_end_items(struct bs_lines *lines);
+
+void bs_put_values(struct bs_lines *lines, enum bs_item_kind kind,
+		   const u64 *numbers, u32 nr_numbers,
+		   const char *const *strings, u32 nr_strings);
+
+#define BS_STRINGS(...) __VA_ARGS__
+/* @strings is one string, or several in BS_STRINGS(). The numbers follow. */
+#define BS_PUT(lines, kind, strings, ...)                   \
+	bs_put_values(lines, kind, (u64[]){ __VA_ARGS__ },  \
+		      ARRAY_SIZE(((u64[]){ __VA_ARGS__ })), \
+		      (const char *[]){ strings },          \
+		      ARRAY_SIZE(((const char *[]){ strings })))
+
+/* With its backtrace, and what @log, unless NULL, held just before it. */
+void bs_put_failure(struct bs_lines *lines, const struct bs_failure *failure,
+		    const struct bs_log *log);
+void bs_put_backtrace(struct bs_lines *lines, u32 cpu,
+		      const struct bs_stack_row *rows, u32 count);
+
+/* For find_text(): marks the words of a message that hold @format's strings. */
+void bs_find_strings(const char *format, const u32 *payload, size_t words,
+		     bool *is_text);
+
+#endif

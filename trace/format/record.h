@@ -1,0 +1,88 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What a ring holds. docs/internals.md has the reasoning.
+ *
+ * A record is a run of 32-bit words in the guest's byte order. The first is
+ * (counter << BS_TAG_BITS | tag). An address is kept as its low 32 bits, and a
+ * 64-bit number as two words, the low one first.
+ */
+#ifndef TRACE_RECORD_H
+#define TRACE_RECORD_H
+
+#define BS_PAGE_SIZE 4096
+#define BS_TAG_BITS 3
+#define BS_TIME_BITS (32 - BS_TAG_BITS)
+
+/* The first two are (value >> 32) + 1, which is how trampolines pick one. */
+#define BS_TAG_EXIT_NEGATIVE 0 /* low word of a value whose high word is ~0 */
+#define BS_TAG_EXIT 1 /* low word of a value whose high word is 0 */
+#define BS_TAG_EXIT_WIDE 2 /* 64-bit value */
+#define BS_TAG_ENTRY 3 /* ip */
+#define BS_TAG_CALL 4 /* ip, caller */
+#define BS_TAG_LONG 7 /* BS_LONG_HEADER(), payload */
+
+#define BS_MAX_CPUS 64
+#define BS_MAX_DEPTH 256
+#define BS_MAX_ARGS 8
+
+#ifndef __ASSEMBLER__
+#include <lib/base.h>
+
+#define BS_LONG_HEADER(type, words) ((type) | (words) << 8)
+#define BS_LONG_HEADER_WORDS 2
+#define BS_MAX_PAYLOAD_WORDS 256
+
+enum bs_long_type {
+	BS_LONG_CONTEXT, /* struct bs_context_record */
+	BS_LONG_ENTRY, /* ip, then each argument register as 64 bits */
+	BS_LONG_EXIT, /* struct bs_exit_record */
+	BS_LONG_MESSAGE, /* its site, then the arguments; strings are inline */
+	BS_LONG_TEXT, /* its site, then a string */
+	BS_LONG_STACK, /* return addresses, innermost first */
+};
+
+/* Opens each page, and follows each change of thread or interrupt state. */
+struct bs_context_record {
+	u32 time[2];
+	u32 pid;
+	u32 depth;
+	u32 in_irq;
+	char name[BS_NAME_SIZE];
+};
+
+/* An exit whose entry is not in the same context, so it repeats the entry. */
+struct bs_exit_record {
+	u32 ip;
+	u32 abandoned;
+	u32 entry_time[2];
+	u32 value[2];
+};
+
+struct bs_page {
+	u32 seq;
+	u32 words; /* in use; set when the page is closed */
+	u64 records_before;
+	u32 data[(BS_PAGE_SIZE - 16) / 4];
+};
+
+static __always_inline void bs_put64(u32 *words, u64 value)
+{
+	words[0] = (u32)value;
+	words[1] = (u32)(value >> 32);
+}
+
+static __always_inline u64 bs_get64(const u32 *words)
+{
+	return (u64)words[1] << 32 | words[0];
+}
+
+/* No record is 2^BS_TIME_BITS ticks or more after its context's @base. */
+static __always_inline u64 bs_record_time(u64 base, u32 first_word)
+{
+	u32 ticks = (first_word >> BS_TAG_BITS) - (u32)base;
+
+	return base + (ticks & (BIT(BS_TIME_BITS) - 1));
+}
+
+#endif
+#endif

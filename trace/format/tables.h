@@ -1,0 +1,116 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The tables that tools/mktables adds to an image. Every address in them is an
+ * offset from bs_image_start, and every table is sorted by address.
+ */
+#ifndef TRACE_TABLES_H
+#define TRACE_TABLES_H
+
+#include <bootscope/sites.h>
+#include <lib/base.h>
+
+struct bs_symbol {
+	u32 start, size;
+	u32 name; /* into bs_names */
+	u32 signature; /* into bs_types */
+	u32 file; /* into bs_names; empty unless the name is not unique */
+};
+
+enum bs_kind {
+	BS_KIND_RAW, /* no debug information: show the register */
+	BS_KIND_NONE, /* void, or a value that cannot be known */
+	BS_KIND_SIGNED,
+	BS_KIND_UNSIGNED,
+	BS_KIND_BOOL,
+	BS_KIND_POINTER,
+};
+
+/*
+ * bs_types is an array of words, holding
+ *
+ *   signatures:   the return type, then (type, name) for each argument
+ *   enumerations: a count, then (low word, high word, name) for each value
+ *
+ * A type's slot is an argument's register, or a signature's argument count.
+ */
+#define BS_TYPE(kind, size, slot, enumeration) \
+	((kind) | (size) << 4 | (slot) << 8 | (enumeration) << 12)
+#define BS_TYPE_KIND(type) ((type)&15)
+#define BS_TYPE_SIZE(type) ((type) >> 4 & 15)
+#define BS_TYPE_SLOT(type) ((type) >> 8 & 15)
+#define BS_TYPE_ENUM(type) ((type) >> 12)
+
+/* Where the caller's stack pointer is found. */
+enum bs_link {
+	BS_LINK_END, /* nowhere: a thread's or an interrupt's entry */
+	BS_LINK_SP, /* sp + offset */
+	BS_LINK_FP, /* fp + offset */
+	BS_LINK_BACK_CHAIN, /* at sp */
+};
+
+/* How to step to the caller, from @start up to the next rule's. */
+struct bs_unwind_rule {
+	u32 start;
+	u32 link_offset; /* offset << 2 | enum bs_link */
+	s32 ret_at; /* from the caller's sp; 0 while it is in its register */
+	s32 fp_at; /* likewise */
+};
+
+/*
+ * Each word in the key section has one or more jumps, in the same order. A key
+ * whose code was optimised out has one with @nop = 0.
+ */
+struct bs_jump {
+	u32 nop;
+	u32 target_last; /* target << 1 | is this its key's last jump */
+};
+
+/* The name that all pr_debug sites from @first_site to the next one share. */
+struct bs_debug_function {
+	u32 first_site;
+	u32 name;
+};
+
+struct bs_debug_file {
+	u32 first_site;
+	u32 name, module;
+};
+
+/* What pr_debug() tells mktables. It is loaded only where that is not used. */
+enum {
+	BS_NOTE_KEY,
+	BS_NOTE_MODULE,
+	BS_NOTE_FILE,
+	BS_NOTE_FUNCTION,
+	BS_NOTE_FORMAT,
+	BS_NOTE_WORDS
+};
+
+struct bs_site_state {
+	u8 sets; /* BIT(enum bs_set) and BS_SITE_* */
+	u8 hook;
+};
+
+extern const char bs_image_start[], bs_names[];
+extern const u32 bs_types[], bs_sites[], bs_debug_formats[];
+extern const struct bs_symbol bs_symbols[];
+extern const struct bs_unwind_rule bs_unwind_rules[];
+extern const struct bs_jump bs_jumps[];
+extern const struct bs_debug_function bs_debug_functions[];
+extern const struct bs_debug_file bs_debug_files[];
+extern struct bs_site_state bs_site_states[];
+extern bool bs_symbol_marks[]; /* scratch, one for each symbol */
+extern const u32 bs_nr_symbols, bs_nr_sites, bs_nr_unwind_rules,
+	bs_nr_debug_functions, bs_nr_debug_files;
+
+/* Sections that the linker script gathers. Debug keys come first. */
+extern const struct bs_event_type_info bs_events_start[], bs_events_end[];
+extern u32 bs_keys_start[], bs_debug_keys_end[], bs_keys_end[];
+
+/*
+ * The index of the last of @count rows, @stride bytes apart, whose first word
+ * is at most @key; -1 if there is none.
+ */
+long bs_search(const void *rows, size_t count, size_t stride, u32 key);
+
+#endif
