@@ -54,7 +54,7 @@ static void __init blacklist_by_name(struct bs_span name)
 	for (const initcall_t *fn = levels[0].start;
 	     fn < levels[NR_LEVELS - 1].end; fn++) {
 		const struct bs_symbol *symbol =
-			bs_find_symbol((unsigned long)*fn);
+			bs_find_symbol(&bs_image, (unsigned long)*fn);
 
 		if (!symbol || !bs_span_is(name, bs_names + symbol->name))
 			continue;

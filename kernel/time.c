@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <boot/boot_info.h>
 #include <kernel/time.h>
-#include <trace/format/symbols.h>
+#include <bootscope/trace.h>
 
 #define SECONDS_PER_DAY 86400
 

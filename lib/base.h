@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Types and helpers for the tracer, the kernel and the host tools alike. */
-#ifndef TRACE_BASE_H
-#define TRACE_BASE_H
+#ifndef LIB_BASE_H
+#define LIB_BASE_H
 
 #include <stdarg.h>
 #include <stdbool.h>
@@ -71,11 +71,5 @@ void *memmove(void *dst, const void *src, size_t n);
 void *memset(void *dst, int c, size_t n);
 int memcmp(const void *a, const void *b, size_t n);
 #endif
-
-/* @value * @mul / @div, without overflow while @mul * @div fits 64 bits. */
-static __always_inline u64 mul_div(u64 value, u64 mul, u64 div)
-{
-	return value / div * mul + value % div * mul / div;
-}
 
 #endif

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* For assembly: a function with a size and CFI, so it is named and unwound. */
-#ifndef TRACE_LINKAGE_H
-#define TRACE_LINKAGE_H
+#ifndef LIB_LINKAGE_H
+#define LIB_LINKAGE_H
 
 /* clang-format off */
 #define LABEL(name) .globl name; name:

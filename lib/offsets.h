@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* For offsets.c files: leaves "->NAME VALUE" in the compiler's assembly. */
-#ifndef TRACE_OFFSETS_H
-#define TRACE_OFFSETS_H
+#ifndef LIB_OFFSETS_H
+#define LIB_OFFSETS_H
 
 #define DEFINE(name, value) \
 	__asm__ volatile("\n.ascii \"->" #name " %0\"" : : "i"(value))

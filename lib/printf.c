@@ -1,44 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* One printf, fed by a va_list or by the words of a recorded message. */
-#include <trace/format/record.h>
-#include <trace/format/symbols.h>
+/* One printf, fed by a va_list or by any other source of arguments. */
+#include <lib/text.h>
 
 #define MAX_WIDTH 1024
-
-struct arguments {
-	va_list *list; /* or else: */
-	const u32 *words, *end;
-};
-
-/* NOLINTBEGIN(clang-analyzer-valist.Uninitialized): it loses track of the pointer. */
-static u64 next_integer(struct arguments *args, unsigned int size)
-{
-	if (args->list)
-		return size > sizeof(int) ? va_arg(*args->list, u64) :
-					    va_arg(*args->list, unsigned int);
-	if (args->end - args->words < 2)
-		return 0;
-	args->words += 2;
-	return bs_get64(args->words - 2);
-}
-
-static struct bs_span next_string(struct arguments *args, int precision)
-{
-	struct bs_span string = { (const char *)args->words, 0 };
-	size_t left = args->end - args->words;
-
-	if (args->list) {
-		string.text = va_arg(*args->list, const char *) ?: "(null)";
-		string.size = bs_strnlen(string.text, (size_t)precision);
-	} else {
-		/* It was cut to its precision when it was copied. */
-		string.size = bs_strnlen(string.text, left * 4);
-		args->words += min(left, string.size / 4 + 1);
-	}
-	return string;
-}
-
-/* NOLINTEND(clang-analyzer-valist.Uninitialized) */
 
 static const char *parse_count(const char *p, int *count, bool *is_arg)
 {
@@ -57,7 +21,8 @@ static bool is_alphanumeric(char c)
 	       ((c | 0x20) >= 'a' && (c | 0x20) <= 'z');
 }
 
-const char *bs_parse_spec(const char *p, struct bs_spec *spec)
+const char *bs_parse_spec(const char *p, unsigned int word_size,
+			  struct bs_spec *spec)
 {
 	*spec = (struct bs_spec){ .precision = -1, .size = sizeof(int) };
 	for (;; p++) {
@@ -83,10 +48,10 @@ const char *bs_parse_spec(const char *p, struct bs_spec *spec)
 		if (*p == 'h')
 			spec->size = twice ? 1 : 2;
 		else
-			spec->size = twice ? 8 : bs_image.word_size;
+			spec->size = twice ? 8 : word_size;
 		p += 1 + twice;
 	} else if (*p == 'z' || *p == 't') {
-		spec->size = bs_image.word_size;
+		spec->size = word_size;
 		p++;
 	} else if (*p == 'j' || *p == 'L') {
 		spec->size = 8;
@@ -95,7 +60,7 @@ const char *bs_parse_spec(const char *p, struct bs_spec *spec)
 
 	spec->conversion = *p;
 	if (*p && *p++ == 'p') {
-		spec->size = bs_image.word_size;
+		spec->size = word_size;
 		/* As in Linux, the letters and digits that follow are its own. */
 		if (is_alphanumeric(*p))
 			spec->extension = *p;
@@ -170,32 +135,20 @@ static void print_integer(struct bs_out *out, const struct bs_spec *spec,
 		    (struct bs_span){ p, end - p });
 }
 
-static void print_pointer(struct bs_out *out, char extension, u64 value)
-{
-	if (extension == 's')
-		bs_print_name(out, value);
-	else if (extension == 'S')
-		bs_print_location(out, value, true);
-	else if (extension == 'e')
-		bs_print_value(out, BS_KIND_POINTER, value, false);
-	else
-		bs_printf(out, "(no %%p%c here)", extension);
-}
-
-static void take_star_arguments(struct bs_spec *spec, struct arguments *args)
+static void take_star_arguments(struct bs_spec *spec, struct bs_arguments *args)
 {
 	if (spec->width_is_arg) {
-		s64 width = (int)next_integer(args, sizeof(int));
+		s64 width = (int)args->number(args, sizeof(int));
 
 		spec->left |= width < 0;
 		spec->width = (int)min(max(width, -width), MAX_WIDTH);
 	}
 	if (spec->precision_is_arg)
-		spec->precision = max((int)next_integer(args, sizeof(int)), -1);
+		spec->precision = max((int)args->number(args, sizeof(int)), -1);
 }
 
-static void print(struct bs_out *out, const char *format,
-		  struct arguments *args)
+void bs_format(struct bs_out *out, const char *format,
+	       struct bs_arguments *args)
 {
 	for (;;) {
 		const char *start = format;
@@ -210,7 +163,7 @@ static void print(struct bs_out *out, const char *format,
 		if (!*format)
 			return;
 		start = format;
-		format = bs_parse_spec(format + 1, &spec);
+		format = bs_parse_spec(format + 1, args->word_size, &spec);
 		take_star_arguments(&spec, args);
 
 		switch (spec.conversion) {
@@ -218,12 +171,12 @@ static void print(struct bs_out *out, const char *format,
 			out->write(out, "%", 1);
 			break;
 		case 'c':
-			c = (char)next_integer(args, sizeof(int));
+			c = (char)args->number(args, sizeof(int));
 			print_text(out, &spec, (struct bs_span){ &c, 1 });
 			break;
 		case 's':
 			print_text(out, &spec,
-				   next_string(args, spec.precision));
+				   args->string(args, spec.precision));
 			break;
 		case 'd':
 		case 'i':
@@ -232,12 +185,13 @@ static void print(struct bs_out *out, const char *format,
 		case 'x':
 		case 'X':
 		case 'p':
-			value = next_integer(args, spec.size);
+			value = args->number(args, spec.size);
 			spec.precision = min(spec.precision, MAX_WIDTH);
 			if (!spec.extension || spec.extension == 'x')
 				print_integer(out, &spec, value);
 			else
-				print_pointer(out, spec.extension, value);
+				args->print_pointer(args, out, spec.extension,
+						    value);
 			break;
 		default:
 			/* Its argument's size is unknown, so the rest is too. */
@@ -247,13 +201,51 @@ static void print(struct bs_out *out, const char *format,
 	}
 }
 
+struct listed {
+	struct bs_arguments args;
+	va_list list;
+};
+
+#define list_of(args_) container_of(args_, struct listed, args)->list
+
+/* NOLINTBEGIN(clang-analyzer-valist.Uninitialized): it loses track of the list. */
+static u64 listed_number(struct bs_arguments *args, unsigned int size)
+{
+	return size > sizeof(int) ? va_arg(list_of(args), u64) :
+				    va_arg(list_of(args), unsigned int);
+}
+
+static struct bs_span listed_string(struct bs_arguments *args, int precision)
+{
+	const char *text = va_arg(list_of(args), const char *) ?: "(null)";
+
+	return (struct bs_span){ text, bs_strnlen(text, (size_t)precision) };
+}
+
+/* NOLINTEND(clang-analyzer-valist.Uninitialized) */
+
+static void listed_pointer(struct bs_arguments *args, struct bs_out *out,
+			   char extension, u64 value)
+{
+#if __STDC_HOSTED__
+	bs_printf(out, "%#llx", value);
+#else
+	bs_print_pointer(out, extension, value);
+#endif
+}
+
 void bs_vprintf(struct bs_out *out, const char *format, va_list args)
 {
-	va_list copy;
+	struct listed listed;
 
-	va_copy(copy, args);
-	print(out, format, &(struct arguments){ .list = &copy });
-	va_end(copy);
+	/* One by one: an initialiser would be copied from data that needs relocating. */
+	listed.args.word_size = sizeof(long);
+	listed.args.number = listed_number;
+	listed.args.string = listed_string;
+	listed.args.print_pointer = listed_pointer;
+	va_copy(listed.list, args);
+	bs_format(out, format, &listed.args);
+	va_end(listed.list);
 }
 
 void bs_printf(struct bs_out *out, const char *format, ...)
@@ -263,12 +255,6 @@ void bs_printf(struct bs_out *out, const char *format, ...)
 	va_start(args, format);
 	bs_vprintf(out, format, args);
 	va_end(args);
-}
-
-void bs_print_recorded(struct bs_out *out, const char *format, const u32 *words,
-		       size_t count)
-{
-	print(out, format, &(struct arguments){ NULL, words, words + count });
 }
 
 static void buffer_write(struct bs_out *out, const char *text, size_t size)

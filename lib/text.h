@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* Printing and matching text without a C library. Guest and host share it. */
-#ifndef TRACE_TEXT_H
-#define TRACE_TEXT_H
+#ifndef LIB_TEXT_H
+#define LIB_TEXT_H
 
-#include <lib/base.h>
+#include <lib/numbers.h>
 
 /* Keeps what fits, always terminated; @length counts all that was written. */
 struct bs_buffer {
@@ -28,7 +28,8 @@ struct bs_spec {
 };
 
 /* Parses what follows a %, and returns what follows that. */
-const char *bs_parse_spec(const char *format, struct bs_spec *spec);
+const char *bs_parse_spec(const char *format, unsigned int word_size,
+			  struct bs_spec *spec);
 
 /* How many numbers a conversion takes, before its string if it has one. */
 static __always_inline size_t bs_numbers_for(const struct bs_spec *spec)
@@ -37,12 +38,22 @@ static __always_inline size_t bs_numbers_for(const struct bs_spec *spec)
 	       (spec->conversion != 's' && spec->conversion != '%');
 }
 
+/* Where a format's arguments come from, and the machine that they are of. */
+struct bs_arguments {
+	unsigned int word_size;
+	u64 (*number)(struct bs_arguments *args, unsigned int size);
+	struct bs_span (*string)(struct bs_arguments *args, int precision);
+	void (*print_pointer)(struct bs_arguments *args, struct bs_out *out,
+			      char extension, u64 value);
+};
+
 /* printf without floating point; %ps is a symbol, %pS with offset and size. */
 void __printf(2, 3) bs_printf(struct bs_out *out, const char *format, ...);
 void bs_vprintf(struct bs_out *out, const char *format, va_list args);
-/* The same, from the arguments of a recorded message. */
-void bs_print_recorded(struct bs_out *out, const char *format, const u32 *words,
-		       size_t count);
+void bs_format(struct bs_out *out, const char *format,
+	       struct bs_arguments *args);
+/* Prints a %p that has an @extension. A freestanding program has to define it. */
+void bs_print_pointer(struct bs_out *out, char extension, u64 value);
 struct bs_out *bs_buffer(struct bs_buffer *buffer, char *text, size_t size);
 void __printf(2, 3)
 	bs_set_error(struct bs_error *error, const char *format, ...);

@@ -7,15 +7,15 @@ import pytest
 
 from harness import ROOT, cpio
 
-SHARED = "tests/host/property.c lib/text.c lib/printf.c trace/format/symbols.c"
+SHARED = "tests/host/property.c lib/text.c lib/printf.c lib/numbers.c"
 PROGRAMS = {
     "fdt": "-lfdt",
     "text": "",
     "query": "trace/features/dyndbg/query.c",
     "words": "boot/cmdline.c kernel/shell/words.c",
     "images": "kernel/fs/cpio.c drivers/partitions.c",
-    "records": "trace/format/coder.c trace/format/decode.c trace/format/layout.c "
-               "trace/format/layout_graph.c",
+    "records": " ".join(f"trace/format/{name}.c" for name in (
+        "coder", "decode", "layout", "layout_graph", "symbols")),
 }
 
 

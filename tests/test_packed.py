@@ -166,7 +166,8 @@ def test_an_unusable_log_names_the_cause(bootscope, log, cause):
 
 def test_a_32_bit_big_endian_dump_reads_the_same(bootscope, tmp_path):
     sources = ("-O2 -w -I. -Iinclude tests/host/foreign.c trace/format/coder.c "
-               f"trace/format/lines.c -o {tmp_path}/dump").split()
+               f"trace/format/lines.c lib/numbers.c "
+               f"-o {tmp_path}/dump").split()
     texts = []
     for compiler, runner in [
             ("gcc", []),

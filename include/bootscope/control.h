@@ -75,6 +75,8 @@ void bs_leave_trap(struct bs_context *context);
 extern struct bs_out bs_console;
 
 void bs_set_frequency(bs_u64 hz);
+/* 0 while the rate is not known. */
+bs_u64 bs_ticks_to_ns(bs_u64 ticks);
 void bs_set_names(const char *program, const char *earlier);
 /* Around the traced part of an interrupt handler. */
 void bs_set_in_irq(bs_bool in_irq);

@@ -13,6 +13,8 @@
 #include <trace/format/layout.h>
 #include <trace/format/tables.h>
 #include <lib/text.h>
+
+extern struct bs_symtab bs_image;
 #endif
 
 #endif

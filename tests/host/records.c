@@ -95,7 +95,11 @@ static void check_coding(void)
 
 static void check_damaged(struct bs_decoder *decoder)
 {
-	static struct bs_layout layout;
+	static const struct bs_symtab image = { .word_size = 8 };
+	static struct bs_shown shown;
+	static struct bs_layout layout = { .shown = &shown,
+					   .images = &image,
+					   .hz = 62500000 };
 	u32 *record = page + 11 + below(20);
 	size_t size = (head - page + 30) * 4;
 	struct bs_buffer buffer;
@@ -125,7 +129,6 @@ void test_one(void)
 	size_t count = encode();
 	struct bs_event got;
 
-	bs_image.hz = 62500000;
 	bs_decode_start(&decoder, page, head - page);
 	for (const struct bs_event *want = expected; want < expected + count;
 	     want++) {

@@ -38,7 +38,7 @@ static bool is_previous_boot(const struct dump *part)
 static bool continues(const struct boot *boot, const struct dump *next)
 {
 	const struct dump *last = boot->parts[boot->count - 1];
-	u64 hz = last->image.hz, other_hz = next->image.hz;
+	u64 hz = last->layout.hz, other_hz = next->layout.hz;
 
 	for (size_t i = 0; i < boot->count; i++)
 		if (!strcmp(boot->parts[i]->name, next->name))

@@ -122,8 +122,9 @@ struct dump {
 	struct bs_failure failure; /* its rows are in cpus[] */
 	ARRAY(char *) log; /* the console's last lines before that */
 	u64 entry_time, end_time, setup_cost;
-	struct bs_image image;
+	struct bs_symtab image;
 	struct bs_layout layout;
+	struct bs_shown shown;
 	struct bs_totals totals;
 	u64 missing; /* records that the log lost, once walked */
 	struct dump_cpu {
@@ -147,12 +148,17 @@ struct dump {
 /* The dump that names, types and times refer to. */
 extern struct dump *dump;
 
+static inline u64 ticks_to_ns(u64 ticks)
+{
+	return bs_to_ns(ticks, dump->layout.hz);
+}
+
 /* These build a dump up, in this order; all but the first work on the current one. */
 struct dump *begin_dump(void);
 struct dump *read_items(const struct packed *packed);
 void take_symbol(const struct bs_item *item);
 /* @tag, unless NULL, gives what to tell a name apart by instead of its file, or NULL. */
-void add_tables(const struct bs_image *from, u32 offset,
+void add_tables(const struct bs_symtab *from, u32 offset,
 		const char *(*tag)(const char *name));
 void finish_dump(void);
 

@@ -101,7 +101,7 @@ static void begin(struct thread *thread, const struct bs_event *event,
 	call->ip = event->ip;
 	call->depth = event->context.depth;
 	call->cpu = event->cpu;
-	call->in_irq = event->context.in_irq;
+	call->in_irq = bs_in_irq(&event->context);
 	call->entered = entered;
 	if (walker->enter)
 		walker->enter(call, thread->open.count > 1 ? call - 1 : NULL);
@@ -266,7 +266,8 @@ void walk(const struct walker *with)
 
 int call_error(const struct call *call)
 {
-	u32 type = *bs_signature(bs_address(call->ip));
+	u32 type = *bs_signature(&dump->image,
+				 bs_address(&dump->image, call->ip));
 	enum bs_kind kind = BS_TYPE_KIND(type);
 	s64 number = bs_sign_extend(call->value, BS_TYPE_SIZE(type) ?: 4);
 
@@ -278,12 +279,13 @@ int call_error(const struct call *call)
 
 const char *call_value(const struct call *call)
 {
-	u32 type = *bs_signature(bs_address(call->ip));
+	u32 type = *bs_signature(&dump->image,
+				 bs_address(&dump->image, call->ip));
 	static char text[128];
 	struct bs_buffer buffer;
 	struct bs_out *out = bs_buffer(&buffer, text, sizeof(text));
 
 	if (call->returned && BS_TYPE_KIND(type) != BS_KIND_NONE)
-		bs_print_value(out, type, call->value, false);
+		bs_print_value(out, &dump->image, type, call->value, false);
 	return text;
 }

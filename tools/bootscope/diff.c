@@ -97,7 +97,8 @@ static bool is_compared(const struct bs_event *event)
 	return !past_gap &&
 	       (event->type == BS_EVENT_ENTRY ||
 		event->type == BS_EVENT_CALL) &&
-	       !event->context.in_irq && event->context.pid % PROGRAM_PIDS == 1;
+	       !bs_in_irq(&event->context) &&
+	       event->context.pid % PROGRAM_PIDS == 1;
 }
 
 static void on_loss(unsigned int cpu, u64 count)

@@ -4,7 +4,7 @@
 
 #define MAX_ITEMS 1000000
 #define MAX_NAME_BYTES (64 << 20)
-#define MAX_HZ 18000000000ULL /* what bs_ticks_to_ns() has room for */
+#define MAX_HZ 18000000000ULL /* what bs_to_ns() has room for */
 
 struct dump *dump;
 
@@ -37,8 +37,10 @@ static const char *take_header(const u64 *n, const char *tracer)
 	    (n[BS_H_WORD_SIZE] != 4 && n[BS_H_WORD_SIZE] != 8))
 		return "its header claims an impossible word size, clock or number of CPUs";
 	dump->has_header = true;
-	dump->image = (struct bs_image){ n[BS_H_BASE], n[BS_H_HZ],
-					 n[BS_H_WORD_SIZE] };
+	dump->image = (struct bs_symtab){ .base = n[BS_H_BASE],
+					  .word_size = n[BS_H_WORD_SIZE] };
+	layout->hz = n[BS_H_HZ];
+	layout->depth = n[BS_H_DEPTH];
 	dump->entry_time = n[BS_H_ENTRY_TIME];
 	dump->end_time = n[BS_H_DUMP_TIME];
 	dump->totals = (struct bs_totals){ n[BS_H_KEPT], n[BS_H_OVERWRITTEN],
@@ -286,7 +288,7 @@ static void link_enumerations(void)
 }
 
 /* Gives @type's enumeration a number among this dump's, the first time that it is met. */
-static u32 copy_type(const struct bs_image *from, u32 type, u32 *numbers)
+static u32 copy_type(const struct bs_symtab *from, u32 type, u32 *numbers)
 {
 	u32 index = BS_TYPE_ENUM(type);
 	const u32 *row = from->types + index + 1;
@@ -303,7 +305,7 @@ static u32 copy_type(const struct bs_image *from, u32 type, u32 *numbers)
 	       BS_TYPE(0, 0, 0, numbers[index]);
 }
 
-void add_tables(const struct bs_image *from, u32 offset,
+void add_tables(const struct bs_symtab *from, u32 offset,
 		const char *(*tag)(const char *name))
 {
 	u32 *numbers = calloc(BS_TYPE_ENUM(~0U) + 1, sizeof(*numbers));
@@ -361,6 +363,8 @@ void finish_dump(void)
 	for (u32 i = 0; i < dump->stack.count; i++)
 		dump->stack.depth += dump->stack.rows[i].size;
 	dump->layout.tracer = dump->tracer;
+	dump->layout.shown = &dump->shown;
+	dump->layout.images = &dump->image;
 	dump->layout.failure = *dump->failure.cause ? &dump->failure : NULL;
 	dump->image.nr_symbols = dump->symbols.count;
 	dump->image.symbols = dump->symbols.at;
@@ -371,7 +375,6 @@ void finish_dump(void)
 void select_dump(struct dump *which)
 {
 	dump = which;
-	bs_image = dump->image;
 }
 
 struct dump *begin_dump(void)

@@ -56,10 +56,10 @@ static void take_tables(struct image *image)
 	read_types(image);
 	for (size_t i = 0; i < image->nr_functions; i++)
 		symbols[i] = function_symbol(image, &image->functions[i]);
-	add_tables(&(struct bs_image){ .nr_symbols = image->nr_functions,
-				       .symbols = symbols,
-				       .names = pooled_names(NULL),
-				       .types = pooled_types(NULL) },
+	add_tables(&(struct bs_symtab){ .nr_symbols = image->nr_functions,
+					.symbols = symbols,
+					.names = pooled_names(NULL),
+					.types = pooled_types(NULL) },
 		   0, NULL);
 	free(symbols);
 }

@@ -84,7 +84,7 @@ static void put_text(FILE *file, size_t length_size, const char *text)
 static u8 *add_event(const struct bs_event *event, unsigned int id, size_t size)
 {
 	struct cpu *cpu = &cpus[event->cpu];
-	u64 time = max(bs_ticks_to_ns(event->time), cpu->time), delta;
+	u64 time = max(ticks_to_ns(event->time), cpu->time), delta;
 	u8 *page, *at;
 
 	size = ALIGN(size, 4);
@@ -115,22 +115,25 @@ static u8 *add_event(const struct bs_event *event, unsigned int id, size_t size)
 	cpu->used = at + size - page - PAGE_HEADER;
 	put_le(page + 8, 2, cpu->used);
 	put_le(at, 2, id);
-	at[2] = event->context.in_irq ? HARDIRQ : 0;
+	at[2] = bs_in_irq(&event->context) ? HARDIRQ : 0;
 	put_le(at + 4, 4, event->context.pid);
 	return at;
 }
 
 static u64 address_of(u32 ip)
 {
-	const struct bs_symbol *symbol = bs_find_symbol(bs_address(ip));
+	const struct bs_symbol *symbol =
+		bs_find_symbol(&dump->image, bs_address(&dump->image, ip));
 
-	return symbol ? bs_image.base + symbol->start : bs_address(ip);
+	return symbol ? dump->image.base + symbol->start :
+			bs_address(&dump->image, ip);
 }
 
 /* Readers know no types, so they get the value at its width and sign, and 0 for none. */
 static u64 typed_value(const struct bs_event *exit)
 {
-	u32 type = *bs_signature(bs_address(exit->ip));
+	u32 type = *bs_signature(&dump->image,
+				 bs_address(&dump->image, exit->ip));
 	unsigned int size = BS_TYPE_SIZE(type) ?: 8;
 
 	if (BS_TYPE_KIND(type) == BS_KIND_NONE || exit->abandoned)
@@ -155,7 +158,7 @@ static void on_event(const struct bs_event *event, const struct bs_event *exit)
 	case BS_EVENT_CALL:
 		at = add_event(event, FUNCTION, 24);
 		put_le(at + 8, 8, address_of(event->ip));
-		put_le(at + 16, 8, bs_address(event->caller) - 1);
+		put_le(at + 16, 8, bs_address(&dump->image, event->caller) - 1);
 		break;
 	case BS_EVENT_ENTRY:
 		at = add_event(event, GRAPH_ENTRY, 20);
@@ -167,8 +170,8 @@ static void on_event(const struct bs_event *event, const struct bs_event *exit)
 		put_le(at + 8, 8, address_of(event->ip));
 		put_le(at + 16, 8, typed_value(event));
 		put_le(at + 24, 4, event->context.depth);
-		put_le(at + 32, 8, bs_ticks_to_ns(event->entry_time));
-		put_le(at + 40, 8, bs_ticks_to_ns(event->time));
+		put_le(at + 32, 8, ticks_to_ns(event->entry_time));
+		put_le(at + 40, 8, ticks_to_ns(event->time));
 		break;
 	default:
 		text = event_text(event);
@@ -204,9 +207,10 @@ static void put_symbols(FILE *file)
 	u64 end = 0;
 
 	EACH(symbol, dump->symbols) {
-		fprintf(list, "%016llx t %s\n", bs_image.base + symbol->start,
-			bs_image.names + symbol->name);
-		end = bs_image.base + symbol->start + symbol->size;
+		fprintf(list, "%016llx t %s\n",
+			dump->image.base + symbol->start,
+			dump->image.names + symbol->name);
+		end = dump->image.base + symbol->start + symbol->size;
 	}
 	/* Without an end, the last function does not resolve. */
 	fprintf(list, "%016llx t _etext\n", end);

@@ -65,7 +65,7 @@ void export_folded(FILE *file)
 	/* What no call covers is part of the whole boot too. */
 	if (dump->parts.count)
 		path_to(NULL, earlier_name())->ns =
-			bs_ticks_to_ns(dump->entry_time);
+			ticks_to_ns(dump->entry_time);
 	walk(&(struct walker){ .enter = on_enter, .leave = on_leave });
 	EACH(path, paths) {
 		if (!(*path)->ns)

@@ -17,7 +17,7 @@ static u64 last_start;
 /* A dump takes far longer than the boot, so the page's axis leaves it out. */
 static u64 page_ns(u64 time)
 {
-	return bs_ticks_to_ns(time) - dumps_ns(time);
+	return ticks_to_ns(time) - dumps_ns(time);
 }
 
 static u64 end_ns(u64 end)
@@ -102,7 +102,7 @@ void export_html(FILE *file)
 	put_json(out, dump->failure.cause);
 	fprintf(out,
 		",\"entry\":%llu,\"kernel\":%llu,\"cpus\":%u,\"lost\":%llu}",
-		bs_ticks_to_ns(dump->entry_time), kernel_ns(),
+		ticks_to_ns(dump->entry_time), kernel_ns(),
 		dump->layout.nr_cpus,
 		dump->totals.overwritten + dump->totals.dropped +
 			dump->missing);

@@ -26,8 +26,7 @@ static void put_time(const char *key, u64 ns)
 static void begin_span(int process, u64 track, const char *name, u64 start,
 		       u64 end)
 {
-	u64 from = bs_ticks_to_ns(start),
-	    to = bs_ticks_to_ns(end ?: dump->end_time);
+	u64 from = ticks_to_ns(start), to = ticks_to_ns(end ?: dump->end_time);
 
 	begin_event("X", process, track, name);
 	put_time("ts", from);
@@ -78,7 +77,7 @@ static void on_event(const struct bs_event *event, const struct bs_event *exit)
 		    event->type == BS_EVENT_CALL ?
 			    function_label(function_at(event->ip)) :
 			    event_text(event));
-	put_time("ts", bs_ticks_to_ns(event->time));
+	put_time("ts", ticks_to_ns(event->time));
 	fputs(",\"s\":\"t\"}", out);
 }
 
@@ -114,7 +113,7 @@ void export_json(FILE *file)
 	if (dump->layout.failure) {
 		begin_event("i", BOOT_PROCESS, LEVELS_TRACK,
 			    dump->failure.cause);
-		put_time("ts", bs_ticks_to_ns(dump->failure.time));
+		put_time("ts", ticks_to_ns(dump->failure.time));
 		fputs(",\"s\":\"g\"}", out);
 	}
 	walk(&(struct walker){ .leave = on_leave, .event = on_event });

@@ -23,9 +23,10 @@ static bool inside[BS_MAX_CPUS], any_function;
 
 static bool is_named(u32 ip)
 {
-	const struct bs_symbol *symbol = bs_find_symbol(bs_address(ip));
+	const struct bs_symbol *symbol =
+		bs_find_symbol(&dump->image, bs_address(&dump->image, ip));
 	struct bs_span glob,
-		name = bs_span(symbol ? bs_image.names + symbol->name : "");
+		name = bs_span(symbol ? dump->image.names + symbol->name : "");
 	bool found = false;
 
 	name = bs_split(&name, '.');

@@ -4,7 +4,8 @@
 
 size_t function_at(u32 ip)
 {
-	const struct bs_symbol *symbol = bs_find_symbol(bs_address(ip));
+	const struct bs_symbol *symbol =
+		bs_find_symbol(&dump->image, bs_address(&dump->image, ip));
 
 	return symbol ? (size_t)(symbol - dump->symbols.at) :
 			dump->symbols.count;
@@ -26,7 +27,7 @@ const struct stage *stage_at(u64 time)
 
 u64 span_ns(u64 start, u64 end, u64 cost)
 {
-	u64 ns = bs_ticks_to_ns(max(end ?: dump->end_time, start) - start);
+	u64 ns = ticks_to_ns(max(end ?: dump->end_time, start) - start);
 
 	return ns - min(ns, cost / 1000);
 }

@@ -150,7 +150,7 @@ const char *event_text(const struct bs_event *event)
 					  function_at(event->words[i] - 1)));
 	} else {
 		bs_printf(out, "%s: ", event->origin);
-		bs_print_message(out, event);
+		bs_print_message(out, &dump->image, event);
 	}
 	return text;
 }

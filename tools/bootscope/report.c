@@ -76,11 +76,11 @@ static void show_programs(void)
 {
 	heading("Programs");
 	printf("  %-16s %12s  untraced\n", earlier_name(),
-	       time_text(bs_ticks_to_ns(dump->entry_time)));
+	       time_text(ticks_to_ns(dump->entry_time)));
 	EACH(part, dump->parts)
 		printf("  %-16s %12s  from %s, %llu records\n",
 		       program_name(*part), time_text(program_ns(*part)),
-		       time_text(bs_ticks_to_ns((*part)->entry_time)),
+		       time_text(ticks_to_ns((*part)->entry_time)),
 		       (*part)->totals.kept);
 	printf("  Dumps between them took %s, which is not counted.\n",
 	       time_text(dumps_ns(~0ULL)));
@@ -122,7 +122,7 @@ static void show_text(const struct profile *rows)
 	       *dump->name	 ? dump->name :
 				   "The kernel",
 	       time_text(kernel_ns()), style(PLAIN),
-	       time_text(bs_ticks_to_ns(dump->entry_time)), earlier_name(),
+	       time_text(ticks_to_ns(dump->entry_time)), earlier_name(),
 	       options.net ? ", without the tracer's cost" : "");
 	printf("Tracer %s, %u CPU%s, %llu records; %llu lost in the guest, %llu in the log",
 	       dump->layout.tracer, dump->layout.nr_cpus,
@@ -185,7 +185,7 @@ static void show_text(const struct profile *rows)
 		printf("\n\"bootscope why\" lists the calls that returned errors.\n");
 	heading("Deepest stack");
 	if (dump->stack.count)
-		bs_print_stack(file_out(stdout), &dump->stack);
+		bs_print_stack(file_out(stdout), &dump->image, &dump->stack);
 	else
 		printf(*dump->name ?
 			       "  Call bs_set_stack_tracer() to see it.\n" :
@@ -217,7 +217,7 @@ static void show_json(const struct profile *rows)
 	put_json(stdout, dump->layout.tracer);
 	printf(", \"cpus\": %u, \"records\": %llu,\n \"firmware_ns\": %llu, \"setup_ns\": %llu, \"kernel_ns\": %llu,\n",
 	       dump->layout.nr_cpus, totals->kept,
-	       bs_ticks_to_ns(dump->entry_time), setup_ns(), kernel_ns());
+	       ticks_to_ns(dump->entry_time), setup_ns(), kernel_ns());
 	printf(" \"lost\": {\"overwritten\": %llu, \"dropped\": %llu, \"too_deep\": %llu, \"in_log\": %llu}",
 	       totals->overwritten, totals->dropped, totals->too_deep,
 	       dump->missing);
@@ -225,13 +225,13 @@ static void show_json(const struct profile *rows)
 	begin_list(&separator, "programs", true);
 	begin_row(&separator, earlier_name());
 	printf(", \"start_ns\": 0, \"ns\": %llu, \"records\": null}",
-	       bs_ticks_to_ns(dump->entry_time));
+	       ticks_to_ns(dump->entry_time));
 	for (size_t i = 0; i < nr_programs(dump); i++) {
 		const struct dump *part = program_at(dump, i);
 
 		begin_row(&separator, program_name(part));
 		printf(", \"start_ns\": %llu, \"ns\": %llu, \"records\": %llu}",
-		       bs_ticks_to_ns(part->entry_time), program_ns(part),
+		       ticks_to_ns(part->entry_time), program_ns(part),
 		       part->totals.kept);
 	}
 	begin_list(&separator, "levels", false);

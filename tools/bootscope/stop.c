@@ -113,10 +113,10 @@ static void show_place(void)
 	printf("%s\n  Cause: %s\n", style(PLAIN), failure->cause);
 	if (failure->cpu == BS_NO_CPU)
 		printf("  Last seen %s after reset\n",
-		       time_text(bs_ticks_to_ns(failure->time)));
+		       time_text(ticks_to_ns(failure->time)));
 	else
 		printf("  %s after reset, on CPU %u, in %sthread %s-%u\n",
-		       time_text(bs_ticks_to_ns(failure->time)), failure->cpu,
+		       time_text(ticks_to_ns(failure->time)), failure->cpu,
 		       failure->in_irq ? "an interrupt of " : "",
 		       failure->thread, failure->pid);
 	if (step && failure->cpu == BS_NO_CPU &&
@@ -133,8 +133,8 @@ static void show_backtrace(unsigned int cpu)
 		return;
 	if (cpu == dump->failure.cpu) {
 		printf("\nBacktrace\n");
-		bs_print_backtrace(file_out(stdout), "  ", of->backtrace.at,
-				   of->backtrace.count);
+		bs_print_backtrace(file_out(stdout), &dump->image, "  ",
+				   of->backtrace.at, of->backtrace.count);
 		return;
 	}
 	printf("\nCPU %u was\n", cpu);
@@ -143,7 +143,8 @@ static void show_backtrace(unsigned int cpu)
 
 		if (row->exact) {
 			printf("  at ");
-			bs_print_location(file_out(stdout), bs_address(row->ip),
+			bs_print_location(file_out(stdout), &dump->image,
+					  bs_address(&dump->image, row->ip),
 					  true);
 			printf(strncmp(function_label(function), "bs_", 3) ?
 				       "\n" :
@@ -251,7 +252,7 @@ static void show_json(void)
 	bool first;
 
 	printf("{\"ns\": %llu, \"previous_boot\": %s",
-	       bs_ticks_to_ns(failure->time),
+	       ticks_to_ns(failure->time),
 	       failure->flags & BS_FAILURE_PREVIOUS_BOOT ? "true" : "false");
 	printf(failure->cpu == BS_NO_CPU ? ", \"cpu\": null" : ", \"cpu\": %u",
 	       failure->cpu);

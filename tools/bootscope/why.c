@@ -86,7 +86,8 @@ static size_t link_error(const struct call *call, int error)
 /* Looking a name or an object up is no sign that an error was handled. */
 static bool is_work(const struct call *call)
 {
-	enum bs_kind kind = BS_TYPE_KIND(*bs_signature(bs_address(call->ip)));
+	enum bs_kind kind = BS_TYPE_KIND(*bs_signature(
+		&dump->image, bs_address(&dump->image, call->ip)));
 
 	return kind != BS_KIND_NONE && kind != BS_KIND_POINTER &&
 	       !is_cleanup(call->function);

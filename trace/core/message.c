@@ -41,7 +41,7 @@ void bs_message(struct bs_message_site *site, const u64 *args)
 
 		if (*p++ != '%')
 			continue;
-		p = bs_parse_spec(p, &spec);
+		p = bs_parse_spec(p, sizeof(long), &spec);
 		numbers = bs_numbers_for(&spec);
 		for (; numbers && args < args_end; numbers--, words += 2)
 			bs_put64(payload + words, *args++);

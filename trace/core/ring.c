@@ -170,7 +170,7 @@ bool bs_begin_context(struct bs_cpu *cpu, u64 now, size_t words)
 	bs_put64(record->time, now);
 	record->pid = thread->pid;
 	record->depth = cpu->top - thread->frames;
-	record->in_irq = thread->in_irq;
+	record->flags = thread->in_irq;
 	/* By words, as the firmware's own memcpy() may use any register. */
 #pragma GCC unroll 4
 	for (size_t i = 0; i < BS_NAME_SIZE / 4; i++)

@@ -67,11 +67,22 @@ void bs_set_names(const char *program, const char *earlier)
 		  bs_copy_text(bs_state.earlier, BS_NAME_SIZE, earlier));
 }
 
+struct bs_symtab bs_image = { .word_size = sizeof(long) };
+
+void bs_print_pointer(struct bs_out *out, char extension, u64 value)
+{
+	bs_print_extended(out, &bs_image, extension, value);
+}
+
+u64 bs_ticks_to_ns(u64 ticks)
+{
+	return bs_to_ns(ticks, bs_state.hz);
+}
+
 /* This writes to .data, so only what reads a trace may call it. */
 void bs_load_image(void)
 {
 	bs_image.base = bs_state.base;
-	bs_image.hz = bs_state.hz;
 	bs_image.symbols = bs_symbols;
 	bs_image.nr_symbols = bs_nr_symbols;
 	bs_image.names = bs_names;

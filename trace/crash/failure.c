@@ -7,7 +7,8 @@
 static void show_frame(void *out, unsigned long pc, bool exact, size_t size)
 {
 	bs_printf(out, " ");
-	bs_print_location(out, bs_address(bs_recorded(pc)), exact);
+	bs_print_location(out, &bs_image,
+			  bs_address(&bs_image, bs_recorded(pc)), exact);
 	bs_printf(out, "\n");
 }
 
@@ -85,7 +86,7 @@ void bs_show_failure(struct bs_out *out)
 {
 	bs_load_image();
 	bs_printf(out, "Call Trace:\n");
-	bs_print_backtrace(out, " ", bs_state.failure.rows,
+	bs_print_backtrace(out, &bs_image, " ", bs_state.failure.rows,
 			   bs_state.failure.nr_rows);
 }
 

@@ -38,7 +38,7 @@ static void put_enumeration(u32 type)
 
 static void put_symbol(u64 address)
 {
-	const struct bs_symbol *symbol = bs_find_symbol(address);
+	const struct bs_symbol *symbol = bs_find_symbol(&bs_image, address);
 	const u32 *signature;
 	struct bs_item item;
 
@@ -74,14 +74,14 @@ static void put_names(const struct bs_event *event)
 			       event->ip, site->named);
 	} else if (event->type != BS_EVENT_EXIT ||
 		   event->costs & BIT(BS_COST_LONG_EXIT)) {
-		put_symbol(bs_address(event->ip));
+		put_symbol(bs_address(&bs_image, event->ip));
 	}
 	if (event->type == BS_EVENT_CALL)
-		put_symbol(bs_address(event->caller) - 1);
+		put_symbol(bs_address(&bs_image, event->caller) - 1);
 	/* Any of a message's words may be for a %pS. */
 	if (event->type == BS_EVENT_MESSAGE || event->type == BS_EVENT_STACK)
 		for (u32 i = 0; i < event->nr_words; i++)
-			put_symbol(bs_address(event->words[i]) -
+			put_symbol(bs_address(&bs_image, event->words[i]) -
 				   (event->type == BS_EVENT_STACK));
 }
 
@@ -121,8 +121,8 @@ static void put_stages(const struct bs_boot *boot)
 	for (unsigned int i = 0; i < boot->nr_steps; i++) {
 		const struct bs_step *step = &boot->steps[i];
 
-		put_symbol(
-			bs_address(bs_recorded((unsigned long)step->function)));
+		put_symbol(bs_address(
+			&bs_image, bs_recorded((unsigned long)step->function)));
 		BS_PUT(&lines, BS_ITEM_STEP, "", i, step->start, step->end,
 		       bs_image_offset((unsigned long)step->function),
 		       (u32)step->result);
@@ -132,7 +132,7 @@ static void put_stages(const struct bs_boot *boot)
 static void put_stack(const struct bs_backtrace *stack)
 {
 	for (unsigned int i = 0; i < stack->count; i++) {
-		put_symbol(bs_address(stack->rows[i].ip) -
+		put_symbol(bs_address(&bs_image, stack->rows[i].ip) -
 			   !stack->rows[i].exact);
 		BS_PUT(&lines, BS_ITEM_FRAME, "", i, stack->rows[i].ip,
 		       stack->rows[i].size, stack->rows[i].exact);
@@ -143,7 +143,7 @@ static void put_failure(const struct bs_failure *failure,
 			const struct bs_log *log)
 {
 	for (u32 i = 0; i < failure->nr_rows; i++)
-		put_symbol(bs_address(failure->rows[i].ip) -
+		put_symbol(bs_address(&bs_image, failure->rows[i].ip) -
 			   !failure->rows[i].exact);
 	bs_put_failure(&lines, failure, log);
 }
@@ -157,7 +157,7 @@ static void put_description(const struct bs_boot *boot,
 	memset(seen, 0, sizeof(seen));
 	memset(bs_symbol_marks, 0, bs_nr_symbols);
 	BS_PUT(&lines, BS_ITEM_HEADER, l->tracer, bs_image.word_size,
-	       bs_image.base, bs_image.hz, bs_state.init_time, now, l->nr_cpus,
+	       bs_image.base, l->hz, bs_state.init_time, now, l->nr_cpus,
 	       l->options, l->epoch, l->count_events, l->skips_calls,
 	       totals->kept, totals->overwritten, totals->dropped,
 	       totals->too_deep, l->costs[0], l->costs[1], l->costs[2],

@@ -53,6 +53,8 @@ bool bs_begin_reading(struct bs_layout *layout, struct bs_totals *totals)
 
 	WRITE_ONCE(bs_state.dump_start, bs_counter());
 	bs_load_image();
+	layout->images = &bs_image;
+	layout->hz = bs_state.hz;
 	layout->tracer = bs_state.tracer_name;
 	layout->graph = bs_state.tracer == BS_HOOK_GRAPH;
 	layout->options = bs_state.options;

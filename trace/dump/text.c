@@ -3,6 +3,7 @@
 #include <trace/core/tracer.h>
 
 static struct bs_layout layout;
+static struct bs_shown shown;
 
 static bool load(struct bs_merge *merge, struct bs_cursor *cursor)
 {
@@ -49,7 +50,7 @@ void bs_dump_text(struct bs_out *out)
 	/* Clearing can call the firmware's memset(), which may be traced. */
 	bool was_muted = bs_mute(true);
 
-	layout = (struct bs_layout){ .out = out };
+	layout = (struct bs_layout){ .out = out, .shown = &shown };
 	bs_begin_reading(&layout, &totals);
 	bs_print_header(&layout, &totals);
 	print_records();
@@ -65,6 +66,7 @@ void bs_drain_text(struct bs_out *out)
 	unsigned long flags;
 
 	layout.out = out;
+	layout.shown = &shown;
 	print_records();
 
 	flags = bs_freeze();

@@ -111,5 +111,5 @@ const struct bs_backtrace *bs_deepest_stack(void)
 void bs_show_deepest_stack(struct bs_out *out)
 {
 	bs_load_image();
-	bs_print_stack(out, bs_deepest_stack());
+	bs_print_stack(out, &bs_image, bs_deepest_stack());
 }

@@ -100,8 +100,6 @@ struct bs_anchor {
 	u32 unused, sum;
 };
 
-/* Of a whole number of words. */
-u32 bs_sum(const void *start, const void *end);
 /* Of all but its own sum. */
 u32 bs_failure_sum(const struct bs_failure *failure);
 

@@ -2,18 +2,6 @@
 /* Telling a ring's memory from damage. Guest and host share it. */
 #include <trace/format/anchor.h>
 
-/* Each step can be undone, so a change to any one word changes the sum. */
-u32 bs_sum(const void *start, const void *end)
-{
-	u32 sum = 1;
-
-	for (const u32 *word = start; word < (const u32 *)end; word++) {
-		sum = (sum ^ *word) * 0x9e3779b1;
-		sum ^= sum >> 15;
-	}
-	return sum;
-}
-
 u32 bs_failure_sum(const struct bs_failure *failure)
 {
 	return bs_sum(failure, &failure->sum) +

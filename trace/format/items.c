@@ -76,7 +76,7 @@ void bs_find_strings(const char *format, const u32 *payload, size_t words,
 
 		if (*format++ != '%')
 			continue;
-		format = bs_parse_spec(format, &spec);
+		format = bs_parse_spec(format, sizeof(long), &spec);
 		at += 2 * bs_numbers_for(&spec);
 		if (spec.conversion != 's' || at >= words)
 			continue;

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The header, and the layout with one flat line for each event. */
 #include <trace/format/layout.h>
-#include <trace/format/symbols.h>
 
 /* Keeps a message on its line, and its control codes from the terminal. */
 struct one_line {
@@ -70,8 +69,8 @@ void bs_print_header(struct bs_layout *layout, const struct bs_totals *totals)
 		bs_printf(out, " (%llu overwritten, %llu dropped)",
 			  totals->overwritten, totals->dropped);
 	if (totals->too_deep)
-		bs_printf(out, ", and %llu calls nested deeper than %d",
-			  totals->too_deep, BS_MAX_DEPTH);
+		bs_printf(out, ", and %llu calls nested deeper than %u",
+			  totals->too_deep, layout->depth ?: BS_MAX_DEPTH);
 	bs_printf(out, "\n");
 	if (layout->graph && layout->costs[BS_COST_RECORD])
 		print_cost(layout);
@@ -88,13 +87,13 @@ void bs_print_header(struct bs_layout *layout, const struct bs_totals *totals)
 
 void bs_print_lost(struct bs_layout *layout, unsigned int cpu, u64 count)
 {
-	bs_forget_open_calls(cpu);
+	bs_forget_open_calls(layout, cpu);
 	bs_printf(layout->out, "CPU:%u [LOST %llu EVENTS]\n", cpu, count);
 }
 
 void bs_print_timestamp(struct bs_layout *layout, u64 time)
 {
-	u64 us = bs_ticks_to_ns(time - layout->epoch) / NSEC_PER_USEC;
+	u64 us = bs_to_ns(time - layout->epoch, layout->hz) / NSEC_PER_USEC;
 
 	if (layout->count_events)
 		bs_printf(layout->out, "%12llu", layout->ordinal);
@@ -103,22 +102,76 @@ void bs_print_timestamp(struct bs_layout *layout, u64 time)
 			  us % 1000000);
 }
 
-void bs_print_message(struct bs_out *out, const struct bs_event *event)
-{
-	struct one_line line = { { one_line_write, false }, out, 0 };
-	const char *format = event->type == BS_EVENT_TEXT ? "%s" :
-							    event->format;
+struct recorded {
+	struct bs_arguments args;
+	const u32 *words, *end;
+	const struct bs_symtab *images;
+	u64 time;
+};
 
-	bs_print_recorded(&line.out, format, event->words, event->nr_words);
+static u64 recorded_number(struct bs_arguments *args, unsigned int size)
+{
+	struct recorded *from = container_of(args, struct recorded, args);
+
+	if (from->end - from->words < 2)
+		return 0;
+	from->words += 2;
+	return bs_get64(from->words - 2);
 }
 
-void bs_print_stack_event(struct bs_out *out, const struct bs_event *event,
-			  const char *separator)
+/* It was cut to its precision when it was copied. */
+static struct bs_span recorded_string(struct bs_arguments *args, int precision)
 {
-	bs_printf(out, "<stack trace>");
+	struct recorded *from = container_of(args, struct recorded, args);
+	const char *text = (const char *)from->words;
+	size_t left = from->end - from->words,
+	       size = bs_strnlen(text, left * 4);
+
+	from->words += min(left, size / 4 + 1);
+	return (struct bs_span){ text, size };
+}
+
+static void recorded_pointer(struct bs_arguments *args, struct bs_out *out,
+			     char extension, u64 value)
+{
+	struct recorded *from = container_of(args, struct recorded, args);
+
+	bs_print_extended(out, bs_symtab_at(from->images, value, from->time),
+			  extension, value);
+}
+
+void bs_print_message(struct bs_out *out, const struct bs_symtab *images,
+		      const struct bs_event *event)
+{
+	struct one_line line = { { one_line_write, false }, out, 0 };
+	struct recorded from = {
+		.args = { images->word_size, recorded_number, recorded_string,
+			  recorded_pointer },
+		.words = event->words,
+		.end = event->words + event->nr_words,
+		.images = images,
+		.time = event->time,
+	};
+
+	bs_format(&line.out,
+		  event->type == BS_EVENT_TEXT ? "%s" : event->format,
+		  &from.args);
+}
+
+void bs_print_function(struct bs_layout *layout, u32 ip, u64 time)
+{
+	const struct bs_symtab *image = bs_symtab_at(layout->images, ip, time);
+
+	bs_print_name(layout->out, image, bs_address(image, ip));
+}
+
+void bs_print_stack_event(struct bs_layout *layout,
+			  const struct bs_event *event, const char *separator)
+{
+	bs_printf(layout->out, "<stack trace>");
 	for (u32 i = 0; i < event->nr_words; i++) {
-		bs_printf(out, "%s => ", separator);
-		bs_print_name(out, bs_address(event->words[i]) - 1);
+		bs_printf(layout->out, "%s => ", separator);
+		bs_print_function(layout, event->words[i] - 1, event->time);
 	}
 }
 
@@ -133,14 +186,14 @@ static void print_flat_event(struct bs_layout *layout,
 	bs_printf(out, ": ");
 
 	if (event->type == BS_EVENT_STACK) {
-		bs_print_stack_event(out, event, "\n");
+		bs_print_stack_event(layout, event, "\n");
 	} else if (event->type == BS_EVENT_CALL) {
-		bs_print_name(out, bs_address(event->ip));
+		bs_print_function(layout, event->ip, event->time);
 		bs_printf(out, " <-");
-		bs_print_name(out, bs_address(event->caller) - 1);
+		bs_print_function(layout, event->caller - 1, event->time);
 	} else {
 		bs_printf(out, "%s: ", event->origin);
-		bs_print_message(out, event);
+		bs_print_message(out, layout->images, event);
 	}
 	bs_printf(out, "\n");
 }
@@ -158,12 +211,21 @@ void bs_print_event(struct bs_layout *layout, const struct bs_event *event,
 		print_flat_event(layout, event);
 }
 
-void bs_print_backtrace(struct bs_out *out, const char *indent,
-			const struct bs_stack_row *rows, unsigned int count)
+static void print_row(struct bs_out *out, const struct bs_symtab *images,
+		      const struct bs_stack_row *row)
+{
+	const struct bs_symtab *image = bs_symtab_at(images, row->ip, BS_NOW);
+
+	bs_print_location(out, image, bs_address(image, row->ip), row->exact);
+}
+
+void bs_print_backtrace(struct bs_out *out, const struct bs_symtab *images,
+			const char *indent, const struct bs_stack_row *rows,
+			unsigned int count)
 {
 	for (const struct bs_stack_row *row = rows; row < rows + count; row++) {
 		bs_printf(out, "%s", indent);
-		bs_print_location(out, bs_address(row->ip), row->exact);
+		print_row(out, images, row);
 		bs_printf(out, "\n");
 		if (row->size)
 			bs_printf(out, "%s... %u more frames ...\n", indent,
@@ -171,7 +233,8 @@ void bs_print_backtrace(struct bs_out *out, const char *indent,
 	}
 }
 
-void bs_print_stack(struct bs_out *out, const struct bs_backtrace *trace)
+void bs_print_stack(struct bs_out *out, const struct bs_symtab *images,
+		    const struct bs_backtrace *trace)
 {
 	unsigned long depth = trace->depth;
 
@@ -182,8 +245,7 @@ void bs_print_stack(struct bs_out *out, const struct bs_backtrace *trace)
 	     depth -= trace->rows[i++].size) {
 		bs_printf(out, "%3u) %8lu   %5u   ", i, depth,
 			  (u32)trace->rows[i].size);
-		bs_print_location(out, bs_address(trace->rows[i].ip),
-				  trace->rows[i].exact);
+		print_row(out, images, &trace->rows[i]);
 		bs_printf(out, trace->truncated && i + 1 == trace->count ?
 				       " and its callers\n" :
 				       "\n");

@@ -4,15 +4,43 @@
 #define TRACE_LAYOUT_H
 
 #include <trace/format/decode.h>
-#include <lib/text.h>
+#include <trace/format/symbols.h>
 #include <trace/format/backtrace.h>
 
 struct bs_totals {
 	u64 kept, overwritten, dropped, too_deep;
 };
 
+#define BS_SHOWN_THREADS 32
+
+/* What the graph has shown since its last header. */
+struct bs_shown {
+	struct bs_shown_cpu {
+		bool seen, in_irq;
+		u32 irq_depth;
+		struct bs_context_record context;
+	} cpus[BS_MAX_CPUS];
+
+	/* A cache, by pid. */
+	struct bs_shown_thread {
+		u64 spent; /* picoseconds that its records have cost so far */
+		u32 cpu;
+		/* With the depth after its last call. */
+		struct bs_context_record context;
+		struct {
+			u32 stamp;
+			u32 ip; /* until it ends, or may have ended unseen */
+			u64 spent;
+		} open[BS_MAX_DEPTH];
+	} threads[BS_SHOWN_THREADS];
+};
+
 struct bs_layout {
 	struct bs_out *out;
+	struct bs_shown *shown;
+	const struct bs_symtab *images;
+	u64 hz;
+	unsigned int depth; /* that calls were followed to */
 	const char *tracer;
 	bool graph;
 	unsigned long options; /* BIT(enum bs_option) */
@@ -36,9 +64,11 @@ void bs_charge_event(struct bs_layout *layout, const struct bs_event *event);
 /* After a failure, marks each call that was shown to begin and not to end. */
 void bs_print_open_calls(struct bs_layout *layout);
 
-void bs_print_backtrace(struct bs_out *out, const char *indent,
-			const struct bs_stack_row *rows, unsigned int count);
-void bs_print_stack(struct bs_out *out, const struct bs_backtrace *trace);
+void bs_print_backtrace(struct bs_out *out, const struct bs_symtab *images,
+			const char *indent, const struct bs_stack_row *rows,
+			unsigned int count);
+void bs_print_stack(struct bs_out *out, const struct bs_symtab *images,
+		    const struct bs_backtrace *trace);
 /* In picoseconds. */
 u64 bs_event_cost(const struct bs_layout *layout, const struct bs_event *event);
 
@@ -48,10 +78,13 @@ void bs_print_graph_columns(struct bs_layout *layout);
 void bs_print_graph_event(struct bs_layout *layout,
 			  const struct bs_event *event,
 			  const struct bs_event *exit);
-void bs_forget_open_calls(unsigned int cpu);
+void bs_forget_open_calls(struct bs_layout *layout, unsigned int cpu);
+/* The function that a record made at @time has as @ip. */
+void bs_print_function(struct bs_layout *layout, u32 ip, u64 time);
 void bs_print_timestamp(struct bs_layout *layout, u64 time);
-void bs_print_message(struct bs_out *out, const struct bs_event *event);
-void bs_print_stack_event(struct bs_out *out, const struct bs_event *event,
-			  const char *separator);
+void bs_print_message(struct bs_out *out, const struct bs_symtab *images,
+		      const struct bs_event *event);
+void bs_print_stack_event(struct bs_layout *layout,
+			  const struct bs_event *event, const char *separator);
 
 #endif

@@ -1,30 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* The layout that nests calls. */
 #include <trace/format/layout.h>
-#include <trace/format/symbols.h>
 
 #define PROC_WIDTH 14
-#define CACHED_THREADS 32
-
-/* What has been shown since the last header. */
-static struct shown_cpu {
-	bool seen, in_irq;
-	u32 irq_depth;
-	struct bs_context_record context;
-} cpus[BS_MAX_CPUS];
-
-/* A cache, by pid. */
-static struct shown_thread {
-	u64 spent; /* picoseconds that its records have cost so far */
-	u32 cpu;
-	struct bs_context_record
-		context; /* with the depth after its last call */
-	struct {
-		u32 stamp;
-		u32 ip; /* until it ends, or may have ended unseen */
-		u64 spent;
-	} open[BS_MAX_DEPTH];
-} threads[CACHED_THREADS];
 
 static bool shows(const struct bs_layout *layout, enum bs_option option)
 {
@@ -43,8 +21,7 @@ void bs_print_graph_columns(struct bs_layout *layout)
 		{ BS_OPT_DURATION, { "  DURATION   ", "   |   |     " } },
 	};
 
-	memset(cpus, 0, sizeof(cpus));
-	memset(threads, 0, sizeof(threads));
+	memset(layout->shown, 0, sizeof(*layout->shown));
 	for (int row = 0; row < 2; row++) {
 		bs_printf(layout->out, "#");
 		for (size_t i = 0; i < ARRAY_SIZE(columns); i++)
@@ -125,7 +102,7 @@ static void begin_timed_line(struct bs_layout *layout,
 static void mark_irq(struct bs_layout *layout, const struct bs_event *event,
 		     bool in_irq)
 {
-	struct shown_cpu *cpu = &cpus[event->cpu];
+	struct bs_shown_cpu *cpu = &layout->shown->cpus[event->cpu];
 
 	if (cpu->in_irq == in_irq)
 		return;
@@ -137,13 +114,19 @@ static void mark_irq(struct bs_layout *layout, const struct bs_event *event,
 		  shows(layout, BS_OPT_DURATION) ? " |" : "");
 }
 
+static bool is_same_thread(const struct bs_context_record *a,
+			   const struct bs_context_record *b)
+{
+	return a->pid == b->pid && bs_is_idle(a) == bs_is_idle(b);
+}
+
 static void mark_switch(struct bs_layout *layout, const struct bs_event *event)
 {
 	static const char rule[] =
 		" ------------------------------------------";
-	struct shown_cpu *cpu = &cpus[event->cpu];
+	struct bs_shown_cpu *cpu = &layout->shown->cpus[event->cpu];
 
-	if (cpu->seen && cpu->context.pid != event->context.pid) {
+	if (cpu->seen && !is_same_thread(&cpu->context, &event->context)) {
 		bs_printf(layout->out, "%s\n", rule);
 		print_cpu(layout, event->cpu);
 		print_thread(layout->out, &cpu->context);
@@ -157,11 +140,16 @@ static void mark_switch(struct bs_layout *layout, const struct bs_event *event)
 
 static void print_call(struct bs_layout *layout, const struct bs_event *entry)
 {
-	const u32 *signature = bs_signature(bs_address(entry->ip));
+	const struct bs_symtab *image = bs_symtab_at(layout->images, entry->ip,
+						     entry->time);
+	const u32 *signature = bs_signature(image,
+					    bs_address(image, entry->ip));
+	u32 unknown = entry->nr_words % 2 ? entry->words[entry->nr_words - 1] :
+					    0;
 	struct bs_out *out = layout->out;
 	const char *separator = "";
 
-	bs_print_name(out, bs_address(entry->ip));
+	bs_print_function(layout, entry->ip, entry->time);
 	bs_printf(out, "(");
 	for (size_t i = 0; i < BS_TYPE_SLOT(signature[0]); i++) {
 		u32 type = signature[1 + 2 * i], name = signature[2 + 2 * i];
@@ -169,8 +157,12 @@ static void print_call(struct bs_layout *layout, const struct bs_event *entry)
 
 		if (!shows(layout, BS_OPT_ARGS) || at + 2 > entry->nr_words)
 			continue;
-		bs_printf(out, "%s%s=", separator, bs_image.names + name);
-		bs_print_value(out, type, bs_get64(entry->words + at), false);
+		bs_printf(out, "%s%s=", separator, image->names + name);
+		if (unknown & BIT(BS_TYPE_SLOT(type)))
+			bs_printf(out, "?");
+		else
+			bs_print_value(out, image, type,
+				       bs_get64(entry->words + at), false);
 		separator = ", ";
 	}
 	bs_printf(out, ")");
@@ -180,7 +172,9 @@ static void print_call(struct bs_layout *layout, const struct bs_event *entry)
 static void print_result(struct bs_layout *layout, const struct bs_event *exit,
 			 bool leaf, bool must_name)
 {
-	u32 type = *bs_signature(bs_address(exit->ip));
+	const struct bs_symtab *image = bs_symtab_at(layout->images, exit->ip,
+						     exit->entry_time);
+	u32 type = *bs_signature(image, bs_address(image, exit->ip));
 	bool has_value = shows(layout, BS_OPT_RETVAL) &&
 			 BS_TYPE_KIND(type) != BS_KIND_NONE;
 	struct bs_out *out = layout->out;
@@ -188,14 +182,14 @@ static void print_result(struct bs_layout *layout, const struct bs_event *exit,
 	if (has_value || must_name || exit->abandoned) {
 		bs_printf(out, " /* ");
 		if (!leaf) {
-			bs_print_name(out, bs_address(exit->ip));
+			bs_print_function(layout, exit->ip, exit->entry_time);
 			bs_printf(out, " ");
 		}
 		if (exit->abandoned) {
 			bs_printf(out, "(abandoned) ");
 		} else if (has_value) {
 			bs_printf(out, "= ");
-			bs_print_value(out, type, exit->value,
+			bs_print_value(out, image, type, exit->value,
 				       shows(layout, BS_OPT_RETVAL_HEX));
 			bs_printf(out, " ");
 		}
@@ -217,33 +211,36 @@ u64 bs_event_cost(const struct bs_layout *layout, const struct bs_event *event)
 static u64 duration(const struct bs_layout *layout, const struct bs_event *exit,
 		    u64 cost)
 {
-	u64 ns = bs_ticks_to_ns(exit->time - exit->entry_time);
+	u64 ns = bs_to_ns(exit->time - exit->entry_time, layout->hz);
 
 	return shows(layout, BS_OPT_NET_TIME) ? ns - min(ns, cost / 1000) : ns;
 }
 
-static void forget_open_calls(struct shown_thread *thread)
+static void forget_open_calls(struct bs_shown_thread *thread)
 {
 	while (thread->context.depth)
 		thread->open[--thread->context.depth].ip = 0;
 }
 
-void bs_forget_open_calls(unsigned int cpu)
+void bs_forget_open_calls(struct bs_layout *layout, unsigned int cpu)
 {
-	for (size_t i = 0; i < CACHED_THREADS; i++)
-		if (threads[i].cpu == cpu)
-			forget_open_calls(&threads[i]);
+	for (size_t i = 0; i < BS_SHOWN_THREADS; i++)
+		if (layout->shown->threads[i].cpu == cpu)
+			forget_open_calls(&layout->shown->threads[i]);
 }
 
-static struct shown_thread *thread_of(const struct bs_event *event)
+static struct bs_shown_thread *thread_of(struct bs_layout *layout,
+					 const struct bs_event *event)
 {
-	/* Every CPU has its own thread 0. */
-	return &threads[(event->context.pid ?: ~event->cpu) % CACHED_THREADS];
+	u32 key = bs_is_idle(&event->context) ? ~event->cpu :
+						event->context.pid;
+
+	return &layout->shown->threads[key % BS_SHOWN_THREADS];
 }
 
 void bs_charge_event(struct bs_layout *layout, const struct bs_event *event)
 {
-	thread_of(event)->spent += bs_event_cost(layout, event);
+	thread_of(layout, event)->spent += bs_event_cost(layout, event);
 }
 
 /* A record's cost is taken to follow its time stamp. */
@@ -251,10 +248,10 @@ static void print_entry_or_exit(struct bs_layout *layout,
 				const struct bs_event *event,
 				const struct bs_event *exit)
 {
-	struct shown_thread *thread = thread_of(event);
+	struct bs_shown_thread *thread = thread_of(layout, event);
 	__auto_type call = &thread->open[event->context.depth];
 
-	if (thread->context.pid != event->context.pid)
+	if (!is_same_thread(&thread->context, &event->context))
 		forget_open_calls(thread);
 	thread->cpu = event->cpu;
 	thread->context = event->context;
@@ -298,11 +295,11 @@ static void print_comment(struct bs_layout *layout,
 	begin_line(layout, event, "");
 	bs_printf(out, "/* ");
 	if (event->type == BS_EVENT_STACK) {
-		bs_print_stack_event(out, event, "");
+		bs_print_stack_event(layout, event, "");
 	} else {
 		if (event->named)
 			bs_printf(out, "%s: ", event->origin);
-		bs_print_message(out, event);
+		bs_print_message(out, layout->images, event);
 	}
 	bs_printf(out, " */\n");
 }
@@ -311,10 +308,10 @@ void bs_print_graph_event(struct bs_layout *layout,
 			  const struct bs_event *event,
 			  const struct bs_event *exit)
 {
-	struct shown_cpu *cpu = &cpus[event->cpu];
+	struct bs_shown_cpu *cpu = &layout->shown->cpus[event->cpu];
 	bool returns = exit || event->type == BS_EVENT_EXIT;
 	bool is_call = returns || event->type == BS_EVENT_ENTRY;
-	bool in_irq = event->context.in_irq;
+	bool in_irq = bs_in_irq(&event->context);
 
 	if (is_call && in_irq && !shows(layout, BS_OPT_IRQS))
 		return;
@@ -332,7 +329,7 @@ void bs_print_graph_event(struct bs_layout *layout,
 }
 
 static void print_open_calls(struct bs_layout *layout,
-			     const struct shown_thread *thread)
+			     const struct bs_shown_thread *thread)
 {
 	struct bs_event event = { .cpu = thread->cpu,
 				  .context = thread->context,
@@ -346,7 +343,7 @@ static void print_open_calls(struct bs_layout *layout,
 		mark_switch(layout, &event);
 		begin_line(layout, &event, "");
 		bs_printf(layout->out, "/* still open: ");
-		bs_print_name(layout->out, bs_address(ip));
+		bs_print_function(layout, ip, event.time);
 		bs_printf(layout->out, "() */\n");
 	}
 }
@@ -355,8 +352,9 @@ static void print_open_calls(struct bs_layout *layout,
 void bs_print_open_calls(struct bs_layout *layout)
 {
 	for (int last = 0; layout->graph && layout->failure && last < 2; last++)
-		for (size_t i = 0; i < CACHED_THREADS; i++)
-			if ((threads[i].context.pid == layout->failure->pid) ==
-			    last)
-				print_open_calls(layout, &threads[i]);
+		for (size_t i = 0; i < BS_SHOWN_THREADS; i++)
+			if ((layout->shown->threads[i].context.pid ==
+			     layout->failure->pid) == last)
+				print_open_calls(layout,
+						 &layout->shown->threads[i]);
 }

@@ -1,18 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <trace/format/lines.h>
 
-static u32 crc32(const char *text, const char *end)
-{
-	u32 crc = ~0U;
-
-	while (text < end) {
-		crc ^= (u8)*text++;
-		for (int bit = 0; bit < 8; bit++)
-			crc = crc >> 1 ^ (crc & 1 ? 0xedb88320 : 0);
-	}
-	return ~crc;
-}
-
 /* The top @digits of @bits's low 24. */
 static char *put_digits(char *to, u32 bits, unsigned int digits)
 {
@@ -37,7 +25,7 @@ static void write_line(struct bs_lines *lines)
 			bits |= (u32)lines->bytes[at + i] << (16 - 8 * i);
 		p = put_digits(p, bits, count + 1);
 	}
-	p = put_digits(p, crc32(body, p), 4);
+	p = put_digits(p, bs_crc32(body, p), 4);
 	*p++ = '\n';
 	/* In one piece, so that no other output lands inside it. */
 	lines->out->write(lines->out, text, p - text);

@@ -26,7 +26,7 @@
 #define BS_MAX_ARGS 8
 
 #ifndef __ASSEMBLER__
-#include <lib/base.h>
+#include <lib/numbers.h>
 
 #define BS_LONG_HEADER(type, words) ((type) | (words) << 8)
 #define BS_LONG_HEADER_WORDS 2
@@ -34,7 +34,8 @@
 
 enum bs_long_type {
 	BS_LONG_CONTEXT, /* struct bs_context_record */
-	BS_LONG_ENTRY, /* ip, then each argument register as 64 bits */
+	/* ip, each argument register as 64 bits, and perhaps a mask of unknown ones */
+	BS_LONG_ENTRY,
 	BS_LONG_EXIT, /* struct bs_exit_record */
 	BS_LONG_MESSAGE, /* its site, then the arguments; strings are inline */
 	BS_LONG_TEXT, /* its site, then a string */
@@ -46,9 +47,23 @@ struct bs_context_record {
 	u32 time[2];
 	u32 pid;
 	u32 depth;
-	u32 in_irq;
+	u32 flags;
 	char name[BS_NAME_SIZE];
 };
+
+#define BS_CONTEXT_IN_IRQ 1
+#define BS_CONTEXT_PID_0 2 /* a thread that the firmware numbers 0 */
+
+static __always_inline bool bs_in_irq(const struct bs_context_record *context)
+{
+	return context->flags & BS_CONTEXT_IN_IRQ;
+}
+
+/* Every CPU has an idle thread of its own, and all of them have pid 0. */
+static __always_inline bool bs_is_idle(const struct bs_context_record *context)
+{
+	return !context->pid && !(context->flags & BS_CONTEXT_PID_0);
+}
 
 /* An exit whose entry is not in the same context, so it repeats the entry. */
 struct bs_exit_record {

@@ -4,28 +4,23 @@
 
 #define MAX_ERRNO 4095
 
-struct bs_image bs_image = { .word_size = sizeof(long) };
-
-long bs_search(const void *rows, size_t count, size_t stride, u32 key)
+const struct bs_symtab *bs_symtab_at(const struct bs_symtab *images,
+				     u32 recorded, u64 time)
 {
-	size_t low = 0;
-
-	while (low < count) {
-		size_t middle = low + (count - low) / 2;
-
-		if (*(const u32 *)((const char *)rows + middle * stride) <= key)
-			low = middle + 1;
-		else
-			count = middle;
-	}
-	return (long)low - 1;
+	for (const struct bs_symtab *image = images->next; image;
+	     image = image->next)
+		if (recorded - (u32)image->base < image->size &&
+		    time >= image->born && (!image->died || time < image->died))
+			return image;
+	return images;
 }
 
-const struct bs_symbol *bs_find_symbol(u64 address)
+const struct bs_symbol *bs_find_symbol(const struct bs_symtab *image,
+				       u64 address)
 {
-	const struct bs_symbol *symbols = bs_image.symbols;
-	u64 offset = address - bs_image.base;
-	long i = bs_search(symbols, bs_image.nr_symbols, sizeof(*symbols),
+	const struct bs_symbol *symbols = image->symbols;
+	u64 offset = address - image->base;
+	long i = bs_search(symbols, image->nr_symbols, sizeof(*symbols),
 			   (u32)offset);
 
 	if (i < 0 || offset - symbols[i].start >= symbols[i].size)
@@ -33,52 +28,56 @@ const struct bs_symbol *bs_find_symbol(u64 address)
 	return &symbols[i];
 }
 
-void bs_print_name(struct bs_out *out, u64 address)
+void bs_print_name(struct bs_out *out, const struct bs_symtab *image,
+		   u64 address)
 {
-	const struct bs_symbol *symbol = bs_find_symbol(address);
+	const struct bs_symbol *symbol = bs_find_symbol(image, address);
 
 	if (symbol)
-		bs_printf(out, "%s", bs_image.names + symbol->name);
+		bs_printf(out, "%s", image->names + symbol->name);
 	else
 		bs_printf(out, "%#llx", address);
 }
 
-void bs_print_location(struct bs_out *out, u64 address, bool exact)
+void bs_print_location(struct bs_out *out, const struct bs_symtab *image,
+		       u64 address, bool exact)
 {
-	const struct bs_symbol *symbol = bs_find_symbol(address - !exact);
+	const struct bs_symbol *symbol = bs_find_symbol(image,
+							address - !exact);
 
 	if (symbol)
-		bs_printf(out, "%s+%#llx/%#x", bs_image.names + symbol->name,
-			  address - bs_image.base - symbol->start,
-			  symbol->size);
+		bs_printf(out, "%s+%#llx/%#x", image->names + symbol->name,
+			  address - image->base - symbol->start, symbol->size);
 	else
 		bs_printf(out, "%#llx", address);
 }
 
-const u32 *bs_signature(u64 address)
+const u32 *bs_signature(const struct bs_symtab *image, u64 address)
 {
 	static const u32 unknown = BS_TYPE(BS_KIND_RAW, 0, 0, 0);
-	const struct bs_symbol *symbol = bs_find_symbol(address);
+	const struct bs_symbol *symbol = bs_find_symbol(image, address);
 
-	return symbol ? bs_image.types + symbol->signature : &unknown;
+	return symbol ? image->types + symbol->signature : &unknown;
 }
 
-static const char *enumerator(u32 type, u64 value)
+static const char *enumerator(const struct bs_symtab *image, u32 type,
+			      u64 value)
 {
-	const u32 *table = bs_image.types + BS_TYPE_ENUM(type);
+	const u32 *table = image->types + BS_TYPE_ENUM(type);
 
 	if (!BS_TYPE_ENUM(type))
 		return NULL;
 	for (const u32 *row = table + 1; row < table + 1 + 3UL * *table;
 	     row += 3)
 		if (bs_truncate(bs_get64(row), BS_TYPE_SIZE(type)) == value)
-			return bs_image.names + row[2];
+			return image->names + row[2];
 	return NULL;
 }
 
-void bs_print_value(struct bs_out *out, u32 type, u64 value, bool hex)
+void bs_print_value(struct bs_out *out, const struct bs_symtab *image, u32 type,
+		    u64 value, bool hex)
 {
-	unsigned int size = BS_TYPE_SIZE(type) ?: bs_image.word_size;
+	unsigned int size = BS_TYPE_SIZE(type) ?: image->word_size;
 	enum bs_kind kind = BS_TYPE_KIND(type);
 	const char *name;
 	bool decimal;
@@ -93,7 +92,7 @@ void bs_print_value(struct bs_out *out, u32 type, u64 value, bool hex)
 	if (kind == BS_KIND_BOOL)
 		name = value ? "true" : "false";
 	else
-		name = enumerator(type, value);
+		name = enumerator(image, type, value);
 	if (kind == BS_KIND_POINTER || kind == BS_KIND_RAW)
 		decimal = number < 0 && number >= -MAX_ERRNO;
 	else
@@ -105,4 +104,17 @@ void bs_print_value(struct bs_out *out, u32 type, u64 value, bool hex)
 		bs_printf(out, "%lld", number);
 	else
 		bs_printf(out, "%#llx", value);
+}
+
+void bs_print_extended(struct bs_out *out, const struct bs_symtab *image,
+		       char extension, u64 value)
+{
+	if (extension == 's')
+		bs_print_name(out, image, value);
+	else if (extension == 'S')
+		bs_print_location(out, image, value, true);
+	else if (extension == 'e')
+		bs_print_value(out, image, BS_KIND_POINTER, value, false);
+	else
+		bs_printf(out, "(no %%p%c here)", extension);
 }

@@ -7,7 +7,7 @@
 #define TRACE_TABLES_H
 
 #include <bootscope/sites.h>
-#include <lib/base.h>
+#include <lib/numbers.h>
 
 struct bs_symbol {
 	u32 start, size;
@@ -106,11 +106,5 @@ extern const u32 bs_nr_symbols, bs_nr_sites, bs_nr_unwind_rules,
 /* Sections that the linker script gathers. Debug keys come first. */
 extern const struct bs_event_type_info bs_events_start[], bs_events_end[];
 extern u32 bs_keys_start[], bs_debug_keys_end[], bs_keys_end[];
-
-/*
- * The index of the last of @count rows, @stride bytes apart, whose first word
- * is at most @key; -1 if there is none.
- */
-long bs_search(const void *rows, size_t count, size_t stride, u32 key);
 
 #endif

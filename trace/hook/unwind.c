@@ -27,7 +27,8 @@ static const struct bs_unwind_rule *find_rule(unsigned long pc)
 	long i = bs_search(bs_unwind_rules, bs_nr_unwind_rules,
 			   sizeof(*bs_unwind_rules), bs_image_offset(pc));
 
-	return i >= 0 && bs_find_symbol(pc) ? &bs_unwind_rules[i] : NULL;
+	return i >= 0 && bs_find_symbol(&bs_image, pc) ? &bs_unwind_rules[i] :
+							 NULL;
 }
 
 /* A slot below sp is stale, and then its value is in the register. */

@@ -2,7 +2,7 @@
 /* Calls that do not simply return, or whose tracer changes under them. */
 #include <bootscope.h>
 #include <bootscope/trace.h>
-#include <trace/format/symbols.h>
+#include <trace/core/tracer.h>
 
 #define opaque __attribute__((__noipa__))
 
@@ -80,7 +80,7 @@ static opaque int f_change(int depth, const char *tracer)
 /* Long enough for a record's short timestamp to wrap several times. */
 static opaque int f_silence(void)
 {
-	unsigned int ms = (3ULL << BS_TIME_BITS) * 1000 / bs_image.hz;
+	unsigned int ms = (3ULL << BS_TIME_BITS) * 1000 / bs_state.hz;
 
 	/* Not even an interrupt is recorded meanwhile. */
 	msleep(ms);
