@@ -8,12 +8,12 @@ host_defines := -DVERSION='"$(VERSION)"' -DSOURCE_TREE='"$(CURDIR)"' \
 host_cflags := -std=gnu11 -D_GNU_SOURCE -O2 -g -I. -Iinclude $(warnings) -Wno-missing-field-initializers \
 	-Wno-format-zero-length $(host_defines)
 
-mktables_sources := $(wildcard tools/mktables/*.c)
+host_lib_sources := $(wildcard tools/lib/*.c)
+mktables_sources := $(wildcard tools/mktables/*.c) $(host_lib_sources)
 supervise_sources := $(wildcard tools/supervise/*.c)
 # The tool reads a trace with the guest's own code.
 shared_sources := $(wildcard lib/*.c trace/format/*.c)
-bootscope_sources := $(wildcard tools/bootscope/*.c) $(shared_sources) \
-	$(addprefix tools/mktables/,image.c pools.c types.c)
+bootscope_sources := $(wildcard tools/bootscope/*.c) $(shared_sources) $(host_lib_sources)
 host_sources := $(sort $(bootscope_sources) $(mktables_sources) $(supervise_sources) $(wildcard arch/*/trace/host.c))
 host_objects := $(host_sources:%.c=$(O)/host/%.o)
 supervise := $(O)/host/supervise
