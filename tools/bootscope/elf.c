@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* Names for a dump that has none: from --elf, read as mktables reads them; or addresses. */
 #include <tools/bootscope/bootscope.h>
-#include <tools/mktables/mktables.h>
+#include <tools/lib/pools.h>
+#include <tools/lib/types.h>
 
 #define NOTE_HEADER 16
-
-/* Without patch sites, no arguments are recorded. */
-const struct arch arch = { .nr_arg_regs = 0 };
 
 struct elf_file {
 	const char *path;
@@ -53,7 +51,8 @@ static void take_tables(struct image *image)
 		log_warn(
 			image->path,
 			"it has no debug information, so values have no types; build with -g");
-	read_types(image);
+	/* Without patch sites, no arguments are recorded. */
+	read_types(image, NULL, 0);
 	for (size_t i = 0; i < image->nr_functions; i++)
 		symbols[i] = function_symbol(image, &image->functions[i]);
 	add_tables(&(struct bs_symtab){ .nr_symbols = image->nr_functions,

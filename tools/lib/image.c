@@ -1,9 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* An image's functions and bytes. */
 #include <fcntl.h>
 #include <fnmatch.h>
 
-#include <tools/mktables/mktables.h>
+#include <tools/lib/image.h>
 
 /* Makes room for one more element in an array that has @count. */
 void *grow(void *array, size_t count, size_t size)

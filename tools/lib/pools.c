@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
-/* The two pools in which equal names, and equal types, are kept once. */
 #include <search.h>
 
-#include <tools/mktables/mktables.h>
+#include <tools/lib/pools.h>
 
 #define MAX_TYPE_WORDS (1 << 20) /* what BS_TYPE() has room to index */
 

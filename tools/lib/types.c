@@ -1,10 +1,17 @@
 // SPDX-License-Identifier: MIT
-/* Each function's return type and register arguments, from DWARF. */
 #include <dwarf.h>
 
-#include <tools/mktables/mktables.h>
+#include <tools/lib/pools.h>
+#include <tools/lib/types.h>
+#include <trace/format/record.h>
 
 #define NO_VALUE BS_TYPE(BS_KIND_NONE, 0, 0, 0)
+
+struct reader {
+	const struct image *image;
+	const unsigned int *arg_regs;
+	unsigned int nr_arg_regs;
+};
 
 /* Returns false for void. */
 static bool type_of(Dwarf_Die *die, Dwarf_Die *type)
@@ -98,7 +105,8 @@ static u32 scalar_type(const struct image *image, Dwarf_Die *die)
 }
 
 /* The argument register that DWARF has @parameter in at @entry, or -1. */
-static int slot_at_entry(Dwarf_Die *parameter, Dwarf_Addr entry)
+static int slot_at_entry(const struct reader *reader, Dwarf_Die *parameter,
+			 Dwarf_Addr entry)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Op *ops;
@@ -108,15 +116,16 @@ static int slot_at_entry(Dwarf_Die *parameter, Dwarf_Addr entry)
 	    dwarf_getlocation_addr(&attribute, entry, &ops, &count, 1) != 1 ||
 	    count != 1)
 		return -1;
-	for (unsigned int slot = 0; slot < arch.nr_arg_regs; slot++)
-		if (ops->atom == DW_OP_reg0 + arch.arg_regs[slot])
+	for (unsigned int slot = 0; slot < reader->nr_arg_regs; slot++)
+		if (ops->atom == DW_OP_reg0 + reader->arg_regs[slot])
 			return (int)slot;
 	return -1;
 }
 
-static u32 signature(const struct image *image, Dwarf_Die *die,
+static u32 signature(const struct reader *reader, Dwarf_Die *die,
 		     Dwarf_Addr entry, bool clone)
 {
+	const struct image *image = reader->image;
 	u32 words[1 + 2 * BS_MAX_ARGS], result = scalar_type(image, die),
 					count = 0;
 	Dwarf_Die child;
@@ -136,9 +145,9 @@ static u32 signature(const struct image *image, Dwarf_Die *die,
 		if (dwarf_tag(&child) != DW_TAG_formal_parameter)
 			continue;
 		type = scalar_type(image, &child);
-		in_order &= type != NO_VALUE && position < arch.nr_arg_regs;
+		in_order &= type != NO_VALUE && position < reader->nr_arg_regs;
 		slot = in_order ? (int)position++ :
-				  slot_at_entry(&child, entry);
+				  slot_at_entry(reader, &child, entry);
 		if (slot < 0 || type == NO_VALUE || !dwarf_diename(&child) ||
 		    count == BS_MAX_ARGS)
 			continue;
@@ -158,17 +167,18 @@ static bool is_clone(const char *name)
 
 static int visit_function(Dwarf_Die *die, void *arg)
 {
-	const struct image *image = arg;
+	const struct reader *reader = arg;
 	Dwarf_Addr base, start, end;
 
 	/* A function that is split in hot and cold has a range for each part. */
 	for (ptrdiff_t next = 0;
 	     (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
-		struct function *function = image_function(image, start);
+		struct function *function = image_function(reader->image,
+							   start);
 
 		if (!function)
 			continue;
-		function->signature = signature(image, die, start,
+		function->signature = signature(reader, die, start,
 						is_clone(function->name));
 		function->nested = dwarf_hasattr(die, DW_AT_static_link);
 	}
@@ -188,8 +198,10 @@ static bool describes_types(Dwarf_Die *unit)
 	return false;
 }
 
-void read_types(struct image *image)
+void read_types(struct image *image, const unsigned int *arg_regs,
+		unsigned int nr_arg_regs)
 {
+	struct reader reader = { image, arg_regs, nr_arg_regs };
 	const u32 raw = BS_TYPE(BS_KIND_RAW, 0, 0, 0), none = NO_VALUE;
 	Dwarf_CU *unit = NULL;
 	Dwarf_Die die;
@@ -203,5 +215,5 @@ void read_types(struct image *image)
 	while (!dwarf_get_units(image->dwarf, unit, &unit, NULL, NULL, &die,
 				NULL))
 		if (describes_types(&die))
-			dwarf_getfuncs(&die, visit_function, image, 0);
+			dwarf_getfuncs(&die, visit_function, &reader, 0);
 }

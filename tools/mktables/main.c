@@ -102,7 +102,7 @@ int main(int argc, char **argv)
 			     "%s is larger than the 2 GiB that the tables can describe",
 			     image.path);
 		image.dwarf = dwarf_begin_elf(image.elf, DWARF_C_READ, NULL);
-		read_types(&image);
+		read_types(&image, arch.arg_regs, arch.nr_arg_regs);
 		read_sites(&image);
 	}
 
