@@ -2,7 +2,6 @@
 # Building. qemu.mk runs what is built; "make help" lists both.
 
 VERSION := 0.1.0
-ARCHES := x86 arm64 ppc64 riscv
 O ?= build
 
 MAKEFLAGS += --no-builtin-rules --no-builtin-variables
@@ -11,7 +10,7 @@ MAKEFLAGS += --no-builtin-rules --no-builtin-variables
 .PHONY: all clean help tools FORCE
 
 include mk/helpers.mk
-include $(wildcard $(ARCHES:%=arch/%/arch.mk))
+include mk/targets.mk
 include mk/deps.mk
 include mk/host.mk
 include mk/kernel.mk
@@ -21,10 +20,10 @@ include mk/u-boot.mk
 include mk/install.mk
 include mk/check.mk
 
-all: tools $(foreach a,$(built_arches),$(O)/$a/kernel.elf $(O)/$a/$($a_image))
+all: tools $(foreach a,$(filter $(ARCHES),$(built_arches)),$(O)/$a/kernel.elf $(O)/$a/$($a_image))
 
 clean:
-	rm -rf $(addprefix $(O)/,$(ARCHES) host include tests bench u-boot bootscope) $(O)/bootscope_*.deb compile_commands.json
+	rm -rf $(addprefix $(O)/,$(TARGETS) host include tests bench u-boot bootscope) $(O)/bootscope_*.deb compile_commands.json
 	@rmdir $(O) 2>/dev/null || true
 
 help:

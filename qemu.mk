@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
-# Running. Each machine is described once, in arch/<a>/arch.mk.
+# Running. Each machine is described once, in boards/, where <board>.boot_<firmware>
+# is what loads $(1), the image, and $(2) is a scratch folder.
 
 .PHONY: boot $(ARCHES:%=qemu-%)
 

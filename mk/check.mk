@@ -7,7 +7,7 @@
 # Debian's pytest belongs to this Python, which may not be first on PATH.
 PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
-need_machines := $(host_checked) $(ARCHES:%=need-cc-%) $(ARCHES:%=need-qemu-%)
+need_machines := $(host_checked) $(TARGETS:%=need-cc-%) $(ARCHES:%=need-qemu-%)
 
 test: | $(need_machines)
 	$(call need,$(PYTHON) -c 'import xdist$(comma) pexpect',pytest,$(test_packages))

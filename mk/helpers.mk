@@ -22,6 +22,3 @@ warnings := -Wall -Wextra -Wno-unused-parameter $(if $(WERROR),-Werror)
 ifneq ($(words $(O)),1)
 $(error O="$(O)": make cannot build in a folder whose path has a space)
 endif
-ifneq ($(filter-out $(ARCHES),$(ARCH)),)
-$(error ARCH=$(ARCH) is not one of: $(ARCHES))
-endif

@@ -6,7 +6,7 @@
 PREFIX ?= /usr/local
 root := $(DESTDIR)$(PREFIX)
 images = $(foreach a,$(ARCHES),$a/kernel.elf $(filter-out $a/kernel.elf,$a/$($a_image)))
-shipped := Makefile qemu.mk mk arch boot drivers examples include initcalls kernel lib linker ports tools trace
+shipped := Makefile qemu.mk mk arch boards boot drivers examples include initcalls kernel lib linker ports tools trace
 deb_root := $(O)/host/deb
 deb_depends := libc6, zlib1g, libdw1, libelf1, make, $(subst $(space),$(comma)$(space),$(sort $(foreach a,$(ARCHES),$($a_packages))))
 deb_recommends := $(subst $(space),$(comma)$(space),$(sort $(host_packages) $(compilers) \
@@ -29,7 +29,7 @@ endef
 define install_into
 $(if $(APP),$(error the images are installed without an APP; give that to "bootscope run --app"))
 $(call install_tool,$(1))
-$(call install_library,$(1),$(ARCHES))
+$(call install_library,$(1),$(TARGETS))
 $(Q)install -D $(supervise) $(call quote,$(1))/lib/bootscope/supervise
 $(Q)for image in $(images); do install -Dm644 $(O)/$$image $(call quote,$(1))/lib/bootscope/$$image; done
 $(Q)install -Dm644 docs/bootscope.1 $(call quote,$(1))/share/man/man1/bootscope.1
@@ -42,7 +42,7 @@ $(Q)chmod -R u=rwX,go=rX $(call quote,$(1))/share/bootscope
 endef
 
 install deb: $(O)/bootscope $(supervise) $(addprefix $(O)/,$(images)) \
-	$(foreach a,$(ARCHES),$(call library_of,$a))
+	$(foreach a,$(TARGETS),$(call library_of,$a))
 
 install:
 	$(call install_into,$(root))

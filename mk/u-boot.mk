@@ -58,7 +58,7 @@ $(O)/u-boot/$1/u-boot.lds: $(O)/u-boot/$1/source linker/bootscope.ld
 # With no tail calls, so that U-Boot's outermost functions have a caller with a frame.
 $(O)/u-boot/$1/port.o: ports/u-boot/port.c $(public_header) $(O)/$1/flags $(O)/u-boot/$1/flags
 	$$(call say,CC,$1 $$<)
-	$(Q)$$($1_CROSS)gcc $$(guest_cflags) $$($1_cflags) $$(library_cflags) $$($1_library_cflags) \
+	$(Q)$$($1_driver) $$(guest_cflags) $$($1_cflags) $$(library_cflags) $$($1_library_cflags) \
 		$$(warnings) -fno-optimize-sibling-calls -I$(O)/include -DBUFFER_START=$$($1_u_boot_buffer) \
 		-DBUFFER_SIZE=$$(u_boot_buffer_size) -c $$< -o $$@
 

@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: MIT
+# GCC's own flags for this instruction set.
+
+# With one TOC for the whole image, a function has one entry point, and its nop is the first instruction.
+ppc64-gcc.patched_cflags := -msingle-pic-base
+ppc64-gcc.ldflags := -Wl,--no-multi-toc
+# On this target alone -O2 unrolls loops; that is turned off, as on the others.
+ppc64-gcc.cflags := $(ppc64-gcc.patched_cflags) -fno-unroll-loops
+ppc64-gcc.mcount_cflags := -mprofile-kernel

@@ -1,0 +1,10 @@
+# SPDX-License-Identifier: MIT
+# The instruction set, as any compiler must use it.
+
+# The back chain does a frame pointer's job.
+ppc64.cflags := -mcpu=power8 -mabi=elfv2 -mcmodel=medium -msoft-float -mno-altivec -mno-vsx \
+	-fomit-frame-pointer
+ppc64.site_nops := 1
+ppc64.link_env := PPC64_OOL_RESERVE=$(call quote,$(value PPC64_OOL_RESERVE))
+
+ppc64le.triple := powerpc64le-linux-gnu

@@ -1,0 +1,41 @@
+# SPDX-License-Identifier: MIT
+# A target is an instruction set, a compiler and a board. Each states its facts once, as <name>.<fact>:
+#
+#   arch/<folder>/isa.mk         <folder>.*, and <variant>.* for one word size and byte order
+#   mk/<compiler>.mk             <compiler>.*
+#   arch/<folder>/<compiler>.mk  <folder>-<compiler>.*
+#   boards/<board>.mk            <board>.*
+#
+# <target>_<fact> joins them in that order. docs/porting.md lists the facts.
+
+# In a fact, $(this) is the target that asks for it.
+inherit = $(foreach v,$(filter $(2).%,$(.VARIABLES)),\
+	$(eval $(1)_$(v:$(2).%=%) += $$(foreach this,$(1),$$($v))))
+
+define describe_target
+include arch/$2/isa.mk mk/$4.mk $(wildcard arch/$2/$4.mk) $(5:%=boards/%.mk)
+$$(foreach part,$2 $3 $4 $2-$4 $5,$$(call inherit,$1,$$(part)))
+$1_folder := arch/$2
+# The user's way to name another toolchain.
+$1_CROSS ?= $$(if $$(call native,$1),,$$($1_triple)-)
+TARGETS += $1
+ARCHES += $(if $5,$1)
+endef
+
+host_machine := $(shell uname -m)
+native = $(filter $(host_machine)-%,$($(1)_triple))
+target = $(eval $(call describe_target,$(strip $1),$(strip $2),$(strip $3),$(strip $4),$(strip $5)))
+
+# Every target has the library. Those with a board, ARCHES, also have the kernel.
+TARGETS :=
+ARCHES :=
+
+#              name   folder variant  compiler board
+$(call target, x86,   x86,   x86-64,  gcc,     q35)
+$(call target, arm64, arm64, aarch64, gcc,     arm-virt)
+$(call target, ppc64, ppc64, ppc64le, gcc,     pseries)
+$(call target, riscv, riscv, rv64,    gcc,     riscv-virt)
+
+ifneq ($(filter-out $(TARGETS),$(ARCH)),)
+$(error ARCH=$(ARCH) is not one of: $(TARGETS))
+endif
