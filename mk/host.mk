@@ -13,7 +13,7 @@ mktables_sources := $(wildcard tools/mktables/*.c) $(host_lib_sources)
 supervise_sources := $(wildcard tools/supervise/*.c)
 # The tool reads a trace with the guest's own code.
 shared_sources := $(wildcard lib/*.c trace/format/*.c)
-bootscope_sources := $(wildcard tools/bootscope/*.c) $(shared_sources) $(host_lib_sources)
+bootscope_sources := $(wildcard tools/bootscope/*.c tools/bootscope/*/*.c) $(shared_sources) $(host_lib_sources)
 host_sources := $(sort $(bootscope_sources) $(mktables_sources) $(supervise_sources) $(wildcard arch/*/trace/host.c))
 host_objects := $(host_sources:%.c=$(O)/host/%.o)
 supervise := $(O)/host/supervise
@@ -31,7 +31,7 @@ $(host_objects): $(O)/host/%.o: %.c $(O)/host/flags | $(host_checked)
 $(O)/host/mktables-%: $(mktables_sources:%.c=$(O)/host/%.o) $(O)/host/arch/%/trace/host.o
 	$(Q)$(HOSTCC) $^ -ldw -lelf -o $@
 
-$(O)/host/tools/bootscope/export_html.o: tools/bootscope/page.html
+$(O)/host/tools/bootscope/export/html.o: tools/bootscope/export/page.html
 
 $(O)/bootscope: $(bootscope_sources:%.c=$(O)/host/%.o)
 	$(Q)$(HOSTCC) $^ -ldw -lelf -lz -o $@
@@ -43,7 +43,7 @@ $(supervise): $(supervise_sources:%.c=$(O)/host/%.o)
 
 # The tool's reading half under libFuzzer; see docs/packed.md.
 $(O)/host/fuzz: tests/host/fuzz.c \
-		$(filter-out %/main.c %/run.c,$(bootscope_sources)) $(wildcard lib/*.h trace/format/*.h tools/bootscope/*.h)
+		$(filter-out %/main.c %/run.c,$(bootscope_sources)) $(wildcard lib/*.h trace/format/*.h tools/lib/*.h tools/bootscope/*/*.h)
 	@mkdir -p $(@D)
 	$(Q)clang -std=gnu11 -D_GNU_SOURCE -O1 -g -w -I. -Iinclude -fsanitize=fuzzer,address,undefined \
 		-fno-sanitize-recover=all $(filter %.c,$^) -ldw -lelf -lz -o $@

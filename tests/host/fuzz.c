@@ -3,7 +3,7 @@
  * A libFuzzer target for all that reads a log. Checksums and the coder would
  * stop most mutations at the door, so the first byte picks a door further in.
  */
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 #include <trace/format/lines.h>
 
 enum { RAW_LOG, CODED_BLOCKS, PLAIN_BLOCKS, NR_DOORS };

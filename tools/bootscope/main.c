@@ -4,7 +4,7 @@
 #include <locale.h>
 #include <unistd.h>
 
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 struct options options = { .cpu = -1, .top = 10, .fail_over = -1 };
 

@@ -2,7 +2,7 @@
 /* Walks a dump's events in time order, and pairs them into each thread's calls. */
 #include <search.h>
 
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 #include <trace/format/merge.h>
 
 #define MAX_ERRNO 4095

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Compares two boots by name, so the images need not be the same build. */
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 #define GATE_FLOOR_NS \
 	10000 /* an interrupt that moves between initcalls is less */

@@ -2,7 +2,7 @@
 /* Sorts a log's dumps into boots, and puts one boot's programs on one timeline. */
 #include <search.h>
 
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 #define MAX_PROGRAMS 8
 /* Each earlier program gets addresses and thread numbers beyond the last one's. */

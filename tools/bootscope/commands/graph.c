@@ -3,7 +3,7 @@
  * The guest's own text, narrowed down. Whether a call is shown can depend on how
  * it ends, so a first walk decides that for each entry, and a second one prints.
  */
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 /* What the first walk keeps in a call's marks. */
 enum { SHAPE, LAST_CHILD_SHAPE, RUN };

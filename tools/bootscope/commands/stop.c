@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Where a failed boot stopped, and what came last. report and why lead with it. */
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 #define LAST_EVENTS 8
 #define LAST_MESSAGES 5

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Chrome's trace events. Levels, initcalls and each thread get their own tracks. */
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 enum { BOOT_PROCESS = 1, CALLS_PROCESS };
 enum { LEVELS_TRACK = 1, INITCALLS_TRACK };

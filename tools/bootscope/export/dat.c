@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* trace-cmd's trace.dat, version 6, always little-endian and 64-bit. */
 #include <kernel/bytes.h>
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 #define PAGE 4096
 #define PAGE_HEADER 16

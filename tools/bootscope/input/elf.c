@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Names for a dump that has none: from --elf, read as mktables reads them; or addresses. */
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 #include <tools/lib/pools.h>
 #include <tools/lib/types.h>
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Turns a dump's items into the tables that the guest itself reads a trace with. */
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 #define MAX_ITEMS 1000000
 #define MAX_NAME_BYTES (64 << 20)

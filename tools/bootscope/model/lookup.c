@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* What every command asks of the current dump. */
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 size_t function_at(u32 ip)
 {

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* page.html, with the boot as JSON at its end. */
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 enum { FAILED = 1, IN_IRQ = 2, UNFINISHED = 4 };
 
 __asm__(".section .rodata\n"
-	"page_html: .incbin \"tools/bootscope/page.html\"\n"
+	"page_html: .incbin \"tools/bootscope/export/page.html\"\n"
 	".byte 0\n"
 	".previous");
 extern const char page_html[];

@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 #define DEFAULT_PARAMETERS "trace_bootlevel ftrace=function_graph"
 #define PROGRESS_LINES 200

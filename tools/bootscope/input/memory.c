@@ -2,7 +2,7 @@
 #include <gelf.h>
 
 #include <kernel/bytes.h>
-#include <tools/bootscope/memory.h>
+#include <tools/bootscope/input/memory.h>
 
 /* Where a 64-bit core's NT_PRSTATUS note has its registers, and which are which. */
 #define REGISTERS_AT 112

@@ -3,7 +3,7 @@
 #ifndef BOOTSCOPE_MEMORY_H
 #define BOOTSCOPE_MEMORY_H
 
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 struct segment {
 	u64 address, offset, size;

@@ -5,7 +5,7 @@
 #include <unistd.h>
 #include <wchar.h>
 
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 #define EPROBE_DEFER 517
 

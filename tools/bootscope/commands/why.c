@@ -6,7 +6,7 @@
  * unless it then went on with its work, which shows that it had handled that
  * error. Clean-up is not work: it returns nothing, or is known by its name.
  */
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 #define MAX_INDENT 40
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Each function's totals, and what tracing cost each level and initcall. */
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 static struct profile *rows;
 static size_t next_step;

@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <zlib.h>
 
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 #define MARKER_SIZE (sizeof(BS_PACKED_MARKER) - 1)
 #define FRAME_SIZE 10 /* the version, number, flags and checksum */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 #define BAR_WIDTH 30
 

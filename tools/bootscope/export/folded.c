@@ -2,7 +2,7 @@
 /* Folded stacks: each path of calls, with its self time in nanoseconds. */
 #include <search.h>
 
-#include <tools/bootscope/bootscope.h>
+#include <tools/bootscope/model/boot.h>
 
 struct path {
 	struct path *parent;
