@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # Tests, linters and the benchmark.
 
-.PHONY: test bench lint lint-format lint-tidy lint-tidy-host lint-scripts lint-warnings \
+.PHONY: test test-all bench lint lint-format lint-tidy lint-tidy-host lint-scripts lint-warnings \
 	$(ARCHES:%=lint-tidy-%)
 
 # Debian's pytest belongs to this Python, which may not be first on PATH.
@@ -9,10 +9,13 @@ PYTHON ?= $(firstword $(wildcard /usr/bin/python3) python3)
 
 need_machines := $(host_checked) $(TARGETS:%=need-cc-%) $(ARCHES:%=need-qemu-%)
 
-test: | $(need_machines)
+# tests/cross_section.py has the rule. A run that PYTEST_FLAGS narrows does not wait for six builds of U-Boot.
+test: part := --part=cross-section
+test test-all: | $(need_machines)
 	$(call need,$(PYTHON) -c 'import xdist$(comma) pexpect',pytest,$(test_packages))
 	$(Q)TEST_O=$(O)/tests PYTHONDONTWRITEBYTECODE=1 $(PYTHON) -m pytest tests --ignore tests/u-boot -q --tb=short \
-		-p no:cacheprovider -n $(shell echo $$(($$(nproc) < 4 ? 2 : 4))) --dist loadgroup $(PYTEST_FLAGS)
+		-p no:cacheprovider -n $(shell echo $$(($$(nproc) < 4 ? 2 : 4))) --dist loadgroup $(part) $(PYTEST_FLAGS)
+	$(if $(part)$(PYTEST_FLAGS),,$(Q)$(MAKE) --no-print-directory test-u-boot)
 
 bench: | $(need_machines)
 	$(Q)PYTHONDONTWRITEBYTECODE=1 $(PYTHON) tests/bench.py $(O)/bench $(or $(ARCH),$(ARCHES))

@@ -20,25 +20,27 @@ machine_packages := $(foreach a,$(ARCHES),$(call run_packages,$a,u-boot slof))
 goals := $(filter-out deps,$(MAKECMDGOALS))
 boot_arches := $(or $(patsubst qemu-%,%,$(filter $(ARCHES:%=qemu-%),$(goals))),\
 	$(if $(filter boot,$(goals)),$(ARCH)))
+# For its packages, test-all is these two.
+needs := $(patsubst test-all,test test-u-boot,$(goals))
 compilers := $(foreach a,$(or $(ARCH),$(TARGETS)),$($a_compiler_package))
 
 packages := $(sort $(host_packages) \
 	$(foreach a,$(boot_arches),$(call run_packages,$a,$(FIRMWARE))) \
 	$(if $(filter all lib lint install install-lib deb,$(goals)),$(compilers)) \
 	$(if $(filter install,$(goals)),$(foreach a,$(ARCHES),$($a_packages))) \
-	$(if $(filter test bench,$(or $(goals),test)),$(machine_packages)) \
-	$(if $(filter test,$(or $(goals),test)),$(test_packages)) \
+	$(if $(filter test bench,$(or $(needs),test)),$(machine_packages)) \
+	$(if $(filter test,$(or $(needs),test)),$(test_packages)) \
 	$(if $(filter u-boot,$(goals)),$(u_boot_packages) \
 		$(foreach a,$(or $(ARCH),$(u_boot_arches)),$($a_compiler_package))) \
 	$(if $(filter timeline,$(goals)),$(call run_packages,$(or $(ARCH),riscv),u-boot-traced)) \
-	$(if $(filter test-u-boot,$(goals)),python3-pytest trace-cmd chromium \
+	$(if $(filter test-u-boot,$(needs)),python3-pytest trace-cmd chromium \
 		$(foreach a,$(u_boot_arches),$(call run_packages,$a,u-boot-traced))) \
 	$(if $(filter bench,$(or $(goals),bench)),python3 time) \
 	$(if $(filter lint,$(or $(goals),lint)),$(lint_packages) libfdt-dev))
 
 deps:
 	@tools/install-packages $(packages) >&2
-	$(if $(filter test,$(or $(goals),test)),@[ -d $(node_folder)/node_modules ] || npm install --silent \
+	$(if $(filter test,$(or $(needs),test)),@[ -d $(node_folder)/node_modules ] || npm install --silent \
 		--ignore-scripts --no-package-lock --prefix $(node_folder) $(node_packages) >&2)
 
 # Everything that runs a tool waits for this.

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""A test that takes `machine` runs on all four, or on those of `only`."""
+"""A test that takes `machine` runs on each, or on those of `only`."""
 import fcntl
 import os
 from pathlib import Path
@@ -8,6 +8,8 @@ import pytest
 
 pytest.register_assert_rewrite("harness", "graph", "foreign")
 from harness import ARCHES, Machine, Tool  # noqa: E402
+
+pytest_plugins = ["cross_section"]
 
 
 def pytest_configure(config):

@@ -9,11 +9,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 APPS = ROOT / "tests" / "apps"
-ARCHES = ["x86", "arm64", "ppc64", "riscv"]
 LEVELS = ("console security early pure core postcore arch subsys fs rootfs "
           "device late").split()
-CROSS = {"x86": "x86_64-linux-gnu-", "arm64": "aarch64-linux-gnu-",
-         "ppc64": "powerpc64le-linux-gnu-", "riscv": "riscv64-linux-gnu-"}
 TRACING = "/sys/kernel/tracing"
 
 # Settings of an outer make must not leak into the runs.
@@ -59,6 +56,17 @@ def make(*goals, stdin=b"", env=None, **variables):
                           capture_output=True, env=env or ENV, timeout=300)
     return Run(done.returncode, done.stdout.decode(errors="replace"),
                done.stderr.decode(errors="replace"))
+
+
+def ask_make(expression):
+    run = make(f"--eval=ask: ; @echo {expression}", "ask")
+    assert run.status == 0, run.err
+    return run.out.split()
+
+
+CROSS = dict(pair.split("=") for pair in ask_make(
+    "$(foreach a,$(ARCHES),$a=$($a_triple)-)"))
+ARCHES = list(CROSS)
 
 
 class Tool:

@@ -23,6 +23,7 @@ def level_marks(run):
 ALL_MARKS = [(edge, level) for level in LEVELS for edge in ("Start", "End")]
 
 
+@pytest.mark.everywhere
 def test_default_boot_shows_levels_and_a_graph(machine):
     run = machine.boot()
     assert all(count for count, _, _ in level_table(run).values())

@@ -17,6 +17,7 @@ BUDGETS = {  # in the order of ARCHES
 
 
 @pytest.mark.parametrize("row", BUDGETS)
+@pytest.mark.everywhere
 def test_instructions_added_to_a_call(machine, row):
     instructions, size = costs.per_call(machine, row, ICOUNT=1)
     print(machine.arch, row, instructions, size)
@@ -26,6 +27,7 @@ def test_instructions_added_to_a_call(machine, row):
         assert round(size) == 16
 
 
+@pytest.mark.everywhere
 def test_a_full_ring_costs_no_more(machine):
     instructions, _ = costs.per_call(machine, "function_graph",
                                      "trace_buf_size=8K", ICOUNT=1)

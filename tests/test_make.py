@@ -1,5 +1,8 @@
 # SPDX-License-Identifier: MIT
 """The build's own promises."""
+import re
+import subprocess
+
 import pytest
 
 from harness import ENV, ROOT, make
@@ -71,6 +74,20 @@ def test_deps_installs_only_what_is_missing_and_needed(machine, tmp_path):
     assert run.status == 0 and run.out.startswith("[")
     assert (tmp_path / "log").read_text().split("recommends ")[1].split() == [
         "gcc-aarch64-linux-gnu", "qemu-system-arm"]
+
+
+def test_an_install_boots_and_has_its_sources(machine, tmp_path):
+    run = make("install", O=machine.build, PREFIX=tmp_path,
+               ARCHES=machine.arch, TARGETS=machine.arch)
+    assert run.status == 0, run.err
+    assert "subsys" in subprocess.check_output(
+        [tmp_path / "bin/bootscope", "run", "--arch", machine.arch, "--",
+         "trace_bootlevel"], cwd=tmp_path, env=ENV, text=True)
+    planned = [make("-nC", tree, "all", "lib", O=tmp_path / "build", V=1)
+               for tree in (ROOT, tmp_path / "share/bootscope")]
+    assert [run.status for run in planned] == [0, 0], planned[1].err
+    here, there = (re.findall(r" -c (\S+)", run.out) for run in planned)
+    assert here and sorted(here) == sorted(there)
 
 
 def test_help_names_every_variable():

@@ -191,6 +191,7 @@ def test_diff_is_a_gate_with_no_noise(machine, bootscope, tmp_path):
               result["percent"] + 0.1, status=1)
 
 
+@pytest.mark.slow
 @pytest.mark.xdist_group("riscv")
 def test_an_installed_copy_needs_no_checkout():
     """From a copy of the tree that is then removed, and not as root."""

@@ -11,6 +11,7 @@ GRAPH = "ftrace=function_graph trace_options=funcgraph-proc "
 SENSOR = "../../examples/sensor"
 
 
+@pytest.mark.everywhere
 @pytest.mark.parametrize("tracer", ["function", "function_graph"])
 def test_counts_agree_with_qemus_execution_log(machine, tracer, tmp_path):
     assert machine.make().status == 0
