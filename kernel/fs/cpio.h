@@ -12,15 +12,21 @@
 struct cpio {
 	const char *data;
 	size_t size, at;
-	bool in_archive; /* its trailer is still to come */
+	unsigned int trailers; /* passed so far */
+};
+
+/* What a file's hard links have in common. It holds only up to a trailer. */
+struct cpio_inode {
+	u32 archive, major, minor, number;
 };
 
 struct cpio_entry {
 	struct bs_span name, content;
-	u32 mode;
+	struct cpio_inode inode;
+	u32 mode, links;
 };
 
-/* Returns 1, 0 at the end, or -1. Archives may follow one another. */
+/* Returns 1, 0 at the end, or -1. Archives may follow one another, trailer or not. */
 int cpio_next(struct cpio *cpio, struct cpio_entry *entry,
 	      struct bs_error *error);
 

@@ -40,13 +40,19 @@ struct file {
 	}                                                                    \
 	DEFINE_FILE(name, directory, .show = show_##name, .write = write_##name)
 
+/* A stored file's bytes, which its hard links share. */
+struct content {
+	unsigned int users;
+	char *data;
+	size_t size;
+};
+
 struct node {
 	struct node *parent, *children, *next; /* children are in name order */
 	bool is_directory;
 	bool sealed; /* holds generated files, so a new name is a typing error */
 	struct file file; /* or, if that has neither call: */
-	char *data;
-	size_t size;
+	struct content *content; /* NULL until the first store */
 	char name[];
 };
 
@@ -59,6 +65,12 @@ struct node *fs_lookup(struct node *from, struct bs_span path,
 		       enum fs_want want);
 int fs_add(const struct file *file);
 int fs_store(struct node *node, const void *data, size_t size, bool append);
+/* Makes @node, which is new, one more name for @content. */
+void fs_link(struct node *node, struct content *content);
+void fs_put_content(struct content *content);
+/* A stored file or an empty directory, which nothing else may be using. */
+int fs_remove(struct node *node);
+struct bs_span fs_stored(const struct node *node);
 const char *fs_error(long error);
 
 int fs_read(const struct node *node, struct bs_out *out,

@@ -114,21 +114,67 @@ static __always_inline bool is_generated(const struct node *node)
 	return node->file.show || node->file.write;
 }
 
+struct bs_span fs_stored(const struct node *node)
+{
+	const struct content *content = node->content;
+
+	return content ? (struct bs_span){ content->data, content->size } :
+			 bs_span("");
+}
+
 int fs_store(struct node *node, const void *data, size_t size, bool append)
 {
-	size_t kept = append ? node->size : 0;
-	char *content;
+	struct content *content = node->content;
+	size_t kept;
+	char *bytes;
 
 	if (is_generated(node))
 		return -EACCES;
-	content = kmalloc(kept + size, GFP_KERNEL);
-	if (!content)
+	if (!content) {
+		content = kzalloc(sizeof(*content), GFP_KERNEL);
+		if (!content)
+			return -ENOMEM;
+		fs_link(node, content);
+	}
+	kept = append ? content->size : 0;
+	bytes = kmalloc(kept + size, GFP_KERNEL);
+	if (!bytes)
 		return -ENOMEM;
-	memcpy(content, node->data, kept);
-	memcpy(content + kept, data, size);
-	kfree(node->data);
-	node->data = content;
-	node->size = kept + size;
+	memcpy(bytes, content->data, kept);
+	memcpy(bytes + kept, data, size);
+	kfree(content->data);
+	content->data = bytes;
+	content->size = kept + size;
+	return 0;
+}
+
+void fs_link(struct node *node, struct content *content)
+{
+	node->content = content;
+	content->users++;
+}
+
+void fs_put_content(struct content *content)
+{
+	if (!content || --content->users)
+		return;
+	kfree(content->data);
+	kfree(content);
+}
+
+int fs_remove(struct node *node)
+{
+	struct node **link = &node->parent->children;
+
+	if (is_generated(node))
+		return -EACCES;
+	if (node->children || node == fs_root)
+		return -EISDIR;
+	while (*link != node)
+		link = &(*link)->next;
+	*link = node->next;
+	fs_put_content(node->content);
+	kfree(node);
 	return 0;
 }
 
@@ -152,14 +198,16 @@ const char *fs_error(long error)
 
 int fs_read(const struct node *node, struct bs_out *out, struct bs_error *error)
 {
+	struct bs_span stored = fs_stored(node);
+
 	if (node->is_directory)
 		return bs_fail(error, "%s", fs_error(-EISDIR));
 	if (node->file.show)
 		node->file.show(&node->file, out);
 	else if (node->file.write)
 		return bs_fail(error, "it can only be written");
-	for (size_t at = 0; at < node->size && !out->closed; at += 256)
-		out->write(out, node->data + at, min(node->size - at, 256UL));
+	for (size_t at = 0; at < stored.size && !out->closed; at += 256)
+		out->write(out, stored.text + at, min(stored.size - at, 256UL));
 	return 0;
 }
 

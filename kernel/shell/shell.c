@@ -144,16 +144,16 @@ void run_init_script(void)
 
 	if (IS_ERR(node) || node->is_directory)
 		return;
-	if (memchr(node->data, '\0', node->size)) {
+	rest = fs_stored(node);
+	if (memchr(rest.text, '\0', rest.size)) {
 		pr_warn("warning: /init is not run: it is a program or UTF-16, not a plain text script\n");
 		return;
 	}
 	/* The script may overwrite itself. */
-	script = kmalloc(node->size, GFP_KERNEL);
+	script = kmalloc(rest.size, GFP_KERNEL);
 	if (!script)
 		panic("too little memory to run /init");
-	rest = (struct bs_span){ memcpy(script, node->data, node->size),
-				 node->size };
+	rest.text = memcpy(script, rest.text, rest.size);
 	bs_skip_prefix(&rest, "\xef\xbb\xbf");
 
 	for (unsigned int number = 1; rest.size && !interrupted; number++) {
