@@ -4,8 +4,8 @@
  *
  * Passes the guest's console on. Once that has been silent for SECONDS (0: never),
  * it saves the guest's memory, in $BOOT_CORE if that is set, and runs TOOL COMMAND
- * on it. Exits 0 only if the guest powered off with success, and was never reset
- * without saying so first.
+ * on it. Exits 0 only if the guest powered off with success, was never reset
+ * without saying so first, and all that it printed was written.
  */
 #include <sys/wait.h>
 #include <termios.h>
@@ -16,7 +16,7 @@
 #define MAX_SILENT_RESETS 4
 #define SECONDS_TO_QUIT 2
 
-static volatile sig_atomic_t stopped_by;
+volatile sig_atomic_t stopped_by;
 static pid_t qemu;
 
 static enum { RUNNING, ANNOUNCED, RESETTING } phase;
@@ -81,21 +81,9 @@ static void note_reset(void)
 	}
 }
 
-static void pass_on(const char *text, ssize_t size)
+static void note_output(void)
 {
-	static struct matcher reboot = { .text = "Restarting system" };
-	/* A serial line's carriage returns only get in the way in a file. */
-	bool keep_returns = isatty(STDOUT_FILENO);
-
-	for (ssize_t i = 0; i < size; i++) {
-		if (keep_returns || text[i] != '\r')
-			putchar(text[i]);
-		watch_for_prompt(text[i]);
-		if (completes(&reboot, text[i]))
-			phase = ANNOUNCED;
-	}
-	fflush(stdout);
-	if (phase != RESETTING || size <= 0)
+	if (phase != RESETTING)
 		return;
 	/* Firmware may reset twice, so one reset lasts until there is output again. */
 	phase = RUNNING;
@@ -103,6 +91,26 @@ static void pass_on(const char *text, ssize_t size)
 	/* The next boot may dump the trace; a further reset would be a loop. */
 	if (reset_unasked)
 		end_at_next_reset();
+}
+
+/* Returns false if @text could not be written. */
+static bool pass_on(char *text, ssize_t size)
+{
+	static struct matcher reboot = { .text = "Restarting system" };
+	/* A serial line's carriage returns only get in the way in a file. */
+	bool keep_returns = isatty(STDOUT_FILENO);
+	size_t kept = 0;
+
+	for (ssize_t i = 0; i < size; i++) {
+		watch_for_prompt(text[i]);
+		if (completes(&reboot, text[i]))
+			phase = ANNOUNCED;
+		if (keep_returns || text[i] != '\r')
+			text[kept++] = text[i];
+	}
+	if (size > 0)
+		note_output();
+	return output_write(text, kept);
 }
 
 /* Returns false if the guest fell silent. */
@@ -123,7 +131,10 @@ static bool relay(int console, int timeout_ms)
 
 			if (!size)
 				return true;
-			pass_on(text, size);
+			if (!pass_on(text, size)) {
+				quit();
+				return true;
+			}
 		}
 		if (inputs[1].revents && monitor_read())
 			note_reset();
@@ -167,6 +178,7 @@ int main(int argc, char **argv)
 		errx(2, "TIMEOUT=%s is not a number of seconds up to %.0f",
 		     argv[1], MAX_SECONDS);
 
+	output_open();
 	prctl(PR_SET_PDEATHSIG, SIGTERM);
 	input = has_terminal ? STDIN_FILENO : start_feeder();
 	if (pipe2(console, O_CLOEXEC))
@@ -185,6 +197,8 @@ int main(int argc, char **argv)
 		core = save_core();
 		quit();
 	}
+	/* With nobody to read it, a full pipe would keep QEMU from quitting. */
+	close(console[0]);
 	status = wait_for(qemu);
 	qemu = 0;
 	while (monitor >= 0)
@@ -209,5 +223,5 @@ int main(int argc, char **argv)
 		wait_for(spawn((char *[]){ argv[2], argv[3], "-", NULL }, core,
 			       strcmp(argv[3], "pack") ? STDERR_FILENO :
 							 STDOUT_FILENO));
-	return status || !alive || reset_unasked;
+	return !output_check() || status || !alive || reset_unasked;
 }

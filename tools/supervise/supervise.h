@@ -32,6 +32,15 @@ static inline bool completes(struct matcher *matcher, char c)
 	return true;
 }
 
+/* The signal that ends the run, or 0. */
+extern volatile sig_atomic_t stopped_by;
+
+/* output.c: the last two return false once any output has been lost. */
+void output_open(void);
+bool output_write(const char *text, size_t size);
+/* Also says why. */
+bool output_check(void);
+
 /* feed.c: returns what QEMU is to read instead of standard input. */
 int start_feeder(void);
 void watch_for_prompt(char c);
