@@ -3,12 +3,13 @@
  * A libFuzzer target for all that reads a log. Checksums and the coder would
  * stop most mutations at the door, so the first byte picks a door further in.
  */
-#include <tools/bootscope/model/boot.h>
+#include <tools/bootscope/commands/commands.h>
+#include <tools/bootscope/export/export.h>
+#include <tools/bootscope/input/pack.h>
 #include <trace/format/lines.h>
 
 enum { RAW_LOG, CODED_BLOCKS, PLAIN_BLOCKS, NR_DOORS };
 
-struct options options = { .cpu = -1, .top = 10 };
 static const u8 *input, *input_end;
 static struct bs_lines lines;
 
@@ -90,23 +91,16 @@ static void write_log(FILE *log, int door)
 	}
 }
 
-static void print_event(const struct bs_event *event,
-			const struct bs_event *exit)
+static void read_every_way(const struct boot *boot,
+			   const struct options *options)
 {
-	bs_print_event(&dump->layout, event, exit);
-}
-
-static void read_every_way(void)
-{
-	report_dump();
-	explain_failures();
-	export_json(stdout);
-	export_folded(stdout);
-	export_dat(stdout);
-	export_html(stdout);
-	dump->layout.out = file_out(stdout);
-	bs_print_header(&dump->layout, &dump->totals);
-	walk(&(struct walker){ .event = print_event });
+	command_report(boot, options);
+	command_why(boot, options);
+	command_graph(boot, options);
+	export_json(boot, stdout);
+	export_folded(boot, stdout);
+	export_dat(boot, stdout);
+	export_html(boot, stdout);
 }
 
 /* Each change is to a word of the anchor and what follows it, or to any that is in use. */
@@ -145,6 +139,10 @@ static void write_changed_image(FILE *log, const char *path)
 
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
+	struct options options = { .request.elves = &(struct elf_list){ 0 },
+				   .cpu = -1,
+				   .top = 10 };
+	struct boot *boot;
 	size_t log_size;
 	char *text;
 	FILE *log = open_memstream(&text, &log_size);
@@ -154,7 +152,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	input_end = data + size;
 	mode = take(1);
 	options.json = mode & 0x40;
-	options.net = mode & 0x80;
+	options.request.net = mode & 0x80;
 	if (getenv("FUZZ_IMAGE"))
 		write_changed_image(log, getenv("FUZZ_IMAGE"));
 	else if (mode % NR_DOORS == RAW_LOG)
@@ -165,9 +163,9 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	fclose(log);
 
 	log = fmemopen(text, log_size, "r");
-	if (!load_boot(log, "log")) {
-		read_every_way();
-		free_dump(dump);
+	if (!load_boot(log, "log", &options.request, &boot)) {
+		read_every_way(boot, &options);
+		free_boot(boot);
 	}
 	fclose(log);
 	free(text);

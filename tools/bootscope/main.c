@@ -4,9 +4,8 @@
 #include <locale.h>
 #include <unistd.h>
 
-#include <tools/bootscope/model/boot.h>
-
-struct options options = { .cpu = -1, .top = 10, .fail_over = -1 };
+#include <tools/bootscope/commands/commands.h>
+#include <tools/bootscope/input/file.h>
 
 static const char help[] =
 	"Usage: bootscope COMMAND [OPTION]... LOG\n"
@@ -82,22 +81,53 @@ static const struct option long_options[] = {
 	{ NULL, 0, NULL, 0 },
 };
 
+static int run_pack(const struct options *options)
+{
+	pack_file(*options->operands.at, stdout);
+	return 0;
+}
+
+static int run_diff(const struct options *options)
+{
+	char **logs = options->operands.at;
+	const struct boot *old = open_boot(logs[0], &options->request, false);
+
+	return command_diff(old, open_boot(logs[1], &options->request, true),
+			    options);
+}
+
+/* A command either answers for the one boot that it is given, or runs by itself. */
 static const struct command {
 	const char *name, *takes; /* the options, by the letters above */
 	int logs;
-	int (*run)(char **args);
+	int (*answer)(const struct boot *boot, const struct options *options);
+	int (*run)(const struct options *options);
+	void (*check)(const struct options *options);
+	bool wants_failed_boot;
 } commands[] = {
-	{ "run", "ojntaCOVPE", -1, command_run },
+	{ "run", "ojntaCOVPE", -1, .run = command_run },
 	{ "report", "jntbE", 1, command_report },
 	{ "graph", "nbflcdmrE", 1, command_graph },
 	{ "why", "jbE", 1, command_why },
-	{ "diff", "jntbgeE", 2, command_diff },
-	{ "export", "oxnbE", 1, command_export },
-	{ "last", "jbE", 1, command_last },
-	{ "pack", "", 1, command_pack },
+	{ "diff", "jntbgeE", 2, .run = run_diff, .check = check_diff },
+	{ "export", "oxnbE", 1, command_export, .check = check_export },
+	{ "last", "jbE", 1, command_last, .wants_failed_boot = true },
+	{ "pack", "", 1, .run = run_pack },
 };
 
-static ARRAY(char *) operands;
+static int run_command(const struct command *command,
+		       const struct options *options)
+{
+	struct request request = options->request;
+
+	if (command->check)
+		command->check(options);
+	if (command->run)
+		return command->run(options);
+	request.failed = command->wants_failed_boot && !request.number;
+	return command->answer(open_boot(*options->operands.at, &request, true),
+			       options);
+}
 
 static double number(const char *name, double least)
 {
@@ -112,11 +142,12 @@ static double number(const char *name, double least)
 }
 
 /* make runs in another folder, so a path has to be absolute. */
-static void set_variable(const char *name, const char *value, bool is_path)
+static void set_variable(struct options *options, const char *name,
+			 const char *value, bool is_path)
 {
 	const char *folder = is_path && *value != '/' ? get_current_dir_name() :
 							NULL;
-	char **variable = APPEND(options.variables);
+	char **variable = APPEND(options->variables);
 
 	if (asprintf(variable, "%s=%s%s%s", name, folder ?: "",
 		     folder ? "/" : "", value) < 0)
@@ -126,73 +157,77 @@ static void set_variable(const char *name, const char *value, bool is_path)
 	free((void *)folder);
 }
 
-static void take_option(int letter, const char *name)
+static void take_option(struct options *options, int letter, const char *name)
 {
 	switch (letter) {
 	case 'o':
-		options.output = optarg;
+		options->output = optarg;
 		break;
 	case 'j':
-		options.json = true;
+		options->json = true;
 		break;
 	case 'n':
-		options.net = true;
+		options->request.net = true;
 		break;
 	case 't':
-		options.top = (long)number(name, 1);
+		options->top = (long)number(name, 1);
 		break;
 	case 'b':
-		options.boot = (long)number(name, 1);
+		options->request.number = (long)number(name, 1);
 		break;
 	case 'E':
-		add_elf(optarg);
+		APPEND(*options->request.elves)->path = optarg;
 		break;
 	case 'x':
-		options.format = optarg;
+		options->format = optarg;
 		break;
 	case 'f':
-		if (asprintf((char **)&options.function, "%s%s%s",
-			     options.function ?: "",
-			     options.function ? "," : "", optarg) < 0)
+		if (asprintf((char **)&options->function, "%s%s%s",
+			     options->function ?: "",
+			     options->function ? "," : "", optarg) < 0)
 			err(EXIT_UNUSABLE, NULL);
 		break;
 	case 'l':
-		options.level = optarg;
+		options->level = optarg;
 		break;
 	case 'c':
-		options.cpu = (long)number(name, 0);
+		options->cpu = (long)number(name, 0);
 		break;
 	case 'd':
-		options.depth = (long)number(name, 1);
+		options->depth = (long)number(name, 1);
 		break;
 	case 'm':
-		options.min_duration = number(name, 0);
+		options->min_duration = number(name, 0);
 		break;
 	case 'r':
-		options.fold = true;
+		options->fold = true;
 		break;
 	case 'g':
-		options.fail_over = number(name, 0);
+		options->fail_over = number(name, 0);
 		break;
 	case 'e':
-		options.each = true;
+		options->each = true;
 		break;
 	case 'a':
-		options.arch = optarg;
+		options->arch = optarg;
 		break;
 	case 'C':
-		*APPEND(operands) = optarg;
+		*APPEND(options->operands) = optarg;
 		break;
 	case 'O':
-		set_variable("O", optarg, true);
+		set_variable(options, "O", optarg, true);
 		break;
 	default:
-		set_variable(name, optarg ?: "1", letter == 'P');
+		set_variable(options, name, optarg ?: "1", letter == 'P');
 	}
 }
 
 int main(int argc, char **argv)
 {
+	struct options options = { .request.elves = &(struct elf_list){ 0 },
+				   .cpu = -1,
+				   .top = 10,
+				   .fail_over = -1 };
 	const struct command *command = NULL;
 	int letter, index = 2, status;
 
@@ -217,9 +252,9 @@ int main(int argc, char **argv)
 			     "\"%s\": a folder follows --app, and boot parameters follow --",
 			     optarg);
 		if (letter == 1)
-			*APPEND(operands) = optarg;
+			*APPEND(options.operands) = optarg;
 		else if (strchr(command->takes, letter))
-			take_option(letter, long_options[index].name);
+			take_option(&options, letter, long_options[index].name);
 		else
 			errx(EXIT_UNUSABLE, "%s takes no --%s", command->name,
 			     long_options[index].name);
@@ -230,13 +265,13 @@ int main(int argc, char **argv)
 		errx(EXIT_UNUSABLE,
 		     "the commands are run, report, graph, why, last, diff, export and pack; see --help");
 	while (optind < argc)
-		*APPEND(operands) = argv[optind++];
-	if (command->logs >= 0 && (int)operands.count != command->logs)
+		*APPEND(options.operands) = argv[optind++];
+	if (command->logs >= 0 && (int)options.operands.count != command->logs)
 		errx(EXIT_UNUSABLE, "%s takes %s; see --help", command->name,
 		     command->logs == 1 ? "one log" : "two logs");
-	*APPEND(operands) = NULL;
+	*APPEND(options.operands) = NULL;
 
-	status = command->run(operands.at);
+	status = run_command(command, &options);
 	if (fflush(stdout) || ferror(stdout))
 		err(EXIT_UNUSABLE, "standard output");
 	return status;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Compares two boots by name, so the images need not be the same build. */
-#include <tools/bootscope/model/boot.h>
+#include <tools/bootscope/commands/commands.h>
 
 #define GATE_FLOOR_NS \
 	10000 /* an interrupt that moves between initcalls is less */
@@ -16,37 +16,38 @@ struct turn {
 	const char *name, *caller;
 };
 
-static ARRAY(struct row) groups[NR_GROUPS];
-/* The old boot's calls, as function << 9 | depth. */
-static ARRAY(u32) sequence;
-static struct dump *old;
-static size_t position;
-static bool parted, past_gap;
-static struct turn turns[2];
+struct diff {
+	struct walk walk;
+	const struct options *options;
+	const struct boot *old;
+	ARRAY(struct row) groups[NR_GROUPS];
+	/* The old boot's calls, as function << 9 | depth. */
+	ARRAY(u32) sequence;
+	const char *open[BS_MAX_DEPTH + 1];
+	size_t position;
+	bool parted, past_gap;
+	struct turn turns[2];
+};
 
-static void add_rows(int side)
+static void add_rows(struct diff *d, int side)
 {
-	struct profile *profile = make_profile();
+	const struct boot *boot = d->walk.boot;
+	struct profile *profile = make_profile(boot);
 	struct row *row;
 
-	EACH(stage, dump->stages) {
-		row = APPEND(groups[LEVELS]);
+	EACH(stage, boot->stages) {
+		row = APPEND(d->groups[LEVELS]);
 		row->name = stage->name;
-		row->ns[side] = stage->is_dump ?
-					0 :
-					span_ns(stage->start, stage->end,
-						stage->cost);
+		row->ns[side] = stage->is_dump ? 0 : stage_ns(boot, stage);
 	}
-	EACH(step, dump->steps) {
-		row = APPEND(groups[INITCALLS]);
-		row->name = function_label(function_at(step->ip));
-		row->ns[side] = step->known ? span_ns(step->start, step->end,
-						      step->cost) :
-					      0;
+	EACH(step, boot->steps) {
+		row = APPEND(d->groups[INITCALLS]);
+		row->name = label_at(boot, step->ip);
+		row->ns[side] = step_ns(boot, step);
 	}
-	for (size_t i = 0; i < dump->labels.count; i++) {
-		row = APPEND(groups[FUNCTIONS]);
-		row->name = function_label(i);
+	for (size_t i = 0; i < boot->labels.count; i++) {
+		row = APPEND(d->groups[FUNCTIONS]);
+		row->name = function_label(boot, i);
 		row->ns[side] = profile[i].self_ns;
 	}
 	free(profile);
@@ -73,138 +74,153 @@ static int by_change(const void *a, const void *b)
 	return ORDER(llabs(change(b)), llabs(change(a))) ?: by_name(a, b);
 }
 
-static void pair_rows(enum group group)
+static void pair_rows(struct diff *d, enum group group)
 {
 	struct row *last = NULL;
 
-	SORT(groups[group], by_name);
-	EACH(row, groups[group]) {
+	SORT(d->groups[group], by_name);
+	EACH(row, d->groups[group]) {
 		if (last && !by_name(last, row)) {
 			last->ns[0] += row->ns[0];
 			last->ns[1] += row->ns[1];
 		} else {
-			last = last ? last + 1 : groups[group].at;
+			last = last ? last + 1 : d->groups[group].at;
 			*last = *row;
 		}
 	}
-	groups[group].count = last ? last + 1 - groups[group].at : 0;
-	SORT(groups[group], by_change);
+	d->groups[group].count = last ? last + 1 - d->groups[group].at : 0;
+	SORT(d->groups[group], by_change);
 }
 
 /* Interrupts and the threads that they switch to fall elsewhere with any change. */
-static bool is_compared(const struct bs_event *event)
+static bool is_compared(struct diff *d, const struct bs_event *event)
 {
-	return !past_gap &&
+	return !d->past_gap &&
 	       (event->type == BS_EVENT_ENTRY ||
 		event->type == BS_EVENT_CALL) &&
-	       !bs_in_irq(&event->context) &&
-	       event->context.pid % PROGRAM_PIDS == 1;
+	       !bs_in_irq(&event->context) && d->walk.thread->boots;
 }
 
-static void on_loss(unsigned int cpu, u64 count)
+static void on_loss(struct walk *walk, unsigned int cpu, u64 count)
 {
-	past_gap |= !cpu && !parted;
+	struct diff *d = container_of(walk, struct diff, walk);
+
+	d->past_gap |= !cpu && !d->parted;
 }
 
-static void remember(const struct bs_event *event, const struct bs_event *exit)
+static void remember(struct walk *walk, const struct bs_event *event,
+		     const struct bs_event *exit)
 {
-	if (is_compared(event))
-		*APPEND(sequence) = function_at(event->ip) << 9 |
-				    event->context.depth;
+	struct diff *d = container_of(walk, struct diff, walk);
+	const struct boot *boot = walk->boot;
+
+	if (is_compared(d, event))
+		*APPEND(d->sequence) = function_at(boot, event->ip) << 9 |
+				       event->context.depth;
 }
 
-static void compare(const struct bs_event *event, const struct bs_event *exit)
+static void compare(struct walk *walk, const struct bs_event *event,
+		    const struct bs_event *exit)
 {
-	static const char *open[BS_MAX_DEPTH + 1];
+	struct diff *d = container_of(walk, struct diff, walk);
+	const struct boot *boot = walk->boot;
+	const char **open = d->open;
 	u32 depth = event->context.depth;
 	const char *name;
 
-	if (parted || !is_compared(event))
+	if (d->parted || !is_compared(d, event))
 		return;
-	name = open[depth] = function_label(function_at(event->ip));
-	if (position < sequence.count &&
-	    (sequence.at[position] & 511) == depth &&
-	    !strcmp(name, old->labels.at[sequence.at[position] >> 9])) {
-		position++;
+	name = open[depth] = label_at(boot, event->ip);
+	if (d->position < d->sequence.count &&
+	    (d->sequence.at[d->position] & 511) == depth &&
+	    !strcmp(name,
+		    d->old->labels.at[d->sequence.at[d->position] >> 9])) {
+		d->position++;
 		return;
 	}
-	parted = true;
-	turns[1] = (struct turn){ name, depth ? open[depth - 1] : NULL };
+	d->parted = true;
+	d->turns[1] = (struct turn){ name, depth ? open[depth - 1] : NULL };
 }
 
-static void find_parting(struct dump *new)
+static void find_parting(struct diff *d, const struct boot *new)
 {
 	bool old_has_gap;
 
-	select_dump(old);
-	walk(&(struct walker){ .event = remember, .lost = on_loss });
-	old_has_gap = past_gap;
-	past_gap = false;
-	select_dump(new);
-	walk(&(struct walker){ .event = compare, .lost = on_loss });
-	if (past_gap || (old_has_gap && position == sequence.count)) {
-		past_gap = true;
-		parted = false;
-		turns[1].name = NULL;
+	d->walk = (struct walk){ d->old, .event = remember, .lost = on_loss };
+	walk_calls(&d->walk);
+	old_has_gap = d->past_gap;
+	d->past_gap = false;
+	d->walk = (struct walk){ new, .event = compare, .lost = on_loss };
+	walk_calls(&d->walk);
+	if (d->past_gap || (old_has_gap && d->position == d->sequence.count)) {
+		d->past_gap = true;
+		d->parted = false;
+		d->turns[1].name = NULL;
 	}
-	if (past_gap || position == sequence.count)
+	if (d->past_gap || d->position == d->sequence.count)
 		return;
-	parted = true;
-	turns[0].name = old->labels.at[sequence.at[position] >> 9];
-	for (size_t at = position; at-- && !turns[0].caller;)
-		if ((sequence.at[at] & 511) < (sequence.at[position] & 511))
-			turns[0].caller = old->labels.at[sequence.at[at] >> 9];
+	d->parted = true;
+	d->turns[0].name = d->old->labels.at[d->sequence.at[d->position] >> 9];
+	for (size_t at = d->position; at-- && !d->turns[0].caller;)
+		if ((d->sequence.at[at] & 511) <
+		    (d->sequence.at[d->position] & 511))
+			d->turns[0].caller =
+				d->old->labels.at[d->sequence.at[at] >> 9];
 }
 
-static void show_row(const struct row *row)
+static void show_row(struct diff *d, const struct row *row)
 {
-	printf("  %12s %12s  %s%c%-11s", time_text(row->ns[0]),
-	       time_text(row->ns[1]), style(change(row) > 0 ? RED : GREEN),
-	       change(row) < 0 ? '-' : '+', time_text(llabs(change(row))));
+	const struct boot *boot = d->walk.boot;
+
+	printf("  %12s %12s  %s%c%-11s", time_text(boot, row->ns[0]),
+	       time_text(boot, row->ns[1]),
+	       style(change(row) > 0 ? RED : GREEN),
+	       change(row) < 0 ? '-' : '+',
+	       time_text(boot, llabs(change(row))));
 	printf(row->ns[0] ? " %+7.1f%%" : "      new", percent(row));
 	printf("%s  %s\n", style(PLAIN), row->name);
 }
 
-static void show_text(const struct row *total)
+static void show_text(struct diff *d, const struct row *total)
 {
 	static const char *const titles[] = { "Levels", "Initcalls",
 					      "Functions, by self time" };
 
 	printf("  %12s %12s\n", "old", "new");
-	show_row(total);
+	show_row(d, total);
 	for (enum group group = 0; group < NR_GROUPS; group++) {
-		EACH(row, groups[group]) {
+		EACH(row, d->groups[group]) {
 			if (!change(row) ||
-			    row - groups[group].at >= options.top)
+			    row - d->groups[group].at >= d->options->top)
 				break;
-			if (row == groups[group].at)
+			if (row == d->groups[group].at)
 				printf("\n%s%s%s\n", style(BOLD), titles[group],
 				       style(PLAIN));
-			show_row(row);
+			show_row(d, row);
 		}
 	}
-	if (past_gap) {
+	if (d->past_gap) {
 		printf("\nThe first %zu calls are the same. Then records are lost, which also skews the functions' times.\n",
-		       position);
+		       d->position);
 		return;
 	}
-	if (!parted) {
-		printf(position ?
+	if (!d->parted) {
+		printf(d->position ?
 			       "\nBoth boots make the same %zu calls.\n" :
 			       "\nTo compare calls too, boot with ftrace=function_graph.\n",
-		       position);
+		       d->position);
 		return;
 	}
-	printf("\n%sThe boots part after %zu calls%s\n", style(BOLD), position,
-	       style(PLAIN));
+	printf("\n%sThe boots part after %zu calls%s\n", style(BOLD),
+	       d->position, style(PLAIN));
 	for (int side = 0; side < 2; side++)
 		printf("  %s: %s%s%s\n", side ? "new" : "old",
-		       turns[side].name ?: "no more calls",
-		       turns[side].caller ? ", called by " : "",
-		       turns[side].caller ?: "");
+		       d->turns[side].name ?: "no more calls",
+		       d->turns[side].caller ? ", called by " : "",
+		       d->turns[side].caller ?: "");
 }
 
-static void show_json(const struct row *total)
+static void show_json(struct diff *d, const struct row *total)
 {
 	static const char *const keys[] = { "levels", "initcalls",
 					    "functions" };
@@ -213,10 +229,10 @@ static void show_json(const struct row *total)
 	       total->ns[0], total->ns[1], percent(total));
 	for (enum group group = 0; group < NR_GROUPS; group++) {
 		printf(",\n \"%s\": [", keys[group]);
-		for (size_t i = 0;
-		     i < groups[group].count && change(&groups[group].at[i]);
+		for (size_t i = 0; i < d->groups[group].count &&
+				   change(&d->groups[group].at[i]);
 		     i++) {
-			const struct row *row = &groups[group].at[i];
+			const struct row *row = &d->groups[group].at[i];
 
 			printf("%s\n  {\"name\": ", i ? "," : "");
 			put_json(stdout, row->name);
@@ -225,70 +241,79 @@ static void show_json(const struct row *total)
 		}
 		printf("]");
 	}
-	printf(",\n \"same_calls\": %zu", position);
+	printf(",\n \"same_calls\": %zu", d->position);
 	for (int side = 0; side < 2; side++) {
 		printf(", \"%s_next\": %s", side ? "new" : "old",
-		       turns[side].name ? "" : "null");
-		if (turns[side].name)
-			put_json(stdout, turns[side].name);
+		       d->turns[side].name ? "" : "null");
+		if (d->turns[side].name)
+			put_json(stdout, d->turns[side].name);
 	}
 	printf("}\n");
 }
 
-static bool fails_gate(const struct row *row)
+static bool fails_gate(struct diff *d, const struct row *row)
 {
-	if (options.fail_over < 0 || percent(row) <= options.fail_over)
+	const struct boot *boot = d->walk.boot;
+
+	if (d->options->fail_over < 0 || percent(row) <= d->options->fail_over)
 		return false;
 	fflush(stdout);
 	if (row->ns[0])
 		warnx("%s is %.1f%% slower, over the limit of %g%%", row->name,
-		      percent(row), options.fail_over);
+		      percent(row), d->options->fail_over);
 	else
 		warnx("%s is new, and takes %s", row->name,
-		      time_text(row->ns[1]));
+		      time_text(boot, row->ns[1]));
 	return true;
 }
 
-static bool has_finished(void)
+static bool has_finished(const struct boot *boot)
 {
-	if (dump->layout.failure && dump->failure.cpu != BS_NO_CPU)
+	if (boot->layout.failure && boot->failure.cpu != BS_NO_CPU)
 		return false;
-	if (!dump->stages.count)
-		return *dump->name;
-	return dump->stages.at[dump->stages.count - 1].end;
+	if (!boot->stages.count)
+		return *boot->name;
+	return boot->stages.at[boot->stages.count - 1].end;
 }
 
-int command_diff(char **args)
+void check_diff(const struct options *options)
 {
+	if (options->each && options->fail_over < 0)
+		errx(EXIT_UNUSABLE, "--each goes with --fail-over");
+}
+
+int command_diff(const struct boot *old, const struct boot *new,
+		 const struct options *options)
+{
+	struct diff diff = { .options = options, .old = old }, *d = &diff;
 	struct row total = { "the kernel's boot", { 0, 0 } };
 	bool failed = false;
 
-	if (options.each && options.fail_over < 0)
-		errx(EXIT_UNUSABLE, "--each goes with --fail-over");
 	for (int side = 0; side < 2; side++) {
-		open_dump(args[side], side);
-		old = old ?: dump;
-		add_rows(side);
-		total.ns[side] = kernel_ns();
-		if (dump->parts.count || *dump->name)
-			total.name = "the traced boot";
-		if (has_finished())
-			continue;
-		warnx("%s: the boot did not finish", args[side]);
-		failed = options.fail_over >= 0;
-	}
-	if (strcmp(old->layout.tracer, dump->layout.tracer) != 0)
-		warnx("the boots had different tracers, whose costs differ");
-	if (old->parts.count != dump->parts.count)
-		warnx("the boots traced different numbers of programs");
-	find_parting(dump);
-	for (enum group group = 0; group < NR_GROUPS; group++)
-		pair_rows(group);
-	(options.json ? show_json : show_text)(&total);
+		const struct boot *boot = d->walk.boot = side ? new : old;
 
-	failed |= fails_gate(&total);
-	EACH(row, groups[INITCALLS])
-		if (options.each && change(row) > GATE_FLOOR_NS)
-			failed |= fails_gate(row);
+		add_rows(d, side);
+		total.ns[side] = boot_ns(boot);
+		if (boot->parts.count || *boot->name)
+			total.name = "the traced boot";
+		if (has_finished(boot))
+			continue;
+		warnx("%s: the boot did not finish",
+		      options->operands.at[side]);
+		failed = d->options->fail_over >= 0;
+	}
+	if (strcmp(d->old->layout.tracer, new->layout.tracer) != 0)
+		warnx("the boots had different tracers, whose costs differ");
+	if (d->old->parts.count != new->parts.count)
+		warnx("the boots traced different numbers of programs");
+	find_parting(d, new);
+	for (enum group group = 0; group < NR_GROUPS; group++)
+		pair_rows(d, group);
+	(d->options->json ? show_json : show_text)(d, &total);
+
+	failed |= fails_gate(d, &total);
+	EACH(row, d->groups[INITCALLS])
+		if (d->options->each && change(row) > GATE_FLOOR_NS)
+			failed |= fails_gate(d, row);
 	return failed ? EXIT_GUEST_FAILED : 0;
 }

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: MIT
 #include <unistd.h>
 
-#include <tools/bootscope/model/boot.h>
+#include <tools/bootscope/commands/commands.h>
+#include <tools/bootscope/export/export.h>
 
 static const struct format {
 	const char *name, *ending;
-	void (*write)(FILE *file);
+	void (*write)(const struct boot *boot, FILE *file);
 } formats[] = {
 	{ "trace.dat", ".dat", export_dat },
 	{ "json", ".json", export_json },
@@ -13,13 +14,14 @@ static const struct format {
 	{ "html", ".html", export_html },
 };
 
-static const struct format *find_format(void)
+static const struct format *find_format(const struct options *options)
 {
-	const char *ending = strrchr(options.output ?: "", '.') ?: "";
+	const char *ending = strrchr(options->output ?: "", '.') ?: "";
 
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
-		if (options.format ? !strcmp(options.format, formats[i].name) :
-				     !strcmp(ending, formats[i].ending))
+		if (options->format ?
+			    !strcmp(options->format, formats[i].name) :
+			    !strcmp(ending, formats[i].ending))
 			return &formats[i];
 	errx(EXIT_UNUSABLE,
 	     "export needs --format trace.dat, json, folded or html");
@@ -35,26 +37,34 @@ static bool same_file(const char *a, const char *b)
 	return same;
 }
 
-int command_export(char **args)
+static bool is_to_file(const struct options *options)
 {
-	const struct format *format = find_format();
-	bool to_file = options.output && strcmp(options.output, "-") != 0;
-	FILE *file;
+	return options->output && strcmp(options->output, "-") != 0;
+}
 
-	if (!options.output && isatty(STDOUT_FILENO))
+void check_export(const struct options *options)
+{
+	const struct format *format = find_format(options);
+
+	if (!options->output && isatty(STDOUT_FILENO))
 		errx(EXIT_UNUSABLE, "export needs -o FILE");
-	if (to_file && same_file(options.output, args[0]))
+	if (is_to_file(options) &&
+	    same_file(options->output, *options->operands.at))
 		errx(EXIT_UNUSABLE, "-o %s would overwrite the log",
-		     options.output);
-	if (options.net && format->write != export_folded)
+		     options->output);
+	if (options->request.net && format->write != export_folded)
 		errx(EXIT_UNUSABLE,
 		     "--net would bend a timeline; of the exports, only folded takes it");
-	open_dump(args[0], true);
-	file = to_file ? fopen(options.output, "w") : stdout;
+}
+
+int command_export(const struct boot *boot, const struct options *options)
+{
+	FILE *file = is_to_file(options) ? fopen(options->output, "w") : stdout;
+
 	if (!file)
-		err(EXIT_UNUSABLE, "%s", options.output);
-	format->write(file);
-	if (to_file && (ferror(file) || fclose(file)))
-		err(EXIT_UNUSABLE, "%s", options.output);
+		err(EXIT_UNUSABLE, "%s", options->output);
+	find_format(options)->write(boot, file);
+	if (file != stdout && (ferror(file) || fclose(file)))
+		err(EXIT_UNUSABLE, "%s", options->output);
 	return 0;
 }

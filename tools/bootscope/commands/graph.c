@@ -3,7 +3,7 @@
  * The guest's own text, narrowed down. Whether a call is shown can depend on how
  * it ends, so a first walk decides that for each entry, and a second one prints.
  */
-#include <tools/bootscope/model/boot.h>
+#include <tools/bootscope/commands/commands.h>
 
 /* What the first walk keeps in a call's marks. */
 enum { SHAPE, LAST_CHILD_SHAPE, RUN };
@@ -13,36 +13,39 @@ struct run {
 	size_t function;
 };
 
-static ARRAY(u8) hidden;
-static ARRAY(struct run) runs;
-static struct call
-	outermost; /* stands in as the parent of calls that have none */
-static size_t next_run;
-static const struct bs_event *entry_event, *exit_event;
-static bool inside[BS_MAX_CPUS], any_function;
+struct graph {
+	struct walk walk;
+	const struct options *options;
+	struct bs_layout layout;
+	ARRAY(u8) hidden;
+	ARRAY(struct run) runs;
+	struct call
+		outermost; /* stands in as the parent of calls that have none */
+	size_t next_run;
+	struct bs_event copy;
+	const struct bs_event *entry_event, *exit_event;
+	bool inside[BS_MAX_CPUS], any_function;
+};
 
-static bool is_named(u32 ip)
+static bool is_wanted(struct graph *g, u32 ip)
 {
-	const struct bs_symbol *symbol =
-		bs_find_symbol(&dump->image, bs_address(&dump->image, ip));
-	struct bs_span glob,
-		name = bs_span(symbol ? dump->image.names + symbol->name : "");
-	bool found = false;
+	const struct boot *boot = g->walk.boot;
+	bool found = is_named(boot, function_at(boot, ip),
+			      g->options->function);
 
-	name = bs_split(&name, '.');
-	bs_for_each_word(glob, options.function)
-		found |= bs_glob(glob, name);
-	any_function |= found;
+	g->any_function |= found;
 	return found;
 }
 
-static bool in_range(unsigned int cpu, u64 time)
+static bool in_range(struct graph *g, unsigned int cpu, u64 time)
 {
-	const struct stage *stage = options.level ? stage_at(time) : NULL;
+	const struct boot *boot = g->walk.boot;
+	const struct stage *stage = g->options->level ? stage_at(boot, time) :
+							NULL;
 
-	return (options.cpu < 0 || options.cpu == cpu) &&
-	       (!options.level ||
-		(stage && !strcmp(stage->name, options.level)));
+	return (g->options->cpu < 0 || g->options->cpu == cpu) &&
+	       (!g->options->level ||
+		(stage && !strcmp(stage->name, g->options->level)));
 }
 
 static u64 mix(u64 hash, u64 value)
@@ -50,10 +53,11 @@ static u64 mix(u64 hash, u64 value)
 	return (hash ^ value ^ hash >> 29) * 0x9e3779b97f4a7c15 + 1;
 }
 
-static void fold(struct call *call, struct call *parent)
+static void fold(struct graph *g, struct call *call, struct call *parent)
 {
+	const struct boot *boot = g->walk.boot;
 	u64 shape = mix(mix(call->mark[SHAPE], call->ip),
-			mix(call->thread->index, call_error(call)));
+			mix(call->thread->index, call_error(boot, call)));
 
 	parent->mark[SHAPE] = mix(parent->mark[SHAPE], shape);
 	if (shape != parent->mark[LAST_CHILD_SHAPE]) {
@@ -62,24 +66,26 @@ static void fold(struct call *call, struct call *parent)
 		return;
 	}
 	if (!parent->mark[RUN]) {
-		*APPEND(runs) = (struct run){ .ordinal = call->ordinal,
-					      .function = call->function };
-		parent->mark[RUN] = runs.count;
+		*APPEND(g->runs) = (struct run){ .ordinal = call->ordinal,
+						 .function = call->function };
+		parent->mark[RUN] = g->runs.count;
 	}
-	runs.at[parent->mark[RUN] - 1].count++;
-	runs.at[parent->mark[RUN] - 1].ns += call->ns;
-	hidden.at[call->ordinal] = true;
+	g->runs.at[parent->mark[RUN] - 1].count++;
+	g->runs.at[parent->mark[RUN] - 1].ns += call->ns;
+	g->hidden.at[call->ordinal] = true;
 }
 
-static void judge(struct call *call, struct call *parent)
+static void judge(struct walk *walk, struct call *call, struct call *parent)
 {
+	struct graph *g = container_of(walk, struct graph, walk);
+
 	if (!call->entered)
 		return;
-	RESIZE(hidden, max(hidden.count, (size_t)call->ordinal + 1));
-	if (call->ns < options.min_duration * 1000)
-		hidden.at[call->ordinal] = true;
-	else if (options.fold)
-		fold(call, parent ?: &outermost);
+	RESIZE(g->hidden, max(g->hidden.count, (size_t)call->ordinal + 1));
+	if (call->ns < g->options->min_duration * 1000)
+		g->hidden.at[call->ordinal] = true;
+	else if (g->options->fold)
+		fold(g, call, parent ?: &g->outermost);
 }
 
 static int by_ordinal(const void *a, const void *b)
@@ -88,18 +94,20 @@ static int by_ordinal(const void *a, const void *b)
 		     ((const struct run *)b)->ordinal);
 }
 
-static void print_run(const struct run *run)
+static void print_run(struct graph *g, const struct run *run)
 {
-	struct bs_event note = *entry_event;
+	const struct boot *boot = g->walk.boot;
+	struct bs_event note = *g->entry_event;
 	u32 words[128] = { 0 };
 
 	snprintf((char *)words, sizeof(words),
 		 "%s: %llu more like it, %s in all",
-		 function_label(run->function), run->count, time_text(run->ns));
+		 function_label(boot, run->function), run->count,
+		 time_text(boot, run->ns));
 	note.type = BS_EVENT_TEXT;
 	note.words = words;
 	note.nr_words = ARRAY_SIZE(words);
-	bs_print_event(&dump->layout, &note, NULL);
+	bs_print_event(&g->layout, &note, NULL);
 }
 
 /* What the second walk keeps there. */
@@ -109,134 +117,154 @@ enum {
 	SHOWN
 };
 
-static void on_enter(struct call *call, struct call *parent)
+static void on_enter(struct walk *walk, struct call *call, struct call *parent)
 {
+	struct graph *g = container_of(walk, struct graph, walk);
 	bool wanted;
 
 	if (parent && parent->mark[LEVEL])
 		call->mark[LEVEL] = parent->mark[LEVEL] + 1;
 	else
-		call->mark[LEVEL] = (!options.function || is_named(call->ip)) &&
-				    (!options.level ||
-				     in_range(call->cpu, call->start));
+		call->mark[LEVEL] = (!g->options->function ||
+				     is_wanted(g, call->ip)) &&
+				    (!g->options->level ||
+				     in_range(g, call->cpu, call->start));
 	call->mark[CUT] = (parent && parent->mark[CUT]) ||
-			  (options.depth &&
-			   call->mark[LEVEL] > (u64)options.depth);
+			  (g->options->depth &&
+			   call->mark[LEVEL] > (u64)g->options->depth);
 	wanted = call->mark[LEVEL] && !call->mark[CUT] &&
-		 in_range(call->cpu, call->start);
+		 in_range(g, call->cpu, call->start);
 
-	while (call->entered && next_run < runs.count &&
-	       runs.at[next_run].ordinal <= call->ordinal)
-		if (runs.at[next_run++].ordinal == call->ordinal && wanted)
-			print_run(&runs.at[next_run - 1]);
-	if (call->ordinal < hidden.count && hidden.at[call->ordinal])
+	while (call->entered && g->next_run < g->runs.count &&
+	       g->runs.at[g->next_run].ordinal <= call->ordinal)
+		if (g->runs.at[g->next_run++].ordinal == call->ordinal &&
+		    wanted)
+			print_run(g, &g->runs.at[g->next_run - 1]);
+	if (call->ordinal < g->hidden.count && g->hidden.at[call->ordinal])
 		call->mark[CUT] = true;
 	call->mark[SHOWN] = wanted && !call->mark[CUT];
 	if (call->mark[SHOWN] && call->entered)
-		bs_print_event(&dump->layout, entry_event, exit_event);
+		bs_print_event(&g->layout, g->entry_event, g->exit_event);
 	else if (call->entered)
-		bs_charge_event(&dump->layout, entry_event);
-	if (!call->mark[SHOWN] && exit_event)
-		bs_charge_event(&dump->layout, exit_event);
-	inside[call->cpu] = call->mark[SHOWN];
+		bs_charge_event(&g->layout, g->entry_event);
+	if (!call->mark[SHOWN] && g->exit_event)
+		bs_charge_event(&g->layout, g->exit_event);
+	g->inside[call->cpu] = call->mark[SHOWN];
 }
 
-static void on_leave(struct call *call, struct call *parent)
+static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 {
-	const struct bs_event *event = entry_event;
+	struct graph *g = container_of(walk, struct graph, walk);
+	const struct bs_event *event = g->entry_event;
 	/* A leaf was printed whole, and a call that lost its exit has none to print. */
 	bool ends_here = event && event->type == BS_EVENT_EXIT &&
 			 event->ip == call->ip && event->time == call->end &&
 			 call->depth == event->context.depth;
 
 	if (ends_here && call->mark[SHOWN] &&
-	    call->ns >= options.min_duration * 1000)
-		bs_print_event(&dump->layout, event, NULL);
+	    call->ns >= g->options->min_duration * 1000)
+		bs_print_event(&g->layout, event, NULL);
 	else if (ends_here)
-		bs_charge_event(&dump->layout, event);
-	inside[call->cpu] = parent && parent->mark[SHOWN];
+		bs_charge_event(&g->layout, event);
+	g->inside[call->cpu] = parent && parent->mark[SHOWN];
 }
 
-static void on_event(const struct bs_event *event, const struct bs_event *exit)
+static void on_event(struct walk *walk, const struct bs_event *event,
+		     const struct bs_event *exit)
 {
-	static struct bs_event copy;
-	bool wanted = !options.function ||
-		      (event->type == BS_EVENT_CALL ? is_named(event->ip) :
-						      inside[event->cpu]);
+	struct graph *g = container_of(walk, struct graph, walk);
 
-	copy = *event;
-	entry_event = &copy;
-	exit_event = exit;
+	bool wanted = !g->options->function ||
+		      (event->type == BS_EVENT_CALL ? is_wanted(g, event->ip) :
+						      g->inside[event->cpu]);
+
+	g->copy = *event;
+	g->entry_event = &g->copy;
+	g->exit_event = exit;
 	if (event->type != BS_EVENT_ENTRY && event->type != BS_EVENT_EXIT &&
-	    wanted && in_range(event->cpu, event->time))
-		bs_print_event(&dump->layout, event, NULL);
+	    wanted && in_range(g, event->cpu, event->time))
+		bs_print_event(&g->layout, event, NULL);
 }
 
-static void print_all(const struct bs_event *event, const struct bs_event *exit)
+static void print_all(struct walk *walk, const struct bs_event *event,
+		      const struct bs_event *exit)
 {
-	bs_print_event(&dump->layout, event, exit);
+	struct graph *g = container_of(walk, struct graph, walk);
+
+	bs_print_event(&g->layout, event, exit);
 }
 
-static void on_loss(unsigned int cpu, u64 count)
+static void on_loss(struct walk *walk, unsigned int cpu, u64 count)
 {
-	if (options.cpu < 0 || options.cpu == cpu)
-		bs_print_lost(&dump->layout, cpu, count);
+	struct graph *g = container_of(walk, struct graph, walk);
+
+	if (g->options->cpu < 0 || g->options->cpu == cpu)
+		bs_print_lost(&g->layout, cpu, count);
 }
 
-static void print_program(struct dump *program)
+/* Returns whether --function matched. */
+static bool print_program(const struct boot *program,
+			  const struct options *options)
 {
-	bool looks_ahead = options.fold || options.min_duration > 0;
+	bool looks_ahead = options->fold || options->min_duration > 0;
+	struct graph g = { { program, .leave = judge },
+			   options,
+			   program->layout };
 
-	select_dump(program);
-	hidden.count = runs.count = next_run = 0;
-	outermost = (struct call){ 0 };
 	if (looks_ahead)
-		walk(&(struct walker){ .leave = judge });
-	SORT(runs, by_ordinal);
+		walk_calls(&g.walk);
+	SORT(g.runs, by_ordinal);
 
-	dump->layout.out = file_out(stdout);
-	bs_print_header(&dump->layout, &dump->totals);
-	if (looks_ahead || options.function || options.level || options.depth ||
-	    options.cpu >= 0)
-		walk(&(struct walker){ on_enter, on_leave, on_event, on_loss });
+	if (looks_ahead || options->function || options->level ||
+	    options->depth || options->cpu >= 0)
+		g.walk = (struct walk){ program, on_enter, on_leave, on_event,
+					on_loss };
 	else
-		walk(&(struct walker){ .event = print_all, .lost = on_loss });
-	bs_print_open_calls(&dump->layout);
+		g.walk = (struct walk){ program, .event = print_all,
+					.lost = on_loss };
+	g.layout.out = file_out(stdout);
+	g.layout.shown = calloc(1, sizeof(*g.layout.shown));
+	bs_print_header(&g.layout, &program->totals);
+	walk_calls(&g.walk);
+	bs_print_open_calls(&g.layout);
+	free(g.layout.shown);
+	free(g.hidden.at);
+	free(g.runs.at);
+	return g.any_function;
 }
 
-static bool has_level(const struct dump *program)
+static bool has_level(const struct boot *program, const struct options *options)
 {
-	bool found = !options.level;
+	bool found = !options->level;
 
 	EACH(stage, program->stages)
-		found = found || !strcmp(stage->name, options.level);
+		found = found || !strcmp(stage->name, options->level);
 	return found;
 }
 
-int command_graph(char **args)
+int command_graph(const struct boot *boot, const struct options *options)
 {
-	struct dump *boot = open_dump(args[0], true);
-	bool any = false;
+	bool any = false, any_function = false;
 
-	if (options.cpu >= boot->layout.nr_cpus)
+	if (options->cpu >= boot->layout.nr_cpus)
 		errx(EXIT_UNUSABLE, "--cpu: the dump has CPUs 0 to %u",
 		     boot->layout.nr_cpus - 1);
 	for (size_t i = 0; i < nr_programs(boot); i++) {
-		struct dump *program = program_at(boot, i);
+		const struct boot *program = program_at(boot, i);
 
-		if (!has_level(program))
+		if (!has_level(program, options))
 			continue;
 		if (boot->parts.count)
 			printf("%s# program: %s\n", any ? "\n" : "",
 			       program_name(program));
-		print_program(program);
+		any_function |= print_program(program, options);
 		any = true;
 	}
 	if (!any)
 		errx(EXIT_UNUSABLE, "--level: the dump has no level \"%s\"",
-		     options.level);
-	if (options.function && !any_function)
+		     options->level);
+	if (options->function && !any_function)
 		warnx("--function: no call in the trace matches \"%s\"",
-		      options.function);
+		      options->function);
 	return 0;
 }

@@ -1,24 +1,20 @@
 // SPDX-License-Identifier: MIT
-#include <tools/bootscope/model/boot.h>
+#include <tools/bootscope/commands/stop.h>
 
 #define BAR_WIDTH 30
 
-static u64 step_ns(const struct step *step)
-{
-	return span_ns(step->start, step->end, step->cost);
-}
-
-static const char *level_of(const struct step *step)
+static const char *level_of(const struct boot *boot, const struct step *step)
 {
 	const struct stage *stage = stage_at(
+		boot,
 		step->start + ((step->end ?: step->start) - step->start) / 2);
 
 	return stage ? stage->name : "-";
 }
 
-static int slowest_first(const void *a, const void *b)
+static int slowest_first(const void *a, const void *b, void *boot)
 {
-	return ORDER(step_ns(b), step_ns(a)) ?:
+	return ORDER(step_ns(boot, b), step_ns(boot, a)) ?:
 		       ORDER(((const struct step *)a)->start,
 			     ((const struct step *)b)->start);
 }
@@ -32,11 +28,11 @@ static int most_self_time_first(const void *left, const void *right)
 		       ORDER(a->function, b->function);
 }
 
-static u64 setup_ns(void)
+static u64 setup_ns(const struct boot *boot)
 {
-	return span_ns(dump->entry_time,
-		       dump->stages.count ? dump->stages.at->start : 0,
-		       dump->setup_cost);
+	return span_ns(boot, boot->entry_time,
+		       boot->stages.count ? boot->stages.at->start : 0,
+		       boot->setup_cost);
 }
 
 static void heading(const char *title)
@@ -44,60 +40,62 @@ static void heading(const char *title)
 	printf("\n%s%s%s\n", style(BOLD), title, style(PLAIN));
 }
 
-static void show_level(const char *name, u64 ns, bool finished)
+static void show_level(const struct boot *boot, const char *name, u64 ns,
+		       bool finished)
 {
-	double share = ns / max((double)kernel_ns(), (double)max(ns, 1ULL));
+	double share = ns / max((double)boot_ns(boot), (double)max(ns, 1ULL));
 	int bar = (int)(share * BAR_WIDTH);
 	int width = 10;
 
-	EACH(stage, dump->stages)
+	EACH(stage, boot->stages)
 		width = max(width, (int)strlen(stage->name));
-	printf("  %-*s %12s %5.1f%%%.*s%s\n", width, name, time_text(ns),
+	printf("  %-*s %12s %5.1f%%%.*s%s\n", width, name, time_text(boot, ns),
 	       100 * share, bar ? bar + 2 : 0,
 	       "  ##############################",
 	       finished ? "" : " (unfinished)");
 }
 
-static u64 program_ns(const struct dump *part)
+static u64 program_ns(const struct boot *boot, const struct boot *part)
 {
 	u64 end = part->stages.count ?
 			  part->stages.at[part->stages.count - 1].end :
 			  0;
-	u64 cost = part->entry_time == dump->entry_time ? dump->setup_cost : 0;
+	u64 cost = part->entry_time == boot->entry_time ? boot->setup_cost : 0;
 
-	EACH(stage, dump->stages)
+	EACH(stage, boot->stages)
 		if (stage->start >= part->entry_time &&
 		    stage->start < part->end_time)
 			cost += stage->cost;
-	return span_ns(part->entry_time, end ?: part->end_time, cost);
+	return span_ns(boot, part->entry_time, end ?: part->end_time, cost);
 }
 
-static void show_programs(void)
+static void show_programs(const struct boot *boot)
 {
 	heading("Programs");
-	printf("  %-16s %12s  untraced\n", earlier_name(),
-	       time_text(ticks_to_ns(dump->entry_time)));
-	EACH(part, dump->parts)
+	printf("  %-16s %12s  untraced\n", earlier_name(boot),
+	       time_text(boot, ticks_to_ns(boot, boot->entry_time)));
+	EACH(part, boot->parts)
 		printf("  %-16s %12s  from %s, %llu records\n",
-		       program_name(*part), time_text(program_ns(*part)),
-		       time_text(ticks_to_ns((*part)->entry_time)),
+		       program_name(*part),
+		       time_text(boot, program_ns(boot, *part)),
+		       time_text(boot, ticks_to_ns(boot, (*part)->entry_time)),
 		       (*part)->totals.kept);
 	printf("  Dumps between them took %s, which is not counted.\n",
-	       time_text(dumps_ns(~0ULL)));
+	       time_text(boot, dumps_ns(boot, ~0ULL)));
 }
 
-static void show_failures(void)
+static void show_failures(const struct boot *boot)
 {
 	size_t failures = 0;
 
 	heading("Failed initcalls");
 	for (enum failure kind = 0; kind < NO_FAILURE; kind++) {
-		EACH(step, dump->steps) {
+		EACH(step, boot->steps) {
 			if (failure_of(step) != kind)
 				continue;
 			printf("  %s%-28s %s%s\n",
 			       style(kind == NO_DEVICE ? PLAIN : RED),
-			       function_label(function_at(step->ip)),
+			       label_at(boot, step->ip),
 			       step->end ? errno_text(step->result) :
 					   "did not return",
 			       style(PLAIN));
@@ -109,85 +107,87 @@ static void show_failures(void)
 		       "  None\n");
 }
 
-static void show_text(const struct profile *rows)
+static void show_text(const struct boot *boot, const struct profile *rows,
+		      const struct options *options)
 {
-	const struct bs_totals *totals = &dump->totals;
-	size_t count = dump->steps.count;
+	const struct bs_totals *totals = &boot->totals;
+	size_t count = boot->steps.count;
 	struct step *slowest = calloc(count + 1, sizeof(*slowest));
 
-	if (dump->layout.failure)
-		show_stop();
+	if (boot->layout.failure)
+		show_stop(boot, options->json);
 	printf("%s%s took %s%s, after %s of %s%s\n", style(BOLD),
-	       dump->parts.count ? "The traced boot" :
-	       *dump->name	 ? dump->name :
+	       boot->parts.count ? "The traced boot" :
+	       *boot->name	 ? boot->name :
 				   "The kernel",
-	       time_text(kernel_ns()), style(PLAIN),
-	       time_text(ticks_to_ns(dump->entry_time)), earlier_name(),
-	       options.net ? ", without the tracer's cost" : "");
+	       time_text(boot, boot_ns(boot)), style(PLAIN),
+	       time_text(boot, ticks_to_ns(boot, boot->entry_time)),
+	       earlier_name(boot),
+	       boot->net ? ", without the tracer's cost" : "");
 	printf("Tracer %s, %u CPU%s, %llu records; %llu lost in the guest, %llu in the log",
-	       dump->layout.tracer, dump->layout.nr_cpus,
-	       dump->layout.nr_cpus > 1 ? "s" : "", totals->kept,
-	       totals->overwritten + totals->dropped, dump->missing);
+	       boot->layout.tracer, boot->layout.nr_cpus,
+	       boot->layout.nr_cpus > 1 ? "s" : "", totals->kept,
+	       totals->overwritten + totals->dropped, boot->missing);
 	printf(totals->too_deep ? "; %llu calls too deep to trace\n" : "\n",
 	       totals->too_deep);
 
-	if (dump->parts.count)
-		show_programs();
+	if (boot->parts.count)
+		show_programs(boot);
 	heading("Levels");
-	show_level("(setup)", setup_ns(), true);
-	EACH(stage, dump->stages)
+	show_level(boot, "(setup)", setup_ns(boot), true);
+	EACH(stage, boot->stages)
 		if (!stage->is_dump)
-			show_level(
-				stage->name,
-				span_ns(stage->start, stage->end, stage->cost),
-				stage->end);
+			show_level(boot, stage->name, stage_ns(boot, stage),
+				   stage->end);
 
 	if (count)
 		heading("Slowest initcalls");
-	EACH(step, dump->steps)
-		slowest[step - dump->steps.at] = step->known ?
+	EACH(step, boot->steps)
+		slowest[step - boot->steps.at] = step->known ?
 							 *step :
 							 (struct step){ 1, 1 };
-	qsort(slowest, count, sizeof(*slowest), slowest_first);
+	qsort_r(slowest, count, sizeof(*slowest), slowest_first, (void *)boot);
 	for (size_t i = 0;
-	     i < min(count, (size_t)options.top) && slowest[i].known; i++)
-		printf("  %12s  %-28s %s\n", time_text(step_ns(&slowest[i])),
-		       function_label(function_at(slowest[i].ip)),
-		       level_of(&slowest[i]));
+	     i < min(count, (size_t)options->top) && slowest[i].known; i++)
+		printf("  %12s  %-28s %s\n",
+		       time_text(boot, step_ns(boot, &slowest[i])),
+		       label_at(boot, slowest[i].ip),
+		       level_of(boot, &slowest[i]));
 	free(slowest);
 
 	if (rows->calls) {
-		heading(dump->layout.graph ? "Functions by self time" :
+		heading(boot->layout.graph ? "Functions by self time" :
 					     "Functions by calls");
-		printf(dump->layout.graph ? "          self        total" :
+		printf(boot->layout.graph ? "          self        total" :
 					    " ");
 		printf("     calls\n");
 	}
 	for (size_t i = 0;
-	     i < min(dump->labels.count, (size_t)options.top) && rows[i].calls;
+	     i < min(boot->labels.count, (size_t)options->top) && rows[i].calls;
 	     i++) {
-		if (dump->layout.graph)
-			printf("  %12s %12s", time_text(rows[i].self_ns),
-			       time_text(rows[i].total_ns));
+		if (boot->layout.graph)
+			printf("  %12s %12s", time_text(boot, rows[i].self_ns),
+			       time_text(boot, rows[i].total_ns));
 		printf(" %9llu  %s", rows[i].calls,
-		       function_label(rows[i].function));
-		printf(dump->parts.count &&
-				       !strchr(function_label(rows[i].function),
+		       function_label(boot, rows[i].function));
+		printf(boot->parts.count &&
+				       !strchr(function_label(boot,
+							      rows[i].function),
 					       '[') ?
 			       ", in %s\n" :
 			       "\n",
-		       program_name(program_of(rows[i].function)));
+		       program_name(program_of(boot, rows[i].function)));
 	}
 
-	if (count || !*dump->name)
-		show_failures();
+	if (count || !*boot->name)
+		show_failures(boot);
 	else
 		printf("\n\"bootscope why\" lists the calls that returned errors.\n");
 	heading("Deepest stack");
-	if (dump->stack.count)
-		bs_print_stack(file_out(stdout), &dump->image, &dump->stack);
+	if (boot->stack.count)
+		bs_print_stack(file_out(stdout), &boot->image, &boot->stack);
 	else
-		printf(*dump->name ?
+		printf(*boot->name ?
 			       "  Call bs_set_stack_tracer() to see it.\n" :
 			       "  Boot with stacktrace to see it.\n");
 }
@@ -205,81 +205,74 @@ static void begin_list(const char **separator, const char *name, bool first)
 	*separator = "";
 }
 
-static void show_json(const struct profile *rows)
+static void show_json(const struct boot *boot, const struct profile *rows,
+		      const struct options *options)
 {
-	const struct bs_totals *totals = &dump->totals;
+	const struct bs_totals *totals = &boot->totals;
 	const char *separator;
 
-	printf("{\"stopped\": %s", dump->layout.failure ? "" : "null");
-	if (dump->layout.failure)
-		show_stop();
+	printf("{\"stopped\": %s", boot->layout.failure ? "" : "null");
+	if (boot->layout.failure)
+		show_stop(boot, options->json);
 	printf(",\n \"tracer\": ");
-	put_json(stdout, dump->layout.tracer);
+	put_json(stdout, boot->layout.tracer);
 	printf(", \"cpus\": %u, \"records\": %llu,\n \"firmware_ns\": %llu, \"setup_ns\": %llu, \"kernel_ns\": %llu,\n",
-	       dump->layout.nr_cpus, totals->kept,
-	       ticks_to_ns(dump->entry_time), setup_ns(), kernel_ns());
+	       boot->layout.nr_cpus, totals->kept,
+	       ticks_to_ns(boot, boot->entry_time), setup_ns(boot),
+	       boot_ns(boot));
 	printf(" \"lost\": {\"overwritten\": %llu, \"dropped\": %llu, \"too_deep\": %llu, \"in_log\": %llu}",
 	       totals->overwritten, totals->dropped, totals->too_deep,
-	       dump->missing);
+	       boot->missing);
 
 	begin_list(&separator, "programs", true);
-	begin_row(&separator, earlier_name());
+	begin_row(&separator, earlier_name(boot));
 	printf(", \"start_ns\": 0, \"ns\": %llu, \"records\": null}",
-	       ticks_to_ns(dump->entry_time));
-	for (size_t i = 0; i < nr_programs(dump); i++) {
-		const struct dump *part = program_at(dump, i);
+	       ticks_to_ns(boot, boot->entry_time));
+	for (size_t i = 0; i < nr_programs(boot); i++) {
+		const struct boot *part = program_at(boot, i);
 
 		begin_row(&separator, program_name(part));
 		printf(", \"start_ns\": %llu, \"ns\": %llu, \"records\": %llu}",
-		       ticks_to_ns(part->entry_time), program_ns(part),
-		       part->totals.kept);
+		       ticks_to_ns(boot, part->entry_time),
+		       program_ns(boot, part), part->totals.kept);
 	}
 	begin_list(&separator, "levels", false);
-	EACH(stage, dump->stages) {
+	EACH(stage, boot->stages) {
 		begin_row(&separator, stage->name);
 		printf(", \"ns\": %llu, \"initcalls\": %llu}",
-		       span_ns(stage->start, stage->end, stage->cost),
-		       stage->steps);
+		       stage_ns(boot, stage), stage->steps);
 	}
 	begin_list(&separator, "initcalls", false);
-	EACH(step, dump->steps) {
-		begin_row(&separator, function_label(function_at(step->ip)));
+	EACH(step, boot->steps) {
+		begin_row(&separator, label_at(boot, step->ip));
 		printf(", \"level\": ");
-		put_json(stdout, level_of(step));
-		printf(", \"ns\": %llu, \"result\": ",
-		       step->known ? step_ns(step) : 0);
+		put_json(stdout, level_of(boot, step));
+		printf(", \"ns\": %llu, \"result\": ", step_ns(boot, step));
 		printf(step->end ? "%d}" : "null}", step->result);
 	}
 	begin_list(&separator, "functions", false);
-	for (size_t i = 0; i < dump->labels.count && rows[i].calls; i++) {
-		begin_row(&separator, function_label(rows[i].function));
+	for (size_t i = 0; i < boot->labels.count && rows[i].calls; i++) {
+		begin_row(&separator, function_label(boot, rows[i].function));
 		printf(", \"program\": ");
-		put_json(stdout, program_name(program_of(rows[i].function)));
+		put_json(stdout,
+			 program_name(program_of(boot, rows[i].function)));
 		printf(", \"calls\": %llu, \"self_ns\": %llu, \"total_ns\": %llu}",
 		       rows[i].calls, rows[i].self_ns, rows[i].total_ns);
 	}
 	begin_list(&separator, "deepest_stack", false);
-	for (u32 i = 0; i < dump->stack.count; i++) {
-		begin_row(&separator, function_label(function_at(
-					      dump->stack.rows[i].ip -
-					      !dump->stack.rows[i].exact)));
-		printf(", \"bytes\": %u}", (u32)dump->stack.rows[i].size);
+	for (u32 i = 0; i < boot->stack.count; i++) {
+		begin_row(&separator, row_label(boot, &boot->stack.rows[i]));
+		printf(", \"bytes\": %u}", (u32)boot->stack.rows[i].size);
 	}
 	printf("]}\n");
 }
 
-int report_dump(void)
+int command_report(const struct boot *boot, const struct options *options)
 {
-	struct profile *rows = make_profile();
+	struct profile *rows = make_profile(boot);
 
-	qsort(rows, dump->labels.count, sizeof(*rows), most_self_time_first);
-	(options.json ? show_json : show_text)(rows);
+	qsort(rows, boot->labels.count, sizeof(*rows), most_self_time_first);
+	(options->json ? show_json : show_text)(boot, rows, options);
 	free(rows);
 	return 0;
-}
-
-int command_report(char **args)
-{
-	open_dump(args[0], true);
-	return report_dump();
 }

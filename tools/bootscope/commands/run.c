@@ -7,32 +7,35 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <tools/bootscope/model/boot.h>
+#include <tools/bootscope/commands/commands.h>
 
 #define DEFAULT_PARAMETERS "trace_bootlevel ftrace=function_graph"
 #define PROGRESS_LINES 200
 
-static ARRAY(char *) command;
+struct words {
+	char **at;
+	size_t count, room;
+};
 
 /* An installed tool has the sources and images beside it; any other has its checkout. */
-static void add_folders(void)
+static void add_folders(struct words *command)
 {
 	char *self = realpath("/proc/self/exe", NULL), *bin = dirname(self);
 	char *tree = text_of("%s/../share/bootscope", bin);
 	const char *cache = getenv("XDG_CACHE_HOME");
 
-	*APPEND(command) = "-C";
+	*APPEND(*command) = "-C";
 	if (!access(tree, F_OK)) {
-		*APPEND(command) = tree;
-		*APPEND(command) = text_of("INSTALLED=../../lib/bootscope");
-		*APPEND(command) = text_of("O=%s%s/bootscope/" VERSION,
-					   cache		  ?:
-						   getenv("HOME") ?:
-								    "/tmp",
-					   cache ? "" : "/.cache");
+		*APPEND(*command) = tree;
+		*APPEND(*command) = text_of("INSTALLED=../../lib/bootscope");
+		*APPEND(*command) = text_of("O=%s%s/bootscope/" VERSION,
+					    cache		   ?:
+						    getenv("HOME") ?:
+								     "/tmp",
+					    cache ? "" : "/.cache");
 	} else if (!access(SOURCE_TREE "/qemu.mk", F_OK)) {
-		*APPEND(command) = SOURCE_TREE;
-		*APPEND(command) = "O=" BUILD_FOLDER;
+		*APPEND(*command) = SOURCE_TREE;
+		*APPEND(*command) = "O=" BUILD_FOLDER;
 	} else {
 		errx(EXIT_UNUSABLE,
 		     "its checkout, %s, is gone; use make install",
@@ -47,7 +50,7 @@ static bool mentions(char **parameters, const char *text)
 	return *parameters;
 }
 
-static void add_cmdline(char **parameters)
+static void add_cmdline(struct words *command, char **parameters)
 {
 	char *text;
 	size_t size;
@@ -72,25 +75,26 @@ static void add_cmdline(char **parameters)
 	}
 	fputs("trace_dump=packed", line);
 	fclose(line);
-	*APPEND(command) = text;
+	*APPEND(*command) = text;
 }
 
-static FILE *start_guest(char **parameters, pid_t *pid)
+static FILE *start_guest(const struct options *options, pid_t *pid)
 {
+	struct words words = { 0 }, *command = &words;
 	int console[2];
 
-	*APPEND(command) = "make";
-	*APPEND(command) = "-s";
-	*APPEND(command) = text_of("-j%ld", sysconf(_SC_NPROCESSORS_ONLN));
-	add_folders();
-	*APPEND(command) = "boot";
-	*APPEND(command) = text_of("ARCH=%s", options.arch);
+	*APPEND(*command) = "make";
+	*APPEND(*command) = "-s";
+	*APPEND(*command) = text_of("-j%ld", sysconf(_SC_NPROCESSORS_ONLN));
+	add_folders(command);
+	*APPEND(*command) = "boot";
+	*APPEND(*command) = text_of("ARCH=%s", options->arch);
 	setenv("BOOT_TOOL", realpath("/proc/self/exe", NULL), true);
-	*APPEND(command) = "after_timeout=pack";
-	EACH(variable, options.variables)
-		*APPEND(command) = *variable;
-	add_cmdline(parameters);
-	*APPEND(command) = NULL;
+	*APPEND(*command) = "after_timeout=pack";
+	EACH(variable, options->variables)
+		*APPEND(*command) = *variable;
+	add_cmdline(command, options->operands.at);
+	*APPEND(*command) = NULL;
 
 	/* A make that runs this tool has settings of its own. */
 	unsetenv("MAKEFLAGS");
@@ -103,7 +107,7 @@ static FILE *start_guest(char **parameters, pid_t *pid)
 		/* However this tool ends, make does, and QEMU with it. */
 		prctl(PR_SET_PDEATHSIG, SIGTERM);
 		dup2(console[1], STDOUT_FILENO);
-		execvp("make", command.at);
+		execvp("make", command->at);
 		err(EXIT_UNUSABLE, "make");
 	}
 	close(console[1]);
@@ -141,52 +145,54 @@ static bool capture(FILE *console, FILE *log)
 	return bytes;
 }
 
-int command_run(char **parameters)
+int command_run(const struct options *options)
 {
-	const char *problem, *name = options.output ?: "the console";
+	struct request request = options->request;
+	struct boot *boot;
+	const char *problem, *name = options->output ?: "the console";
 	bool booted;
 	int status;
 	FILE *log;
 	pid_t pid;
 
-	if (!options.arch)
+	if (!options->arch)
 		errx(EXIT_UNUSABLE,
 		     "run needs --arch x86, arm64, ppc64 or riscv");
-	for (char **word = parameters; *word; word++)
+	for (char **word = options->operands.at; *word; word++)
 		if (!strcmp(*word, "shell"))
 			errx(EXIT_UNUSABLE,
 			     "run has no prompt; put the commands in an init script, with --initrd");
 	/* An older log stays until this boot has something to put in its place. */
-	if (options.output && access(options.output, W_OK) &&
-	    access(dirname(strdupa(options.output)), W_OK))
-		err(EXIT_UNUSABLE, "%s", options.output);
+	if (options->output && access(options->output, W_OK) &&
+	    access(dirname(strdupa(options->output)), W_OK))
+		err(EXIT_UNUSABLE, "%s", options->output);
 	log = tmpfile();
 	if (!log)
 		err(EXIT_UNUSABLE, "a temporary file");
 
-	booted = capture(start_guest(parameters, &pid), log);
+	booted = capture(start_guest(options, &pid), log);
 	waitpid(pid, &status, 0);
 	if (!booted)
 		errx(EXIT_UNUSABLE, "the guest did not start");
-	if (options.output) {
-		FILE *copy = fopen(options.output, "w");
+	if (options->output) {
+		FILE *copy = fopen(options->output, "w");
 
 		rewind(log);
 		for (int c; copy && (c = getc_unlocked(log)) != EOF;)
 			putc_unlocked(c, copy);
 		if (!copy || ferror(copy) || fclose(copy))
-			err(EXIT_UNUSABLE, "%s", options.output);
+			err(EXIT_UNUSABLE, "%s", options->output);
 	}
 
 	rewind(log);
-	options.failed_boot = status;
-	problem = load_boot(log, name);
+	request.failed = status;
+	problem = load_boot(log, name, &request, &boot);
 	if (problem)
 		warnx("%s: %s", name,
 		      status ?
 			      "the guest stopped before it could dump its trace" :
 			      problem);
 	else
-		report_dump();
+		command_report(boot, options);
 	return status ? EXIT_GUEST_FAILED : problem ? EXIT_UNUSABLE : 0;
 }

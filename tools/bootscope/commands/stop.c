@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* Where a failed boot stopped, and what came last. report and why lead with it. */
-#include <tools/bootscope/model/boot.h>
+/* Where a failed boot stopped, and what came last. */
+#include <tools/bootscope/commands/stop.h>
 
 #define LAST_EVENTS 8
 #define LAST_MESSAGES 5
@@ -17,19 +17,16 @@ struct tail {
 	u64 count;
 };
 
-static struct tail *calls, messages;
-static struct open_calls
-	open_calls; /* of the thread that failed, innermost first */
+struct stop {
+	struct walk walk;
+	struct tail *calls, messages; /* the calls for each CPU */
+	struct open_calls open_calls; /* of the thread that failed */
+};
 
 #define EACH_KEPT(kept, tail, most)                                        \
 	for (u64 i_ = (tail)->count - min((tail)->count, (u64)(most));     \
 	     i_ < (tail)->count && (kept = &(tail)->at[i_ % LAST_EVENTS]); \
 	     i_++)
-
-static const struct dump *last_program(void)
-{
-	return program_at(dump, nr_programs(dump) - 1);
-}
 
 static void add(struct tail *tail, const struct bs_event *event,
 		const struct bs_event *exit)
@@ -45,14 +42,18 @@ static void add(struct tail *tail, const struct bs_event *event,
 					   4UL * event->nr_words);
 }
 
-static void on_event(const struct bs_event *event, const struct bs_event *exit)
+static void on_event(struct walk *walk, const struct bs_event *event,
+		     const struct bs_event *exit)
 {
-	if (event->time < last_program()->entry_time)
+	struct stop *s = container_of(walk, struct stop, walk);
+	const struct boot *boot = walk->boot;
+
+	if (walk->program != last_program(boot))
 		return;
 	if (event->type == BS_EVENT_MESSAGE || event->type == BS_EVENT_TEXT)
-		add(&messages, event, NULL);
+		add(&s->messages, event, NULL);
 	else if (event->type != BS_EVENT_STACK)
-		add(&calls[event->cpu], event, exit);
+		add(&s->calls[event->cpu], event, exit);
 }
 
 void add_open_call(struct open_calls *list, size_t function)
@@ -62,62 +63,74 @@ void add_open_call(struct open_calls *list, size_t function)
 	list->at[list->count - 1].repeats++;
 }
 
-void put_call(size_t function, size_t repeats)
+void put_call(const struct boot *boot, size_t function, size_t repeats)
 {
 	printf(repeats > 1 ? "%s(), %zu deep\n" : "%s()\n",
-	       function_label(function), repeats);
+	       function_label(boot, function), repeats);
 }
 
-static void on_leave(struct call *call, struct call *parent)
+static bool has_failed(const struct boot *boot, const struct thread *thread)
 {
-	if (!call->returned && call->thread->pid == dump->failure.pid &&
-	    call->end >= dump->end_time)
-		add_open_call(&open_calls, call->function);
+	const struct bs_failure *failure = &boot->failure;
+
+	if (failure->cpu == BS_NO_CPU)
+		return thread->boots;
+	return thread->pid == failure->pid &&
+	       (!thread->idle || thread->cpu == failure->cpu);
 }
 
-static const struct step *open_step(void)
+static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 {
-	EACH(step, dump->steps)
+	struct stop *s = container_of(walk, struct stop, walk);
+	const struct boot *boot = walk->boot;
+
+	if (walk->program == last_program(boot) && !call->returned &&
+	    has_failed(boot, call->thread) && call->end >= boot->end_time)
+		add_open_call(&s->open_calls, call->function);
+}
+
+static const struct step *open_step(const struct boot *boot)
+{
+	EACH(step, boot->steps)
 		if (failure_of(step) == NEVER_RETURNED)
 			return step;
 	return NULL;
 }
 
-static const struct stage *open_stage(void)
+static const struct stage *open_stage(const struct boot *boot)
 {
-	EACH(stage, dump->stages)
+	EACH(stage, boot->stages)
 		if (!stage->end)
 			return stage;
 	return NULL;
 }
 
-static void show_place(void)
+static void show_place(const struct boot *boot)
 {
-	const struct bs_failure *failure = &dump->failure;
-	const struct stage *stage = open_stage();
-	const struct step *step = open_step();
-	const struct dump *program = last_program();
+	const struct bs_failure *failure = &boot->failure;
+	const struct stage *stage = open_stage(boot);
+	const struct step *step = open_step(boot);
+	const struct boot *program = last_program(boot);
 
 	printf("%s%sThe %sboot stopped ", style(BOLD), style(RED),
 	       failure->flags & BS_FAILURE_PREVIOUS_BOOT ? "previous " : "");
 	if (step)
-		printf("in initcall %s, ",
-		       function_label(function_at(step->ip)));
+		printf("in initcall %s, ", label_at(boot, step->ip));
 	if (stage)
 		printf("in the %s level", stage->name);
 	else if (program->stages.count)
 		printf("after the %s level",
-		       dump->stages.at[dump->stages.count - 1].name);
+		       boot->stages.at[boot->stages.count - 1].name);
 	else
 		printf("before the first level");
 	printf("%s\n  Cause: %s\n", style(PLAIN), failure->cause);
 	if (failure->cpu == BS_NO_CPU)
 		printf("  Last seen %s after reset\n",
-		       time_text(ticks_to_ns(failure->time)));
+		       time_text(boot, ticks_to_ns(boot, failure->time)));
 	else
 		printf("  %s after reset, on CPU %u, in %sthread %s-%u\n",
-		       time_text(ticks_to_ns(failure->time)), failure->cpu,
-		       failure->in_irq ? "an interrupt of " : "",
+		       time_text(boot, ticks_to_ns(boot, failure->time)),
+		       failure->cpu, failure->in_irq ? "an interrupt of " : "",
 		       failure->thread, failure->pid);
 	if (step && failure->cpu == BS_NO_CPU &&
 	    failure->flags == BS_FAILURE_FROM_MEMORY)
@@ -125,28 +138,29 @@ static void show_place(void)
 }
 
 /* From memory, only the first row can be a place: the rest are hooked calls. */
-static void show_backtrace(unsigned int cpu)
+static void show_backtrace(const struct boot *boot, unsigned int cpu)
 {
-	const struct dump_cpu *of = &last_program()->cpus[cpu];
+	const struct boot_cpu *of = &last_program(boot)->cpus[cpu];
 
 	if (!of->backtrace.count)
 		return;
-	if (cpu == dump->failure.cpu) {
+	if (cpu == boot->failure.cpu) {
 		printf("\nBacktrace\n");
-		bs_print_backtrace(file_out(stdout), &dump->image, "  ",
+		bs_print_backtrace(file_out(stdout), &boot->image, "  ",
 				   of->backtrace.at, of->backtrace.count);
 		return;
 	}
 	printf("\nCPU %u was\n", cpu);
 	EACH(row, of->backtrace) {
-		size_t function = function_at(row->ip), repeats = 1;
+		size_t function = function_at(boot, row->ip), repeats = 1;
 
 		if (row->exact) {
 			printf("  at ");
-			bs_print_location(file_out(stdout), &dump->image,
-					  bs_address(&dump->image, row->ip),
+			bs_print_location(file_out(stdout), &boot->image,
+					  bs_address(&boot->image, row->ip),
 					  true);
-			printf(strncmp(function_label(function), "bs_", 3) ?
+			printf(strncmp(function_label(boot, function), "bs_",
+				       3) ?
 				       "\n" :
 				       ", in the tracer\n");
 			continue;
@@ -156,27 +170,29 @@ static void show_backtrace(unsigned int cpu)
 		     row++)
 			repeats++;
 		printf("  in ");
-		put_call(function, repeats);
+		put_call(boot, function, repeats);
 	}
 }
 
-static void show_calls(unsigned int cpu)
+static void show_calls(const struct stop *s, unsigned int cpu)
 {
-	struct bs_layout layout = dump->layout;
+	const struct boot *boot = s->walk.boot;
+	struct bs_layout layout = boot->layout;
 	const struct kept *kept;
 	struct bs_buffer unused;
 	u32 least = BS_MAX_DEPTH;
 
-	if (!calls[cpu].count)
+	if (!s->calls[cpu].count)
 		return;
 	printf("\nLast calls on CPU %u\n", cpu);
+	layout.shown = malloc(sizeof(*layout.shown));
 	layout.options |= BIT(BS_OPT_TAIL);
 	layout.out = bs_buffer(&unused, NULL, 0);
 	bs_print_graph_columns(&layout);
 	layout.out = file_out(stdout);
-	EACH_KEPT(kept, &calls[cpu], LAST_EVENTS)
+	EACH_KEPT(kept, &s->calls[cpu], LAST_EVENTS)
 	least = min(least, kept->event.context.depth);
-	EACH_KEPT(kept, &calls[cpu], LAST_EVENTS)
+	EACH_KEPT(kept, &s->calls[cpu], LAST_EVENTS)
 	{
 		struct bs_event event = kept->event;
 
@@ -184,47 +200,52 @@ static void show_calls(unsigned int cpu)
 		bs_print_event(&layout, &event,
 			       kept->has_exit ? &kept->exit : NULL);
 	}
+	free(layout.shown);
 }
 
-static bool is_in_a_backtrace(size_t function)
+static bool is_in_a_backtrace(const struct boot *boot, size_t function)
 {
-	for (unsigned int cpu = 0; cpu < last_program()->layout.nr_cpus; cpu++)
-		EACH(row, last_program()->cpus[cpu].backtrace)
-			if (function_at(row->ip - !row->exact) == function)
+	for (unsigned int cpu = 0; cpu < last_program(boot)->layout.nr_cpus;
+	     cpu++)
+		EACH(row, last_program(boot)->cpus[cpu].backtrace)
+			if (function_at(boot, row->ip - !row->exact) ==
+			    function)
 				return true;
 	return false;
 }
 
-static size_t first_log_line(void)
+static size_t first_log_line(const struct boot *boot)
 {
-	size_t count = last_program()->log.count;
+	size_t count = last_program(boot)->log.count;
 
 	return count - min(count, (size_t)LAST_MESSAGES);
 }
 
-static void show_text(void)
+static void show_text(const struct stop *s)
 {
-	const struct dump *program = last_program();
+	const struct boot *boot = s->walk.boot;
+	const struct boot *program = last_program(boot);
 	const struct kept *kept;
 
-	show_place();
+	show_place(boot);
 	for (unsigned int cpu = 0; cpu < program->layout.nr_cpus; cpu++)
-		show_backtrace(cpu);
-	if (open_calls.count && !is_in_a_backtrace(open_calls.at->function)) {
+		show_backtrace(boot, cpu);
+	if (s->open_calls.count &&
+	    !is_in_a_backtrace(boot, s->open_calls.at->function)) {
 		printf("\nCalls still open in thread %u, the innermost first\n",
-		       dump->failure.pid);
-		EACH(call, open_calls) {
+		       boot->failure.pid);
+		EACH(call, s->open_calls) {
 			printf("  ");
-			put_call(call->function, call->repeats);
+			put_call(boot, call->function, call->repeats);
 		}
 	}
 	for (unsigned int cpu = 0; cpu < program->layout.nr_cpus; cpu++)
-		show_calls(cpu);
-	printf(messages.count ? "\nLast messages in the trace\n" : "");
-	EACH_KEPT(kept, &messages, LAST_MESSAGES)
-	printf("  %s\n", event_text(&kept->event));
+		show_calls(s, cpu);
+	printf(s->messages.count ? "\nLast messages in the trace\n" : "");
+	EACH_KEPT(kept, &s->messages, LAST_MESSAGES)
+	printf("  %s\n", event_text(boot, &kept->event));
 	printf(program->log.count ? "\nLast messages on the console\n" : "");
-	for (size_t i = first_log_line(); i < program->log.count; i++)
+	for (size_t i = first_log_line(boot); i < program->log.count; i++)
 		printf("  %s\n", program->log.at[i]);
 	printf("\n");
 }
@@ -238,69 +259,68 @@ static void put_element(bool *first, const char *text)
 
 static void put_member(const char *key, const char *text)
 {
-	printf(", \"%s\": %s", key, text ? "" : "null");
-	if (text)
-		put_json(stdout, text);
+	printf(", \"%s\": ", key);
+	put_json(stdout, text);
 }
 
-static void show_json(void)
+static void show_json(const struct stop *s)
 {
-	const struct dump *program = last_program();
-	const struct bs_failure *failure = &dump->failure;
-	const struct step *step = open_step();
+	const struct boot *boot = s->walk.boot;
+	const struct boot *program = last_program(boot);
+	const struct bs_failure *failure = &boot->failure;
+	const struct step *step = open_step(boot);
 	const struct kept *kept;
 	bool first;
 
 	printf("{\"ns\": %llu, \"previous_boot\": %s",
-	       ticks_to_ns(failure->time),
+	       ticks_to_ns(boot, failure->time),
 	       failure->flags & BS_FAILURE_PREVIOUS_BOOT ? "true" : "false");
 	printf(failure->cpu == BS_NO_CPU ? ", \"cpu\": null" : ", \"cpu\": %u",
 	       failure->cpu);
 	put_member("cause", failure->cause);
-	put_member("level", open_stage() ? open_stage()->name : NULL);
-	put_member("initcall",
-		   step ? function_label(function_at(step->ip)) : NULL);
+	put_member("level", open_stage(boot) ? open_stage(boot)->name : NULL);
+	put_member("initcall", step ? label_at(boot, step->ip) : NULL);
 	printf(",\n  \"cpus\": [");
 	for (unsigned int cpu = 0; cpu < program->layout.nr_cpus; cpu++) {
 		printf("%s{\"backtrace\": [", cpu ? ",\n   " : "");
 		first = true;
 		EACH(row, program->cpus[cpu].backtrace)
-			put_element(&first, function_label(function_at(
-						    row->ip - !row->exact)));
+			put_element(&first, row_label(boot, row));
 		printf("], \"last_calls\": [");
 		first = true;
-		EACH_KEPT(kept, &calls[cpu], LAST_EVENTS)
-		put_element(&first,
-			    function_label(function_at(kept->event.ip)));
+		EACH_KEPT(kept, &s->calls[cpu], LAST_EVENTS)
+		put_element(&first, label_at(boot, kept->event.ip));
 		printf("]}");
 	}
 	printf("],\n  \"messages\": [");
 	first = true;
-	EACH_KEPT(kept, &messages, LAST_MESSAGES)
-	put_element(&first, event_text(&kept->event));
+	EACH_KEPT(kept, &s->messages, LAST_MESSAGES)
+	put_element(&first, event_text(boot, &kept->event));
 	printf("], \"console\": [");
 	first = true;
-	for (size_t i = first_log_line(); i < program->log.count; i++)
+	for (size_t i = first_log_line(boot); i < program->log.count; i++)
 		put_element(&first, program->log.at[i]);
 	printf("]}");
 }
 
-void show_stop(void)
+void show_stop(const struct boot *boot, bool json)
 {
-	calls = calloc(dump->layout.nr_cpus, sizeof(*calls));
-	messages.count = open_calls.count = 0;
-	walk(&(struct walker){ .leave = on_leave, .event = on_event });
-	(options.json ? show_json : show_text)();
-	free(calls);
+	struct stop stop = { { boot, .leave = on_leave, .event = on_event },
+			     calloc(boot->layout.nr_cpus,
+				    sizeof(*stop.calls)) };
+
+	walk_calls(&stop.walk);
+	(json ? show_json : show_text)(&stop);
+	free(stop.calls);
+	free(stop.open_calls.at);
 }
 
-int command_last(char **args)
+int command_last(const struct boot *boot, const struct options *options)
 {
-	options.failed_boot = !options.boot;
-	if (open_dump(args[0], true)->layout.failure)
-		show_stop();
+	if (boot->layout.failure)
+		show_stop(boot, options->json);
 	else
-		printf(options.json ? "null" : "The boot did not fail.\n");
-	printf(options.json ? "\n" : "");
+		printf(options->json ? "null" : "The boot did not fail.\n");
+	printf(options->json ? "\n" : "");
 	return 0;
 }

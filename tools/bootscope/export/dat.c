@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* trace-cmd's trace.dat, version 6, always little-endian and 64-bit. */
 #include <kernel/bytes.h>
-#include <tools/bootscope/model/boot.h>
+#include <tools/bootscope/export/export.h>
 
 #define PAGE 4096
 #define PAGE_HEADER 16
@@ -56,15 +56,17 @@ static const char page_format[] =
 	FIELD(" char data", 16, 4080, 1);
 /* clang-format on */
 
-static struct cpu {
+struct cpu {
 	ARRAY(u8) pages;
 	size_t used;
 	u64 time;
 	bool missed;
-} cpus[BS_MAX_CPUS];
+};
 
-static u32 recent[1024]; /* pids that have been named */
-static FILE *thread_names;
+struct dat {
+	struct walk walk;
+	struct cpu cpus[BS_MAX_CPUS];
+};
 
 static void put_number(FILE *file, size_t size, u64 value)
 {
@@ -81,10 +83,13 @@ static void put_text(FILE *file, size_t length_size, const char *text)
 }
 
 /* Returns room for an event of @size bytes, whose common fields are filled in. */
-static u8 *add_event(const struct bs_event *event, unsigned int id, size_t size)
+static u8 *add_event(struct dat *d, const struct bs_event *event,
+		     unsigned int id, size_t size)
 {
-	struct cpu *cpu = &cpus[event->cpu];
-	u64 time = max(ticks_to_ns(event->time), cpu->time), delta;
+	const struct boot *boot = d->walk.boot;
+	const struct thread *thread = d->walk.thread;
+	struct cpu *cpu = &d->cpus[event->cpu];
+	u64 time = max(ticks_to_ns(boot, event->time), cpu->time), delta;
 	u8 *page, *at;
 
 	size = ALIGN(size, 4);
@@ -116,24 +121,23 @@ static u8 *add_event(const struct bs_event *event, unsigned int id, size_t size)
 	put_le(page + 8, 2, cpu->used);
 	put_le(at, 2, id);
 	at[2] = bs_in_irq(&event->context) ? HARDIRQ : 0;
-	put_le(at + 4, 4, event->context.pid);
+	put_le(at + 4, 4, thread && !thread->idle ? thread->id : 0);
 	return at;
 }
 
-static u64 address_of(u32 ip)
+static u64 address_of(const struct boot *boot, u32 ip)
 {
 	const struct bs_symbol *symbol =
-		bs_find_symbol(&dump->image, bs_address(&dump->image, ip));
+		bs_find_symbol(&boot->image, bs_address(&boot->image, ip));
 
-	return symbol ? dump->image.base + symbol->start :
-			bs_address(&dump->image, ip);
+	return symbol ? boot->image.base + symbol->start :
+			bs_address(&boot->image, ip);
 }
 
 /* Readers know no types, so they get the value at its width and sign, and 0 for none. */
-static u64 typed_value(const struct bs_event *exit)
+static u64 typed_value(const struct boot *boot, const struct bs_event *exit)
 {
-	u32 type = *bs_signature(&dump->image,
-				 bs_address(&dump->image, exit->ip));
+	u32 type = return_type(boot, exit->ip);
 	unsigned int size = BS_TYPE_SIZE(type) ?: 8;
 
 	if (BS_TYPE_KIND(type) == BS_KIND_NONE || exit->abandoned)
@@ -143,74 +147,76 @@ static u64 typed_value(const struct bs_event *exit)
 		       bs_truncate(exit->value, size);
 }
 
-static void on_event(const struct bs_event *event, const struct bs_event *exit)
+static void on_event(struct walk *walk, const struct bs_event *event,
+		     const struct bs_event *exit)
 {
-	u32 *known = &recent[event->context.pid % ARRAY_SIZE(recent)];
+	struct dat *d = container_of(walk, struct dat, walk);
+	const struct boot *boot = walk->boot;
+
 	const char *text;
 	u8 *at;
 
-	if (*known != event->context.pid) {
-		*known = event->context.pid;
-		fprintf(thread_names, "%u %s\n", *known,
-			*event->context.name ? event->context.name : "?");
-	}
 	switch (event->type) {
 	case BS_EVENT_CALL:
-		at = add_event(event, FUNCTION, 24);
-		put_le(at + 8, 8, address_of(event->ip));
-		put_le(at + 16, 8, bs_address(&dump->image, event->caller) - 1);
+		at = add_event(d, event, FUNCTION, 24);
+		put_le(at + 8, 8, address_of(boot, event->ip));
+		put_le(at + 16, 8, bs_address(&boot->image, event->caller) - 1);
 		break;
 	case BS_EVENT_ENTRY:
-		at = add_event(event, GRAPH_ENTRY, 20);
-		put_le(at + 8, 8, address_of(event->ip));
+		at = add_event(d, event, GRAPH_ENTRY, 20);
+		put_le(at + 8, 8, address_of(boot, event->ip));
 		put_le(at + 16, 4, event->context.depth);
 		break;
 	case BS_EVENT_EXIT:
-		at = add_event(event, GRAPH_EXIT, 48);
-		put_le(at + 8, 8, address_of(event->ip));
-		put_le(at + 16, 8, typed_value(event));
+		at = add_event(d, event, GRAPH_EXIT, 48);
+		put_le(at + 8, 8, address_of(boot, event->ip));
+		put_le(at + 16, 8, typed_value(boot, event));
 		put_le(at + 24, 4, event->context.depth);
-		put_le(at + 32, 8, ticks_to_ns(event->entry_time));
-		put_le(at + 40, 8, ticks_to_ns(event->time));
+		put_le(at + 32, 8, ticks_to_ns(boot, event->entry_time));
+		put_le(at + 40, 8, ticks_to_ns(boot, event->time));
 		break;
 	default:
-		text = event_text(event);
-		sprintf((char *)add_event(event, PRINT, 16 + strlen(text) + 2) +
+		text = event_text(boot, event);
+		sprintf((char *)add_event(d, event, PRINT,
+					  16 + strlen(text) + 2) +
 				16,
 			"%s\n", text);
 	}
 	if (exit)
-		on_event(exit, NULL);
+		on_event(walk, exit, NULL);
 }
 
 /* The untraced span has no events, so one message stands at its start. */
-static void mark_reset(void)
+static void mark_reset(struct dat *d)
 {
-	const char *name = earlier_name();
+	const struct boot *boot = d->walk.boot;
+	const char *name = earlier_name(boot);
 
-	sprintf((char *)add_event(&(struct bs_event){ 0 }, PRINT,
+	sprintf((char *)add_event(d, &(struct bs_event){ 0 }, PRINT,
 				  16 + strlen(name) + sizeof(": untraced\n")) +
 			16,
 		"%s: untraced\n", name);
 }
 
-static void on_loss(unsigned int cpu, u64 count)
+static void on_loss(struct walk *walk, unsigned int cpu, u64 count)
 {
-	cpus[cpu].missed = true;
+	struct dat *d = container_of(walk, struct dat, walk);
+
+	d->cpus[cpu].missed = true;
 }
 
-static void put_symbols(FILE *file)
+static void put_symbols(const struct boot *boot, FILE *file)
 {
 	char *text;
 	size_t size;
 	FILE *list = open_memstream(&text, &size);
 	u64 end = 0;
 
-	EACH(symbol, dump->symbols) {
+	EACH(symbol, boot->symbols) {
 		fprintf(list, "%016llx t %s\n",
-			dump->image.base + symbol->start,
-			dump->image.names + symbol->name);
-		end = dump->image.base + symbol->start + symbol->size;
+			boot->image.base + symbol->start,
+			boot->image.names + symbol->name);
+		end = boot->image.base + symbol->start + symbol->size;
 	}
 	/* Without an end, the last function does not resolve. */
 	fprintf(list, "%016llx t _etext\n", end);
@@ -219,7 +225,23 @@ static void put_symbols(FILE *file)
 	free(text);
 }
 
-static void put_header(FILE *file, const char *threads)
+static void put_threads(const struct boot *boot, FILE *file)
+{
+	char *text;
+	size_t size;
+	FILE *list = open_memstream(&text, &size);
+
+	for (size_t i = 0; i < nr_programs(boot); i++)
+		EACH(thread, program_at(boot, i)->threads)
+			if (!thread->idle)
+				fprintf(list, "%u %s\n", thread->id,
+					*thread->name ? thread->name : "?");
+	fclose(list);
+	put_text(file, 8, text);
+	free(text);
+}
+
+static void put_header(const struct boot *boot, FILE *file)
 {
 	static const char magic[] = "\027\010\104tracing6\0\0\010";
 
@@ -235,34 +257,34 @@ static void put_header(FILE *file, const char *threads)
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
 		put_text(file, 8, formats[i]);
 	put_number(file, 4, 0); /* no other systems of events */
-	put_symbols(file);
+	put_symbols(boot, file);
 	put_number(file, 4, 0); /* no printk formats */
-	put_text(file, 8, threads);
-	put_number(file, 4, dump->layout.nr_cpus);
+	put_threads(boot, file);
+	put_number(file, 4, boot->layout.nr_cpus);
 	fwrite("flyrecord", sizeof("flyrecord"), 1, file);
 }
 
-void export_dat(FILE *file)
+void export_dat(const struct boot *boot, FILE *file)
 {
-	unsigned int nr_cpus = dump->layout.nr_cpus;
-	size_t size, names_size, offset, data_start;
-	char *header, *names;
+	struct dat dat = { { boot, .event = on_event, .lost = on_loss } },
+		   *d = &dat;
+	unsigned int nr_cpus = boot->layout.nr_cpus;
+	size_t size, offset, data_start;
+	char *header;
 	FILE *stream;
 
-	memset(recent, 0, sizeof(recent));
-	thread_names = open_memstream(&names, &names_size);
-	if (dump->parts.count)
-		mark_reset();
-	walk(&(struct walker){ .event = on_event, .lost = on_loss });
-	fclose(thread_names);
+	if (boot->parts.count)
+		mark_reset(d);
+	walk_calls(&d->walk);
 
 	/* Put together in memory, as the output may be a pipe that cannot tell its place. */
 	stream = open_memstream(&header, &size);
-	put_header(stream, names);
+	put_header(boot, stream);
 	offset = data_start = ALIGN(ftell(stream) + 16UL * nr_cpus, PAGE);
-	for (unsigned int i = 0; i < nr_cpus; offset += cpus[i++].pages.count) {
+	for (unsigned int i = 0; i < nr_cpus;
+	     offset += d->cpus[i++].pages.count) {
 		put_number(stream, 8, offset);
-		put_number(stream, 8, cpus[i].pages.count);
+		put_number(stream, 8, d->cpus[i].pages.count);
 	}
 	while ((size_t)ftell(stream) < data_start)
 		fputc(0, stream);
@@ -270,11 +292,10 @@ void export_dat(FILE *file)
 
 	fwrite(header, size, 1, file);
 	for (unsigned int i = 0; i < nr_cpus; i++) {
-		if (cpus[i].pages.count)
-			fwrite(cpus[i].pages.at, cpus[i].pages.count, 1, file);
-		free(cpus[i].pages.at);
-		cpus[i] = (struct cpu){ 0 };
+		if (d->cpus[i].pages.count)
+			fwrite(d->cpus[i].pages.at, d->cpus[i].pages.count, 1,
+			       file);
+		free(d->cpus[i].pages.at);
 	}
 	free(header);
-	free(names);
 }

@@ -2,7 +2,7 @@
 /* Folded stacks: each path of calls, with its self time in nanoseconds. */
 #include <search.h>
 
-#include <tools/bootscope/model/boot.h>
+#include <tools/bootscope/export/export.h>
 
 struct path {
 	struct path *parent;
@@ -10,8 +10,11 @@ struct path {
 	u64 ns;
 };
 
-static void *tree;
-static ARRAY(struct path *) paths;
+struct folding {
+	struct walk walk;
+	void *tree;
+	ARRAY(struct path *) paths;
+};
 
 static int by_place(const void *left, const void *right)
 {
@@ -20,29 +23,32 @@ static int by_place(const void *left, const void *right)
 	return ORDER(a->parent, b->parent) ?: strcmp(a->name, b->name);
 }
 
-static struct path *path_to(struct path *parent, const char *name)
+static struct path *path_to(struct folding *f, struct path *parent,
+			    const char *name)
 {
 	struct path key = { parent, (char *)name, 0 },
-		    **found = tsearch(&key, &tree, by_place);
+		    **found = tsearch(&key, &f->tree, by_place);
 
 	if (*found == &key) {
 		key.name = strdup(name);
-		*found = *APPEND(paths) = memcpy(malloc(sizeof(key)), &key,
-						 sizeof(key));
+		*found = *APPEND(f->paths) = memcpy(malloc(sizeof(key)), &key,
+						    sizeof(key));
 	}
 	return *found;
 }
 
-static void on_enter(struct call *call, struct call *parent)
+static void on_enter(struct walk *walk, struct call *call, struct call *parent)
 {
+	struct folding *f = container_of(walk, struct folding, walk);
+	const struct boot *boot = walk->boot;
 	struct path *above = parent ? (void *)parent->mark[0] :
-				      path_to(NULL, call->thread->name);
+				      path_to(f, NULL, call->thread->name);
 
-	call->mark[0] = (uintptr_t)path_to(above,
-					   function_label(call->function));
+	call->mark[0] = (uintptr_t)path_to(
+		f, above, function_label(boot, call->function));
 }
 
-static void on_leave(struct call *call, struct call *parent)
+static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 {
 	((struct path *)call->mark[0])->ns += call->self_ns;
 }
@@ -58,24 +64,26 @@ static void put_path(FILE *file, const struct path *path)
 		fputc(*c == ';' ? ':' : *c, file);
 }
 
-void export_folded(FILE *file)
+void export_folded(const struct boot *boot, FILE *file)
 {
-	if (!dump->layout.graph)
+	struct folding folding = { { boot, on_enter, on_leave } },
+		       *f = &folding;
+
+	if (!boot->layout.graph)
 		warnx("there are no stacks to fold: boot with ftrace=function_graph");
 	/* What no call covers is part of the whole boot too. */
-	if (dump->parts.count)
-		path_to(NULL, earlier_name())->ns =
-			ticks_to_ns(dump->entry_time);
-	walk(&(struct walker){ .enter = on_enter, .leave = on_leave });
-	EACH(path, paths) {
+	if (boot->parts.count)
+		path_to(f, NULL, earlier_name(boot))->ns =
+			ticks_to_ns(boot, boot->entry_time);
+	walk_calls(&f->walk);
+	EACH(path, f->paths) {
 		if (!(*path)->ns)
 			continue;
 		put_path(file, *path);
 		fprintf(file, " %llu\n", (*path)->ns);
 	}
-	EACH(path, paths)
+	EACH(path, f->paths)
 		free((*path)->name);
-	tdestroy(tree, free);
-	tree = NULL;
-	paths.count = 0;
+	tdestroy(f->tree, free);
+	free(f->paths.at);
 }

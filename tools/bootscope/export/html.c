@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* page.html, with the boot as JSON at its end. */
-#include <tools/bootscope/model/boot.h>
+#include <tools/bootscope/export/export.h>
 
 enum { FAILED = 1, IN_IRQ = 2, UNFINISHED = 4 };
 
@@ -10,101 +10,110 @@ __asm__(".section .rodata\n"
 	".previous");
 extern const char page_html[];
 
-static FILE *out;
-static ARRAY(struct thread) threads;
-static u64 last_start;
+struct page {
+	struct walk walk;
+	FILE *out;
+	u64 last_start;
+};
 
 /* A dump takes far longer than the boot, so the page's axis leaves it out. */
-static u64 page_ns(u64 time)
+static u64 page_ns(const struct boot *boot, u64 time)
 {
-	return ticks_to_ns(time) - dumps_ns(time);
+	return ticks_to_ns(boot, time) - dumps_ns(boot, time);
 }
 
-static u64 end_ns(u64 end)
+static u64 end_ns(const struct boot *boot, u64 end)
 {
-	return page_ns(end ?: dump->end_time);
+	return page_ns(boot, end ?: boot->end_time);
 }
 
 /* Eight values a call, in one flat list, which browsers parse fastest. */
-static void on_leave(struct call *call, struct call *parent)
+static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 {
-	u64 start = page_ns(call->start);
+	struct page *page = container_of(walk, struct page, walk);
+	const struct boot *boot = walk->boot;
+	u64 start = page_ns(boot, call->start);
+	FILE *out = page->out;
 
-	RESIZE(threads, max(threads.count, call->thread->index + 1UL));
-	threads.at[call->thread->index] = *call->thread;
 	fprintf(out, "%u,%u,%u,%zu,%lld,%llu,%d,", call->cpu,
 		call->thread->index, call->depth, call->function,
-		(s64)(start - last_start), page_ns(call->end) - start,
-		!!call_error(call) * FAILED | call->in_irq * IN_IRQ |
+		(s64)(start - page->last_start),
+		page_ns(boot, call->end) - start,
+		!!call_error(boot, call) * FAILED | call->in_irq * IN_IRQ |
 			!call->returned * UNFINISHED);
-	put_json(out, call_value(call));
+	put_json(out,
+		 call->returned ? value_text(boot, call->ip, call->value) : "");
 	fputc(',', out);
-	last_start = start;
+	page->last_start = start;
 }
 
-static void begin_row(bool first, const char *name)
+static void begin_row(FILE *out, bool first, const char *name)
 {
 	fputs(first ? "[" : ",[", out);
 	put_json(out, name);
 }
 
-void export_html(FILE *file)
+void export_html(const struct boot *boot, FILE *out)
 {
+	struct page page = { { boot, .leave = on_leave }, out };
 	const char *tail = strstr(page_html, "@DATA@");
 
-	out = file;
-	threads.count = last_start = 0;
 	fwrite(page_html, tail - page_html, 1, out);
 	fputs("{\"calls\":[", out);
-	walk(&(struct walker){ .leave = on_leave });
+	walk_calls(&page.walk);
 	fputs("0],\n\"functions\":[", out);
-	EACH(label, dump->labels) {
-		fputs(label == dump->labels.at ? "" : ",", out);
+	EACH(label, boot->labels) {
+		fputs(label == boot->labels.at ? "" : ",", out);
 		put_json(out, *label);
 	}
 	fputs("],\n\"threads\":[", out);
-	EACH(thread, threads) {
-		begin_row(thread == threads.at, thread->name);
-		fprintf(out, ",%u]", thread->pid % PROGRAM_PIDS);
+	for (size_t i = 0; i < nr_programs(boot); i++) {
+		EACH(thread, program_at(boot, i)->threads) {
+			begin_row(out, !thread->index, thread->name);
+			fprintf(out, ",%u]", thread->pid);
+		}
 	}
+	fputs("],\n\"idle\":[-1", out);
+	for (size_t i = 0; i < nr_programs(boot); i++)
+		EACH(thread, program_at(boot, i)->threads)
+			if (thread->idle)
+				fprintf(out, ",%u", thread->index);
 	fputs("],\n\"levels\":[", out);
-	EACH(stage, dump->stages) {
+	EACH(stage, boot->stages) {
 		if (stage->is_dump)
 			continue;
-		begin_row(stage == dump->stages.at, stage->name);
-		fprintf(out, ",%llu,%llu,%llu]", page_ns(stage->start),
-			end_ns(stage->end), stage->steps);
+		begin_row(out, stage == boot->stages.at, stage->name);
+		fprintf(out, ",%llu,%llu,%llu]", page_ns(boot, stage->start),
+			end_ns(boot, stage->end), stage->steps);
 	}
 	fputs("],\n\"initcalls\":[", out);
-	EACH(step, dump->steps) {
-		begin_row(step == dump->steps.at,
-			  function_label(function_at(step->ip)));
-		fprintf(out, ",%llu,%llu,\"%s\"]", page_ns(step->start),
-			step->known ? end_ns(step->end) : 0,
+	EACH(step, boot->steps) {
+		begin_row(out, step == boot->steps.at,
+			  label_at(boot, step->ip));
+		fprintf(out, ",%llu,%llu,\"%s\"]", page_ns(boot, step->start),
+			step->known ? end_ns(boot, step->end) : 0,
 			!step->end   ? "did not return" :
 			step->result ? errno_text(step->result) :
 				       "");
 	}
 	fputs("],\n\"stack\":[", out);
-	for (u32 i = 0; i < dump->stack.count; i++) {
-		begin_row(!i, function_label(
-				      function_at(dump->stack.rows[i].ip -
-						  !dump->stack.rows[i].exact)));
-		fprintf(out, ",%u]", (u32)dump->stack.rows[i].size);
+	for (u32 i = 0; i < boot->stack.count; i++) {
+		begin_row(out, !i, row_label(boot, &boot->stack.rows[i]));
+		fprintf(out, ",%u]", (u32)boot->stack.rows[i].size);
 	}
 	fputs("],\n\"earlier\":", out);
-	put_json(out, earlier_name());
+	put_json(out, earlier_name(boot));
 	fputs(",\"traced\":", out);
-	put_json(out, dump->parts.count ? "traced, without dumps" :
-		      *dump->name	? dump->name :
+	put_json(out, boot->parts.count ? "traced, without dumps" :
+		      *boot->name	? boot->name :
 					  "kernel");
 	fputs(",\"stopped\":", out);
-	put_json(out, dump->failure.cause);
+	put_json(out, boot->failure.cause);
 	fprintf(out,
 		",\"entry\":%llu,\"kernel\":%llu,\"cpus\":%u,\"lost\":%llu}",
-		ticks_to_ns(dump->entry_time), kernel_ns(),
-		dump->layout.nr_cpus,
-		dump->totals.overwritten + dump->totals.dropped +
-			dump->missing);
+		ticks_to_ns(boot, boot->entry_time), boot_ns(boot),
+		boot->layout.nr_cpus,
+		boot->totals.overwritten + boot->totals.dropped +
+			boot->missing);
 	fputs(tail + strlen("@DATA@"), out);
 }

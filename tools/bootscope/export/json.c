@@ -1,123 +1,132 @@
 // SPDX-License-Identifier: MIT
 /* Chrome's trace events. Levels, initcalls and each thread get their own tracks. */
-#include <tools/bootscope/model/boot.h>
+#include <tools/bootscope/export/export.h>
 
 enum { BOOT_PROCESS = 1, CALLS_PROCESS };
 enum { LEVELS_TRACK = 1, INITCALLS_TRACK };
-#define FIRST_IDLE_TRACK 1000000
 
-static FILE *out;
-static ARRAY(bool) named;
+struct json {
+	struct walk walk;
+	FILE *out;
+	ARRAY(bool) named;
+};
 
-static void begin_event(const char *phase, int process, u64 track,
-			const char *name)
+static void begin_event(struct json *j, const char *phase, int process,
+			u64 track, const char *name)
 {
-	fprintf(out,
+	fprintf(j->out,
 		",\n{\"ph\":\"%s\",\"cat\":\"boot\",\"pid\":%d,\"tid\":%llu,\"name\":",
 		phase, process, track);
-	put_json(out, name);
+	put_json(j->out, name);
 }
 
-static void put_time(const char *key, u64 ns)
+static void put_time(struct json *j, const char *key, u64 ns)
 {
-	fprintf(out, ",\"%s\":%llu.%03llu", key, ns / 1000, ns % 1000);
+	fprintf(j->out, ",\"%s\":%llu.%03llu", key, ns / 1000, ns % 1000);
 }
 
-static void begin_span(int process, u64 track, const char *name, u64 start,
-		       u64 end)
+static void begin_span(struct json *j, int process, u64 track, const char *name,
+		       u64 start, u64 end)
 {
-	u64 from = ticks_to_ns(start), to = ticks_to_ns(end ?: dump->end_time);
+	const struct boot *boot = j->walk.boot;
+	u64 from = ticks_to_ns(boot, start),
+	    to = ticks_to_ns(boot, end ?: boot->end_time);
 
-	begin_event("X", process, track, name);
-	put_time("ts", from);
-	put_time("dur", max(to, from) - from);
-	fputs(",\"args\":{", out);
+	begin_event(j, "X", process, track, name);
+	put_time(j, "ts", from);
+	put_time(j, "dur", max(to, from) - from);
+	fputs(",\"args\":{", j->out);
 }
 
-static void put_name(const char *what, int process, u64 track, const char *name)
+static void put_name(struct json *j, const char *what, int process, u64 track,
+		     const char *name)
 {
-	begin_event("M", process, track, what);
-	fputs(",\"args\":{\"name\":", out);
-	put_json(out, name);
-	fputs("}}", out);
+	begin_event(j, "M", process, track, what);
+	fputs(",\"args\":{\"name\":", j->out);
+	put_json(j->out, name);
+	fputs("}}", j->out);
 }
 
-static u64 track_of(u32 pid, u32 cpu)
+static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 {
-	return pid ?: FIRST_IDLE_TRACK + cpu;
-}
-
-static void on_leave(struct call *call, struct call *parent)
-{
+	struct json *j = container_of(walk, struct json, walk);
+	const struct boot *boot = walk->boot;
 	const struct thread *thread = call->thread;
-	u64 track = track_of(thread->pid, thread->cpu);
-	const char *value = call_value(call);
+	u64 track = thread->id;
+	const char *value = call->returned ?
+				    value_text(boot, call->ip, call->value) :
+				    "";
 
-	RESIZE(named, max(named.count, thread->index + 1UL));
-	if (!named.at[thread->index])
-		put_name("thread_name", CALLS_PROCESS, track, thread->name);
-	named.at[thread->index] = true;
+	RESIZE(j->named, max(j->named.count, thread->index + 1UL));
+	if (!j->named.at[thread->index])
+		put_name(j, "thread_name", CALLS_PROCESS, track, thread->name);
+	j->named.at[thread->index] = true;
 
-	begin_span(CALLS_PROCESS, track, function_label(call->function),
-		   call->start, call->end);
-	fprintf(out, "\"cpu\":%u%s%s", call->cpu,
+	begin_span(j, CALLS_PROCESS, track,
+		   function_label(boot, call->function), call->start,
+		   call->end);
+	fprintf(j->out, "\"cpu\":%u%s%s", call->cpu,
 		call->returned ? "" : ",\"unfinished\":true",
 		*value ? ",\"retval\":" : "");
 	if (*value)
-		put_json(out, value);
-	fputs("}}", out);
+		put_json(j->out, value);
+	fputs("}}", j->out);
 }
 
-static void on_event(const struct bs_event *event, const struct bs_event *exit)
+static void on_event(struct walk *walk, const struct bs_event *event,
+		     const struct bs_event *exit)
 {
+	struct json *j = container_of(walk, struct json, walk);
+	const struct boot *boot = walk->boot;
+
 	if (event->type == BS_EVENT_ENTRY || event->type == BS_EVENT_EXIT)
 		return;
-	begin_event("i", CALLS_PROCESS,
-		    track_of(event->context.pid, event->cpu),
-		    event->type == BS_EVENT_CALL ?
-			    function_label(function_at(event->ip)) :
-			    event_text(event));
-	put_time("ts", ticks_to_ns(event->time));
-	fputs(",\"s\":\"t\"}", out);
+	begin_event(j, "i", CALLS_PROCESS, walk->thread->id,
+		    event->type == BS_EVENT_CALL ? label_at(boot, event->ip) :
+						   event_text(boot, event));
+	put_time(j, "ts", ticks_to_ns(boot, event->time));
+	fputs(",\"s\":\"t\"}", j->out);
 }
 
-void export_json(FILE *file)
+void export_json(const struct boot *boot, FILE *file)
 {
-	out = file;
-	named.count = 0;
-	fprintf(out,
+	struct json json = { { boot, .leave = on_leave, .event = on_event },
+			     file },
+		    *j = &json;
+
+	fprintf(j->out,
 		"{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
 		"{\"ph\":\"M\",\"pid\":%d,\"tid\":0,\"name\":\"process_name\",\"args\":{\"name\":\"boot\"}}",
 		BOOT_PROCESS);
-	put_name("process_name", CALLS_PROCESS, 0, "calls");
-	put_name("thread_name", BOOT_PROCESS, LEVELS_TRACK, "levels");
-	put_name("thread_name", BOOT_PROCESS, INITCALLS_TRACK, "initcalls");
-	begin_span(BOOT_PROCESS, LEVELS_TRACK, earlier_name(), 0,
-		   dump->entry_time ?: 1);
-	fputs("}}", out);
-	EACH(stage, dump->stages) {
-		begin_span(BOOT_PROCESS, LEVELS_TRACK, stage->name,
+	put_name(j, "process_name", CALLS_PROCESS, 0, "calls");
+	put_name(j, "thread_name", BOOT_PROCESS, LEVELS_TRACK, "levels");
+	put_name(j, "thread_name", BOOT_PROCESS, INITCALLS_TRACK, "initcalls");
+	begin_span(j, BOOT_PROCESS, LEVELS_TRACK, earlier_name(boot), 0,
+		   boot->entry_time ?: 1);
+	fputs("}}", j->out);
+	EACH(stage, boot->stages) {
+		begin_span(j, BOOT_PROCESS, LEVELS_TRACK, stage->name,
 			   stage->start, stage->end);
-		fputs("}}", out);
+		fputs("}}", j->out);
 	}
-	EACH(step, dump->steps) {
+	EACH(step, boot->steps) {
 		if (!step->known)
 			continue;
-		begin_span(BOOT_PROCESS, INITCALLS_TRACK,
-			   function_label(function_at(step->ip)), step->start,
-			   step->end);
-		fprintf(out,
+		begin_span(j, BOOT_PROCESS, INITCALLS_TRACK,
+			   label_at(boot, step->ip), step->start, step->end);
+		fprintf(j->out,
 			step->end ? "\"result\":%d}}" : "\"unfinished\":true}}",
 			step->result);
 	}
-	if (dump->layout.failure) {
-		begin_event("i", BOOT_PROCESS, LEVELS_TRACK,
-			    dump->failure.cause);
-		put_time("ts", ticks_to_ns(dump->failure.time));
-		fputs(",\"s\":\"g\"}", out);
+	if (boot->layout.failure) {
+		begin_event(j, "i", BOOT_PROCESS, LEVELS_TRACK,
+			    boot->failure.cause);
+		put_time(j, "ts", ticks_to_ns(boot, boot->failure.time));
+		fputs(",\"s\":\"g\"}", j->out);
 	}
-	walk(&(struct walker){ .leave = on_leave, .event = on_event });
-	fprintf(out, "\n],\"otherData\":{\"lost_records\":%llu}}\n",
-		dump->totals.overwritten + dump->totals.dropped +
-			dump->missing);
+	walk_calls(&j->walk);
+	free(j->named.at);
+	fprintf(j->out, "\n],\"otherData\":{\"lost_records\":%llu}}\n",
+		boot->totals.overwritten + boot->totals.dropped +
+			boot->missing);
 }

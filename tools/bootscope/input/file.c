@@ -5,11 +5,21 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <tools/bootscope/model/boot.h>
+#include <tools/bootscope/input/file.h>
+#include <tools/bootscope/input/pack.h>
 
-static const char *name_of(const char *path)
+const char *input_name(const char *path)
 {
 	return strcmp(path, "-") ? path : "standard input";
+}
+
+static FILE *temporary_file(void)
+{
+	FILE *file = fdopen(memfd_create("input", MFD_CLOEXEC), "w+");
+
+	if (!file)
+		err(EXIT_UNUSABLE, "a temporary file");
+	return file;
 }
 
 /* Whatever cannot be mapped is copied to a file that can. */
@@ -24,13 +34,13 @@ static FILE *open_mappable(const char *path, size_t *size)
 	*size = status.st_size;
 	if (S_ISREG(status.st_mode))
 		return file;
-	copy = fdopen(memfd_create("input", MFD_CLOEXEC), "w+");
-	for (size_t got; copy && (got = fread(chunk, 1, sizeof(chunk), file));)
+	copy = temporary_file();
+	for (size_t got; (got = fread(chunk, 1, sizeof(chunk), file));)
 		fwrite(chunk, got, 1, copy);
 	if (ferror(file))
 		errx(EXIT_UNUSABLE, "%s: it cannot be read as a file", path);
-	if (!copy || fflush(copy))
-		err(EXIT_UNUSABLE, "%s", name_of(path));
+	if (fflush(copy))
+		err(EXIT_UNUSABLE, "%s", input_name(path));
 	*size = ftell(copy);
 	rewind(copy);
 	return copy;
@@ -53,38 +63,25 @@ static bool convert(FILE *file, size_t size, const char *name, FILE *log)
 	return is_image;
 }
 
-struct dump *open_dump(const char *path, bool is_last)
-{
-	const char *name = name_of(path), *problem;
-	size_t size, packed_size;
-	FILE *file = open_mappable(path, &size);
-	char *packed;
-	FILE *log = open_memstream(&packed, &packed_size);
-	bool is_image = convert(file, size, name, log);
-
-	fclose(log);
-	if (is_image) {
-		fclose(file);
-		file = fmemopen(packed, packed_size, "r");
-	}
-	problem = load_boot(file, name);
-	if (problem)
-		errx(EXIT_UNUSABLE, "%s: %s", name, problem);
-	fclose(file);
-	free(packed);
-	if (is_last)
-		refuse_unused_elf(dump);
-	return dump;
-}
-
-int command_pack(char **args)
+FILE *open_log(const char *path)
 {
 	size_t size;
-	FILE *file = open_mappable(args[0], &size);
+	FILE *file = open_mappable(path, &size), *log = temporary_file();
+	bool is_image = convert(file, size, input_name(path), log);
 
-	if (!convert(file, size, name_of(args[0]), stdout))
+	fclose(is_image ? file : log);
+	rewind(is_image ? log : file);
+	return is_image ? log : file;
+}
+
+void pack_file(const char *path, FILE *log)
+{
+	size_t size;
+	FILE *file = open_mappable(path, &size);
+
+	if (!convert(file, size, input_name(path), log))
 		errx(EXIT_UNUSABLE,
 		     "%s: it is no memory image of a traced program",
-		     name_of(args[0]));
-	return 0;
+		     input_name(path));
+	fclose(file);
 }

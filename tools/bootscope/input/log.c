@@ -3,7 +3,7 @@
 #include <ctype.h>
 #include <zlib.h>
 
-#include <tools/bootscope/model/boot.h>
+#include <tools/bootscope/input/log.h>
 
 #define MARKER_SIZE (sizeof(BS_PACKED_MARKER) - 1)
 #define FRAME_SIZE 10 /* the version, number, flags and checksum */
@@ -158,7 +158,7 @@ void report_damage(const struct packed *packed, const char *name)
 			 "the dump is cut short: its last line is missing");
 }
 
-const char *read_log(FILE *file, struct packed_list *dumps)
+const char *read_log(FILE *file, bool skip_newer, struct packed_list *dumps)
 {
 	struct reader r = { .dumps = dumps, .log_line = 1 };
 
@@ -169,7 +169,7 @@ const char *read_log(FILE *file, struct packed_list *dumps)
 
 	if (ferror(file))
 		return "it cannot be read as a file";
-	if (r.other_version && (!dumps->count || !options.boot))
+	if (r.other_version && (!dumps->count || !skip_newer))
 		return "it has a dump in a newer format than version 1; update bootscope";
 	if (dumps->count)
 		return NULL;

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: MIT */
 /* A guest's memory, as a raw image or an ELF core has it. None of it is trusted. */
-#ifndef BOOTSCOPE_MEMORY_H
-#define BOOTSCOPE_MEMORY_H
+#ifndef BOOTSCOPE_INPUT_MEMORY_H
+#define BOOTSCOPE_INPUT_MEMORY_H
 
-#include <tools/bootscope/model/boot.h>
+#include <tools/lib/array.h>
+#include <tools/lib/output.h>
 
 struct segment {
 	u64 address, offset, size;

@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* Writes the dump that a guest could not, from what its anchor says of its memory. */
 #include <kernel/bytes.h>
+#include <tools/bootscope/input/log.h>
 #include <tools/bootscope/input/memory.h>
+#include <tools/bootscope/input/pack.h>
+#include <trace/format/anchor.h>
+#include <trace/format/layout.h>
 #include <trace/format/lines.h>
 
 #define MAX_ANCHORS 8

@@ -1,89 +1,11 @@
 /* SPDX-License-Identifier: MIT */
-/* The host tool: from a captured console to answers. */
-#ifndef BOOTSCOPE_TOOL_H
-#define BOOTSCOPE_TOOL_H
+/* A boot as its dumps describe it. Once it is loaded, nothing changes it. */
+#ifndef BOOTSCOPE_MODEL_BOOT_H
+#define BOOTSCOPE_MODEL_BOOT_H
 
-#include <err.h>
-#include <errno.h>
-#include <stdio.h>
-#include <stdlib.h>
-
+#include <tools/bootscope/input/log.h>
 #include <trace/format/anchor.h>
-#include <trace/format/coder.h>
 #include <trace/format/layout.h>
-#include <trace/format/symbols.h>
-
-enum { EXIT_GUEST_FAILED = 1, EXIT_UNUSABLE = 2 };
-
-/* A growing array, whose new elements are zero. */
-#define ARRAY(type)                 \
-	struct {                    \
-		type *at;           \
-		size_t count, room; \
-	}
-#define RESIZE(array, n)                                                   \
-	((array).at = resize((array).at, &(array).count, &(array).room, n, \
-			     sizeof(*(array).at)))
-#define APPEND(array) \
-	(RESIZE(array, (array).count + 1), &(array).at[(array).count - 1])
-#define SORT(array, compare)                                                   \
-	((array).count ? qsort((array).at, (array).count, sizeof(*(array).at), \
-			       compare) :                                      \
-			 (void)0)
-#define EACH(item, array)                                \
-	for (__typeof__(*(array).at) *item = (array).at; \
-	     item && item < (array).at + (array).count; item++)
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
-void *resize(void *at, size_t *count, size_t *room, size_t wanted, size_t size);
-
-/* A set of numbers begins as NULL. This adds @key, and says if it was not there. */
-bool is_new(void **set, u64 key);
-void free_set(void *set);
-
-extern struct options {
-	bool json, net, fold, each;
-	bool failed_boot; /* of several, rather than the last */
-	const char *output, *format, *function, *level;
-	long boot, cpu, depth, top;
-	double min_duration, fail_over;
-	const char *arch;
-	ARRAY(char *) variables; /* NAME=value, for make */
-} options;
-
-/* log.c: the blocks of each dump in a log, and what was lost of it. */
-
-struct block {
-	enum bs_block_kind kind;
-	size_t start, size;
-};
-
-struct gap {
-	size_t log_line;
-	u32 first, count;
-};
-
-struct packed {
-	ARRAY(u8) bytes;
-	ARRAY(struct block) blocks;
-	ARRAY(struct gap) gaps;
-	bool ended;
-};
-
-struct packed_list {
-	struct packed *at;
-	size_t count, room;
-};
-
-/* Returns NULL, or why the log has no usable dump. */
-const char *read_log(FILE *file, struct packed_list *dumps);
-void report_damage(const struct packed *packed, const char *name);
-void log_warn(const char *name, const char *format, ...) __printf(2, 3);
-
-/* dump.c */
-
-#define MAX_STAGES 256
-#define MAX_STEPS 65536
 
 struct stage {
 	char *name;
@@ -92,6 +14,7 @@ struct stage {
 	bool is_dump; /* an earlier program's, which is no part of the boot */
 };
 
+/* An initcall. */
 struct step {
 	u64 start, end, cost;
 	u32 ip;
@@ -110,33 +33,45 @@ struct enumerator {
 	u32 name;
 };
 
-/* One program's dump; or, if it has @parts, all those of one boot. */
-struct dump {
+struct thread {
+	u32 pid; /* the program's own number for it, which may be any */
+	u32 cpu; /* where it was first seen */
+	u32 index; /* among the whole boot's threads */
+	u32 id; /* for viewers, which want it positive and unique */
+	bool idle; /* one CPU's, with nothing to do */
+	bool boots; /* it runs its program's initcalls */
+	char name[BS_NAME_SIZE];
+};
+
+/* One program's boot; or, if it has @parts, that of several in turn. */
+struct boot {
 	struct packed packed;
 	const char *problem;
 	bool has_header, has_names;
+	bool net; /* times leave out the tracer's own cost */
 	char name[BS_NAME_SIZE], earlier[BS_NAME_SIZE], tracer[BS_NAME_SIZE];
 	char build_id[BS_BUILD_ID_SIZE];
-	ARRAY(struct dump *) parts;
-	u32 ip_shift, pid_shift; /* from a part's own to the whole boot's */
+	ARRAY(struct boot *) parts;
+	u32 ip_shift; /* from a part's own addresses to the whole boot's */
 	struct bs_failure failure; /* its rows are in cpus[] */
 	ARRAY(char *) log; /* the console's last lines before that */
 	u64 entry_time, end_time, setup_cost;
 	struct bs_symtab image;
-	struct bs_layout layout;
-	struct bs_shown shown;
+	struct bs_layout
+		layout; /* to be copied, and given memory and an output */
 	struct bs_totals totals;
-	u64 missing; /* records that the log lost, once walked */
-	struct dump_cpu {
+	u64 missing; /* records that the log lost */
+	struct boot_cpu {
 		u64 first, end;
 		ARRAY(struct block) pages;
 		ARRAY(struct bs_stack_row) backtrace;
 	} cpus[BS_MAX_CPUS];
+	ARRAY(struct thread) threads; /* each part has its own */
 	ARRAY(struct bs_symbol) symbols;
 	ARRAY(char) names;
 	ARRAY(u32) types;
-	ARRAY(struct enumerator)
-	enumerators; /* until they are among the types */
+	/* Until they are among the types. */
+	ARRAY(struct enumerator) enumerators;
 	u32 nr_enumerations;
 	ARRAY(char *) labels; /* each symbol's name, with its file if need be */
 	ARRAY(struct message_site) sites;
@@ -145,165 +80,37 @@ struct dump {
 	struct bs_backtrace stack;
 };
 
-/* The dump that names, types and times refer to. */
-extern struct dump *dump;
-
-static inline u64 ticks_to_ns(u64 ticks)
-{
-	return bs_to_ns(ticks, dump->layout.hz);
-}
-
-/* These build a dump up, in this order; all but the first work on the current one. */
-struct dump *begin_dump(void);
-struct dump *read_items(const struct packed *packed);
-void take_symbol(const struct bs_item *item);
-/* @tag, unless NULL, gives what to tell a name apart by instead of its file, or NULL. */
-void add_tables(const struct bs_symtab *from, u32 offset,
-		const char *(*tag)(const char *name));
-void finish_dump(void);
-
-void select_dump(struct dump *which);
-void free_dump(struct dump *which);
-
-/* lookup.c */
-
 /* An index into the symbols; their count stands for any unknown function. */
-size_t function_at(u32 ip);
-const char *function_label(size_t function);
-const struct stage *stage_at(u64 time);
+size_t function_at(const struct boot *boot, u32 ip);
+const char *function_label(const struct boot *boot, size_t function);
+const char *label_at(const struct boot *boot, u32 ip);
+const char *row_label(const struct boot *boot, const struct bs_stack_row *row);
+u32 return_type(const struct boot *boot, u32 ip);
+/* Whether its name, less any suffix that the compiler added, matches one of @globs. */
+bool is_named(const struct boot *boot, size_t function, const char *globs);
+
+const struct stage *stage_at(const struct boot *boot, u64 time);
+u64 ticks_to_ns(const struct boot *boot, u64 ticks);
 /* In nanoseconds; one that has not ended runs to the dump. */
-u64 span_ns(u64 start, u64 end, u64 cost);
-u64 kernel_ns(void);
+u64 span_ns(const struct boot *boot, u64 start, u64 end, u64 cost);
+u64 stage_ns(const struct boot *boot, const struct stage *stage);
+u64 step_ns(const struct boot *boot, const struct step *step);
+/* From where tracing began to the end of the last level. */
+u64 boot_ns(const struct boot *boot);
 /* What earlier programs' dumps took before @time. */
-u64 dumps_ns(u64 time);
-/* What ran before the first program that was traced. */
-const char *earlier_name(void);
-
-/* boots.c */
-
-/* An earlier program's threads are numbered from a multiple of this. */
-#define PROGRAM_PIDS 10000000U
-
-/* Returns NULL, with the chosen boot as the current dump, or what is wrong. */
-const char *load_boot(FILE *file, const char *name);
-/* The dumps of @boot's programs in order: itself, if there is only one. */
-size_t nr_programs(const struct dump *boot);
-struct dump *program_at(struct dump *boot, size_t index);
-const char *program_name(const struct dump *part);
-const struct dump *program_of(size_t function);
-
-/* input.c. After the @is_last input, every --elf must have matched something. */
-struct dump *open_dump(const char *path, bool is_last);
-
-/* pack.c. Returns NULL, or why an image is unusable. */
-const char *pack_image(const u8 *bytes, size_t size, FILE *log, bool *is_image);
-
-/* elf.c */
-void add_elf(const char *path);
-void name_from_elf(void);
-void name_by_address(void);
-bool has_unused_elf(void);
-void refuse_unused_elf(const struct dump *boot);
-
-/* stop.c */
-
-/* For a dump with a failure. */
-void show_stop(void);
-
-/* The innermost first, with a recursion as one. */
-struct open_calls {
-	struct {
-		size_t function, repeats;
-	} * at;
-	size_t count, room;
-};
-
-void add_open_call(struct open_calls *list, size_t function);
-void put_call(size_t function, size_t repeats);
-
-/* calls.c */
-
-struct interval {
-	u64 start, end;
-};
-
-struct thread {
-	u32 pid, cpu, index;
-	char name[BS_NAME_SIZE];
-	u64 last_time, spent;
-	ARRAY(struct call) open;
-	ARRAY(struct interval) cut_off; /* calls that lost their exits */
-};
-
-struct call {
-	struct thread *thread;
-	size_t function;
-	u64 ordinal; /* among the entries */
-	u64 start, end, value;
-	u64 ns, self_ns;
-	u64 spent_before, children_ns;
-	u32 ip, depth, cpu;
-	bool in_irq, entered, returned;
-	u64 mark[3]; /* the walker's own */
-};
-
-/* Any of these may be NULL, as may @parent. */
-struct walker {
-	void (*enter)(struct call *call, struct call *parent);
-	void (*leave)(struct call *call, struct call *parent);
-	/* Every event, before any of the above. */
-	void (*event)(const struct bs_event *event,
-		      const struct bs_event *exit);
-	void (*lost)(unsigned int cpu, u64 count);
-};
-
-void walk(const struct walker *walker);
-/* While walking: the program that is being walked. */
-extern const struct dump *walked;
-/* The negative errno that a call returned, by its type, or 0. */
-int call_error(const struct call *call);
-/* "" if it has none. It lasts until the next call. */
-const char *call_value(const struct call *call);
-
-struct profile {
-	size_t function;
-	u64 calls, self_ns, total_ns;
-};
-
-/* One row for each function, and one for the unknown. It also fills in costs. */
-struct profile *make_profile(void);
-
-/* output.c */
-
-struct bs_out *file_out(FILE *file);
-char *__printf(1, 2) text_of(const char *format, ...);
-void put_json(FILE *file, const char *text);
-/* These last for a few calls. */
-const char *time_text(u64 ns);
-const char *errno_text(int error);
-const char *event_text(const struct bs_event *event);
-enum style { PLAIN, BOLD, RED, GREEN };
-const char *style(enum style which);
+u64 dumps_ns(const struct boot *boot, u64 time);
 
 /* In the order that they are listed: an absent device is seldom news. */
 enum failure { NEVER_RETURNED, RETURNED_ERROR, NO_DEVICE, NO_FAILURE };
 enum failure failure_of(const struct step *step);
 
-/* The commands return their exit status. */
-int report_dump(void);
-int explain_failures(void);
-int command_report(char **args);
-int command_graph(char **args);
-int command_why(char **args);
-int command_last(char **args);
-int command_diff(char **args);
-int command_export(char **args);
-int command_pack(char **args);
-int command_run(char **args);
-
-void export_json(FILE *file);
-void export_folded(FILE *file);
-void export_dat(FILE *file);
-void export_html(FILE *file);
+/* Its programs in order: itself, if there is only one. */
+size_t nr_programs(const struct boot *boot);
+const struct boot *program_at(const struct boot *boot, size_t index);
+const struct boot *last_program(const struct boot *boot);
+const struct boot *program_of(const struct boot *boot, size_t function);
+const char *program_name(const struct boot *program);
+/* What ran before the first program that was traced. */
+const char *earlier_name(const struct boot *boot);
 
 #endif

@@ -1,60 +1,146 @@
 // SPDX-License-Identifier: MIT
-/* What every command asks of the current dump. */
-#include <tools/bootscope/model/boot.h>
+/* What every command asks of a boot. */
+#include <errno.h>
 
-size_t function_at(u32 ip)
+#include <tools/bootscope/model/build.h>
+
+size_t function_at(const struct boot *boot, u32 ip)
 {
 	const struct bs_symbol *symbol =
-		bs_find_symbol(&dump->image, bs_address(&dump->image, ip));
+		bs_find_symbol(&boot->image, bs_address(&boot->image, ip));
 
-	return symbol ? (size_t)(symbol - dump->symbols.at) :
-			dump->symbols.count;
+	return symbol ? (size_t)(symbol - boot->symbols.at) :
+			boot->symbols.count;
 }
 
-const char *function_label(size_t function)
+const char *function_label(const struct boot *boot, size_t function)
 {
-	return dump->labels.at[function];
+	return boot->labels.at[function];
 }
 
-const struct stage *stage_at(u64 time)
+const char *label_at(const struct boot *boot, u32 ip)
 {
-	EACH(stage, dump->stages)
+	return function_label(boot, function_at(boot, ip));
+}
+
+const char *row_label(const struct boot *boot, const struct bs_stack_row *row)
+{
+	return label_at(boot, row->ip - !row->exact);
+}
+
+u32 return_type(const struct boot *boot, u32 ip)
+{
+	return *bs_signature(&boot->image, bs_address(&boot->image, ip));
+}
+
+bool is_named(const struct boot *boot, size_t function, const char *globs)
+{
+	struct bs_span name, glob;
+
+	if (function == boot->symbols.count)
+		return false;
+	name = bs_span(boot->names.at + boot->symbols.at[function].name);
+	name = bs_split(&name, '.');
+	bs_for_each_word(glob, globs)
+		if (bs_glob(glob, name))
+			return true;
+	return false;
+}
+
+const struct stage *stage_at(const struct boot *boot, u64 time)
+{
+	EACH(stage, boot->stages)
 		if (time >= stage->start &&
-		    time <= (stage->end ?: dump->end_time))
+		    time <= (stage->end ?: boot->end_time))
 			return stage;
 	return NULL;
 }
 
-u64 span_ns(u64 start, u64 end, u64 cost)
+u64 ticks_to_ns(const struct boot *boot, u64 ticks)
 {
-	u64 ns = ticks_to_ns(max(end ?: dump->end_time, start) - start);
+	return bs_to_ns(ticks, boot->layout.hz);
+}
+
+u64 span_ns(const struct boot *boot, u64 start, u64 end, u64 cost)
+{
+	u64 ns = ticks_to_ns(boot, max(end ?: boot->end_time, start) - start);
 
 	return ns - min(ns, cost / 1000);
 }
 
-u64 dumps_ns(u64 time)
+u64 stage_ns(const struct boot *boot, const struct stage *stage)
+{
+	return span_ns(boot, stage->start, stage->end, stage->cost);
+}
+
+u64 step_ns(const struct boot *boot, const struct step *step)
+{
+	return step->known ? span_ns(boot, step->start, step->end, step->cost) :
+			     0;
+}
+
+u64 dumps_ns(const struct boot *boot, u64 time)
 {
 	u64 ns = 0;
 
-	EACH(stage, dump->stages)
+	EACH(stage, boot->stages)
 		if (stage->is_dump && stage->end <= time)
-			ns += span_ns(stage->start, stage->end, 0);
+			ns += span_ns(boot, stage->start, stage->end, 0);
 	return ns;
 }
 
-u64 kernel_ns(void)
+u64 boot_ns(const struct boot *boot)
 {
 	u64 end = 0, cost = 0;
 
-	EACH(stage, dump->stages) {
+	EACH(stage, boot->stages) {
 		end = stage->end;
 		cost += stage->cost;
 	}
-	return span_ns(dump->entry_time, end,
-		       dump->setup_cost + cost + 1000 * dumps_ns(~0ULL));
+	return span_ns(boot, boot->entry_time, end,
+		       boot->setup_cost + cost + 1000 * dumps_ns(boot, ~0ULL));
 }
 
-const char *earlier_name(void)
+enum failure failure_of(const struct step *step)
 {
-	return *dump->earlier ? dump->earlier : "firmware";
+	if (!step->known || (step->end && !step->result))
+		return NO_FAILURE;
+	return !step->end	       ? NEVER_RETURNED :
+	       step->result == -ENODEV ? NO_DEVICE :
+					 RETURNED_ERROR;
+}
+
+size_t nr_programs(const struct boot *boot)
+{
+	return boot->parts.count ?: 1;
+}
+
+const struct boot *program_at(const struct boot *boot, size_t index)
+{
+	return boot->parts.count ? boot->parts.at[index] : boot;
+}
+
+const char *program_name(const struct boot *program)
+{
+	return *program->name ? program->name : "the kernel";
+}
+
+const struct boot *program_of(const struct boot *boot, size_t function)
+{
+	u32 start = function < boot->symbols.count ?
+			    boot->symbols.at[function].start :
+			    0;
+	size_t index = (start - EARLIER_OFFSET) / PROGRAM_SPAN;
+
+	return program_at(boot, min(index, nr_programs(boot) - 1));
+}
+
+const struct boot *last_program(const struct boot *boot)
+{
+	return program_at(boot, nr_programs(boot) - 1);
+}
+
+const char *earlier_name(const struct boot *boot)
+{
+	return *boot->earlier ? boot->earlier : "firmware";
 }

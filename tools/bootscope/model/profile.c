@@ -1,51 +1,75 @@
 // SPDX-License-Identifier: MIT
 /* Each function's totals, and what tracing cost each level and initcall. */
-#include <tools/bootscope/model/boot.h>
+#include <tools/bootscope/model/build.h>
+#include <tools/bootscope/model/calls.h>
 
-static struct profile *rows;
-static size_t next_step;
+struct charging {
+	struct walk walk;
+	struct boot *boot;
+	size_t next_step;
+};
 
-static void charge(const struct bs_event *event)
+static void charge(struct walk *walk, const struct bs_event *event,
+		   const struct bs_event *exit)
 {
-	struct stage *stage = (struct stage *)stage_at(event->time);
-	u64 cost = bs_event_cost(&walked->layout, event);
-	struct step *steps = dump->steps.at;
+	struct charging *c = container_of(walk, struct charging, walk);
+	struct boot *boot = c->boot;
+	const struct stage *stage = stage_at(boot, event->time);
+	u64 cost = bs_event_cost(&walk->program->layout, event);
+	struct step *steps = boot->steps.at;
 
-	if (stage)
-		stage->cost += cost;
-	else if (dump->stages.count && event->time < dump->stages.at->start)
-		dump->setup_cost += cost;
-	while (next_step < dump->steps.count && steps[next_step].end &&
-	       steps[next_step].end < event->time)
-		next_step++;
-	if (next_step < dump->steps.count &&
-	    event->time >= steps[next_step].start)
-		steps[next_step].cost += cost;
-}
-
-static void on_event(const struct bs_event *event, const struct bs_event *exit)
-{
-	if (event->type == BS_EVENT_CALL)
-		rows[function_at(event->ip)].calls++;
 	/* Initcalls run on the boot CPU. */
-	if (!options.net || event->cpu ||
+	if (event->cpu ||
 	    (event->type != BS_EVENT_ENTRY && event->type != BS_EVENT_EXIT))
 		return;
-	charge(event);
+	if (stage)
+		boot->stages.at[stage - boot->stages.at].cost += cost;
+	else if (boot->stages.count && event->time < boot->stages.at->start)
+		boot->setup_cost += cost;
+	while (c->next_step < boot->steps.count && steps[c->next_step].end &&
+	       steps[c->next_step].end < event->time)
+		c->next_step++;
+	if (c->next_step < boot->steps.count &&
+	    event->time >= steps[c->next_step].start)
+		steps[c->next_step].cost += cost;
 	if (exit)
-		charge(exit);
+		charge(walk, exit, NULL);
 }
 
-static void on_leave(struct call *call, struct call *parent)
+void charge_costs(struct boot *boot)
 {
-	struct profile *row = &rows[call->function];
+	struct charging charging = { { boot, .event = charge }, boot };
+
+	walk_calls(&charging.walk);
+}
+
+struct profiling {
+	struct walk walk;
+	struct profile *rows;
+};
+
+static struct profile *row_of(struct walk *walk, size_t function)
+{
+	return &container_of(walk, struct profiling, walk)->rows[function];
+}
+
+static void on_event(struct walk *walk, const struct bs_event *event,
+		     const struct bs_event *exit)
+{
+	if (event->type == BS_EVENT_CALL)
+		row_of(walk, function_at(walk->boot, event->ip))->calls++;
+}
+
+static void on_leave(struct walk *walk, struct call *call, struct call *parent)
+{
+	struct profile *row = row_of(walk, call->function);
 	bool recursive = false;
 
 	/* A CPU with nothing to do slows no boot. */
-	if (!call->thread->pid && !call->in_irq)
+	if (call->thread->idle && !call->in_irq)
 		return;
 
-	for (const struct call *outer = call->thread->open.at; outer < call;
+	for (const struct call *outer = call - call->callers; outer < call;
 	     outer++)
 		recursive |= outer->function == call->function;
 	row->calls++;
@@ -53,12 +77,15 @@ static void on_leave(struct call *call, struct call *parent)
 	row->total_ns += recursive ? 0 : call->ns;
 }
 
-struct profile *make_profile(void)
+struct profile *make_profile(const struct boot *boot)
 {
-	rows = calloc(dump->labels.count, sizeof(*rows));
-	for (size_t i = 0; i < dump->labels.count; i++)
+	struct profile *rows = calloc(boot->labels.count, sizeof(*rows));
+	struct profiling profiling = {
+		{ boot, .leave = on_leave, .event = on_event }, rows
+	};
+
+	for (size_t i = 0; i < boot->labels.count; i++)
 		rows[i].function = i;
-	next_step = 0;
-	walk(&(struct walker){ .leave = on_leave, .event = on_event });
+	walk_calls(&profiling.walk);
 	return rows;
 }

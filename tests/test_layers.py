@@ -1,0 +1,66 @@
+# SPDX-License-Identifier: MIT
+"""Each folder includes only what its row allows."""
+import os
+import re
+
+import pytest
+
+from harness import ROOT
+
+FORMAT = "lib include trace/format"
+HOST = f"{FORMAT} kernel/bytes.h tools/lib"
+TOOL = "tools/bootscope"
+
+# A file belongs to the longest folder that holds it, and may include from
+# that one and from the folders and files in its row. * is any one name.
+MAY_USE = {
+    "lib": "include",
+    "trace/format": FORMAT,
+    "tools/lib": FORMAT,
+    f"{TOOL}/input": HOST,
+    f"{TOOL}/model": f"{HOST} {TOOL}/input",
+    f"{TOOL}/export": f"{HOST} {TOOL}/model/text.h",
+    f"{TOOL}/commands": f"{HOST} {TOOL}/export {TOOL}/model/load.h "
+                        f"{TOOL}/model/text.h",
+    TOOL: f"{HOST} {TOOL}/input/file.h {TOOL}/commands",
+}
+
+
+def part_in(folder, path):
+    """The start of path that folder stands for, or ""."""
+    pattern = re.escape(folder).replace(r"\*", "[^/]+")
+    match = re.match(f"{pattern}(?=/|$)", path)
+    return match[0] if match else ""
+
+
+def row_of(path):
+    row = max(MAY_USE, key=lambda folder: len(part_in(folder, path)))
+    return row if part_in(row, path) else None
+
+
+def includes(path):
+    """The tree's own files that path names, found as the compiler would."""
+    for name in re.findall(r'^\s*#\s*include\s*[<"](.+?)[>"]',
+                           (ROOT / path).read_text(), re.M):
+        for folder in os.path.dirname(path), "", "include":
+            if (ROOT / folder / name).is_file():
+                yield os.path.normpath(os.path.join(folder, name))
+                break
+
+
+def may_include(path, header):
+    row = row_of(path)
+    return (row_of(header) == row
+            and part_in(row, header) == part_in(row, path)
+            or any(part_in(allowed, header)
+                   for allowed in MAY_USE[row].split()))
+
+
+@pytest.mark.parametrize("row", MAY_USE)
+def test_a_folder_includes_only_what_it_may(row):
+    paths = [str(path.relative_to(ROOT))
+             for path in ROOT.glob(f"{row}/**/*.[chS]")]
+    uses = [(path, header) for path in paths if row_of(path) == row
+            for header in includes(path)]
+    assert uses
+    assert [use for use in uses if not may_include(*use)] == []

@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+/* Each command is given its boots and its options, and returns its exit status. */
+#ifndef BOOTSCOPE_COMMANDS_COMMANDS_H
+#define BOOTSCOPE_COMMANDS_COMMANDS_H
+
+#include <tools/bootscope/model/load.h>
+#include <tools/bootscope/model/text.h>
+
+struct options {
+	struct request request;
+	bool json, fold, each;
+	const char *output, *format, *function, *level;
+	long cpu, depth, top;
+	double min_duration, fail_over;
+	const char *arch;
+	ARRAY(char *) variables; /* NAME=value, for make */
+	ARRAY(char *) operands;
+};
+
+int command_report(const struct boot *boot, const struct options *options);
+int command_graph(const struct boot *boot, const struct options *options);
+int command_why(const struct boot *boot, const struct options *options);
+int command_last(const struct boot *boot, const struct options *options);
+int command_export(const struct boot *boot, const struct options *options);
+int command_diff(const struct boot *old, const struct boot *new,
+		 const struct options *options);
+int command_run(const struct options *options);
+
+/* These refuse a wrong call before any log is read. */
+void check_export(const struct options *options);
+void check_diff(const struct options *options);
+
+#endif

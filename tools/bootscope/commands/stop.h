@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+/* Where a failed boot stopped. report and why lead with it. */
+#ifndef BOOTSCOPE_COMMANDS_STOP_H
+#define BOOTSCOPE_COMMANDS_STOP_H
+
+#include <tools/bootscope/commands/commands.h>
+
+void show_stop(const struct boot *boot, bool json);
+
+/* The innermost first, with a recursion as one. */
+struct open_calls {
+	struct {
+		size_t function, repeats;
+	} * at;
+	size_t count, room;
+};
+
+void add_open_call(struct open_calls *list, size_t function);
+void put_call(const struct boot *boot, size_t function, size_t repeats);
+
+#endif

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: MIT */
+/* The blocks of each dump in a log, and what was lost of it. */
+#ifndef BOOTSCOPE_INPUT_LOG_H
+#define BOOTSCOPE_INPUT_LOG_H
+
+#include <tools/lib/array.h>
+#include <tools/lib/output.h>
+#include <trace/format/coder.h>
+
+/* What one dump may claim. */
+#define MAX_STAGES 256
+#define MAX_STEPS 65536
+
+struct block {
+	enum bs_block_kind kind;
+	size_t start, size;
+};
+
+struct gap {
+	size_t log_line;
+	u32 first, count;
+};
+
+struct packed {
+	ARRAY(u8) bytes;
+	ARRAY(struct block) blocks;
+	ARRAY(struct gap) gaps;
+	bool ended;
+};
+
+struct packed_list {
+	struct packed *at;
+	size_t count, room;
+};
+
+/*
+ * Returns NULL, or why the log has no usable dump. One in a newer format makes
+ * it unusable, unless @skip_newer.
+ */
+const char *read_log(FILE *file, bool skip_newer, struct packed_list *dumps);
+void report_damage(const struct packed *packed, const char *name);
+
+#endif

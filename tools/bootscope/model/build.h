@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: MIT */
+/* The steps of loading a boot, in their order. Only the model takes them. */
+#ifndef BOOTSCOPE_MODEL_BUILD_H
+#define BOOTSCOPE_MODEL_BUILD_H
+
+#include <tools/bootscope/model/boot.h>
+
+/* Each earlier program's addresses lie beyond the last one's. */
+#define EARLIER_OFFSET 0x80000000U
+#define PROGRAM_SPAN 0x10000000U
+
+struct boot *new_boot(void);
+struct boot *read_items(const struct packed *packed);
+u32 add_name(struct boot *boot, const char *name);
+void take_symbol(struct boot *boot, const struct bs_item *item);
+/* A name that is in the tree @taken is told apart by @tag, instead of its file. */
+void add_tables(struct boot *boot, const struct bs_symtab *from, u32 offset,
+		void *const *taken, const char *tag);
+void name_by_address(struct boot *program);
+void finish_tables(struct boot *boot);
+/* Reads the records once, for what no command should have to find out itself. */
+void survey(struct boot *program);
+struct boot *join_programs(struct boot *const *programs, size_t count);
+void number_threads(struct boot *boot);
+/* Finds what tracing cost each level and initcall. */
+void charge_costs(struct boot *boot);
+
+#endif

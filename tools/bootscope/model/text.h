@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: MIT */
+/* A boot's values in words. Each text lasts for a few calls. */
+#ifndef BOOTSCOPE_MODEL_TEXT_H
+#define BOOTSCOPE_MODEL_TEXT_H
+
+#include <tools/bootscope/model/calls.h>
+
+const char *time_text(const struct boot *boot, u64 ns);
+const char *errno_text(int error);
+const char *event_text(const struct boot *boot, const struct bs_event *event);
+/* What the function at @ip returned; "" if it has no value. */
+const char *value_text(const struct boot *boot, u32 ip, u64 value);
+
+#endif
