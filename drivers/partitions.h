@@ -5,11 +5,14 @@
 
 #include <lib/text.h>
 
-#define SECTOR_SIZE 512
+#define MIN_SECTOR_SIZE 512
 
+/* A sector is the disk's logical block, which is what both tables count in. */
 struct disk {
 	u64 sectors;
-	int (*read)(struct disk *disk, u64 sector, u8 *data);
+	u32 sector_size; /* a power of two, at least MIN_SECTOR_SIZE */
+	u8 *data; /* room for a sector, which read() fills */
+	int (*read)(struct disk *disk, u64 sector);
 	void (*found)(struct disk *disk, unsigned int number, u64 start,
 		      u64 sectors);
 	void (*problem)(struct disk *disk, const char *what);

@@ -10,6 +10,7 @@
 /* Configuration space goes by aligned 32-bit words; @bdf is bus << 8 | devfn. */
 struct pci_host {
 	struct device device;
+	bool translates_dma; /* by an IOMMU that is always on */
 	u32 (*read)(unsigned int bdf, unsigned int offset);
 	void (*write)(unsigned int bdf, unsigned int offset, u32 value);
 };

@@ -6,6 +6,7 @@
 #define VIRTIO_VENDOR 0x1af4
 #define FIRST_TRANSITIONAL_ID 0x1000
 #define FIRST_MODERN_ID 0x1040
+#define LAST_ID 0x107f
 #define PCI_SUBSYSTEM 0x2c
 #define PCI_CAP_VENDOR 9
 
@@ -16,6 +17,7 @@ enum { CAP_COMMON = 1, CAP_NOTIFY = 2, CAP_CONFIG = 4 };
 #define DRIVER_FEATURE_SELECT 0x08
 #define DRIVER_FEATURE 0x0c
 #define STATUS 0x14
+#define CONFIG_GENERATION 0x15
 #define QUEUE_SELECT 0x16
 #define QUEUE_SIZE 0x18
 #define QUEUE_ENABLE 0x1c
@@ -27,7 +29,11 @@ enum { CAP_COMMON = 1, CAP_NOTIFY = 2, CAP_CONFIG = 4 };
 #define STATUS_FOUND 0x03 /* ACKNOWLEDGE and DRIVER */
 #define STATUS_DRIVER_OK 0x04
 #define STATUS_FEATURES_OK 0x08
-#define FEATURE_VERSION_1 1 /* in the second word */
+#define STATUS_FAILED 0x80
+
+/* In the second word: */
+#define FEATURE_VERSION_1 1
+#define FEATURE_ACCESS_PLATFORM 2
 
 #define DESCRIPTOR_NEXT 1
 #define DESCRIPTOR_WRITE 2
@@ -74,11 +80,12 @@ static bool __init find_registers(struct virtio_device *dev)
 		if (bar >= PCI_NR_BARS || !pci->bars[bar])
 			continue;
 		address = pci->bars[bar] + pci_read(pci, at + 8);
-		if (type == CAP_COMMON) {
+		/* The device lists them in the order that it prefers. */
+		if (type == CAP_COMMON && !dev->common) {
 			dev->common = address;
-		} else if (type == CAP_CONFIG) {
+		} else if (type == CAP_CONFIG && !dev->config) {
 			dev->config = address;
-		} else if (type == CAP_NOTIFY) {
+		} else if (type == CAP_NOTIFY && !dev->notify) {
 			dev->notify = address;
 			dev->notify_stride = pci_read(pci, at + 16);
 		}
@@ -92,8 +99,9 @@ static int __init virtio_init(void)
 	     (pci = pci_find(VIRTIO_VENDOR, PCI_ANY_ID, pci));) {
 		struct virtio_device found = { .pci = pci }, *dev;
 
-		if (pci->id < FIRST_TRANSITIONAL_ID ||
-		    !find_registers(&found)) {
+		if (pci->id < FIRST_TRANSITIONAL_ID || pci->id > LAST_ID)
+			continue;
+		if (!find_registers(&found)) {
 			dev_warn(&pci->device,
 				 "it has no virtio 1.0 registers\n");
 			continue;
@@ -135,16 +143,34 @@ static int virtio_reset(const struct virtio_device *dev)
 	return 0;
 }
 
-static int virtio_negotiate(const struct virtio_device *dev)
+static u32 accept_features(const struct virtio_device *dev, u32 word,
+			   u32 wanted)
 {
+	u32 accepted;
+
+	iowrite32(word, dev->common + DEVICE_FEATURE_SELECT);
+	accepted = ioread32(dev->common + DEVICE_FEATURE) & wanted;
+	iowrite32(word, dev->common + DRIVER_FEATURE_SELECT);
+	iowrite32(accepted, dev->common + DRIVER_FEATURE);
+	return accepted;
+}
+
+static int virtio_negotiate(struct virtio_device *dev, u32 features)
+{
+	bool has_iommu = dev->pci->host->translates_dma;
+
 	iowrite8(STATUS_FOUND, dev->common + STATUS);
-	iowrite32(1, dev->common + DEVICE_FEATURE_SELECT);
-	iowrite32(1, dev->common + DRIVER_FEATURE_SELECT);
-	iowrite32(ioread32(dev->common + DEVICE_FEATURE) & FEATURE_VERSION_1,
-		  dev->common + DRIVER_FEATURE);
+	dev->features = accept_features(dev, 0, features);
+	accept_features(dev, 1,
+			FEATURE_VERSION_1 |
+				(has_iommu ? 0 : FEATURE_ACCESS_PLATFORM));
 	iowrite8(STATUS_FOUND | STATUS_FEATURES_OK, dev->common + STATUS);
-	return ioread8(dev->common + STATUS) & STATUS_FEATURES_OK ? 0 :
-								    -EOPNOTSUPP;
+	if (ioread8(dev->common + STATUS) & STATUS_FEATURES_OK)
+		return 0;
+	dev_warn(&dev->pci->device,
+		 "it needs a feature that the driver lacks%s\n",
+		 has_iommu ? ", such as iommu_platform" : "");
+	return -EOPNOTSUPP;
 }
 
 static __always_inline void write_address(const void *memory, unsigned long reg)
@@ -174,19 +200,34 @@ static int virtio_create_queue(struct virtio_device *dev)
 	return 0;
 }
 
-int virtio_start(struct virtio_device *dev)
+int virtio_start(struct virtio_device *dev, u32 features)
 {
 	int error;
 
 	pci_enable(dev->pci);
-	error = virtio_reset(dev)	      ?:
-			virtio_negotiate(dev) ?:
-						virtio_create_queue(dev);
-	if (!error)
-		iowrite8(STATUS_FOUND | STATUS_FEATURES_OK | STATUS_DRIVER_OK,
-			 dev->common + STATUS);
+	error = virtio_reset(dev) ?: virtio_negotiate(dev, features);
+	error = error ?: virtio_create_queue(dev);
+	iowrite8(ioread8(dev->common + STATUS) |
+			 (error ? STATUS_FAILED : STATUS_DRIVER_OK),
+		 dev->common + STATUS);
 	dev_dbg(&dev->pci->device, "started: %d\n", error);
 	return error;
+}
+
+u64 virtio_config(const struct virtio_device *dev, unsigned int offset,
+		  size_t size)
+{
+	u8 generation;
+	u64 value;
+
+	/* The device may change a field between its halves. */
+	do {
+		generation = ioread8(dev->common + CONFIG_GENERATION);
+		value = ioread32(dev->config + offset);
+		if (size > sizeof(u32))
+			value |= (u64)ioread32(dev->config + offset + 4) << 32;
+	} while (generation != ioread8(dev->common + CONFIG_GENERATION));
+	return value;
 }
 
 static u16 virtio_submit(struct virtio_device *dev,

@@ -5,6 +5,13 @@
 #include <kernel/sched.h>
 
 #define CONFIG_CAPACITY 0x00
+#define CONFIG_BLOCK_SIZE 0x14
+
+#define FEATURE_READ_ONLY BIT(5)
+#define FEATURE_BLOCK_SIZE BIT(6)
+
+/* Capacities and requests count in these, whatever the size of a block. */
+#define UNIT 512
 
 struct virtio_disk {
 	struct disk disk;
@@ -23,17 +30,17 @@ static __always_inline struct virtio_disk *to_virtio(struct disk *disk)
 	return container_of(disk, struct virtio_disk, disk);
 }
 
-static int virtio_blk_read(struct disk *disk, u64 sector, u8 *data)
+static int virtio_blk_read(struct disk *disk, u64 sector)
 {
 	u8 header[16] = { 0 }, status = 0xff; /* request type 0 is a read */
 	const struct virtio_buffer buffers[] = {
 		{ header, sizeof(header), false },
-		{ data, SECTOR_SIZE, true },
+		{ disk->data, disk->sector_size, true },
 		{ &status, 1, true },
 	};
 	int result;
 
-	put_le(header + 8, 8, sector);
+	put_le(header + 8, 8, sector * (disk->sector_size / UNIT));
 	result = virtio_request(to_virtio(disk)->dev, buffers,
 				ARRAY_SIZE(buffers));
 	pr_debug("%s: sector %llu: status %u\n", to_virtio(disk)->name, sector,
@@ -54,20 +61,48 @@ static void show_problem(struct disk *disk, const char *what)
 		to_virtio(disk)->name, what);
 }
 
+static int virtio_blk_measure(struct virtio_disk *vd)
+{
+	u32 size = UNIT;
+
+	if (vd->dev->features & FEATURE_BLOCK_SIZE)
+		size = virtio_config(vd->dev, CONFIG_BLOCK_SIZE, sizeof(u32));
+	if (size < UNIT || size & (size - 1)) {
+		pr_warn("%s: warning: no disk has sectors of %u bytes\n",
+			vd->name, size);
+		return -EINVAL;
+	}
+	vd->disk.sector_size = size;
+	vd->disk.sectors = virtio_config(vd->dev, CONFIG_CAPACITY,
+					 sizeof(u64)) /
+			   (size / UNIT);
+	if (size == UNIT)
+		pr_info("%s: %llu sectors\n", vd->name, vd->disk.sectors);
+	else
+		pr_info("%s: %llu sectors of %u bytes\n", vd->name,
+			vd->disk.sectors, size);
+	return 0;
+}
+
 static int virtio_blk_probe(struct virtio_device *dev, char letter)
 {
-	struct virtio_disk vd = { { 0, virtio_blk_read, show_partition,
-				    show_problem },
-				  dev,
-				  { 'v', 'd', letter } };
-	int error = dev->config ? virtio_start(dev) : -ENXIO;
+	struct virtio_disk vd = {
+		.disk = { .read = virtio_blk_read,
+			  .found = show_partition,
+			  .problem = show_problem },
+		.dev = dev,
+		.name = { 'v', 'd', letter },
+	};
+	int error = dev->config ?
+			    virtio_start(dev, FEATURE_READ_ONLY |
+						      FEATURE_BLOCK_SIZE) :
+			    -ENXIO;
 
+	error = error ?: virtio_blk_measure(&vd);
 	if (!error) {
-		vd.disk.sectors =
-			ioread32(dev->config + CONFIG_CAPACITY) |
-			(u64)ioread32(dev->config + CONFIG_CAPACITY + 4) << 32;
-		pr_info("%s: %llu sectors\n", vd.name, vd.disk.sectors);
-		error = scan_partitions(&vd.disk);
+		vd.disk.data = kmalloc(vd.disk.sector_size, GFP_KERNEL);
+		error = vd.disk.data ? scan_partitions(&vd.disk) : -ENOMEM;
+		kfree(vd.disk.data);
 	}
 	if (error == -ENOENT)
 		pr_info("%s: no partition table\n", vd.name);
@@ -79,11 +114,13 @@ static int virtio_blk_probe(struct virtio_device *dev, char letter)
 
 static int virtio_blk_probe_all(void *first)
 {
-	char letter = 'a';
+	struct virtio_device *dev = first;
 
-	for (struct virtio_device *dev = first; dev && letter <= 'z';
+	for (char letter = 'a'; dev && letter <= 'z';
 	     dev = virtio_find(VIRTIO_BLOCK, dev))
 		probe_result = virtio_blk_probe(dev, letter++) ?: probe_result;
+	if (dev)
+		pr_warn("warning: the disks after vdz are not read\n");
 	__atomic_store_n(&probing, false, __ATOMIC_RELEASE);
 	wake_up(&probe_waiters);
 	return probe_result;

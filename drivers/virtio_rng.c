@@ -9,11 +9,11 @@ static int __init virtio_rng_init(void)
 
 	if (!dev)
 		return -ENODEV;
-	result = virtio_start(dev) ?:
-				     virtio_request(dev,
-						    &(struct virtio_buffer){
-							    sample, sizeof(sample), true },
-						    1);
+	result = virtio_start(dev, 0) ?:
+					virtio_request(dev,
+						       &(struct virtio_buffer){
+							       sample, sizeof(sample), true },
+						       1);
 	if (result <= 0)
 		return result ?: -EIO;
 	pr_info("virtio-rng: read %d bytes: %016llx\n", result,

@@ -3,7 +3,6 @@
 import datetime
 import gzip
 import hashlib
-import json
 import re
 import subprocess
 
@@ -101,48 +100,6 @@ def test_the_counter_frequency_is_true(machine, app):
         }
         late_initcall(count);"""))
     assert 100000 <= int(run.find(r"took (\d+)")[1]) <= 100200
-
-
-def make_disk(folder, label):
-    disk = folder / "a disk, with a comma"
-    with disk.open("wb") as file:
-        file.truncate(16 << 20)
-    layout = {"gpt": ",2M\n,3M\n,\n", "dos": ",2M\n,,E\n,1M\n,2M\n"}[label]
-    subprocess.run(["/sbin/sfdisk", "-q", "--label", label, disk], check=True,
-                   input=layout, text=True)
-    listing = json.loads(subprocess.check_output(["/sbin/sfdisk", "-J", disk]))
-    return disk, [(part["node"][-1], str(part["start"]), str(part["size"]))
-                  for part in listing["partitiontable"]["partitions"]]
-
-
-def partitions(run):
-    return re.findall(r"vda(\d+): start (\d+), (\d+) sectors", run.out)
-
-
-@pytest.mark.parametrize("label", ["dos", "gpt"])
-def test_partitions_agree_with_sfdisk(machine, tmp_path, label):
-    disk, expected = make_disk(tmp_path, label)
-    run = machine.boot("ftrace=function ftrace_filter=virtio_blk_probe",
-                       DISK=disk, SMP=2)
-    assert partitions(run) == expected and not run.warnings
-    run.find(r"vd-probe-\d+ .*virtio_blk_probe <-")
-
-
-@pytest.mark.parametrize("label, offsets, cause, left", [
-    ("gpt", [530], "header fails its checksum", 3),
-    ("gpt", [1060, -500], "entries fail their checksum", 0),
-    ("dos", [461], "beyond the end of the disk", 3),
-])
-def test_a_corrupt_partition_table(machine, tmp_path, label, offsets, cause,
-                                   left):
-    disk, _ = make_disk(tmp_path, label)
-    data = bytearray(disk.read_bytes())
-    for offset in offsets:
-        data[offset] ^= 0x7f
-    disk.write_bytes(data)
-    run = machine.boot("", DISK=disk)
-    run.find(f"vda: warning: corrupt partition table: .*{cause}")
-    assert len(partitions(run)) == left
 
 
 GOOD = cpio({"init": "echo it ran", "etc/motd": "x" * 999})

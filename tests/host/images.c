@@ -38,10 +38,11 @@ static void check_cpio(bool intact)
 	free(data);
 }
 
-static int read_sector(struct disk *disk, u64 sector, u8 *data)
+static int read_sector(struct disk *disk, u64 sector)
 {
 	CHECK(sector < disk->sectors);
-	memcpy(data, disk_data + sector * SECTOR_SIZE, SECTOR_SIZE);
+	memcpy(disk->data, disk_data + sector * disk->sector_size,
+	       disk->sector_size);
 	return 0;
 }
 
@@ -59,7 +60,9 @@ static void note_problem(struct disk *disk, const char *what)
 
 static void check_disk(const char *path, bool intact)
 {
-	struct disk disk = { 0, read_sector, note_partition, note_problem };
+	u32 sector_size = MIN_SECTOR_SIZE << (intact ? 0 : below(8) / 7 * 3);
+	struct disk disk = { 0,		  sector_size,	  malloc(sector_size),
+			     read_sector, note_partition, note_problem };
 	size_t size;
 	u8 *data = load(path, &size, intact);
 	int result;
@@ -68,10 +71,11 @@ static void check_disk(const char *path, bool intact)
 	if (!intact)
 		data[min(440 + below(800), size - 1)] = random64();
 	disk_data = data;
-	disk.sectors = size / SECTOR_SIZE;
+	disk.sectors = size / sector_size;
 	found = problems = 0;
 	result = scan_partitions(&disk);
 	CHECK(intact ? !result && found == 3 : result != -22 || problems);
+	free(disk.data);
 	free(data);
 }
 
