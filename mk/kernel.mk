@@ -91,7 +91,7 @@ $$($1_library_objects): $(O)/$1/%.o: % $(O)/$1/flags
 $$($1_kernel_objects): $(O)/$1/%.o: % $(O)/$1/flags
 	$$(call compile,$1,$$(warnings) $$($1_traced),$$<)
 $$($1_app_objects): $(O)/$1/app-$$(app_id)/%.o: $$(app_link)/% $(O)/$1/flags $(O)/$1/app-$$(app_id)/flags
-	$$(call compile,$1,-Wall $$($1_traced) -fmacro-prefix-map=$$(app_link)=app $$(APP_CFLAGS),$$<,app/$$*)
+	$$(call compile,$1,-Wall -Iinclude/released $$($1_traced) -fmacro-prefix-map=$$(app_link)=app $$(APP_CFLAGS),$$<,app/$$*)
 
 $(O)/$1/libbootscope.a: $$($1_library_objects)
 	$(Q)rm -f $$@ && $$($1_CROSS)ar qcsD $$@ $$^
