@@ -7,10 +7,11 @@ arm-virt.image := Image
 
 arm-virt.qemu := qemu-system-aarch64
 arm-virt.packages := qemu-system-arm
-# The limit of a GICv2.
-arm-virt.max_cpus := 8
+arm-virt.max_cpus := 16
+# A GICv2 serves up to 8 CPUs.
+arm-virt.gic = $(if $(filter 1 2 3 4 5 6 7 8,$(SMP)),2,3)
 # PSCI cannot report a failure, so that goes through semihosting.
-arm-virt.machine := -M virt,gic-version=2 -cpu cortex-a57 \
+arm-virt.machine = -M virt,gic-version=$(arm-virt.gic) -cpu cortex-a57 \
 	-semihosting-config enable=on,target=native
 
 arm-virt.boot_default = $(direct_boot)

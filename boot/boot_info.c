@@ -18,13 +18,27 @@ void __init boot_set_cmdline(const char *cmdline)
 	memcpy(boot_info.cmdline, cmdline, length);
 }
 
+/* Ranges that touch become one: memory that is listed twice is still there once. */
 static bool __init add_range(struct range_list *list, u64 start, u64 size)
 {
-	if (list->count == MAX_RANGES || start + size < start)
+	struct range new = { start, start + size };
+	unsigned int kept = 0;
+
+	if (new.end <= start)
+		return !size;
+	for (unsigned int i = 0; i < list->count; i++) {
+		struct range old = list->ranges[i];
+
+		if (old.start > new.end || old.end < new.start)
+			list->ranges[kept++] = old;
+		else
+			new = (struct range){ min(old.start, new.start),
+					      max(old.end, new.end) };
+	}
+	if (kept == MAX_RANGES)
 		return false;
-	if (size)
-		list->ranges[list->count++] = (struct range){ start,
-							      start + size };
+	list->ranges[kept] = new;
+	list->count = kept + 1;
 	return true;
 }
 
@@ -41,6 +55,18 @@ void __init boot_reserve(u64 start, u64 size)
 	pr_debug("reserved at %#llx, %#llx bytes\n", start, size);
 	if (!add_range(&boot_info.reserved, start, size))
 		panic("cannot reserve the memory at %#llx: it wraps, or follows %d other ranges",
+		      start, MAX_RANGES);
+}
+
+void __init boot_reserve_unmapped(u64 start, u64 size)
+{
+	struct range pages = { ALIGN_DOWN(start, PAGE_SIZE),
+			       ALIGN(start + size, PAGE_SIZE) };
+
+	boot_reserve(start, size);
+	if (size && !add_range(&boot_info.unmapped, pages.start,
+			       pages.end - pages.start))
+		panic("cannot leave the memory at %#llx unmapped: it wraps, or follows %d other ranges",
 		      start, MAX_RANGES);
 }
 
@@ -67,6 +93,17 @@ static bool __init is_memory(u64 start, u64 end)
 	return false;
 }
 
+bool __init boot_is_unmapped(u64 start, u64 end)
+{
+	const struct range_list *holes = &boot_info.unmapped;
+
+	for (unsigned int i = 0; i < holes->count; i++)
+		if (start < holes->ranges[i].end &&
+		    end > holes->ranges[i].start)
+			return true;
+	return false;
+}
+
 void __init boot_check(void)
 {
 	unsigned long start = (unsigned long)bs_image_start,
@@ -80,6 +117,11 @@ void __init boot_check(void)
 	if (!is_memory(start, end))
 		panic("too little memory: the kernel alone needs %#lx to %#lx",
 		      start, end);
+	if (boot_is_unmapped(start, end) ||
+	    boot_is_unmapped((uintptr_t)persistent_start,
+			     (uintptr_t)persistent_end))
+		panic("the kernel needs %#lx to %p, and the firmware marks some of that no-map",
+		      start, persistent_end);
 	boot_reserve(start, end - start);
 	if (!is_memory((uintptr_t)persistent_start, (uintptr_t)persistent_end))
 		panic("too little memory: the kernel also needs %p to %p",
@@ -89,6 +131,7 @@ void __init boot_check(void)
 
 	if (initrd->start != initrd->end &&
 	    (!is_memory(initrd->start, initrd->end) ||
+	     boot_is_unmapped(initrd->start, initrd->end) ||
 	     (initrd->start < end && initrd->end > start))) {
 		pr_warn("warning: the initrd at %#llx to %#llx is not in free memory; ignored\n",
 			initrd->start, initrd->end);

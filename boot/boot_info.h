@@ -23,6 +23,8 @@ extern struct boot_info {
 	u64 counter_hz;
 	struct range_list memory;
 	struct range_list reserved; /* the image and initrd need not be here */
+	struct range_list
+		unmapped; /* reserved, and not even to be read ahead */
 	struct range initrd;
 	unsigned int nr_cpus;
 	unsigned long cpu_ids[NR_CPUS]; /* the boot CPU is first */
@@ -36,6 +38,8 @@ void boot_check(void);
 
 void boot_add_memory(u64 start, u64 size);
 void boot_reserve(u64 start, u64 size);
+void boot_reserve_unmapped(u64 start, u64 size);
+bool boot_is_unmapped(u64 start, u64 end);
 /* Call it for the boot CPU first. It ignores a CPU that it already knows. */
 void boot_add_cpu(unsigned long hw_id);
 

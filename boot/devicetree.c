@@ -4,8 +4,10 @@
 
 #define PCI_SPACE(high_cell) ((high_cell) >> 24 & 3)
 #define PCI_SPACE_MEMORY32 2
+#define PCI_PREFETCHABLE BIT(30)
 
 struct fdt dt;
+static int stdout_node = -1;
 
 const char *__init dt_early_boot(const void *blob)
 {
@@ -27,15 +29,18 @@ static void __init for_each_reg(int node, void (*use)(u64 start, u64 size))
 {
 	u64 start, size;
 
+	if (!is_enabled(node))
+		return;
 	for (unsigned int i = 0; fdt_reg(&dt, node, i, &start, &size); i++)
 		use(start, size);
 }
 
 static void __init read_memory(void)
 {
+	u32 size;
+
 	fdt_for_each_child(&dt, node, FDT_ROOT)
-		if (fdt_lists(&dt, node, "device_type", "memory") &&
-		    is_enabled(node))
+		if (fdt_lists(&dt, node, "device_type", "memory"))
 			for_each_reg(node, boot_add_memory);
 
 	boot_reserve((unsigned long)dt.blob, dt.size);
@@ -43,7 +48,33 @@ static void __init read_memory(void)
 		boot_reserve(get_be(dt.reserved + 16 * i, 8),
 			     get_be(dt.reserved + 16 * i + 8, 8));
 	fdt_for_each_child(&dt, node, fdt_path(&dt, "/reserved-memory"))
-		for_each_reg(node, boot_reserve);
+		for_each_reg(node, fdt_property(&dt, node, "no-map", &size) ?
+					   boot_reserve_unmapped :
+					   boot_reserve);
+	if (boot_is_unmapped((uintptr_t)dt.blob, (uintptr_t)dt.blob + dt.size))
+		panic("the device tree at %p lies in memory that it marks no-map",
+		      dt.blob);
+}
+
+bool dt_cpu_id(int node, unsigned int index, u64 *id)
+{
+	const u8 *threads;
+	u64 unused;
+	u32 size;
+
+	if (!fdt_lists(&dt, node, "device_type", "cpu"))
+		return false;
+	/* Of a CPU, "disabled" may only mean that it waits to be started. */
+	if (!is_enabled(node) && !(fdt_lists(&dt, node, "status", "disabled") &&
+				   fdt_string(&dt, node, "enable-method")))
+		return false;
+	threads = fdt_property(&dt, node, "ibm,ppc-interrupt-server#s", &size);
+	if (!threads)
+		return fdt_reg(&dt, node, index, id, &unused);
+	if (index >= size / 4)
+		return false;
+	*id = get_be32(threads + 4UL * index);
+	return true;
 }
 
 static void __init read_cpus(void)
@@ -53,15 +84,27 @@ static void __init read_cpus(void)
 			    boot_info.counter_hz);
 
 	fdt_for_each_child(&dt, node, parent) {
-		u64 id, size;
+		u64 id;
 
-		if (!fdt_lists(&dt, node, "device_type", "cpu") ||
-		    !is_enabled(node) || !fdt_reg(&dt, node, 0, &id, &size))
-			continue;
-		boot_add_cpu(id);
-		hz = fdt_number(&dt, node, "timebase-frequency", hz);
+		for (unsigned int i = 0; dt_cpu_id(node, i, &id); i++) {
+			boot_add_cpu(id);
+			hz = fdt_number(&dt, node, "timebase-frequency", hz);
+		}
 	}
 	boot_info.counter_hz = hz;
+}
+
+static void __init read_stdout(int chosen)
+{
+	const char *path = fdt_string(&dt, chosen, "stdout-path") ?:
+				   fdt_string(&dt, chosen, "linux,stdout-path");
+
+	if (!path)
+		return;
+	stdout_node = fdt_path(&dt, path);
+	if (stdout_node < 0)
+		pr_warn("warning: the device tree's stdout-path, \"%s\", names no node\n",
+			path);
 }
 
 void __init dt_setup(void)
@@ -79,14 +122,26 @@ void __init dt_setup(void)
 	boot_info.seed_size = size;
 	read_memory();
 	read_cpus();
+	read_stdout(chosen);
 }
 
-int dt_find_compatible(const char *compatible)
+static bool is_usable_as(int node, const char *names)
+{
+	if (!fdt_lists(&dt, node, "compatible", names))
+		return false;
+	/* A bus that is off takes its devices with it. */
+	while (node > FDT_ROOT && is_enabled(node))
+		node = fdt_parent(&dt, node);
+	return node == FDT_ROOT;
+}
+
+int dt_find_compatible(const char *names)
 {
 	int node = FDT_ROOT;
 
-	while (node >= 0 && !(fdt_lists(&dt, node, "compatible", compatible) &&
-			      is_enabled(node)))
+	if (is_usable_as(stdout_node, names))
+		return stdout_node;
+	while (node >= 0 && !is_usable_as(node, names))
 		node = fdt_next(&dt, node);
 	return node;
 }
@@ -113,39 +168,92 @@ static bool read_range(int bus, unsigned int index, struct bus_range *range)
 	return true;
 }
 
-/* From an address on @bus to the CPU's. */
-static u64 translate(int bus, u64 address)
+/* From an address on @bus to its parent's. An empty "ranges" keeps every address. */
+static bool leave_bus(int bus, u64 *address)
 {
 	struct bus_range range;
+	u32 size;
 
-	for (; bus > FDT_ROOT; bus = fdt_parent(&dt, bus)) {
-		for (unsigned int i = 0; read_range(bus, i, &range); i++) {
-			if (address - range.child < range.size) {
-				address += range.parent - range.child;
-				break;
-			}
+	for (unsigned int i = 0; read_range(bus, i, &range); i++) {
+		if (*address - range.child < range.size) {
+			*address += range.parent - range.child;
+			return true;
 		}
 	}
-	return address;
+	return fdt_property(&dt, bus, "ranges", &size) && !size;
+}
+
+/* From an address on the bus that @node is on to the CPU's. */
+static bool translate(int node, u64 *address)
+{
+	while ((node = fdt_parent(&dt, node)) > FDT_ROOT)
+		if (!leave_bus(node, address))
+			return false;
+	return true;
 }
 
 bool dt_address(int node, unsigned int index, u64 *address, u64 *size)
 {
 	if (!fdt_reg(&dt, node, index, address, size))
 		return false;
-	*address = translate(fdt_parent(&dt, node), *address);
-	return true;
+	if (translate(node, address))
+		return true;
+	pr_warn("warning: %s is ignored: its address is not in the \"ranges\" of its bus\n",
+		fdt_name(&dt, node));
+	return false;
 }
 
+static int interrupt_parent(int node)
+{
+	/* Phandles can make a loop. */
+	for (int left = FDT_MAX_DEPTH; left && node >= 0; left--) {
+		u32 phandle = fdt_number(&dt, node, "interrupt-parent", 0);
+
+		node = phandle ? fdt_by_phandle(&dt, phandle) :
+				 fdt_parent(&dt, node);
+		if (fdt_number(&dt, node, "#interrupt-cells", 0))
+			return node;
+	}
+	return -1;
+}
+
+unsigned int dt_irq(int node, unsigned int index)
+{
+	u32 size;
+	const u8 *cells = fdt_property(&dt, node, "interrupts-extended", &size);
+	/* There, each entry starts with its controller. */
+	u32 prefix = cells ? 4 : 0;
+
+	cells = cells ?: fdt_property(&dt, node, "interrupts", &size);
+	for (int parent = size && !prefix ? interrupt_parent(node) : -1;
+	     size > prefix; index--) {
+		int controller = prefix ? fdt_by_phandle(&dt, get_be32(cells)) :
+					  parent;
+		u64 length = 4 *
+			     fdt_number(&dt, controller, "#interrupt-cells", 0);
+
+		if (!length || length > size - prefix)
+			break;
+		if (!index)
+			return arch_dt_irq(controller, cells + prefix, length);
+		cells += prefix + length;
+		size -= prefix + length;
+	}
+	return IRQ_NONE;
+}
+
+/* Registers must not be read ahead, so a prefetchable window is the last resort. */
 static void read_pci_window(int node, struct device *device)
 {
 	struct bus_range range;
 
 	for (unsigned int i = 0; read_range(node, i, &range); i++) {
-		if (PCI_SPACE(range.high_cell) != PCI_SPACE_MEMORY32)
+		if (PCI_SPACE(range.high_cell) != PCI_SPACE_MEMORY32 ||
+		    (range.high_cell & PCI_PREFETCHABLE &&
+		     device->window.size) ||
+		    !translate(node, &range.parent))
 			continue;
-		device->window.cpu = translate(fdt_parent(&dt, node),
-					       range.parent);
+		device->window.cpu = range.parent;
 		device->window.bus = range.child;
 		device->window.size = range.size;
 	}
@@ -155,21 +263,20 @@ int arch_find_device(const char *compatible, struct device *device)
 {
 	int node = dt_find_compatible(compatible);
 	u64 base, size;
-	const u8 *irq;
-	u32 irq_size;
 
 	if (!dt_address(node, 0, &base, &size)) {
 		pr_debug("no enabled node with a reg is compatible with %s\n",
 			 compatible);
 		return -ENODEV;
 	}
-	irq = fdt_property(&dt, node, "interrupts", &irq_size);
 	*device = (struct device){
 		.name = fdt_name(&dt, node),
-		.base = base,
+		.base = base + fdt_number(&dt, node, "reg-offset", 0),
 		.size = size,
 		.reg_shift = fdt_number(&dt, node, "reg-shift", 0),
-		.irq = irq ? arch_dt_irq(irq, irq_size) : IRQ_NONE,
+		.word_access = fdt_number(&dt, node, "reg-io-width", 1) == 4,
+		.irq = dt_irq(node, 0),
+		.not_stdout = stdout_node >= 0 && node != stdout_node,
 	};
 	if (fdt_lists(&dt, node, "device_type", "pci"))
 		read_pci_window(node, device);

@@ -17,12 +17,20 @@ const char *dt_early_boot(const void *blob);
  */
 void dt_setup(void);
 
-/* The first enabled node that is compatible, or a negative number. */
-int dt_find_compatible(const char *compatible);
-/* Entry @index of "reg" as the CPU sees it. */
-bool dt_address(int node, unsigned int index, u64 *address, u64 *size);
+/* The firmware's number for thread @index of @node, if that is a CPU that can run. */
+bool dt_cpu_id(int node, unsigned int index, u64 *id);
 
-/* The architecture turns an "interrupts" entry into a number, or IRQ_NONE. */
-unsigned int arch_dt_irq(const u8 *cells, u32 size);
+/*
+ * A node in use that is compatible with one of @names, which spaces separate, or
+ * a negative number. It is the one in stdout-path, or else the first.
+ */
+int dt_find_compatible(const char *names);
+/* Entry @index of "reg" as the CPU sees it, if it does. */
+bool dt_address(int node, unsigned int index, u64 *address, u64 *size);
+/* @node's interrupt @index, or IRQ_NONE. */
+unsigned int dt_irq(int node, unsigned int index);
+
+/* The architecture's number for an interrupt of the node @controller, or IRQ_NONE. */
+unsigned int arch_dt_irq(int controller, const u8 *cells, u32 size);
 
 #endif

@@ -176,11 +176,9 @@ int fdt_next(const struct fdt *fdt, int node)
 	return -1;
 }
 
-int fdt_path(const struct fdt *fdt, const char *path)
+static __always_inline int descend(const struct fdt *fdt, int node,
+				   struct bs_span rest)
 {
-	struct bs_span whole = bs_span(path), rest = bs_split(&whole, ':');
-	int node = FDT_ROOT;
-
 	while (rest.size && node >= 0) {
 		struct bs_span wanted = bs_split(&rest, '/');
 
@@ -200,11 +198,11 @@ int fdt_path(const struct fdt *fdt, const char *path)
 	return node;
 }
 
-const void *fdt_property(const struct fdt *fdt, int node, const char *name,
-			 u32 *size)
+static __always_inline const void *find_property(const struct fdt *fdt,
+						 int node,
+						 struct bs_span wanted,
+						 u32 *size)
 {
-	struct bs_span wanted = bs_span(name);
-
 	*size = 0;
 	if (node < 0 || !fdt->nodes)
 		return NULL;
@@ -219,6 +217,41 @@ const void *fdt_property(const struct fdt *fdt, int node, const char *name,
 			return fdt->nodes + at + PROP_HEADER_SIZE;
 		}
 	}
+}
+
+const void *fdt_property(const struct fdt *fdt, int node, const char *name,
+			 u32 *size)
+{
+	return find_property(fdt, node, bs_span(name), size);
+}
+
+int fdt_path(const struct fdt *fdt, const char *path)
+{
+	struct bs_span whole = bs_span(path), rest = bs_split(&whole, ':');
+	int node = FDT_ROOT;
+
+	if (*path != '/') {
+		u32 size;
+		const char *alias = find_property(fdt,
+						  fdt_path(fdt, "/aliases"),
+						  bs_split(&rest, '/'), &size);
+
+		if (!size || *alias != '/' || alias[size - 1])
+			return -1;
+		node = fdt_path(fdt, alias);
+	}
+	return descend(fdt, node, rest);
+}
+
+int fdt_by_phandle(const struct fdt *fdt, u32 phandle)
+{
+	int node = phandle ? FDT_ROOT : -1;
+
+	while (node >= 0 &&
+	       (fdt_number(fdt, node, "phandle", 0) ?:
+			fdt_number(fdt, node, "linux,phandle", 0)) != phandle)
+		node = fdt_next(fdt, node);
+	return node;
 }
 
 const char *fdt_string(const struct fdt *fdt, int node, const char *name)
@@ -238,15 +271,23 @@ u64 fdt_number(const struct fdt *fdt, int node, const char *name, u64 absent)
 }
 
 bool fdt_lists(const struct fdt *fdt, int node, const char *name,
-	       const char *value)
+	       const char *values)
 {
 	u32 size;
 	const char *text = fdt_property(fdt, node, name, &size);
 	struct bs_span list = { text, size };
 
-	while (list.size)
-		if (bs_span_is(bs_split(&list, '\0'), value))
-			return true;
+	while (list.size) {
+		struct bs_span item = bs_split(&list, '\0');
+
+		for (struct bs_span rest = bs_span(values); rest.size;) {
+			struct bs_span value = bs_split(&rest, ' ');
+
+			if (value.size == item.size &&
+			    !memcmp(value.text, item.text, item.size))
+				return true;
+		}
+	}
 	return false;
 }
 

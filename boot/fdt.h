@@ -46,8 +46,12 @@ int fdt_sibling(const struct fdt *fdt, int node);
 int fdt_parent(const struct fdt *fdt, int node);
 /* The next node in the blob's order, at whatever depth. */
 int fdt_next(const struct fdt *fdt, int node);
-/* A component without a unit address matches any. The path ends at a colon. */
+/*
+ * The path may start with an alias, and ends at a colon. A component without a
+ * unit address matches any.
+ */
 int fdt_path(const struct fdt *fdt, const char *path);
+int fdt_by_phandle(const struct fdt *fdt, u32 phandle);
 
 #define fdt_for_each_child(fdt, child, node)               \
 	for (int child = fdt_child(fdt, node); child >= 0; \
@@ -59,9 +63,9 @@ const void *fdt_property(const struct fdt *fdt, int node, const char *name,
 const char *fdt_string(const struct fdt *fdt, int node, const char *name);
 /* A property of one or two cells. */
 u64 fdt_number(const struct fdt *fdt, int node, const char *name, u64 absent);
-/* Whether the string list @name holds @value. */
+/* Whether the string list @name holds one of @values, which spaces separate. */
 bool fdt_lists(const struct fdt *fdt, int node, const char *name,
-	       const char *value);
+	       const char *values);
 /* The bytes that an address and a size take on @bus; false if absurd. */
 bool fdt_cells(const struct fdt *fdt, int bus, size_t *address, size_t *size);
 /* Entry @index of "reg", in the parent's address space. */

@@ -17,33 +17,47 @@ static __always_inline unsigned long reg(unsigned long index)
 	return uart.device.base + (index << uart.device.reg_shift);
 }
 
+static __always_inline u8 get(unsigned long index)
+{
+	return uart.device.word_access ? ioread32(reg(index)) :
+					 ioread8(reg(index));
+}
+
+static __always_inline void set(unsigned long index, u8 value)
+{
+	if (uart.device.word_access)
+		iowrite32(value, reg(index));
+	else
+		iowrite8(value, reg(index));
+}
+
 static void ns16550_putc(char c)
 {
-	while (!(ioread8(reg(LSR)) & LSR_CAN_SEND))
+	while (!(get(LSR) & LSR_CAN_SEND))
 		;
-	iowrite8(c, reg(DATA));
+	set(DATA, c);
 }
 
 static int ns16550_getc(void)
 {
-	return ioread8(reg(LSR)) & LSR_DATA_READY ? ioread8(reg(DATA)) : -1;
+	return get(LSR) & LSR_DATA_READY ? get(DATA) : -1;
 }
 
 static void ns16550_listen(bool on)
 {
-	iowrite8(on ? IER_RECEIVE : 0, reg(IER));
+	set(IER, on ? IER_RECEIVE : 0);
 }
 
 static int __init ns16550_init(void)
 {
-	int error = arch_find_device("ns16550a", &uart.device);
+	int error = arch_find_device("ns16550a ns16550", &uart.device);
 
 	if (error)
 		return error;
 	/* Resetting the FIFO would lose what has been typed already. */
-	iowrite8(LCR_8N1, reg(LCR));
-	iowrite8(0, reg(IER));
-	iowrite8(MCR_DTR_RTS_OUT2, reg(MCR));
+	set(LCR, LCR_8N1);
+	set(IER, 0);
+	set(MCR, MCR_DTR_RTS_OUT2);
 	uart.putc = ns16550_putc;
 	uart.getc = ns16550_getc;
 	uart.listen = ns16550_listen;

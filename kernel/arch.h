@@ -46,7 +46,10 @@ void arch_prepare_guards(void);
 int arch_unmap(unsigned long start, size_t size);
 void arch_flush_tlb(void);
 
-/* Looks a device up in what the firmware describes: 0 or -ENODEV. */
+/*
+ * Looks a device up in what the firmware describes: 0 or -ENODEV. @compatible has
+ * the device tree's names for it, separated by spaces.
+ */
 int arch_find_device(const char *compatible, struct device *device);
 
 /* For a panic when no console is registered. Needs no set-up at all. */

@@ -14,8 +14,13 @@ struct console {
 
 extern struct console *console; /* NULL until one is registered */
 
-/* The first console wins, and is sent all that was logged before it. */
+/*
+ * The first console wins, and is sent all that was logged before it. One that
+ * the firmware did not choose is only kept as a spare.
+ */
 int register_console(struct console *console);
+/* Once every driver has had its turn, makes do with the spare if need be. */
+void console_settle(void);
 
 /* Goes to the console as it is: no timestamps, and not into the log. */
 extern struct bs_out console_out;

@@ -10,7 +10,9 @@ struct device {
 	const char *name;
 	unsigned long base, size; /* its registers, for ioread*() */
 	unsigned int reg_shift; /* they are 1 << reg_shift bytes apart */
+	bool word_access; /* even those of one byte are read and written as 4 */
 	unsigned int irq; /* or IRQ_NONE */
+	bool not_stdout; /* the firmware names another device as its console */
 
 	/* A PCI host's 32-bit memory window. */
 	struct {

@@ -22,6 +22,7 @@ static int __init console_input_init(void)
 {
 	int error;
 
+	console_settle();
 	if (!console)
 		return -ENODEV;
 	error = request_irq(console->device.irq, console_irq,

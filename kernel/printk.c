@@ -13,6 +13,7 @@ static bool mid_line;
 struct console *console;
 static struct spinlock lock;
 static bool panicking;
+static struct console *spare;
 
 /* In a panic the lock's holder may be stopped, or be the one that faulted. */
 static __always_inline unsigned long lock_output(void)
@@ -57,7 +58,7 @@ static void replay_log(void)
 		console_put(&log[at % LOG_SIZE], 1);
 }
 
-int register_console(struct console *new)
+static int use_console(struct console *new)
 {
 	unsigned long flags = lock_output();
 	bool first = !console;
@@ -68,6 +69,22 @@ int register_console(struct console *new)
 	}
 	spin_unlock(&lock, flags);
 	return first ? 0 : -EBUSY;
+}
+
+int register_console(struct console *new)
+{
+	if (!new->device.not_stdout)
+		return use_console(new);
+	spare = spare ?: new;
+	return 0;
+}
+
+void __init console_settle(void)
+{
+	if (spare && !use_console(spare))
+		dev_warn(
+			&spare->device,
+			"it is the console, as no driver took the one in stdout-path\n");
 }
 
 void log_end_line(void)

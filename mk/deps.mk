@@ -5,7 +5,7 @@
 
 host_packages := gcc libc6-dev libdw-dev libelf-dev zlib1g-dev
 test_packages := python3-pytest python3-pytest-xdist python3-pexpect libfdt-dev \
-	gdb-multiarch fdisk cpio trace-cmd libdevel-nytprof-perl chromium chromium-driver \
+	gdb-multiarch fdisk cpio device-tree-compiler trace-cmd libdevel-nytprof-perl chromium chromium-driver \
 	python3-selenium qemu-user clang libclang-rt-dev $(if $(call have,npm),,npm)
 # An independent reader of Chrome's JSON. Debian packages none.
 node_packages := @paulirish/trace_engine@0.0.71

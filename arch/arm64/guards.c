@@ -55,6 +55,7 @@ void __init arch_prepare_guards(void)
 				panic("too little memory for page tables");
 	radix_entry((unsigned long)boot_guard_start, RADIX_PAGE_SHIFT);
 	radix_entry((unsigned long)boot_stack_start - 1, RADIX_PAGE_SHIFT);
+	radix_unmap_reserved((u64)NR_BLOCKS << BLOCK_SHIFT);
 	blocks_are_in_use = false;
 }
 

@@ -10,6 +10,8 @@
 #define SCTLR_VALUE (SCTLR_RES1 | 1 << 12 | 1 << 3 | 1 << 2 | 1) /* I, SA, C, M */
 #define HCR_EL1_IS_64_BIT (1 << 31)
 #define CNTHCTL_EL1_ACCESS 3
+#define PFR0_HAS_GIC_REGISTERS (0xf << 24)
+#define SRE_EL1_USES_REGISTERS 9
 #define SPSR_EL1_MASKED 0x3c5
 #define SMALL_BLOCK_SHIFT 21
 #define ENTRY_IS_TABLE 3
@@ -109,7 +111,16 @@ FUNC(set_up_cpu)
 	msr	vpidr_el2, x1
 	mrs	x1, mpidr_el1
 	msr	vmpidr_el2, x1
-	ldr	x1, =SCTLR_RES1
+	mrs	x1, id_aa64pfr0_el1
+	tst	x1, #PFR0_HAS_GIC_REGISTERS
+	b.eq	2f
+	mov	x1, #SRE_EL1_USES_REGISTERS
+	msr	icc_sre_el2, x1
+	isb
+	mrs	x1, icc_sre_el2
+	tbz	x1, #0, 2f		/* EL3 keeps the GIC in version 2's mode */
+	msr	ich_hcr_el2, xzr
+2:	ldr	x1, =SCTLR_RES1
 	msr	sctlr_el1, x1
 	mov	x1, #SPSR_EL1_MASKED
 	msr	spsr_el2, x1

@@ -1,63 +1,83 @@
 // SPDX-License-Identifier: MIT
-/* The GICv2 interrupt controller, and the virtual timer behind it. */
+/* The interrupt controller, of either version, and the virtual timer behind it. */
 #include <asm/cpu.h>
+#include <asm/gic.h>
 #include <boot/devicetree.h>
-#include <kernel/device.h>
 
-#define GICD_CTLR 0x000
-#define GICD_ISENABLER 0x100
-#define GICD_IPRIORITYR 0x400
-#define GICD_ITARGETSR 0x800
-#define GICD_SGIR 0xf00
-#define GICC_CTLR 0x00
-#define GICC_PMR 0x04
-#define GICC_IAR 0x0c
-#define GICC_EOIR 0x10
-
-#define IPI_SGI 0
-#define FIRST_PPI 16
-#define FIRST_SPI 32
-#define FIRST_SPECIAL 1020
 #define SPECIFIER_SIZE 12U
-#define VIRTUAL_TIMER_INDEX 2UL
+#define VIRTUAL_TIMER_INDEX 2
 
-static u64 distributor, interface;
-static unsigned int timer_irq;
-static u8 targets[NR_CPUS]; /* each CPU's bit, as the GIC numbers them */
+enum { KIND_SPI, KIND_PPI };
 
-unsigned int arch_dt_irq(const u8 *cells, u32 size)
+u64 gic_distributor;
+static const struct gic *gic;
+static int gic_node;
+static u64 private_registers[NR_CPUS]; /* for the interrupts below FIRST_SPI */
+static unsigned int timer_irq, nr_irqs;
+
+unsigned int arch_dt_irq(int controller, const u8 *cells, u32 size)
 {
-	if (size < SPECIFIER_SIZE)
+	u64 irq;
+
+	if (controller != gic_node || size < SPECIFIER_SIZE ||
+	    get_be32(cells) > KIND_PPI)
 		return IRQ_NONE;
-	return get_be(cells + 4, 4) +
-	       (get_be(cells, 4) ? FIRST_PPI : FIRST_SPI);
+	irq = get_be(cells + 4, 4) +
+	      (get_be32(cells) == KIND_PPI ? FIRST_PPI : FIRST_SPI);
+	return irq < nr_irqs ? irq : IRQ_NONE;
+}
+
+/* The firmware may have left on an interrupt that nobody here would clear. */
+static void mask_all(u64 registers, unsigned int first, unsigned int end)
+{
+	for (unsigned int irq = first; irq < end; irq += 32)
+		iowrite32(~0U, registers + GICD_ICENABLER + gic_word(irq));
+}
+
+static void unmask(u64 registers, unsigned int irq)
+{
+	iowrite8(GIC_PRIORITY, registers + GICD_IPRIORITYR + irq);
+	iowrite32(BIT(irq % 32), registers + GICD_ISENABLER + gic_word(irq));
+}
+
+static bool find_gic(const struct gic *version)
+{
+	u64 size;
+
+	gic = version;
+	gic_node = dt_find_compatible(gic->names);
+	return dt_address(gic_node, 0, &gic_distributor, &size) &&
+	       gic->init(gic_node);
 }
 
 static void gic_probe(void)
 {
-	int gic = dt_find_compatible("arm,cortex-a15-gic");
-	int timer = dt_find_compatible("arm,armv8-timer");
-	u32 size;
-	const u8 *irqs = fdt_property(&dt, timer, "interrupts", &size);
-	u64 length;
+	if (!find_gic(&gic_v2) && !find_gic(&gic_v3))
+		panic("the device tree describes no GICv2 or GICv3");
+	nr_irqs = min(32 * (ioread32(gic_distributor + GICD_TYPER) % 32 + 1),
+		      (u32)FIRST_SPECIAL);
+	mask_all(gic_distributor, FIRST_SPI, nr_irqs);
 
-	if (!dt_address(gic, 0, &distributor, &length) ||
-	    !dt_address(gic, 1, &interface, &length))
-		panic("the device tree describes no GICv2");
-	if (size < (VIRTUAL_TIMER_INDEX + 1) * SPECIFIER_SIZE)
+	timer_irq = dt_irq(dt_find_compatible(TIMER_NAMES),
+			   VIRTUAL_TIMER_INDEX);
+	if (timer_irq >= FIRST_SPI)
 		panic("the device tree describes no virtual timer");
-	timer_irq = arch_dt_irq(irqs + VIRTUAL_TIMER_INDEX * SPECIFIER_SIZE,
-				SPECIFIER_SIZE);
-	pr_debug("distributor at %#llx, timer on %u\n", distributor, timer_irq);
-	iowrite32(1, distributor + GICD_CTLR);
+	pr_debug("distributor at %#llx, timer on %u\n", gic_distributor,
+		 timer_irq);
 }
 
+/* Every device that has a driver holds its line until it is served. */
 void arch_irq_unmask(unsigned int irq)
 {
-	if (irq >= FIRST_SPI)
-		iowrite8(targets[0], distributor + GICD_ITARGETSR + irq);
-	iowrite8(0x80, distributor + GICD_IPRIORITYR + irq);
-	iowrite32(BIT(irq % 32), distributor + GICD_ISENABLER + irq / 32 * 4UL);
+	u64 trigger = gic_distributor + GICD_ICFGR + irq / 16 * 4UL;
+
+	if (irq < FIRST_SPI) {
+		unmask(private_registers[0], irq);
+		return;
+	}
+	iowrite32(ioread32(trigger) & ~BIT(irq % 16 * 2 + 1), trigger);
+	gic->route_to_boot_cpu(irq);
+	unmask(gic_distributor, irq);
 }
 
 void arch_irq_init_cpu(void)
@@ -66,24 +86,23 @@ void arch_irq_init_cpu(void)
 
 	if (!id)
 		gic_probe();
-	targets[id] = ioread8(distributor + GICD_ITARGETSR);
-	arch_irq_unmask(IPI_SGI);
-	arch_irq_unmask(timer_irq);
-	iowrite32(0xf0, interface + GICC_PMR);
-	iowrite32(1, interface + GICC_CTLR);
+	private_registers[id] = gic->init_cpu();
+	mask_all(private_registers[id], 0, FIRST_SPI);
+	unmask(private_registers[id], IPI_SGI);
+	unmask(private_registers[id], timer_irq);
 }
 
 void arch_handle_irq(void)
 {
-	u32 token = ioread32(interface + GICC_IAR);
-	unsigned int irq = token & 0x3ff;
+	u32 token = gic->acknowledge();
+	unsigned int irq = token & gic->id_mask;
 
-	if (irq >= FIRST_SPECIAL)
+	if (irq >= FIRST_SPECIAL && irq < END_SPECIAL)
 		return;
 	irq_dispatch(irq == IPI_SGI   ? IRQ_IPI :
 		     irq == timer_irq ? IRQ_TIMER :
 					irq);
-	iowrite32(token, interface + GICC_EOIR);
+	gic->end(token);
 }
 
 void arch_timer_set(u64 when)
@@ -94,6 +113,5 @@ void arch_timer_set(u64 when)
 
 void arch_send_ipi(const struct cpu *cpu)
 {
-	iowrite32((u32)targets[cpu->id] << 16 | IPI_SGI,
-		  distributor + GICD_SGIR);
+	gic->send_ipi(cpu);
 }

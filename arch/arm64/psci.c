@@ -11,12 +11,21 @@
 #define SEMIHOSTING_EXIT 0x18
 #define SEMIHOSTING_APPLICATION_EXIT 0x20026
 
-static bool use_smc;
+/* Until the tree has been read, these are what QEMU's "virt" has. */
+static bool use_smc, can_stop = true;
+static u32 cpu_on = PSCI_CPU_ON;
 
 void __init psci_init(void)
 {
-	use_smc = fdt_lists(&dt, dt_find_compatible("arm,psci-0.2"), "method",
-			    "smc");
+	int node = dt_find_compatible("arm,psci-1.0 arm,psci-0.2");
+
+	if (node < 0) {
+		/* Version 0.1 has no fixed numbers, and no calls for the whole system. */
+		node = dt_find_compatible("arm,psci");
+		cpu_on = fdt_number(&dt, node, "cpu_on", 0);
+		can_stop = false;
+	}
+	use_smc = fdt_lists(&dt, node, "method", "smc");
 	pr_debug("calls go by %s\n", use_smc ? "smc" : "hvc");
 }
 
@@ -32,15 +41,20 @@ static long psci_call(u64 function, u64 a, u64 b, u64 c)
 			 : "r"((u32)use_smc)
 			 : "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11",
 			   "x12", "x13", "x14", "x15", "x16", "x17", "memory");
-	return (long)x0;
+	/* A call with a 32-bit number leaves the upper half undefined. */
+	return (int)x0;
 }
 
 int arch_start_cpu(struct cpu *cpu)
 {
-	long status = psci_call(PSCI_CPU_ON, cpu->hw_id,
-				(unsigned long)secondary_start,
-				(unsigned long)cpu);
+	long status;
 
+	if (!cpu_on) {
+		pr_warn("warning: the device tree has no PSCI, and CPUs are started in no other way\n");
+		return -ENODEV;
+	}
+	status = psci_call(cpu_on, cpu->hw_id, (unsigned long)secondary_start,
+			   (unsigned long)cpu);
 	pr_debug("CPU_ON for %#lx: %ld\n", cpu->hw_id, status);
 	return status ? -EIO : 0;
 }
@@ -56,7 +70,11 @@ static void semihosting_fail(void)
 
 static void __noreturn stop(u64 function)
 {
-	psci_call(function, 0, 0, 0);
+	if (can_stop)
+		psci_call(function, 0, 0, 0);
+	else
+		pr_err("the device tree has no PSCI 0.2 to stop the machine with: halting\n");
+	bs_irq_save();
 	for (;;)
 		__asm__ volatile("wfi");
 }

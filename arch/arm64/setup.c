@@ -43,7 +43,10 @@ static void __init map_memory(void)
 
 void __init arch_setup(void)
 {
-	boot_info.counter_hz = read_sysreg(cntfrq_el0);
+	/* The tree has it where the firmware does not set the register. */
+	boot_info.counter_hz = fdt_number(&dt, dt_find_compatible(TIMER_NAMES),
+					  "clock-frequency",
+					  read_sysreg(cntfrq_el0));
 	boot_add_cpu(read_sysreg(mpidr_el1) & MPIDR_AFFINITY);
 	dt_setup();
 	map_memory();

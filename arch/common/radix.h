@@ -26,5 +26,7 @@ void radix_finish_unmap(void);
 
 /* Splits pages until @address is in one of 2^@shift bytes. NULL: no memory. */
 u64 *radix_entry(unsigned long address, unsigned int shift);
+/* Takes boot_info.unmapped out of a map that ends at @limit. */
+void radix_unmap_reserved(u64 limit);
 
 #endif

@@ -47,14 +47,12 @@ static int __init hvc_init(void)
 		.getc = hvc_getc,
 	};
 	int node = dt_find_compatible("hvterm1");
-	u32 size;
-	const u8 *irq = fdt_property(&dt, node, "interrupts", &size);
 
 	if (node < 0)
 		return -ENODEV;
 	terminal = fdt_number(&dt, node, "reg", 0);
 	console.device.base = terminal;
-	console.device.irq = arch_dt_irq(irq, size);
+	console.device.irq = dt_irq(node, 0);
 	dev_dbg(&console.device, "terminal %#llx, interrupt %#x\n", terminal,
 		console.device.irq);
 	return register_console(&console);

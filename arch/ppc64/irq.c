@@ -21,11 +21,10 @@ static struct {
 	u64 timer_due;
 } state[NR_CPUS];
 
-unsigned int arch_dt_irq(const u8 *cells, u32 size)
+/* Whichever bus a device is on, its number is one of XICS's. */
+unsigned int arch_dt_irq(int controller, const u8 *cells, u32 size)
 {
-	if (size < 4 || get_be(cells, 4) >= IRQ_TIMER)
-		return IRQ_NONE;
-	return get_be(cells, 4);
+	return get_be32(cells) < IRQ_TIMER ? get_be32(cells) : IRQ_NONE;
 }
 
 void arch_irq_unmask(unsigned int irq)
@@ -42,7 +41,7 @@ void arch_irq_init_cpu(void)
 {
 	arch_timer_set(~0ULL);
 	if (hcall(H_CPPR, PRIORITY_NONE, 0, 0, 0).status != H_SUCCESS)
-		panic("the hypervisor offers no XICS");
+		panic("the hypervisor offers no XICS, and XIVE is not supported: give QEMU -M ic-mode=xics");
 }
 
 /* The decrementer interrupts for as long as it is negative. */

@@ -24,12 +24,13 @@ const char *__init arch_early_boot(unsigned long client_interface,
 static u32 __init find_boot_cpu(void)
 {
 	fdt_for_each_child(&dt, cpu, fdt_path(&dt, "/cpus")) {
-		u32 id = fdt_number(&dt, cpu, "reg", 0), state;
+		u32 state;
+		u64 id;
 
-		if (fdt_lists(&dt, cpu, "device_type", "cpu") &&
-		    !rtas_call(RTAS_QUERY_CPU, CELLS(id), 1, &state) &&
-		    state != CPU_STOPPED)
-			return id;
+		for (unsigned int i = 0; dt_cpu_id(cpu, i, &id); i++)
+			if (!rtas_call(RTAS_QUERY_CPU, CELLS(id), 1, &state) &&
+			    state != CPU_STOPPED)
+				return id;
 	}
 	panic("the firmware says that no CPU is running");
 }

@@ -67,4 +67,5 @@ void __init mmu_init(void)
 
 void __init arch_prepare_guards(void)
 {
+	radix_unmap_reserved(MAPPED);
 }

@@ -12,7 +12,7 @@
 #define PLIC_MAX_SOURCES 1023ULL
 
 static u64 plic;
-static int context;
+static int plic_node = -1, context;
 static unsigned int nr_sources; /* numbered from 1; none without a PLIC */
 
 /* The phandle of @hart's own interrupt controller, or 0. */
@@ -44,17 +44,16 @@ static int __init find_context(int node, unsigned long hart)
 
 void __init plic_init(unsigned long boot_hart)
 {
-	int node = dt_find_compatible("sifive,plic-1.0.0");
+	int node = dt_find_compatible("sifive,plic-1.0.0 riscv,plic0");
 	u64 size;
 
-	if (node < 0)
-		node = dt_find_compatible("riscv,plic0");
 	context = find_context(node, boot_hart);
 	if (context < 0 || !dt_address(node, 0, &plic, &size)) {
 		pr_info("warning: no PLIC serves hart %lu, so devices get no interrupts\n",
 			boot_hart);
 		return;
 	}
+	plic_node = node;
 	nr_sources = min(fdt_number(&dt, node, "riscv,ndev", 0),
 			 PLIC_MAX_SOURCES);
 	pr_debug("%u sources at %#llx, hart %lu is context %d\n", nr_sources,
@@ -65,9 +64,9 @@ void __init plic_init(unsigned long boot_hart)
 	iowrite32(0, plic + PLIC_THRESHOLD(context));
 }
 
-unsigned int arch_dt_irq(const u8 *cells, u32 size)
+unsigned int arch_dt_irq(int controller, const u8 *cells, u32 size)
 {
-	unsigned int irq = size < 4 ? 0 : get_be(cells, 4);
+	unsigned int irq = controller == plic_node ? get_be32(cells) : 0;
 
 	return irq && irq <= nr_sources ? irq : IRQ_NONE;
 }

@@ -248,20 +248,30 @@ static int find_pci_host(struct device *device)
 	return 0;
 }
 
+/* Of a driver's names for a device, only the first is known here. */
+static bool names_it(const char *compatible, const char *name,
+		     struct device *device)
+{
+	struct bs_span names = bs_span(compatible);
+
+	device->name = name;
+	return bs_span_is(bs_split(&names, ' '), name);
+}
+
 int arch_find_device(const char *compatible, struct device *device)
 {
 	int error = -ENODEV;
 
-	*device = (struct device){ .name = compatible, .irq = IRQ_NONE };
-	if (!strcmp(compatible, "ns16550a"))
+	*device = (struct device){ .irq = IRQ_NONE };
+	if (names_it(compatible, "ns16550a", device))
 		error = find_isa_device(PNP_ID(0x0501), device);
-	else if (!strcmp(compatible, "motorola,mc146818"))
+	else if (names_it(compatible, "motorola,mc146818", device))
 		error = find_isa_device(PNP_ID(0x0b00), device);
-	else if (!strcmp(compatible, "pci-host-ecam-generic"))
+	else if (names_it(compatible, "pci-host-ecam-generic", device))
 		error = find_pci_host(device);
 
 	if (!error)
-		pr_debug("%s has %#lx bytes at %#lx\n", compatible,
+		pr_debug("%s has %#lx bytes at %#lx\n", device->name,
 			 device->size, device->base);
 	return error;
 }

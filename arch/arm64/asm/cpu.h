@@ -10,6 +10,8 @@
 #define BLOCK_DEVICE 0x0060000000000401 /* never executed, accessed, valid */
 #define BLOCK_NORMAL 0x705 /* accessed, inner shareable, MAIR 1, valid */
 
+#define TIMER_NAMES "arm,armv8-timer arm,armv7-timer"
+
 #define TRAP_FRAME_SIZE 192 /* x0-x18, x29, x30, ELR, SPSR and padding */
 #define FAULT_FRAME_SIZE 272 /* struct fault_frame */
 #define SWITCH_FRAME_SIZE 96 /* x19-x30 */
