@@ -22,6 +22,7 @@ def per_call(machine: Machine, row: str, extra: str = "",
     cmdline, probe = ROWS[row]
     run = machine.boot(f"trace_dump=off {cmdline} {extra}", app="probe",
                        **variables)
+    assert not run.warnings, run.warnings
     found = re.findall(rf"PROBE {probe} calls=(\d+) ns=(\S+) bytes=(\d+)",
                        run.out)
     calls, ns, size = (sum(map(int, column)) for column in zip(*found))

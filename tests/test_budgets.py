@@ -14,24 +14,41 @@ BUDGETS = {  # in the order of ARCHES
     "trace_printk": (60,) * 4,
     "pr_debug off": (4, 6, 6, 8),
 }
+# The least that can do each row's work, so that a tracer which is off does not
+# pass for a cheap one: instructions, and bytes in the ring. A record needs a
+# call, the time, its stores, a new head and a return.
+FLOORS = {
+    "off": (1, 0),
+    "function": (8, 12),
+    "function_graph": (16, 16),
+    "stack": (4, 0),
+    "trace_printk": (10, 20),
+    "pr_debug off": (1, 0),
+}
+
+
+def check_cost(machine, row, extra=""):
+    instructions, size = costs.per_call(machine, row, extra, ICOUNT=1)
+    print(machine.arch, row, instructions, size)
+    least, least_size = FLOORS[row]
+    most = BUDGETS[row][ARCHES.index(machine.arch)]
+    # The clock's own tick can put the last hundredth either way.
+    assert least - .01 <= instructions <= most + .01
+    assert size >= least_size and bool(size) == bool(least_size)
+    if row == "function_graph":
+        assert round(size) == 16
+    return instructions
 
 
 @pytest.mark.parametrize("row", BUDGETS)
 @pytest.mark.everywhere
 def test_instructions_added_to_a_call(machine, row):
-    instructions, size = costs.per_call(machine, row, ICOUNT=1)
-    print(machine.arch, row, instructions, size)
-    # The clock's own tick can put the last hundredth either way.
-    assert 0.9 < instructions <= BUDGETS[row][ARCHES.index(machine.arch)] + .01
-    if row == "function_graph":
-        assert round(size) == 16
+    check_cost(machine, row)
 
 
 @pytest.mark.everywhere
 def test_a_full_ring_costs_no_more(machine):
-    instructions, _ = costs.per_call(machine, "function_graph",
-                                     "trace_buf_size=8K", ICOUNT=1)
-    assert instructions <= 64
+    assert check_cost(machine, "function_graph", "trace_buf_size=8K") <= 64
 
 
 def test_trace_bootlevel_adds_under_half_a_percent(machine):
@@ -44,7 +61,8 @@ def test_trace_bootlevel_adds_under_half_a_percent(machine):
 def test_patching_and_matching_are_linear(machine):
     small, large = (costs.patch_time(machine, count, ICOUNT=1)
                     for count in (1000, 4000))
-    assert large[0] < 4 * small[0] and large[1] < 4 * small[1]
+    assert small[0] < large[0] < 4 * small[0]
+    assert small[1] < large[1] < 4 * small[1]
 
 
 def test_net_time_is_within_two_percent_of_untraced(machine):

@@ -86,7 +86,8 @@ def test_a_stack_overflow_is_called_one(machine, fault, cmdline, thread,
     run = fail(machine, fault, cmdline, SMP=2)
     run.find(f"Kernel panic - stack overflow: thread {thread} ")
     assert outer in backtrace(machine, run)
-    assert len(run.lines(r"\]  recurse\+")) <= 2
+    assert len(run.lines(r"\]  recurse\+")) in (
+        (1, 2) if "overflow" in fault else (0,))
     run.find("^# stopped by: stack overflow")
 
 
@@ -185,7 +186,8 @@ def test_make_shows_each_cpu_of_a_masked_hang(machine, bootscope, tmp_path):
         assert re.search(rf"Last calls on CPU {cpu}\n(.*\n){{1,2}}"
                          r".*device_ready\(\); /\* = false", run.err)
     assert core.stat().st_blocks * 512 < core.stat().st_size / 4
-    assert bootscope("last", core).out in run.err
+    last = bootscope("last", core).out
+    assert "poll_device" in last and last in run.err
     packed = bootscope("pack", core).out
     assert bootscope("graph", log=packed).out == bootscope("graph", core).out
 

@@ -150,9 +150,9 @@ def test_switching_a_thousand_times_under_load(machine):
     for i in 49, 99:
         assert accounted(run.section(i)).records
     accounted(run.section("live"))
-    before, after = (map(int, run.section(name).split())
+    before, after = ([*map(int, run.section(name).split())]
                      for name in ("before", "after"))
-    assert all(a > b for a, b in zip(after, before))
+    assert [a > b for a, b in zip(after, before)] == [True] * 6
 
 
 def test_no_call_goes_missing_while_filters_change(machine):

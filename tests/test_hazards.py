@@ -81,6 +81,8 @@ def test_the_tracer_changes_under_open_calls(machine, scene):
     run = machine.boot(FLOW + f"scene={scene}", app="flow")
     run.find("result 103$")
     assert bool(run.lines("f_leaf <-f_change")) == (scene == "function")
+    assert re.findall(r"^# tracer: (\w+)", run.out, re.M) == {
+        "off": ["function_graph"], "nop": [], "function": ["function"]}[scene]
     assert len(Graph(run.out).open) == (4 if scene == "off" else 0)
 
 
@@ -143,10 +145,9 @@ def test_an_interrupt_at_each_instruction(machine, bootscope, tracer):
     places = {int(pc, 16) for pc, _ in hits}
     leaf = machine.tool("objdump", "--no-show-raw-insn",
                         "--disassemble=s_leaf", machine.elf)
-    assert places >= {int(at, 16) for at in re.findall(r"^ +(\w+):\t", leaf,
-                                                       re.M)
-                      if int(at, 16) < start + size - 12 * (
-                          machine.arch == "ppc64")}
+    wanted = {int(at, 16) for at in re.findall(r"^ +(\w+):\t", leaf, re.M)
+              if int(at, 16) < start + size - 12 * (machine.arch == "ppc64")}
+    assert start in wanted and places >= wanted and calls > trials
     assert any(name.startswith("bs_") and start <= pc < start + size
                for name, (start, size) in symbols.items() for pc in places)
     for _, trace in hits:

@@ -22,7 +22,7 @@ def test_threads_are_preempted_on_every_cpu(machine, smp):
     assert int(kept) < 48 * (smp + 2) + 32 and not run.warnings
     timer, ipi = (list(map(int, run.find(rf"{name}:([ \d]+)")[1].split()))
                   for name in ("LOC", "IPI"))
-    assert len(timer) == smp and sum(timer) and (smp == 1 or all(ipi[1:]))
+    assert len(timer) == len(ipi) == smp and sum(timer) and all(ipi[1:])
 
 
 def test_all_memory_is_found(machine):

@@ -17,6 +17,8 @@ LOG = (SAMPLES / "v1.log").read_text()
 LINES = LOG.splitlines(keepends=True)
 DUMP = [i for i, line in enumerate(LINES) if line.startswith("~BS")]
 PAGE_LINES = [i for i in DUMP if LINES[i][8] in "EFGH"]
+# The tests below loop over these.
+assert len(DUMP) > len(PAGE_LINES) > 20
 
 
 def but_cost(text):
@@ -55,15 +57,21 @@ def test_serial_bytes_a_call(machine, bootscope, icount):
     assert size <= 6 * 100000
 
 
+def samples(pattern):
+    found = list(SAMPLES.glob(pattern))
+    assert found, f"no {pattern} in {SAMPLES}"
+    return found
+
+
 def test_a_dump_of_each_released_version_opens_whole(bootscope):
-    for sample in SAMPLES.glob("v*.log"):
+    for sample in samples("v*.log"):
         run = bootscope("graph", sample)
         assert run.out == sample.with_suffix(".txt").read_text()
         assert not run.err
 
 
 def test_a_memory_image_of_each_released_version_opens_whole(bootscope):
-    for sample in SAMPLES.glob("image-v*.txt"):
+    for sample in samples("image-v*.txt"):
         image = lzma.decompress(sample.with_suffix(".core.xz").read_bytes())
         run = bootscope("graph", log=image)
         assert run.out == sample.read_text() and not run.err
@@ -119,7 +127,7 @@ def test_a_gap_invents_no_callers_or_differences(bootscope):
 
     for i in PAGE_LINES[1::9]:
         log = "".join(LINES[:i] + LINES[i + 1:])
-        assert paths(log) <= paths(LOG)
+        assert set() < paths(log) <= paths(LOG)
         assert "part after" not in bootscope("diff", SAMPLES / "v1.log",
                                              log=log).out
 
@@ -165,8 +173,8 @@ def test_an_unusable_log_names_the_cause(bootscope, log, cause):
 
 
 def test_a_32_bit_big_endian_dump_reads_the_same(bootscope, tmp_path):
-    sources = ("-O2 -w -I. -Iinclude tests/host/foreign.c trace/format/coder.c "
-               f"trace/format/lines.c lib/numbers.c "
+    sources = ("-O2 -w -I. -Iinclude tests/host/foreign.c "
+               "trace/format/coder.c trace/format/lines.c lib/numbers.c "
                f"-o {tmp_path}/dump").split()
     texts = []
     for compiler, runner in [
@@ -201,4 +209,5 @@ def test_a_short_seeded_fuzz(bootscope, tmp_path):
                            "-timeout=20", "-len_control=0", "-max_len=200"],
                           env={**ENV, "FUZZ_IMAGE": image}, cwd=tmp_path,
                           capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr[-3000:]
+    assert done.returncode == 0 and "Done 25 runs" in done.stderr, \
+        done.stderr[-3000:]

@@ -67,7 +67,7 @@ class Layout:
 
     def check(self, reserve):
         assert len(self.area("reserve")) == reserve
-        assert len(set(self.stubs.values())) == len(self.stubs)
+        assert len(set(self.stubs.values())) == len(self.stubs) > 100
         assert all(abs(stub - site) <= REACH
                    for site, stub in self.stubs.items())
         for name in "text", "init":

@@ -31,6 +31,7 @@ def check_table(machine, text, sizes=None):
     assert f"({len(rows)} entries)" in text
     assert [row[0] for row in rows] == list(range(len(rows)))
     assert rows[0][2] == (8 if machine.arch == "x86" else 0)
+    assert rows[1][3] in sizes or rows[2][3] in sizes, "no -fstack-usage"
     interrupted = False
     for i, depth, size, name in rows:
         assert depth == sum(row[2] for row in rows[i:])

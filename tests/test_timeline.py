@@ -42,6 +42,7 @@ def test_each_program_keeps_its_own_times_and_names(bootscope):
         return {(row["program"], row["name"], row["calls"], row["self_ns"])
                 for row in report["functions"]}
 
+    assert functions(LOADER) and functions(KERNEL)
     assert functions(LOADER + KERNEL) == functions(LOADER) | functions(KERNEL)
     run = bootscope("why", SAMPLE)
     assert run.out.startswith("The boot stopped in initcall faults_init")

@@ -87,6 +87,7 @@ def test_colour_on_a_terminal(bootscope):
 def test_self_times_agree_with_the_graph(bootscope):
     calls = Graph(bootscope("graph", SAMPLE).out)
     report = json.loads(bootscope("report", "--json", SAMPLE).out)
+    assert len(report["functions"]) > 20
     for row in report["functions"][:20]:
         named = [call for call in calls.named(row["name"])
                  if call.in_irq or call.thread != "<idle>-0"]

@@ -89,6 +89,7 @@ def test_graph_layout_is_linuxs(machine):
 def test_narrowing(machine, narrow, expected):
     run = machine.boot(f"{GRAPH} trace_options=nofuncgraph-irqs {narrow}",
                        app=SENSOR, ICOUNT=1)
+    run.find("^# tracer: function_graph$")
     if expected is None:
         assert re.findall(r"sensor_(\w+)\(", run.out) == [
             "init", "set_rate", "check_rate"]
