@@ -2,6 +2,8 @@
 """Interrupt controllers other than each machine's usual one."""
 import pytest
 
+from handoff import boot_with_tree
+
 
 @pytest.mark.only("arm64")
 @pytest.mark.parametrize("smp, flags", [
@@ -25,9 +27,14 @@ def test_gic_v3(machine, smp, flags):
 
 
 @pytest.mark.only("arm64")
-def test_gic_v3_with_more_cpus_than_the_kernel_takes(machine):
-    run = machine.boot("", QEMU_FLAGS="-M gic-version=3 -smp 17")
-    run.find("CPU 0x100 is left off(?s:.*)smp: 16 CPUs online")
+def test_gic_v3_with_a_far_cpu(machine, tmp_path):
+    """The last is in another cluster, and another region of redistributors."""
+    source = "".join(f'&{{/cpus/cpu@{n}}} {{ status = "fail"; }};'
+                     for n in range(1, 124))
+    run = boot_with_tree(machine, tmp_path, source, app="threads",
+                         script="cat /proc/interrupts",
+                         QEMU_FLAGS="-M gic-version=3 -smp 125")
+    run.find(r"4 threads, 0 corrupt(?s:.*)IPI: +\d+ +[1-9]")
 
 
 @pytest.mark.only("ppc64")

@@ -17,6 +17,9 @@
 static const char *const names[] = { "reg", "compatible", "a", "#address-cells",
 				     "#size-cells" };
 
+static const char *const paths[] = { "a",  "a/n1", "a/n2/n1", "b",
+				     "aa", "n1",   "/n1" };
+
 static void grow_tree(void *blob, int node, int depth)
 {
 	for (size_t left = below(4); left; left--) {
@@ -65,6 +68,35 @@ static void compare(const struct fdt *fdt, const void *blob, int node)
 	}
 }
 
+/* Gives one node a phandle and an alias. */
+static void compare_references(void *blob, size_t room)
+{
+	u32 phandle = 1 + below(9);
+	int node = 0;
+	struct fdt fdt;
+	char path[256];
+
+	for (size_t left = below(9);
+	     left && fdt_next_node(blob, node, NULL) >= 0; left--)
+		node = fdt_next_node(blob, node, NULL);
+	CHECK(!fdt_open_into(blob, blob, (int)room));
+	CHECK(!fdt_get_path(blob, node, path, sizeof(path)));
+	fdt_setprop_u32(blob, node, below(2) ? "phandle" : "linux,phandle",
+			phandle);
+	fdt_setprop_string(blob, fdt_add_subnode(blob, 0, "aliases"), "a",
+			   path);
+	fdt_pack(blob);
+
+	CHECK(!fdt_open(&fdt, blob, room));
+	for (u32 i = 0; i < 10; i++)
+		CHECK(fdt_by_phandle(&fdt, i) ==
+		      or_none(fdt_node_offset_by_phandle(blob, i)));
+	for (size_t i = 0; i < ARRAY_SIZE(paths); i++)
+		CHECK(fdt_path(&fdt, paths[i]) ==
+		      or_none(fdt_path_offset(blob, paths[i])));
+	CHECK(fdt_path(&fdt, "a:9600/n1") == fdt_path_offset(blob, "a"));
+}
+
 static void explore(const struct fdt *fdt)
 {
 	for (int node = FDT_ROOT; node >= 0; node = fdt_next(fdt, node)) {
@@ -74,6 +106,7 @@ static void explore(const struct fdt *fdt)
 		CHECK(strlen(text) + strlen(fdt_name(fdt, node)) < fdt->size);
 		CHECK(fdt_parent(fdt, node) < node);
 		fdt_path(fdt, fdt_name(fdt, fdt_sibling(fdt, node)));
+		fdt_path(fdt, PICK(paths));
 		fdt_reg(fdt, node, below(3), &address, &size);
 		fdt_lists(fdt, node, "compatible", "a");
 		fdt_number(fdt, node, "a", 0);
@@ -94,6 +127,7 @@ void test_one(void)
 	CHECK((int)fdt.nr_reserved == fdt_num_mem_rsv(blob));
 	for (int node = 0; node >= 0; node = fdt_next_node(blob, node, NULL))
 		compare(&fdt, blob, node);
+	compare_references(blob, sizeof(blob));
 
 	for (int i = 0; i < 20; i++) {
 		size_t size = fdt_totalsize(blob);
