@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Finds the devices on the root bus, and gives their memory BARs addresses. */
+/* Finds the devices on every bus, and gives their memory BARs addresses. */
 #include <drivers/pci.h>
 
 #define PCI_ID 0x00
@@ -9,15 +9,31 @@
 #define PCI_BAR(n) (0x10 + 4 * (n))
 #define PCI_CAPABILITIES 0x34
 
+#define BRIDGE_NR_BARS 2
+#define BRIDGE_BUSES 0x18
+#define BRIDGE_MEMORY 0x20
+#define BRIDGE_PREFETCHABLE 0x24
+#define BRIDGE_PREFETCHABLE_LIMIT_HIGH 0x2c
+#define WINDOW_CLOSED 0xfff0 /* its base is above its limit */
+#define WINDOW_STEP MiB
+
 #define COMMAND_MEMORY 0x2
 #define COMMAND_MASTER 0x4
 #define STATUS_CAPABILITIES BIT(20)
 #define HEADER_TYPE(word) ((word) >> 16 & 0x7f)
+#define HEADER_BRIDGE 1
 #define HEADER_MULTI_FUNCTION BIT(23)
 #define BAR_IO 0x1
 #define BAR_64 0x4
 #define BAR_FLAGS 0xfU
 #define MAX_CAPABILITIES 48
+
+/* What a scan has handed out so far. */
+struct scan {
+	const struct pci_host *host;
+	u64 next_address;
+	unsigned int nr_buses, nr_devices;
+};
 
 static struct pci_dev *devices, **devices_end = &devices;
 
@@ -77,52 +93,108 @@ static unsigned int __init assign_bar(struct pci_dev *dev, unsigned int bar,
 	return 1 + wide;
 }
 
-static int __init add_device(const struct pci_host *host, unsigned int bdf,
-			     u32 id, u64 *next)
+static __always_inline unsigned int header_type(const struct pci_dev *dev)
+{
+	return HEADER_TYPE(pci_read(dev, PCI_HEADER));
+}
+
+static int __init add_device(struct scan *scan, unsigned int bdf, u32 id)
 {
 	struct pci_dev *dev = kzalloc(sizeof(*dev), GFP_KERNEL);
+	unsigned int type;
 
 	if (!dev)
 		return -ENOMEM;
-	snprintf(dev->name, sizeof(dev->name), "pci 00:%02x.%u", bdf >> 3,
-		 bdf & 7);
+	snprintf(dev->name, sizeof(dev->name), "pci %02x:%02x.%u", bdf >> 8,
+		 bdf >> 3 & 31, bdf & 7);
 	dev->device.name = dev->name;
-	dev->host = host;
+	dev->host = scan->host;
 	dev->bdf = bdf;
 	dev->vendor = (u16)id;
 	dev->id = id >> 16;
 	dev_dbg(&dev->device, "[%04x:%04x] class %06x\n", dev->vendor, dev->id,
 		pci_read(dev, PCI_CLASS) >> 8);
 
-	if (!HEADER_TYPE(pci_read(dev, PCI_HEADER))) {
+	type = header_type(dev);
+	if (type <= HEADER_BRIDGE) {
 		set_command(dev, COMMAND_MEMORY, 0);
-		for (unsigned int bar = 0; bar < PCI_NR_BARS;)
-			bar += assign_bar(dev, bar, next);
+		for (unsigned int bar = 0;
+		     bar < (type ? BRIDGE_NR_BARS : PCI_NR_BARS);)
+			bar += assign_bar(dev, bar, &scan->next_address);
 	}
+	/* The firmware's numbers could clash with those that are given out next. */
+	if (type == HEADER_BRIDGE)
+		pci_write(dev, BRIDGE_BUSES, 0);
 	*devices_end = dev;
 	devices_end = &dev->next;
+	scan->nr_devices++;
 	return 0;
 }
 
-int __init pci_scan(struct pci_host *host)
-{
-	u64 next = max(host->device.window.bus, 1ULL);
-	unsigned int count = 0;
+static int scan_bus(struct scan *scan, unsigned int bus);
 
-	for (unsigned int bdf = 0; bdf < 256; bdf++) {
+static int __init scan_bridge(struct scan *scan, const struct pci_dev *bridge)
+{
+	u32 buses = scan->nr_buses << 8 | bridge->bdf >> 8;
+	u64 start, end;
+	int error;
+
+	if (scan->nr_buses >= scan->host->nr_buses) {
+		dev_warn(
+			&bridge->device,
+			"the host has no bus number left for what is behind it\n");
+		return 0;
+	}
+	start = scan->next_address = ALIGN(scan->next_address, WINDOW_STEP);
+	/* Until its last bus is known, it passes on all that follow its first. */
+	pci_write(bridge, BRIDGE_BUSES,
+		  (scan->host->nr_buses - 1) << 16 | buses);
+	error = scan_bus(scan, scan->nr_buses++);
+	pci_write(bridge, BRIDGE_BUSES, (scan->nr_buses - 1) << 16 | buses);
+	end = scan->next_address = ALIGN(scan->next_address, WINDOW_STEP);
+
+	pci_write(bridge, BRIDGE_MEMORY,
+		  start == end ? WINDOW_CLOSED :
+				 (end - WINDOW_STEP) | start >> 16);
+	pci_write(bridge, BRIDGE_PREFETCHABLE, WINDOW_CLOSED);
+	pci_write(bridge, BRIDGE_PREFETCHABLE_LIMIT_HIGH, 0);
+	pci_enable(bridge);
+	return error;
+}
+
+static int __init scan_bus(struct scan *scan, unsigned int bus)
+{
+	const struct pci_host *host = scan->host;
+	struct pci_dev **first = devices_end;
+	int error = 0;
+
+	for (unsigned int bdf = bus << 8; bdf >> 8 == bus; bdf++) {
 		u32 id = host->read(bdf, PCI_ID);
 		bool present = (u16)id != 0xffff && (u16)id;
 
-		if (present && add_device(host, bdf, id, &next))
+		if (present && add_device(scan, bdf, id))
 			return -ENOMEM;
-		count += present;
 		if (bdf % 8 == 0 && !(present && host->read(bdf, PCI_HEADER) &
 							 HEADER_MULTI_FUNCTION))
 			bdf += 7;
 	}
-	dev_info(&host->device, "%u PCI device%s\n", count,
-		 count == 1 ? "" : "s");
-	return 0;
+	for (const struct pci_dev *dev = *first;
+	     dev && dev->bdf >> 8 == bus && !error; dev = dev->next)
+		if (header_type(dev) == HEADER_BRIDGE)
+			error = scan_bridge(scan, dev);
+	return error;
+}
+
+int __init pci_scan(struct pci_host *host)
+{
+	struct scan scan = { .host = host,
+			     .next_address = max(host->device.window.bus, 1ULL),
+			     .nr_buses = 1 };
+	int error = scan_bus(&scan, 0);
+
+	dev_info(&host->device, "%u PCI device%s\n", scan.nr_devices,
+		 scan.nr_devices == 1 ? "" : "s");
+	return error;
 }
 
 struct pci_dev *pci_find(u16 vendor, u16 id, struct pci_dev *from)

@@ -5,11 +5,13 @@
 #include <kernel/device.h>
 
 #define PCI_NR_BARS 6
+#define PCI_MAX_BUSES 256UL
 #define PCI_ANY_ID 0xffff
 
 /* Configuration space goes by aligned 32-bit words; @bdf is bus << 8 | devfn. */
 struct pci_host {
 	struct device device;
+	unsigned int nr_buses; /* that it can reach, from bus 0 */
 	bool translates_dma; /* by an IOMMU that is always on */
 	u32 (*read)(unsigned int bdf, unsigned int offset);
 	void (*write)(unsigned int bdf, unsigned int offset, u32 value);

@@ -16,9 +16,13 @@ static void ecam_write(unsigned int bdf, unsigned int offset, u32 value)
 
 static int __init pci_ecam_init(void)
 {
+	int error = arch_find_device("pci-host-ecam-generic", &host.device);
+
+	if (error)
+		return error;
 	host.read = ecam_read;
 	host.write = ecam_write;
-	return arch_find_device("pci-host-ecam-generic", &host.device) ?:
-		       pci_scan(&host);
+	host.nr_buses = min(host.device.size / MiB, PCI_MAX_BUSES);
+	return pci_scan(&host);
 }
 subsys_initcall(pci_ecam_init);

@@ -223,3 +223,23 @@ def test_devices_that_are_not_the_default(machine, tmp_path):
         run.find("warning: .*lacks, such as iommu_platform")
     else:
         assert partitions(run, "b") == partx(disk) and not run.warnings
+
+
+@pytest.mark.parametrize("firmware", [
+    False, pytest.param(True, marks=pytest.mark.slow)])
+def test_disks_behind_bridges(machine, tmp_path, firmware):
+    """Real firmware has numbered the buses already, in its own way."""
+    disks = [fdisk(tmp_path / label, label) for label in ("gpt", "dos")]
+    root, kind = (("pci.0", "pci-bridge,chassis_nr") if machine.arch == "ppc64"
+                  else ("pcie.0", "pcie-root-port,bus-reserve=3,chassis"))
+    bridges = (f"-device {kind}=1,id=empty,bus={root} "
+               f"-device {kind}=2,id=outer,bus={root} "
+               "-device pci-bridge,chassis_nr=3,id=inner,bus=outer,shpc=off,"
+               f"addr={int(machine.arch == 'ppc64')} "
+               f"-device {kind}=4,id=last,bus={root} ")
+    name = {"x86": "seabios", "ppc64": "slof"}.get(machine.arch, "u-boot")
+    run = machine.boot("", FIRMWARE=name * firmware, TIMEOUT=120,
+                       QEMU_FLAGS=bridges + attach((disks[0], "bus=inner"),
+                                                   (disks[1], "bus=last")))
+    assert [partitions(run, letter) for letter in "ab"] == [*map(partx, disks)]
+    assert not run.warnings

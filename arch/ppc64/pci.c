@@ -33,7 +33,8 @@ static void rtas_pci_write(unsigned int bdf, unsigned int offset, u32 value)
 
 static int __init rtas_pci_init(void)
 {
-	static struct pci_host host = { .translates_dma = true,
+	static struct pci_host host = { .nr_buses = PCI_MAX_BUSES,
+					.translates_dma = true,
 					.read = rtas_pci_read,
 					.write = rtas_pci_write };
 	int err = arch_find_device("IBM,Logical_PHB", &host.device);
