@@ -39,7 +39,10 @@ static bool __init cmos_read_date(const struct device *rtc, struct date *date)
 	if (cmos_read(rtc, STATUS_A) & A_UPDATING)
 		return false;
 	hour = cmos_read(rtc, HOUR);
-	date->year = 2000 + decode(cmos_read(rtc, YEAR), mode);
+	date->year = rtc->century ?
+			     100 * decode(cmos_read(rtc, rtc->century), mode) :
+			     2000;
+	date->year += decode(cmos_read(rtc, YEAR), mode);
 	date->month = decode(cmos_read(rtc, MONTH), mode);
 	date->day = decode(cmos_read(rtc, DAY), mode);
 	date->hour = decode(hour & ~HOUR_PM, mode);

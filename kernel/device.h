@@ -13,6 +13,7 @@ struct device {
 	bool word_access; /* even those of one byte are read and written as 4 */
 	unsigned int irq; /* or IRQ_NONE */
 	bool not_stdout; /* the firmware names another device as its console */
+	u8 century; /* a CMOS clock's register for it, or 0 */
 
 	/* A PCI host's 32-bit memory window. */
 	struct {

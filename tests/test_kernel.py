@@ -84,6 +84,11 @@ def test_drivers_find_what_is_there(machine):
     assert abs(now - clock) < datetime.timedelta(minutes=10)
 
 
+def test_the_clock_in_another_century(machine):
+    machine.boot("", QEMU_FLAGS="-rtc base=1999-12-31T12:00:00").find(
+        "the time is 1999-12-31T12:")
+
+
 def test_the_counter_frequency_is_true(machine, app):
     run = machine.boot("", ICOUNT=1, app=app("""
         static int count(void)

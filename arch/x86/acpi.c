@@ -28,12 +28,17 @@ struct table {
 #define FADT_DSDT 40
 #define FADT_PM1A_CONTROL 64
 #define FADT_PM_TIMER 76
+#define FADT_CENTURY 108
 #define FADT_FLAGS 112
-#define FADT_RESET_SPACE 116
-#define FADT_RESET_ADDRESS 120
+#define FADT_RESET 116
 #define FADT_RESET_VALUE 128
 #define FADT_X_DSDT 140
+#define FADT_X_PM1A_CONTROL 172
+#define FADT_X_PM_TIMER 208
 #define FLAG_HAS_RESET BIT(10)
+
+/* In a generic address, after its space. */
+#define GENERIC_ADDRESS 4
 #define SPACE_IO 1 /* 0 is memory */
 
 #define MADT_LOCAL_APIC 36
@@ -59,10 +64,24 @@ struct madt_entry {
 			u32 pin;
 			u16 flags;
 		} __packed override;
+		struct {
+			u16 reserved;
+			u64 address;
+		} __packed local_apic;
+		struct {
+			u16 reserved;
+			u32 apic_id, flags;
+		} __packed wide_cpu;
 	};
 } __packed;
 
-enum { ENTRY_CPU, ENTRY_IO_APIC, ENTRY_OVERRIDE };
+enum {
+	ENTRY_CPU,
+	ENTRY_IO_APIC,
+	ENTRY_OVERRIDE,
+	ENTRY_LOCAL_APIC = 5,
+	ENTRY_WIDE_CPU = 9
+};
 #define CPU_ENABLED BIT(0)
 #define OVERRIDE_ACTIVE_LOW 0x3
 #define OVERRIDE_LEVEL 0xc
@@ -179,6 +198,15 @@ static void __init find_root(const struct rsdp *rsdp)
 	}
 }
 
+/* 0 if there is none, or it is neither in memory nor a port. */
+static u64 __init generic_address(const struct table *table, size_t offset)
+{
+	return field(table, offset, 1) <= SPACE_IO ?
+		       field(table, offset + GENERIC_ADDRESS, 8) :
+		       0;
+}
+
+/* Where a field has an extended twin, that one counts. */
 static void __init read_fadt(const struct table *fadt)
 {
 	u64 address = field(fadt, FADT_X_DSDT, 8) ?: field(fadt, FADT_DSDT, 4);
@@ -186,11 +214,13 @@ static void __init read_fadt(const struct table *fadt)
 
 	acpi.aml = (const u8 *)(dsdt + 1);
 	acpi.aml_end = (const u8 *)dsdt + dsdt->length;
-	acpi.pm_control = field(fadt, FADT_PM1A_CONTROL, 4);
-	acpi.pm_timer = field(fadt, FADT_PM_TIMER, 4);
-	if (field(fadt, FADT_FLAGS, 4) & FLAG_HAS_RESET &&
-	    field(fadt, FADT_RESET_SPACE, 1) <= SPACE_IO) {
-		acpi.reset = field(fadt, FADT_RESET_ADDRESS, 8);
+	acpi.pm_control = generic_address(fadt, FADT_X_PM1A_CONTROL) ?:
+				  field(fadt, FADT_PM1A_CONTROL, 4);
+	acpi.pm_timer = generic_address(fadt, FADT_X_PM_TIMER) ?:
+				field(fadt, FADT_PM_TIMER, 4);
+	acpi.century = field(fadt, FADT_CENTURY, 1);
+	if (field(fadt, FADT_FLAGS, 4) & FLAG_HAS_RESET) {
+		acpi.reset = generic_address(fadt, FADT_RESET);
 		acpi.reset_value = field(fadt, FADT_RESET_VALUE, 1);
 	}
 	pr_debug("PM control at %#lx, timer at %#lx, reset at %#lx\n",
@@ -202,12 +232,25 @@ static void __init read_fadt(const struct table *fadt)
 	 (entry)->length >= offsetof(struct madt_entry, member) + \
 				    sizeof((entry)->member))
 
+static void __init add_cpu(u32 apic_id, u32 flags)
+{
+	if (!(flags & CPU_ENABLED))
+		return;
+	if (apic_id < NR_APIC_IDS)
+		boot_add_cpu(apic_id);
+	else
+		pr_warn("warning: CPU %#x is left off; its ID needs x2APIC mode\n",
+			apic_id);
+}
+
 static void __init read_madt_entry(const struct madt_entry *entry)
 {
 	if (ENTRY_IS(entry, ENTRY_CPU, cpu)) {
-		if (entry->cpu.flags & CPU_ENABLED &&
-		    entry->cpu.apic_id < NR_APIC_IDS)
-			boot_add_cpu(entry->cpu.apic_id);
+		add_cpu(entry->cpu.apic_id, entry->cpu.flags);
+	} else if (ENTRY_IS(entry, ENTRY_WIDE_CPU, wide_cpu)) {
+		add_cpu(entry->wide_cpu.apic_id, entry->wide_cpu.flags);
+	} else if (ENTRY_IS(entry, ENTRY_LOCAL_APIC, local_apic)) {
+		acpi.local_apic = entry->local_apic.address;
 	} else if (ENTRY_IS(entry, ENTRY_IO_APIC, io_apic)) {
 		/* The first has the ISA lines, and no driver needs another. */
 		if (!entry->io_apic.first_pin)

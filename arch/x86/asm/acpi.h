@@ -17,6 +17,7 @@ extern struct acpi {
 	/* FADT */
 	unsigned long pm_timer, pm_control, reset;
 	u8 reset_value;
+	u8 century; /* its index in the CMOS */
 	/* MADT */
 	unsigned long local_apic, io_apic;
 	bool has_pics;
