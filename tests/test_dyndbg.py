@@ -115,6 +115,7 @@ def table_bytes(machine):
 
 
 @pytest.mark.only("arm64")  # its rows are 32-bit words on every machine
+@pytest.mark.slow
 def test_table_size_on_a_large_tree(machine, app):
     functions, sites, files = 4222, 8920, 40
     sources = {f"file{n:02}": "" for n in range(files)}

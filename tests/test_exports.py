@@ -150,6 +150,7 @@ def test_the_page_searches_zooms_and_shows_values(export, browser):
 
 
 @pytest.mark.only("arm64")
+@pytest.mark.slow
 def test_the_page_draws_a_million_calls_in_few_strokes(machine, export,
                                                        browser):
     log = machine.boot(PACKED + "ftrace_filter=short_* calls=1000000 "

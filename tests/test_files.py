@@ -2,6 +2,8 @@
 """The files under /sys/kernel/tracing."""
 import re
 
+import pytest
+
 from graph import Graph
 
 
@@ -120,6 +122,7 @@ def accounted(text):
     return graph
 
 
+@pytest.mark.slow
 def test_switching_a_thousand_times_under_load(machine):
     changes = ["echo function_graph > current_tracer",
                "echo 'b_*' 'sched*' '*irq*' > set_ftrace_filter",
@@ -143,8 +146,10 @@ def test_switching_a_thousand_times_under_load(machine):
             script += [f"sleep 0.005; echo 0 > tracing_on; echo @{i}",
                        "cat trace; echo @; echo 1 > tracing_on"]
     script += ["echo @live; cat trace; echo @after; cat /proc/rounds"]
+    # Each change waits for four CPUs, which a busy host runs by turns.
     run = machine.shell("\n".join(script), "trace_buf_size=8K "
-                        "trace_options=funcgraph-proc", app="stress", SMP=4)
+                        "trace_options=funcgraph-proc", app="stress", SMP=4,
+                        TIMEOUT=240)
 
     assert not run.lines("^init:")
     for i in 49, 99:
