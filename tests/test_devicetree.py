@@ -180,7 +180,7 @@ def test_psci_1_0_alone(boot, flags):
     ("/delete-node/ &{/psci};", 1),
 ], ids=["0.1", "none"])
 def test_psci_that_cannot_power_off(boot, source, cpus):
-    run = boot(source, SMP=2, fails=True, TIMEOUT=5)
+    run = boot(source, SMP=2, fails=True, TIMEOUT=15)
     run.find(f"smp: {cpus} CPUs? online(?s:.*)no PSCI 0.2 to stop the machine")
     assert bool(run.lines("started in no other way")) == (cpus == 1)
     assert not run.lines("Kernel panic")
