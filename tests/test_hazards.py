@@ -30,20 +30,6 @@ def test_unusual_frames_and_tail_calls(machine, level):
         assert re.search(r"\s(jmp|b|j)\s.*<c_tail_middle>", code)
 
 
-def test_the_tracer_leaves_floating_point_registers_alone(machine):
-    assert machine.make().status == 0
-    code = machine.tool("objdump", "-d",
-                        machine.elf.with_name("libbootscope.a"))
-    registers = {"x86": r"%([xyz]?mm\d|st)", "riscv": r"\bf[tsa]\d+\b(?! <)",
-                 "arm64": r"[\s{]([vqdshb])\d+[,.]",
-                 "ppc64": r"[\s,](f|v|vs)\d+,"}[machine.arch]
-    # ppc64 keeps jump tables among the code; a negative offset is no opcode.
-    operands = re.findall(r"^ +\w+:\t(?!.. .. ff ff \t)[^\t\n]*\t\S+(.*)",
-                          code, re.M)
-    assert len(operands) > 3000
-    assert not [text for text in operands if re.search(registers, text)]
-
-
 def test_longjmp_closes_the_calls_that_it_leaves(machine):
     run = machine.boot(FLOW + "scene=longjmp", app="flow")
     run.find("result 76$")

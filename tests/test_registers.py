@@ -1,0 +1,49 @@
+# SPDX-License-Identifier: MIT
+"""Registers that are the firmware's: the library's code never names them."""
+import re
+
+import pytest
+
+from foreign import install
+
+# Floating point, vectors, and what an ABI leaves to the platform.
+NEVER = {"x86": r"%([xyz]?mm\d|st|fs)|fsbase",
+         "arm64": r"[\s{][vqdshb]\d+\b(?! $)|\b[xw]18\b|tpidr(?!_el1)",
+         "ppc64": r"[\s,](f|v|vs)\d+(,|$)",
+         "riscv": r"[\s,]f[tsa]\d+(,|$)|\bgp\b"}
+# Each line must be found by NEVER.
+FORBIDDEN_CODE = {
+    "x86": "movq %xmm1,%rax; fxch %st(1); mov %fs:0x28,%rax",
+    "arm64": "fmov x0,d1; ldr q0,[x0]; mov x0,x18; mrs x0,tpidr_el0",
+    "ppc64": "lfd 1,0(3); mfvsrd 3,34; lvx 2,0,3",
+    "riscv": "fmv.x.d a0,fa1; fld ft0,0(a0); ld a0,8(gp)"}
+
+
+def instructions(machine, path, pattern=""):
+    """Those that match, each with its function."""
+    found = []
+    code = machine.tool("objdump", "-d", path)
+    for function, body in re.findall(r"^\w+ <(.+)>:\n((?:.+\n)*)", code, re.M):
+        # ppc64 has jump tables in its code; a negative offset is no opcode.
+        found += [(function, text) for text in re.findall(
+            r"^ +\w+:\t(?!.. .. ff ff \t)[^\t\n]*\t([^<#\n]*)", body, re.M)
+            if re.search(pattern, text)]
+    return found
+
+
+@pytest.fixture
+def library(machine):
+    prefix = install(machine.arch, machine.build)
+    return prefix / "lib/bootscope" / machine.arch
+
+
+def test_no_floating_point_or_platform_register_is_used(machine, library,
+                                                        tmp_path):
+    (tmp_path / "bad.s").write_text(f"bad: {FORBIDDEN_CODE[machine.arch]}\n")
+    machine.tool("gcc", "-c", tmp_path / "bad.s", "-o", tmp_path / "bad.o")
+    assert len(instructions(machine, tmp_path / "bad.o", NEVER[machine.arch])
+               ) == len(FORBIDDEN_CODE[machine.arch].split(";"))
+
+    archive = library / "libbootscope.a"
+    assert len(instructions(machine, archive)) > 8000
+    assert instructions(machine, archive, NEVER[machine.arch]) == []
