@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include <tools/bootscope/input/file.h>
 #include <tools/bootscope/input/pack.h>
@@ -22,28 +23,84 @@ static FILE *temporary_file(void)
 	return file;
 }
 
-/* Whatever cannot be mapped is copied to a file that can. */
+/* What people take for a log, by how it begins. */
+static const struct {
+	const char *start, *what;
+} other_files[] = {
+	{ "{\"displayTimeUnit\"", "a JSON export" },
+	{ "{\"stopped\":", "a report in JSON" },
+	{ "{\"old_ns\":", "a diff in JSON" },
+	{ "[{\"initcall\":", "why's findings in JSON" },
+	{ "<!DOCTYPE html>\n<!-- SPDX", "an HTML export" },
+	{ "\027\010\104tracing", "a trace.dat export" },
+}, compressed_files[] = {
+	{ "\3757zXZ", "xz" },
+	{ "\050\265\057\375", "zstd" },
+	{ "BZh91AY", "bzip2" },
+	{ "PK\003\004", "zip" },
+};
+
+static bool begins_with(const u8 *bytes, size_t size, const char *start)
+{
+	return size >= strlen(start) && !memcmp(bytes, start, strlen(start));
+}
+
+static void refuse_other_files(const u8 *bytes, size_t size, const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(other_files); i++)
+		if (begins_with(bytes, size, other_files[i].start))
+			errx(EXIT_UNUSABLE,
+			     "%s: it is %s, which bootscope writes but does not read; give the log that it was made from",
+			     name, other_files[i].what);
+	for (size_t i = 0; i < ARRAY_SIZE(compressed_files); i++)
+		if (begins_with(bytes, size, compressed_files[i].start))
+			errx(EXIT_UNUSABLE,
+			     "%s: it is compressed with %s; unpack it, or use gzip",
+			     name, compressed_files[i].what);
+}
+
+/* zlib passes on as it is whatever is not gzipped. */
+static FILE *unpack(int fd, const char *name)
+{
+	gzFile from = gzdopen(fd, "r");
+	FILE *copy = temporary_file();
+	static char chunk[65536];
+	int got, error;
+
+	while ((got = gzread(from, chunk, sizeof(chunk))) > 0)
+		fwrite(chunk, got, 1, copy);
+	gzerror(from, &error);
+	if (error == Z_BUF_ERROR)
+		log_warn(name, "its gzip data is cut short");
+	else if (error)
+		errx(EXIT_UNUSABLE, "%s: %s", name,
+		     error == Z_ERRNO ? "it cannot be read as a file" :
+					"its gzip data is damaged");
+	gzclose(from);
+	if (fflush(copy) || ferror(copy))
+		err(EXIT_UNUSABLE, "%s", name);
+	return copy;
+}
+
+/* Whatever cannot be mapped as it is, is copied to a file that can. */
 static FILE *open_mappable(const char *path, size_t *size)
 {
-	FILE *file = strcmp(path, "-") ? fopen(path, "r") : stdin, *copy;
-	static char chunk[65536];
+	int fd = strcmp(path, "-") ? open(path, O_RDONLY) : STDIN_FILENO;
 	struct stat status;
+	u8 start[2] = { 0 };
+	FILE *file;
 
-	if (!file || fstat(fileno(file), &status))
+	if (fd < 0 || fstat(fd, &status))
 		err(EXIT_UNUSABLE, "%s", path);
-	*size = status.st_size;
-	if (S_ISREG(status.st_mode))
-		return file;
-	copy = temporary_file();
-	for (size_t got; (got = fread(chunk, 1, sizeof(chunk), file));)
-		fwrite(chunk, got, 1, copy);
-	if (ferror(file))
-		errx(EXIT_UNUSABLE, "%s: it cannot be read as a file", path);
-	if (fflush(copy))
-		err(EXIT_UNUSABLE, "%s", input_name(path));
-	*size = ftell(copy);
-	rewind(copy);
-	return copy;
+	if (S_ISREG(status.st_mode) &&
+	    pread(fd, start, sizeof(start), 0) >= 0 &&
+	    !begins_with(start, sizeof(start), "\037\213")) {
+		*size = status.st_size;
+		return fdopen(fd, "r");
+	}
+	file = unpack(fd, input_name(path));
+	*size = ftell(file);
+	return file;
 }
 
 /* Returns whether @file is a memory image, and then has written its dumps to @log. */
@@ -56,6 +113,7 @@ static bool convert(FILE *file, size_t size, const char *name, FILE *log)
 
 	if (bytes == MAP_FAILED)
 		err(EXIT_UNUSABLE, "%s", name);
+	refuse_other_files(bytes, size, name);
 	problem = pack_image(bytes, size, log, &is_image);
 	if (problem)
 		errx(EXIT_UNUSABLE, "%s: %s", name, problem);

@@ -47,9 +47,14 @@ static void read_core(struct memory *memory, Elf *elf, const GElf_Ehdr *header)
 {
 	GElf_Phdr segment;
 
+	memory->is_cut_short = header->e_phoff + (u64)header->e_phnum *
+							 header->e_phentsize >
+			       memory->size;
 	for (int i = 0; gelf_getphdr(elf, i, &segment); i++) {
-		if (segment.p_offset > memory->size)
-			continue;
+		u64 left = memory->size -
+			   min((u64)segment.p_offset, (u64)memory->size);
+
+		memory->is_cut_short |= segment.p_filesz > left;
 		if (segment.p_type == PT_NOTE)
 			read_registers(memory,
 				       elf_getdata_rawchunk(
@@ -61,8 +66,8 @@ static void read_core(struct memory *memory, Elf *elf, const GElf_Ehdr *header)
 			*APPEND(memory->segments) = (struct segment){
 				segment.p_paddr ?: segment.p_vaddr,
 				segment.p_offset,
-				min(segment.p_filesz,
-				    memory->size - segment.p_offset)
+				min((u64)segment.p_filesz, left),
+				segment.p_filesz
 			};
 	}
 }
@@ -75,12 +80,18 @@ void memory_open(struct memory *memory, const u8 *bytes, size_t size)
 	*memory = (struct memory){ .bytes = bytes, .size = size };
 	elf_version(EV_CURRENT);
 	elf = elf_memory((char *)bytes, size);
-	memory->is_core = gelf_getehdr(elf, &header) &&
-			  header.e_type == ET_CORE;
+	if (gelf_getehdr(elf, &header)) {
+		memory->is_core = header.e_type == ET_CORE;
+		memory->is_program = !memory->is_core;
+	} else {
+		memory->is_cut_short = size >= SELFMAG &&
+				       !memcmp(bytes, ELFMAG, SELFMAG);
+	}
 	if (memory->is_core)
 		read_core(memory, elf, &header);
 	else
-		*APPEND(memory->segments) = (struct segment){ 0, 0, size };
+		*APPEND(memory->segments) = (struct segment){ 0, 0, size,
+							      size };
 	elf_end(elf);
 }
 
@@ -110,5 +121,17 @@ bool memory_read(const struct memory *memory, u64 address, void *to,
 		}
 	}
 	memset(to, 0, size);
+	return false;
+}
+
+bool memory_lost(const struct memory *memory, u64 address, size_t size)
+{
+	EACH(segment, memory->segments) {
+		u64 at = address + memory->bias - segment->address;
+
+		if (at < segment->whole_size && at + size > segment->size &&
+		    segment->size < segment->whole_size)
+			return true;
+	}
 	return false;
 }

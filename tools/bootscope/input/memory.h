@@ -8,6 +8,7 @@
 
 struct segment {
 	u64 address, offset, size;
+	u64 whole_size; /* more than that, if the file is cut short */
 };
 
 struct registers {
@@ -17,7 +18,7 @@ struct registers {
 struct memory {
 	const u8 *bytes;
 	size_t size;
-	bool is_core;
+	bool is_core, is_program, is_cut_short;
 	ARRAY(struct segment) segments;
 	ARRAY(struct registers) cpus;
 	u64 bias; /* from the guest's addresses to the segments' */
@@ -30,5 +31,8 @@ void memory_place(struct memory *memory, u64 offset, u64 address);
 /* Clears @to and returns false if the image lacks any of it. */
 bool memory_read(const struct memory *memory, u64 address, void *to,
 		 size_t size);
+
+/* Whether it would have held that, had the file been whole. */
+bool memory_lost(const struct memory *memory, u64 address, size_t size);
 
 #endif

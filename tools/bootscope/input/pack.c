@@ -30,17 +30,27 @@ static struct bs_lines lines;
 static struct bs_decoder decoder;
 static ARRAY(struct ring) rings;
 static u64 state, last_time;
+static bool lost_description;
 
 static u64 address_of(u64 base, enum bs_field field)
 {
 	return base + anchor->fields[field].offset;
 }
 
+/* A lost page shows as a gap in the records. Nothing would show the loss of this. */
+static bool read_description(u64 address, void *to, size_t size)
+{
+	if (memory_read(&memory, address, to, size))
+		return true;
+	lost_description |= memory_lost(&memory, address, size);
+	return false;
+}
+
 static u64 number_at(u64 address, size_t size)
 {
 	u8 bytes[8];
 
-	memory_read(&memory, address, bytes, size = min(size, sizeof(bytes)));
+	read_description(address, bytes, size = min(size, sizeof(bytes)));
 	return get_le(bytes, size);
 }
 
@@ -173,10 +183,9 @@ static void put_symbols(u32 count)
 		struct bs_symbol symbol;
 		u32 result, args;
 
-		if (!memory_read(&memory,
-				 anchor->places[BS_AT_SYMBOLS] +
-					 i * sizeof(symbol),
-				 &symbol, sizeof(symbol)))
+		if (!read_description(anchor->places[BS_AT_SYMBOLS] +
+					      i * sizeof(symbol),
+				      &symbol, sizeof(symbol)))
 			break;
 		result = type_word(symbol.signature);
 		args = GET(state, OPTIONS) & BIT(BS_OPT_ARGS) ?
@@ -240,10 +249,9 @@ static void put_deepest_stack(void)
 	     i < min(GET(cpu, CPU_STACK_COUNT), (u64)BS_MAX_BACKTRACE); i++) {
 		struct bs_stack_row row;
 
-		memory_read(&memory,
-			    address_of(cpu, BS_FIELD_CPU_STACK_ROWS) +
-				    i * sizeof(row),
-			    &row, sizeof(row));
+		read_description(address_of(cpu, BS_FIELD_CPU_STACK_ROWS) +
+					 i * sizeof(row),
+				 &row, sizeof(row));
 		BS_PUT(&lines, BS_ITEM_FRAME, "", i, row.ip, row.size,
 		       row.exact);
 	}
@@ -286,8 +294,8 @@ static u64 put_failure(u64 boot)
 	struct bs_log copy = { tail, sizeof(tail), GET(log, LOG_END) };
 	struct bs_failure failure;
 
-	memory_read(&memory, address_of(state, BS_FIELD_FAILURE), &failure,
-		    sizeof(failure));
+	read_description(address_of(state, BS_FIELD_FAILURE), &failure,
+			 sizeof(failure));
 	if (failure.sum != bs_failure_sum(&failure) ||
 	    failure.nr_rows > BS_FAILURE_ROWS)
 		failure = (struct bs_failure){
@@ -317,6 +325,9 @@ static u64 put_failure(u64 boot)
 static void put_header(u64 end_time, bool has_names)
 {
 	struct bs_totals totals = { 0 };
+
+	/* A block that began with the header would be taken for a second copy's start. */
+	bs_end_items(&lines);
 
 	EACH(ring, rings) {
 		totals.kept += ring->written - min(ring->oldest, ring->written);
@@ -422,6 +433,7 @@ const char *pack_image(const u8 *bytes, size_t size, FILE *log, bool *is_image)
 	bool any = false;
 
 	memory_open(&memory, bytes, size);
+	lost_description = false;
 	for (const u8 *at = bytes;
 	     count < MAX_ANCHORS &&
 	     (at = memmem(at, bytes + size - at, BS_ANCHOR_MAGIC,
@@ -450,6 +462,14 @@ const char *pack_image(const u8 *bytes, size_t size, FILE *log, bool *is_image)
 	else if (memory.is_core && !problem)
 		problem =
 			"it is a core file, but no tracer had started in that memory";
+	if (memory.is_cut_short && (!any || lost_description))
+		problem =
+			"it is a truncated core file, and what describes the trace is not all in it; save or copy it again";
+	else if (memory.is_cut_short)
+		log_warn(NULL, "the core file is truncated");
+	else if (memory.is_program && !count)
+		problem =
+			"it is an ELF program, not a log or a core file; give its console's log, and the ELF after --elf";
 	*is_image = count;
 	memory_close(&memory);
 	return problem;
