@@ -22,6 +22,13 @@ def execute(*command):
     return run
 
 
+def read_board(arch):
+    """The variables of the example's board.mk, each as a list of words."""
+    text = (EXAMPLE / arch / "board.mk").read_text().replace("\\\n", "")
+    return {name: value.split()
+            for name, value in re.findall(r"(\w+) .= (.*)", text)}
+
+
 class Firmware:
     """One build of tests/firmware on one of the example's boards, once run.
 
@@ -38,9 +45,7 @@ class Firmware:
         self.folder = machine.build / "firmware" / kind
         self.folder.mkdir(parents=True, exist_ok=True)
         self.elf = self.folder / "firmware.elf"
-        board = (EXAMPLE / self.arch / "board.mk").read_text()
-        self.board = {name: value.split() for name, value in re.findall(
-            r"(\w+) .= (.*)", board.replace("\\\n", ""))}
+        self.board = read_board(self.arch)
         self.memory = (EXAMPLE / self.arch / "memory.ld").read_text()
         self.ram = int(re.search(r"RAM .* ORIGIN = (\w+)", self.memory)[1], 0)
         getattr(self, kind)()

@@ -79,14 +79,14 @@ class Tool:
         assert built.status == 0, built.err
 
     def __call__(self, *args, log=None, status=0):
-        """log, as text or bytes, goes to standard input."""
+        """log, text or bytes, goes to standard input. status may be None."""
         done = subprocess.run(
             [self.path, *map(str, args), *["-"] * (log is not None)], env=ENV,
             input=log.encode() if isinstance(log, str) else log or b"",
             capture_output=True, timeout=300)
         run = Run(done.returncode, done.stdout.decode(errors="replace"),
                   done.stderr.decode())
-        assert run.status == status, run.err
+        assert status in (None, run.status), run.err
         return run
 
 

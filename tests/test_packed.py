@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The packed dump, and logs as people capture them."""
 import base64
+import gzip
 import json
 import lzma
 import re
@@ -93,7 +94,10 @@ def each_line(change):
     each_line(lambda line: f"{line[:-1]}   \n[ 1.0] other ~BS text\n"),
     each_line(lambda line: line * 2),
     b"\xff\x00banner" * 9999 + LOG.encode() + b"\xfe" * 99,
-], ids="crlf crcrlf cr utf16 tail colour prefix mixed doubled noise".split())
+    gzip.compress(LOG.encode(), mtime=0),
+    each_line(lambda line: f"{line[:2]}\x13{line[2:9]}\x1b\x11[m{line[9:]}"),
+], ids="crlf crcrlf cr utf16 tail colour prefix mixed doubled noise gzip "
+       "xon".split())
 def test_a_captured_log_reads_like_a_clean_one(bootscope, log):
     run = bootscope("graph", log=log)
     assert (run.out, run.err) == ((SAMPLES / "v1.txt").read_text(), "")
@@ -123,7 +127,7 @@ def test_a_gap_invents_no_callers_or_differences(bootscope):
         folded = bootscope("export", "--format", "folded", log=log).out
         return {pair for line in folded.splitlines()
                 for names in [line.rsplit(" ", 1)[0].split(";")[1:]]
-                for pair in zip(names, names[1:])}
+                for pair in zip(names, names[1:]) if "(lost)" not in pair}
 
     for i in PAGE_LINES[1::9]:
         log = "".join(LINES[:i] + LINES[i + 1:])
@@ -166,10 +170,41 @@ def with_checksum(body):
      "newer format.*update bootscope"),
     ("".join(LINES[i][:12] + "\n" for i in DUMP), "every line.*is damaged"),
     ("".join(LINES[i] for i in PAGE_LINES), "header are lost"),
-], ids="none text newer damaged headless".split())
+    (lzma.compress(LOG.encode()), "compressed with xz"),
+    (gzip.compress(LOG.encode(), mtime=0)[:-8] + bytes(8), "gzip.*damaged"),
+], ids="none text newer damaged headless xz gzip".split())
 def test_an_unusable_log_names_the_cause(bootscope, log, cause):
     run = bootscope("report", log=log, status=2)
     assert re.search(cause, run.err) and not run.out
+
+
+def test_a_file_that_is_no_log_is_named(bootscope):
+    def refusal(content):
+        return bootscope("report", log=content, status=2).err
+
+    for command, name in [("export --format json", "a JSON export"),
+                          ("export --format html", "an HTML export"),
+                          ("export --format trace.dat", "a trace.dat export"),
+                          ("report --json", "a report in JSON"),
+                          ("why --json", "why's findings")]:
+        assert name in refusal(bootscope(*command.split(), log=LOG).out)
+    assert "an ELF program" in refusal(bootscope.path.read_bytes())
+    core = lzma.open(SAMPLES / "image-v1.core.xz").read()
+    for size in 20, 100, 5000, core.rindex(b"bootscope rings") + 1000:
+        assert "truncated core" in refusal(core[:size])
+    run = bootscope("graph", log=core[:-4096])
+    assert "truncated" in run.err
+    assert run.out == (SAMPLES / "image-v1.txt").read_text()
+
+
+def test_a_gzipped_file_reads_as_far_as_it_goes(bootscope, tmp_path):
+    packed = gzip.compress(LOG.encode())
+    (tmp_path / "log").write_bytes(packed)
+    assert bootscope("graph", tmp_path / "log").out == \
+        (SAMPLES / "v1.txt").read_text()
+    run = bootscope("report", log=packed[:len(packed) // 2])
+    assert "gzip data is cut short" in run.err
+    run.find("^Warning: .* records are missing from the log")
 
 
 def test_a_32_bit_big_endian_dump_reads_the_same(bootscope, tmp_path):

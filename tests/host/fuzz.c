@@ -97,6 +97,8 @@ static void read_every_way(const struct boot *boot,
 	command_report(boot, options);
 	command_why(boot, options);
 	command_graph(boot, options);
+	command_last(boot, options);
+	command_diff(boot, boot, options);
 	export_json(boot, stdout);
 	export_folded(boot, stdout);
 	export_dat(boot, stdout);
@@ -141,7 +143,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	struct options options = { .request.elves = &(struct elf_list){ 0 },
 				   .cpu = -1,
-				   .top = 10 };
+				   .operands.at = (char *[]){ "old", "new" } };
 	struct boot *boot;
 	size_t log_size;
 	char *text;
@@ -151,6 +153,7 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	input = data;
 	input_end = data + size;
 	mode = take(1);
+	options.fold = mode & 0x20;
 	options.json = mode & 0x40;
 	options.request.net = mode & 0x80;
 	if (getenv("FUZZ_IMAGE"))

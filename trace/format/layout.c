@@ -95,8 +95,10 @@ void bs_print_timestamp(struct bs_layout *layout, u64 time)
 {
 	u64 us = bs_to_ns(time - layout->epoch, layout->hz) / NSEC_PER_USEC;
 
-	if (layout->count_events)
-		bs_printf(layout->out, "%12llu", layout->ordinal);
+	if (layout->count_events || !layout->hz)
+		bs_printf(layout->out, "%12llu",
+			  layout->count_events ? layout->ordinal :
+						 time - layout->epoch);
 	else
 		bs_printf(layout->out, "%5llu.%06llu", us / 1000000,
 			  us % 1000000);

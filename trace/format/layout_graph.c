@@ -84,6 +84,13 @@ static void begin_timed_line(struct bs_layout *layout,
 	struct bs_buffer buffer;
 	char text[40];
 
+	/* Without a rate, it is in ticks. */
+	if (!layout->hz) {
+		bs_printf(bs_buffer(&buffer, text, sizeof(text)),
+			  "  %llu ticks ", ns);
+		begin_line(layout, event, text);
+		return;
+	}
 	if (shows(layout, BS_OPT_OVERHEAD))
 		for (u64 step = 10 * NSEC_PER_USEC; mark[1] && ns > step;
 		     step *= 10)
@@ -211,7 +218,9 @@ u64 bs_event_cost(const struct bs_layout *layout, const struct bs_event *event)
 static u64 duration(const struct bs_layout *layout, const struct bs_event *exit,
 		    u64 cost)
 {
-	u64 ns = bs_to_ns(exit->time - exit->entry_time, layout->hz);
+	/* A counter may have gone back. */
+	u64 ticks = exit->time - min(exit->time, exit->entry_time);
+	u64 ns = layout->hz ? bs_to_ns(ticks, layout->hz) : ticks;
 
 	return shows(layout, BS_OPT_NET_TIME) ? ns - min(ns, cost / 1000) : ns;
 }

@@ -10,12 +10,22 @@ struct options {
 	struct request request;
 	bool json, fold, each;
 	const char *output, *format, *function, *level;
-	long cpu, depth, top;
+	long cpu, depth;
+	long top; /* 0 unless it is given */
 	double min_duration, fail_over;
-	const char *arch;
+	const char *arch, *build_folder;
+	bool keeps_defaults; /* the default boot parameters, before those given */
 	ARRAY(char *) variables; /* NAME=value, for make */
 	ARRAY(char *) operands;
 };
+
+#define WARNING "Warning: "
+
+/* Unless --top says otherwise, text has ten rows of a list, and JSON has all. */
+static inline size_t rows_wanted(const struct options *options)
+{
+	return (size_t)options->top ?: options->json ? SIZE_MAX : 10;
+}
 
 int command_report(const struct boot *boot, const struct options *options);
 int command_graph(const struct boot *boot, const struct options *options);

@@ -63,6 +63,7 @@ int command_export(const struct boot *boot, const struct options *options)
 
 	if (!file)
 		err(EXIT_UNUSABLE, "%s", options->output);
+	warn_of_lacks(boot, LACKS_ANY);
 	find_format(options)->write(boot, file);
 	if (file != stdout && (ferror(file) || fclose(file)))
 		err(EXIT_UNUSABLE, "%s", options->output);

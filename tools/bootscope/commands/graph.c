@@ -5,8 +5,16 @@
  */
 #include <tools/bootscope/commands/commands.h>
 
+/* Those that bear on the text, and that the guest's own does not show. */
+#define UNSEEN_LACKS                                                       \
+	~(BIT(LACK_OVERWRITTEN) | BIT(LACK_DROPPED) | BIT(LACK_TOO_DEEP) | \
+	  BIT(LACK_STACK_ROWS) | BIT(LACK_INITCALLS))
+
 /* What the first walk keeps in a call's marks. */
 enum { SHAPE, LAST_CHILD_SHAPE, RUN };
+
+/* Why a call is left out. A repeat keeps its messages, as they may differ. */
+enum { FOLDED = 1, TOO_SHORT = 2, TOO_DEEP = 4 };
 
 struct run {
 	u64 ordinal, count, ns; /* of the first repeat, and of all */
@@ -19,12 +27,11 @@ struct graph {
 	struct bs_layout layout;
 	ARRAY(u8) hidden;
 	ARRAY(struct run) runs;
-	struct call
-		outermost; /* stands in as the parent of calls that have none */
+	struct call outermost; /* the parent of calls that have none */
 	size_t next_run;
 	struct bs_event copy;
 	const struct bs_event *entry_event, *exit_event;
-	bool inside[BS_MAX_CPUS], any_function;
+	bool any_function;
 };
 
 static bool is_wanted(struct graph *g, u32 ip)
@@ -72,20 +79,21 @@ static void fold(struct graph *g, struct call *call, struct call *parent)
 	}
 	g->runs.at[parent->mark[RUN] - 1].count++;
 	g->runs.at[parent->mark[RUN] - 1].ns += call->ns;
-	g->hidden.at[call->ordinal] = true;
+	g->hidden.at[call->ordinal] = FOLDED;
 }
 
 static void judge(struct walk *walk, struct call *call, struct call *parent)
 {
 	struct graph *g = container_of(walk, struct graph, walk);
 
-	if (!call->entered)
-		return;
 	RESIZE(g->hidden, max(g->hidden.count, (size_t)call->ordinal + 1));
 	if (call->ns < g->options->min_duration * 1000)
-		g->hidden.at[call->ordinal] = true;
-	else if (g->options->fold)
+		g->hidden.at[call->ordinal] = TOO_SHORT;
+	else if (g->options->fold && call->entered && !call->gaps &&
+		 call->ending == RETURNED)
 		fold(g, call, parent ?: &g->outermost);
+	else
+		(parent ?: &g->outermost)->mark[LAST_CHILD_SHAPE] = 0;
 }
 
 static int by_ordinal(const void *a, const void *b)
@@ -129,9 +137,9 @@ static void on_enter(struct walk *walk, struct call *call, struct call *parent)
 				     is_wanted(g, call->ip)) &&
 				    (!g->options->level ||
 				     in_range(g, call->cpu, call->start));
-	call->mark[CUT] = (parent && parent->mark[CUT]) ||
-			  (g->options->depth &&
-			   call->mark[LEVEL] > (u64)g->options->depth);
+	call->mark[CUT] = parent ? parent->mark[CUT] : 0;
+	if (g->options->depth && call->mark[LEVEL] > (u64)g->options->depth)
+		call->mark[CUT] |= TOO_DEEP;
 	wanted = call->mark[LEVEL] && !call->mark[CUT] &&
 		 in_range(g, call->cpu, call->start);
 
@@ -140,33 +148,40 @@ static void on_enter(struct walk *walk, struct call *call, struct call *parent)
 		if (g->runs.at[g->next_run++].ordinal == call->ordinal &&
 		    wanted)
 			print_run(g, &g->runs.at[g->next_run - 1]);
-	if (call->ordinal < g->hidden.count && g->hidden.at[call->ordinal])
-		call->mark[CUT] = true;
+	if (call->ordinal < g->hidden.count)
+		call->mark[CUT] |= g->hidden.at[call->ordinal];
 	call->mark[SHOWN] = wanted && !call->mark[CUT];
 	if (call->mark[SHOWN] && call->entered)
 		bs_print_event(&g->layout, g->entry_event, g->exit_event);
 	else if (call->entered)
 		bs_charge_event(&g->layout, g->entry_event);
-	if (!call->mark[SHOWN] && g->exit_event)
+	if (call->entered && !call->mark[SHOWN] && g->exit_event)
 		bs_charge_event(&g->layout, g->exit_event);
-	g->inside[call->cpu] = call->mark[SHOWN];
 }
 
 static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 {
 	struct graph *g = container_of(walk, struct graph, walk);
-	const struct bs_event *event = g->entry_event;
-	/* A leaf was printed whole, and a call that lost its exit has none to print. */
-	bool ends_here = event && event->type == BS_EVENT_EXIT &&
-			 event->ip == call->ip && event->time == call->end &&
-			 call->depth == event->context.depth;
 
-	if (ends_here && call->mark[SHOWN] &&
-	    call->ns >= g->options->min_duration * 1000)
-		bs_print_event(&g->layout, event, NULL);
-	else if (ends_here)
-		bs_charge_event(&g->layout, event);
-	g->inside[call->cpu] = parent && parent->mark[SHOWN];
+	/* A leaf was printed whole, and a call that lost its exit has none to print. */
+	if (g->exit_event || call->ending == CUT_OFF ||
+	    call->ending == STILL_OPEN)
+		return;
+	if (call->mark[SHOWN])
+		bs_print_event(&g->layout, g->entry_event, NULL);
+	else
+		bs_charge_event(&g->layout, g->entry_event);
+}
+
+static bool is_event_wanted(struct graph *g, const struct bs_event *event)
+{
+	const struct call *call = g->walk.innermost;
+
+	if (event->type == BS_EVENT_CALL)
+		return !g->options->function || is_wanted(g, event->ip);
+	if (g->options->function)
+		return call && call->mark[SHOWN];
+	return !call || !(call->mark[CUT] & ~FOLDED);
 }
 
 static void on_event(struct walk *walk, const struct bs_event *event,
@@ -174,15 +189,11 @@ static void on_event(struct walk *walk, const struct bs_event *event,
 {
 	struct graph *g = container_of(walk, struct graph, walk);
 
-	bool wanted = !g->options->function ||
-		      (event->type == BS_EVENT_CALL ? is_wanted(g, event->ip) :
-						      g->inside[event->cpu]);
-
 	g->copy = *event;
 	g->entry_event = &g->copy;
 	g->exit_event = exit;
 	if (event->type != BS_EVENT_ENTRY && event->type != BS_EVENT_EXIT &&
-	    wanted && in_range(g, event->cpu, event->time))
+	    is_event_wanted(g, event) && in_range(g, event->cpu, event->time))
 		bs_print_event(&g->layout, event, NULL);
 }
 
@@ -224,6 +235,7 @@ static bool print_program(const struct boot *program,
 					.lost = on_loss };
 	g.layout.out = file_out(stdout);
 	g.layout.shown = calloc(1, sizeof(*g.layout.shown));
+	show_lacks(program, UNSEEN_LACKS, "# warning: ");
 	bs_print_header(&g.layout, &program->totals);
 	walk_calls(&g.walk);
 	bs_print_open_calls(&g.layout);
@@ -249,6 +261,13 @@ int command_graph(const struct boot *boot, const struct options *options)
 	if (options->cpu >= boot->layout.nr_cpus)
 		errx(EXIT_UNUSABLE, "--cpu: the dump has CPUs 0 to %u",
 		     boot->layout.nr_cpus - 1);
+	if (options->min_duration > 0 && lacks(boot, BIT(LACK_CLOCK_RATE)))
+		errx(EXIT_UNUSABLE,
+		     "--min-duration: the counter's rate is not known");
+	if (!boot->layout.graph &&
+	    (options->min_duration > 0 || options->depth || options->fold))
+		warnx("--min-duration, --depth and --fold do nothing without ftrace=function_graph");
+	warn_of_lacks(boot, UNSEEN_LACKS);
 	for (size_t i = 0; i < nr_programs(boot); i++) {
 		const struct boot *program = program_at(boot, i);
 

@@ -7,7 +7,8 @@ static const char *level_of(const struct boot *boot, const struct step *step)
 {
 	const struct stage *stage = stage_at(
 		boot,
-		step->start + ((step->end ?: step->start) - step->start) / 2);
+		step->start +
+			(step->finished ? step->end - step->start : 0) / 2);
 
 	return stage ? stage->name : "-";
 }
@@ -17,6 +18,23 @@ static int slowest_first(const void *a, const void *b, void *boot)
 	return ORDER(step_ns(boot, b), step_ns(boot, a)) ?:
 		       ORDER(((const struct step *)a)->start,
 			     ((const struct step *)b)->start);
+}
+
+static struct step *slowest_steps(const struct boot *boot,
+				  const struct options *options, size_t *count)
+{
+	struct step *steps = calloc(boot->steps.count + 1, sizeof(*steps));
+
+	*count = 0;
+	EACH(step, boot->steps)
+		if (step->known)
+			steps[(*count)++] = *step;
+	/* JSON has all of them in the boot's order, unless it is asked for the top. */
+	if (options->top || !options->json)
+		qsort_r(steps, *count, sizeof(*steps), slowest_first,
+			(void *)boot);
+	*count = min(*count, rows_wanted(options));
+	return steps;
 }
 
 static int most_self_time_first(const void *left, const void *right)
@@ -31,7 +49,8 @@ static int most_self_time_first(const void *left, const void *right)
 static u64 setup_ns(const struct boot *boot)
 {
 	return span_ns(boot, boot->entry_time,
-		       boot->stages.count ? boot->stages.at->start : 0,
+		       boot->stages.count ? boot->stages.at->start :
+					    boot->end_time,
 		       boot->setup_cost);
 }
 
@@ -59,14 +78,14 @@ static u64 program_ns(const struct boot *boot, const struct boot *part)
 {
 	u64 end = part->stages.count ?
 			  part->stages.at[part->stages.count - 1].end :
-			  0;
+			  part->end_time;
 	u64 cost = part->entry_time == boot->entry_time ? boot->setup_cost : 0;
 
 	EACH(stage, boot->stages)
 		if (stage->start >= part->entry_time &&
 		    stage->start < part->end_time)
 			cost += stage->cost;
-	return span_ns(boot, part->entry_time, end ?: part->end_time, cost);
+	return span_ns(boot, part->entry_time, end, cost);
 }
 
 static void show_programs(const struct boot *boot)
@@ -96,23 +115,24 @@ static void show_failures(const struct boot *boot)
 			printf("  %s%-28s %s%s\n",
 			       style(kind == NO_DEVICE ? PLAIN : RED),
 			       label_at(boot, step->ip),
-			       step->end ? errno_text(step->result) :
-					   "did not return",
+			       step->finished ? errno_text(step->result) :
+						"did not return",
 			       style(PLAIN));
 			failures++;
 		}
 	}
 	printf(failures ?
 		       "  \"bootscope why\" finds where each error began.\n" :
-		       "  None\n");
+	       lacks(boot, LACKS_INITCALLS) ? "  None that the dump lists\n" :
+					      "  None\n");
 }
 
 static void show_text(const struct boot *boot, const struct profile *rows,
 		      const struct options *options)
 {
 	const struct bs_totals *totals = &boot->totals;
-	size_t count = boot->steps.count;
-	struct step *slowest = calloc(count + 1, sizeof(*slowest));
+	size_t count;
+	struct step *slowest = slowest_steps(boot, options, &count);
 
 	if (boot->layout.failure)
 		show_stop(boot, options->json);
@@ -127,9 +147,10 @@ static void show_text(const struct boot *boot, const struct profile *rows,
 	printf("Tracer %s, %u CPU%s, %llu records; %llu lost in the guest, %llu in the log",
 	       boot->layout.tracer, boot->layout.nr_cpus,
 	       boot->layout.nr_cpus > 1 ? "s" : "", totals->kept,
-	       totals->overwritten + totals->dropped, boot->missing);
+	       totals->overwritten + totals->dropped, boot->lacks[LACK_IN_LOG]);
 	printf(totals->too_deep ? "; %llu calls too deep to trace\n" : "\n",
 	       totals->too_deep);
+	show_lacks(boot, LACKS_ANY, WARNING);
 
 	if (boot->parts.count)
 		show_programs(boot);
@@ -138,23 +159,19 @@ static void show_text(const struct boot *boot, const struct profile *rows,
 	EACH(stage, boot->stages)
 		if (!stage->is_dump)
 			show_level(boot, stage->name, stage_ns(boot, stage),
-				   stage->end);
+				   stage->finished);
 
 	if (count)
 		heading("Slowest initcalls");
-	EACH(step, boot->steps)
-		slowest[step - boot->steps.at] = step->known ?
-							 *step :
-							 (struct step){ 1, 1 };
-	qsort_r(slowest, count, sizeof(*slowest), slowest_first, (void *)boot);
-	for (size_t i = 0;
-	     i < min(count, (size_t)options->top) && slowest[i].known; i++)
+	for (size_t i = 0; i < count; i++)
 		printf("  %12s  %-28s %s\n",
 		       time_text(boot, step_ns(boot, &slowest[i])),
 		       label_at(boot, slowest[i].ip),
 		       level_of(boot, &slowest[i]));
 	free(slowest);
 
+	if (is_our_kernel(last_program(boot)) && !strcmp(boot->tracer, "nop"))
+		printf("\nNo calls were traced: that takes ftrace=function_graph. Parameters after run's --\nreplace that default, and --append adds to it.\n");
 	if (rows->calls) {
 		heading(boot->layout.graph ? "Functions by self time" :
 					     "Functions by calls");
@@ -163,7 +180,7 @@ static void show_text(const struct boot *boot, const struct profile *rows,
 		printf("     calls\n");
 	}
 	for (size_t i = 0;
-	     i < min(boot->labels.count, (size_t)options->top) && rows[i].calls;
+	     i < min(boot->labels.count, rows_wanted(options)) && rows[i].calls;
 	     i++) {
 		if (boot->layout.graph)
 			printf("  %12s %12s", time_text(boot, rows[i].self_ns),
@@ -209,6 +226,8 @@ static void show_json(const struct boot *boot, const struct profile *rows,
 		      const struct options *options)
 {
 	const struct bs_totals *totals = &boot->totals;
+	size_t count;
+	struct step *steps = slowest_steps(boot, options, &count);
 	const char *separator;
 
 	printf("{\"stopped\": %s", boot->layout.failure ? "" : "null");
@@ -222,7 +241,10 @@ static void show_json(const struct boot *boot, const struct profile *rows,
 	       boot_ns(boot));
 	printf(" \"lost\": {\"overwritten\": %llu, \"dropped\": %llu, \"too_deep\": %llu, \"in_log\": %llu}",
 	       totals->overwritten, totals->dropped, totals->too_deep,
-	       boot->missing);
+	       boot->lacks[LACK_IN_LOG]);
+
+	printf(",\n \"lacks\": ");
+	put_lacks(stdout, boot, LACKS_ANY);
 
 	begin_list(&separator, "programs", true);
 	begin_row(&separator, earlier_name(boot));
@@ -243,15 +265,27 @@ static void show_json(const struct boot *boot, const struct profile *rows,
 		       stage_ns(boot, stage), stage->steps);
 	}
 	begin_list(&separator, "initcalls", false);
-	EACH(step, boot->steps) {
+	for (const struct step *step = steps; step < steps + count; step++) {
 		begin_row(&separator, label_at(boot, step->ip));
 		printf(", \"level\": ");
 		put_json(stdout, level_of(boot, step));
 		printf(", \"ns\": %llu, \"result\": ", step_ns(boot, step));
-		printf(step->end ? "%d}" : "null}", step->result);
+		printf(step->finished ? "%d}" : "null}", step->result);
+	}
+	free(steps);
+	begin_list(&separator, "failures", false);
+	EACH(step, boot->steps) {
+		if (failure_of(step) == NO_FAILURE)
+			continue;
+		begin_row(&separator, label_at(boot, step->ip));
+		printf(step->finished ? ", \"result\": %d}" :
+					", \"result\": null}",
+		       step->result);
 	}
 	begin_list(&separator, "functions", false);
-	for (size_t i = 0; i < boot->labels.count && rows[i].calls; i++) {
+	for (size_t i = 0;
+	     i < min(boot->labels.count, rows_wanted(options)) && rows[i].calls;
+	     i++) {
 		begin_row(&separator, function_label(boot, rows[i].function));
 		printf(", \"program\": ");
 		put_json(stdout,

@@ -84,8 +84,8 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 	struct stop *s = container_of(walk, struct stop, walk);
 	const struct boot *boot = walk->boot;
 
-	if (walk->program == last_program(boot) && !call->returned &&
-	    has_failed(boot, call->thread) && call->end >= boot->end_time)
+	if (walk->program == last_program(boot) && call->ending == STILL_OPEN &&
+	    has_failed(boot, call->thread))
 		add_open_call(&s->open_calls, call->function);
 }
 
@@ -100,7 +100,7 @@ static const struct step *open_step(const struct boot *boot)
 static const struct stage *open_stage(const struct boot *boot)
 {
 	EACH(stage, boot->stages)
-		if (!stage->end)
+		if (!stage->finished)
 			return stage;
 	return NULL;
 }
@@ -174,6 +174,20 @@ static void show_backtrace(const struct boot *boot, unsigned int cpu)
 	}
 }
 
+static void show_source_lines(const struct boot *program)
+{
+	const char *heading = "\nSource lines\n";
+
+	for (size_t i = 0; i < program->source_lines.count; i++) {
+		if (!program->source_lines.at[i])
+			continue;
+		printf("%s  %s: %s\n", heading, program->source_lines.at[i],
+		       row_label(program, &program->cpus[program->failure.cpu]
+						   .backtrace.at[i]));
+		heading = "";
+	}
+}
+
 static void show_calls(const struct stop *s, unsigned int cpu)
 {
 	const struct boot *boot = s->walk.boot;
@@ -191,9 +205,8 @@ static void show_calls(const struct stop *s, unsigned int cpu)
 	bs_print_graph_columns(&layout);
 	layout.out = file_out(stdout);
 	EACH_KEPT(kept, &s->calls[cpu], LAST_EVENTS)
-	least = min(least, kept->event.context.depth);
-	EACH_KEPT(kept, &s->calls[cpu], LAST_EVENTS)
-	{
+		least = min(least, kept->event.context.depth);
+	EACH_KEPT(kept, &s->calls[cpu], LAST_EVENTS) {
 		struct bs_event event = kept->event;
 
 		event.context.depth -= least;
@@ -230,6 +243,7 @@ static void show_text(const struct stop *s)
 	show_place(boot);
 	for (unsigned int cpu = 0; cpu < program->layout.nr_cpus; cpu++)
 		show_backtrace(boot, cpu);
+	show_source_lines(program);
 	if (s->open_calls.count &&
 	    !is_in_a_backtrace(boot, s->open_calls.at->function)) {
 		printf("\nCalls still open in thread %u, the innermost first\n",
@@ -243,7 +257,7 @@ static void show_text(const struct stop *s)
 		show_calls(s, cpu);
 	printf(s->messages.count ? "\nLast messages in the trace\n" : "");
 	EACH_KEPT(kept, &s->messages, LAST_MESSAGES)
-	printf("  %s\n", event_text(boot, &kept->event));
+		printf("  %s\n", event_text(boot, &kept->event));
 	printf(program->log.count ? "\nLast messages on the console\n" : "");
 	for (size_t i = first_log_line(boot); i < program->log.count; i++)
 		printf("  %s\n", program->log.at[i]);
@@ -282,25 +296,36 @@ static void show_json(const struct stop *s)
 	put_member("initcall", step ? label_at(boot, step->ip) : NULL);
 	printf(",\n  \"cpus\": [");
 	for (unsigned int cpu = 0; cpu < program->layout.nr_cpus; cpu++) {
-		printf("%s{\"backtrace\": [", cpu ? ",\n   " : "");
+		u64 left_out = 0;
+
+		EACH(row, program->cpus[cpu].backtrace)
+			left_out += row->size;
+		printf("%s{\"frames_left_out\": %llu, \"backtrace\": [",
+		       cpu ? ",\n   " : "", left_out);
 		first = true;
 		EACH(row, program->cpus[cpu].backtrace)
 			put_element(&first, row_label(boot, row));
 		printf("], \"last_calls\": [");
 		first = true;
 		EACH_KEPT(kept, &s->calls[cpu], LAST_EVENTS)
-		put_element(&first, label_at(boot, kept->event.ip));
+			put_element(&first, label_at(boot, kept->event.ip));
 		printf("]}");
 	}
+	printf("],\n  \"source_lines\": [");
+	first = true;
+	EACH(line, program->source_lines)
+		put_element(&first, *line);
 	printf("],\n  \"messages\": [");
 	first = true;
 	EACH_KEPT(kept, &s->messages, LAST_MESSAGES)
-	put_element(&first, event_text(boot, &kept->event));
+		put_element(&first, event_text(boot, &kept->event));
 	printf("], \"console\": [");
 	first = true;
 	for (size_t i = first_log_line(boot); i < program->log.count; i++)
 		put_element(&first, program->log.at[i]);
-	printf("]}");
+	printf("],\n  \"lacks\": ");
+	put_lacks(stdout, boot, LACKS_ANY);
+	printf("}");
 }
 
 void show_stop(const struct boot *boot, bool json)
@@ -317,10 +342,19 @@ void show_stop(const struct boot *boot, bool json)
 
 int command_last(const struct boot *boot, const struct options *options)
 {
-	if (boot->layout.failure)
+	if (boot->layout.failure) {
 		show_stop(boot, options->json);
-	else
-		printf(options->json ? "null" : "The boot did not fail.\n");
-	printf(options->json ? "\n" : "");
+		if (options->json)
+			printf("\n");
+		else
+			show_lacks(boot, LACKS_ANY, WARNING);
+		return 0;
+	}
+	EACH_LACK(kind, boot, BIT(LACK_DESCRIPTION) | BIT(LACK_PROGRAMS)) {
+		warnx("whether the boot failed is not known: %s",
+		      lack_text(boot, kind));
+		return EXIT_UNUSABLE;
+	}
+	printf(options->json ? "null\n" : "The boot did not fail.\n");
 	return 0;
 }

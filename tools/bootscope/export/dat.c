@@ -186,16 +186,12 @@ static void on_event(struct walk *walk, const struct bs_event *event,
 		on_event(walk, exit, NULL);
 }
 
-/* The untraced span has no events, so one message stands at its start. */
-static void mark_reset(struct dat *d)
+static void add_note(struct dat *d, const char *subject, const char *text)
 {
-	const struct boot *boot = d->walk.boot;
-	const char *name = earlier_name(boot);
+	size_t size = strlen(subject) + strlen(text) + sizeof(": \n");
+	u8 *at = add_event(d, &(struct bs_event){ 0 }, PRINT, 16 + size);
 
-	sprintf((char *)add_event(d, &(struct bs_event){ 0 }, PRINT,
-				  16 + strlen(name) + sizeof(": untraced\n")) +
-			16,
-		"%s: untraced\n", name);
+	sprintf((char *)at + 16, "%s: %s\n", subject, text);
 }
 
 static void on_loss(struct walk *walk, unsigned int cpu, u64 count)
@@ -231,11 +227,10 @@ static void put_threads(const struct boot *boot, FILE *file)
 	size_t size;
 	FILE *list = open_memstream(&text, &size);
 
-	for (size_t i = 0; i < nr_programs(boot); i++)
-		EACH(thread, program_at(boot, i)->threads)
-			if (!thread->idle)
-				fprintf(list, "%u %s\n", thread->id,
-					*thread->name ? thread->name : "?");
+	EACH_THREAD(thread, boot)
+		if (!thread->idle)
+			fprintf(list, "%u %s\n", thread->id,
+				*thread->name ? thread->name : "?");
 	fclose(list);
 	put_text(file, 8, text);
 	free(text);
@@ -273,8 +268,11 @@ void export_dat(const struct boot *boot, FILE *file)
 	char *header;
 	FILE *stream;
 
+	/* The untraced span has no events, so one message stands at its start. */
 	if (boot->parts.count)
-		mark_reset(d);
+		add_note(d, earlier_name(boot), "untraced");
+	EACH_LACK(kind, boot, LACKS_TO_TELL)
+		add_note(d, "warning", lack_text(boot, kind));
 	walk_calls(&d->walk);
 
 	/* Put together in memory, as the output may be a pipe that cannot tell its place. */

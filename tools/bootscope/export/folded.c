@@ -44,6 +44,8 @@ static void on_enter(struct walk *walk, struct call *call, struct call *parent)
 	struct path *above = parent ? (void *)parent->mark[0] :
 				      path_to(f, NULL, call->thread->name);
 
+	if (lacks(walk->program, LACKS_CALLS) && !is_direct(call, parent))
+		above = path_to(f, above, "(lost)");
 	call->mark[0] = (uintptr_t)path_to(
 		f, above, function_label(boot, call->function));
 }
@@ -81,6 +83,13 @@ void export_folded(const struct boot *boot, FILE *file)
 			continue;
 		put_path(file, *path);
 		fprintf(file, " %llu\n", (*path)->ns);
+	}
+	/* The format has no comments, but a line of no weight is harmless. */
+	EACH_LACK(kind, boot, LACKS_TO_TELL) {
+		fputs("warning: ", file);
+		put_path(file,
+			 &(struct path){ NULL, (char *)lack_text(boot, kind) });
+		fputs(" 0\n", file);
 	}
 	EACH(path, f->paths)
 		free((*path)->name);

@@ -2,7 +2,7 @@
 /* page.html, with the boot as JSON at its end. */
 #include <tools/bootscope/export/export.h>
 
-enum { FAILED = 1, IN_IRQ = 2, UNFINISHED = 4 };
+enum { FAILED = 1, IN_IRQ = 2, UNFINISHED = 4, WAS_CUT_OFF = 8 };
 
 __asm__(".section .rodata\n"
 	"page_html: .incbin \"tools/bootscope/export/page.html\"\n"
@@ -22,11 +22,6 @@ static u64 page_ns(const struct boot *boot, u64 time)
 	return ticks_to_ns(boot, time) - dumps_ns(boot, time);
 }
 
-static u64 end_ns(const struct boot *boot, u64 end)
-{
-	return page_ns(boot, end ?: boot->end_time);
-}
-
 /* Eight values a call, in one flat list, which browsers parse fastest. */
 static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 {
@@ -40,9 +35,11 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 		(s64)(start - page->last_start),
 		page_ns(boot, call->end) - start,
 		!!call_error(boot, call) * FAILED | call->in_irq * IN_IRQ |
-			!call->returned * UNFINISHED);
-	put_json(out,
-		 call->returned ? value_text(boot, call->ip, call->value) : "");
+			(call->ending != RETURNED) * UNFINISHED |
+			(call->ending == CUT_OFF) * WAS_CUT_OFF);
+	put_json(out, call->ending == RETURNED ?
+			      value_text(boot, call->ip, call->value) :
+			      "");
 	fputc(',', out);
 	page->last_start = start;
 }
@@ -67,34 +64,32 @@ void export_html(const struct boot *boot, FILE *out)
 		put_json(out, *label);
 	}
 	fputs("],\n\"threads\":[", out);
-	for (size_t i = 0; i < nr_programs(boot); i++) {
-		EACH(thread, program_at(boot, i)->threads) {
-			begin_row(out, !thread->index, thread->name);
-			fprintf(out, ",%u]", thread->pid);
-		}
+	EACH_THREAD(thread, boot) {
+		begin_row(out, !thread->index, thread->name);
+		fprintf(out, ",%u]", thread->pid);
 	}
 	fputs("],\n\"idle\":[-1", out);
-	for (size_t i = 0; i < nr_programs(boot); i++)
-		EACH(thread, program_at(boot, i)->threads)
-			if (thread->idle)
-				fprintf(out, ",%u", thread->index);
+	EACH_THREAD(thread, boot)
+		if (thread->idle)
+			fprintf(out, ",%u", thread->index);
 	fputs("],\n\"levels\":[", out);
 	EACH(stage, boot->stages) {
 		if (stage->is_dump)
 			continue;
 		begin_row(out, stage == boot->stages.at, stage->name);
 		fprintf(out, ",%llu,%llu,%llu]", page_ns(boot, stage->start),
-			end_ns(boot, stage->end), stage->steps);
+			page_ns(boot, stage->end), stage->steps);
 	}
 	fputs("],\n\"initcalls\":[", out);
 	EACH(step, boot->steps) {
 		begin_row(out, step == boot->steps.at,
 			  label_at(boot, step->ip));
 		fprintf(out, ",%llu,%llu,\"%s\"]", page_ns(boot, step->start),
-			step->known ? end_ns(boot, step->end) : 0,
-			!step->end   ? "did not return" :
-			step->result ? errno_text(step->result) :
-				       "");
+			step->known ? page_ns(boot, step->end) : 0,
+			!step->known	? "" :
+			!step->finished ? "did not return" :
+			step->result	? errno_text(step->result) :
+					  "");
 	}
 	fputs("],\n\"stack\":[", out);
 	for (u32 i = 0; i < boot->stack.count; i++) {
@@ -107,13 +102,13 @@ void export_html(const struct boot *boot, FILE *out)
 	put_json(out, boot->parts.count ? "traced, without dumps" :
 		      *boot->name	? boot->name :
 					  "kernel");
+	fputs(",\"lacks\":", out);
+	put_lacks(out, boot, LACKS_ANY);
 	fputs(",\"stopped\":", out);
 	put_json(out, boot->failure.cause);
 	fprintf(out,
 		",\"entry\":%llu,\"kernel\":%llu,\"cpus\":%u,\"lost\":%llu}",
 		ticks_to_ns(boot, boot->entry_time), boot_ns(boot),
-		boot->layout.nr_cpus,
-		boot->totals.overwritten + boot->totals.dropped +
-			boot->missing);
+		boot->layout.nr_cpus, lost_records(boot));
 	fputs(tail + strlen("@DATA@"), out);
 }

@@ -5,10 +5,18 @@
 enum { BOOT_PROCESS = 1, CALLS_PROCESS };
 enum { LEVELS_TRACK = 1, INITCALLS_TRACK };
 
+struct span {
+	u64 start, end, value;
+	u32 ip, track;
+	u8 cpu, ending;
+	bool entered;
+};
+
+/* Of two equal spans a viewer puts the first on top, so they go out as they began. */
 struct json {
 	struct walk walk;
 	FILE *out;
-	ARRAY(bool) named;
+	ARRAY(struct span) spans;
 };
 
 static void begin_event(struct json *j, const char *phase, int process,
@@ -29,8 +37,7 @@ static void begin_span(struct json *j, int process, u64 track, const char *name,
 		       u64 start, u64 end)
 {
 	const struct boot *boot = j->walk.boot;
-	u64 from = ticks_to_ns(boot, start),
-	    to = ticks_to_ns(boot, end ?: boot->end_time);
+	u64 from = ticks_to_ns(boot, start), to = ticks_to_ns(boot, end);
 
 	begin_event(j, "X", process, track, name);
 	put_time(j, "ts", from);
@@ -50,27 +57,38 @@ static void put_name(struct json *j, const char *what, int process, u64 track,
 static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 {
 	struct json *j = container_of(walk, struct json, walk);
-	const struct boot *boot = walk->boot;
-	const struct thread *thread = call->thread;
-	u64 track = thread->id;
-	const char *value = call->returned ?
-				    value_text(boot, call->ip, call->value) :
+
+	RESIZE(j->spans, max(j->spans.count, (size_t)call->ordinal + 1));
+	j->spans.at[call->ordinal] =
+		(struct span){ call->start,  call->end,	       call->value,
+			       call->ip,     call->thread->id, call->cpu,
+			       call->ending, call->entered };
+}
+
+static void put_call(struct json *j, const struct span *span)
+{
+	const struct boot *boot = j->walk.boot;
+	const char *value = span->ending == RETURNED ?
+				    value_text(boot, span->ip, span->value) :
 				    "";
 
-	RESIZE(j->named, max(j->named.count, thread->index + 1UL));
-	if (!j->named.at[thread->index])
-		put_name(j, "thread_name", CALLS_PROCESS, track, thread->name);
-	j->named.at[thread->index] = true;
-
-	begin_span(j, CALLS_PROCESS, track,
-		   function_label(boot, call->function), call->start,
-		   call->end);
-	fprintf(j->out, "\"cpu\":%u%s%s", call->cpu,
-		call->returned ? "" : ",\"unfinished\":true",
+	begin_span(j, CALLS_PROCESS, span->track, label_at(boot, span->ip),
+		   span->start, span->end);
+	fprintf(j->out, "\"cpu\":%u%s%s%s%s", span->cpu,
+		span->ending == RETURNED ? "" : ",\"unfinished\":true",
+		span->ending == CUT_OFF ? ",\"cut_off\":true" : "",
+		span->entered ? "" : ",\"no_entry\":true",
 		*value ? ",\"retval\":" : "");
 	if (*value)
 		put_json(j->out, value);
 	fputs("}}", j->out);
+}
+
+static void put_mark(struct json *j, const char *text, u64 time)
+{
+	begin_event(j, "i", BOOT_PROCESS, LEVELS_TRACK, text);
+	put_time(j, "ts", ticks_to_ns(j->walk.boot, time));
+	fputs(",\"s\":\"g\"}", j->out);
 }
 
 static void on_event(struct walk *walk, const struct bs_event *event,
@@ -102,7 +120,7 @@ void export_json(const struct boot *boot, FILE *file)
 	put_name(j, "thread_name", BOOT_PROCESS, LEVELS_TRACK, "levels");
 	put_name(j, "thread_name", BOOT_PROCESS, INITCALLS_TRACK, "initcalls");
 	begin_span(j, BOOT_PROCESS, LEVELS_TRACK, earlier_name(boot), 0,
-		   boot->entry_time ?: 1);
+		   boot->entry_time);
 	fputs("}}", j->out);
 	EACH(stage, boot->stages) {
 		begin_span(j, BOOT_PROCESS, LEVELS_TRACK, stage->name,
@@ -115,18 +133,23 @@ void export_json(const struct boot *boot, FILE *file)
 		begin_span(j, BOOT_PROCESS, INITCALLS_TRACK,
 			   label_at(boot, step->ip), step->start, step->end);
 		fprintf(j->out,
-			step->end ? "\"result\":%d}}" : "\"unfinished\":true}}",
+			step->finished ? "\"result\":%d}}" :
+					 "\"unfinished\":true}}",
 			step->result);
 	}
-	if (boot->layout.failure) {
-		begin_event(j, "i", BOOT_PROCESS, LEVELS_TRACK,
-			    boot->failure.cause);
-		put_time(j, "ts", ticks_to_ns(boot, boot->failure.time));
-		fputs(",\"s\":\"g\"}", j->out);
-	}
+	if (boot->layout.failure)
+		put_mark(j, boot->failure.cause, boot->failure.time);
+	EACH_LACK(kind, boot, LACKS_TO_TELL)
+		put_mark(j, lack_text(boot, kind), boot->entry_time);
+	EACH_THREAD(thread, boot)
+		put_name(j, "thread_name", CALLS_PROCESS, thread->id,
+			 thread->name);
 	walk_calls(&j->walk);
-	free(j->named.at);
-	fprintf(j->out, "\n],\"otherData\":{\"lost_records\":%llu}}\n",
-		boot->totals.overwritten + boot->totals.dropped +
-			boot->missing);
+	EACH(span, j->spans)
+		put_call(j, span);
+	free(j->spans.at);
+	fprintf(file, "\n],\"otherData\":{\"lost_records\":%llu,\"lacks\":",
+		lost_records(boot));
+	put_lacks(file, boot, LACKS_ANY);
+	fputs("}}\n", file);
 }

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: MIT
+#include <dwarf.h>
+
 #include <tools/bootscope/input/elf.h>
 #include <tools/lib/output.h>
 #include <tools/lib/pools.h>
@@ -68,4 +70,32 @@ struct bs_symtab elf_tables(struct elf_file *file)
 				   .symbols = symbols.at,
 				   .names = pooled_names(NULL),
 				   .types = pooled_types(NULL) };
+}
+
+char *elf_source_line(const struct elf_file *file, u32 offset)
+{
+	u64 address = file->image.base + offset;
+	char *joined, *real, *text;
+	const char *path, *folder;
+	Dwarf_Attribute attribute;
+	Dwarf_Line *line;
+	Dwarf_Die unit;
+	int number;
+
+	if (!dwarf_addrdie(file->image.dwarf, address, &unit))
+		return NULL;
+	line = dwarf_getsrc_die(&unit, address);
+	path = dwarf_linesrc(line, NULL, NULL);
+	if (!path || dwarf_lineno(line, &number))
+		return NULL;
+	/* An app is built through a link, whose name means nothing to its author. */
+	folder =
+		dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
+	joined = text_of("%s/%s", *path == '/' ? "" : folder ?: ".", path);
+	real = realpath(joined, NULL);
+	text = text_of("%s:%d", real ?: path, number);
+	bs_make_printable(text);
+	free(joined);
+	free(real);
+	return text;
 }

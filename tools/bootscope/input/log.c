@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Finds a dump's lines in a console log, in whatever state that was saved. */
 #include <ctype.h>
+#include <sys/ttydefaults.h>
 #include <zlib.h>
 
 #include <tools/bootscope/input/log.h>
@@ -10,6 +11,7 @@
 #define MAX_BODY 256
 #define RECENT 64
 #define MAX_REPORTS 10
+#define MAX_COPY_CHANGES 100
 
 struct reader {
 	struct packed_list *dumps;
@@ -51,6 +53,7 @@ static void take_line(struct reader *r, const char *body, size_t size)
 	u32 line = number(body + 1, 4), flags = number(body + 5, 1);
 	u32 checksum = number(body + size - 4, 4),
 	    kind = flags >> BS_LINE_KIND_SHIFT;
+	struct block *block;
 
 	if (line < r->next) {
 		/* Two boots can be the same to the byte, so a line 0 is a new one. */
@@ -77,11 +80,14 @@ static void take_line(struct reader *r, const char *body, size_t size)
 
 	if (flags & BS_LINE_FIRST)
 		*APPEND(r->packed->blocks) =
-			(struct block){ kind, r->packed->bytes.count, 0 };
+			(struct block){ kind, r->packed->bytes.count, 0, line };
 	else if (!r->in_block)
 		return;
 	add_payload(r->packed, body + 6, size - FRAME_SIZE);
 	r->in_block = !(flags & BS_LINE_LAST);
+	block = &r->packed->blocks.at[r->packed->blocks.count - 1];
+	block->next_line = line + 1;
+	block->whole = !r->in_block;
 }
 
 static void check_body(struct reader *r, const char *body, size_t size)
@@ -96,20 +102,30 @@ static void check_body(struct reader *r, const char *body, size_t size)
 		r->other_version = *body;
 }
 
+/* Less UTF-16's zeros, and a serial line's flow control, which may come anywhere. */
+static int next_byte(FILE *file)
+{
+	int c;
+
+	do
+		c = getc_unlocked(file);
+	while (!c || c == CSTART || c == CSTOP);
+	return c;
+}
+
 /* The next character that a terminal would show. */
 static int next_visible(FILE *file)
 {
 	for (;;) {
-		int c = getc_unlocked(file);
+		int c = next_byte(file);
 
-		if (c == '\033' && (c = getc_unlocked(file)) == '[') {
-			while ((c = getc_unlocked(file)) >= ' ' && c < '@')
+		if (c == '\033' && (c = next_byte(file)) == '[') {
+			while ((c = next_byte(file)) >= ' ' && c < '@')
 				;
 			if (isalpha(c))
 				continue;
 		}
-		if (c)
-			return c;
+		return c;
 	}
 }
 
@@ -139,6 +155,57 @@ static void scan(struct reader *r, FILE *file)
 		check_body(r, body, size);
 		marker = 0;
 	}
+}
+
+static bool ends_items(const struct block *block)
+{
+	return block->kind != BS_BLOCK_ITEMS || block->has_header;
+}
+
+/* What directly follows @block, if that is a whole block of items, or their end. */
+static const struct block *successor(const struct packed *packed,
+				     const struct block *block)
+{
+	const struct block *next = block + 1;
+
+	if (next == packed->blocks.at + packed->blocks.count ||
+	    next->line != block->next_line)
+		return NULL;
+	return next->whole || ends_items(next) ? next : NULL;
+}
+
+static const struct block *successor_of_copy(const struct packed *packed,
+					     const struct block *block)
+{
+	EACH(copy, packed->blocks)
+		if (copy != block && copy->whole && copy->size == block->size &&
+		    !memcmp(packed->bytes.at + copy->start,
+			    packed->bytes.at + block->start, block->size))
+			return successor(packed, copy);
+	return NULL;
+}
+
+bool has_all_items(const struct packed *packed)
+{
+	const struct block *block = NULL;
+	size_t changes = 0;
+
+	if (packed->ended && !packed->gaps.count)
+		return true;
+	EACH(first, packed->blocks)
+		if (!block && first->whole &&
+		    (!first->line || first->has_header))
+			block = first;
+	/* Follow one copy until it breaks, and then the other. */
+	while (block && changes <= MAX_COPY_CHANGES) {
+		const struct block *next = successor(packed, block);
+
+		changes += !next;
+		block = next ?: successor_of_copy(packed, block);
+		if (block && ends_items(block))
+			return true;
+	}
+	return false;
 }
 
 void report_damage(const struct packed *packed, const char *name)

@@ -14,6 +14,9 @@
 struct block {
 	enum bs_block_kind kind;
 	size_t start, size;
+	u32 line, next_line;
+	bool whole;
+	bool has_header; /* as its first item, which whoever reads those notes */
 };
 
 struct gap {
@@ -38,6 +41,8 @@ struct packed_list {
  * it unusable, unless @skip_newer.
  */
 const char *read_log(FILE *file, bool skip_newer, struct packed_list *dumps);
+/* Whether the two copies of the items have each block of them whole, between them. */
+bool has_all_items(const struct packed *packed);
 void report_damage(const struct packed *packed, const char *name);
 
 #endif

@@ -4,13 +4,16 @@
 #define BOOTSCOPE_MODEL_BOOT_H
 
 #include <tools/bootscope/input/log.h>
+#include <tools/bootscope/model/lacks.h>
 #include <trace/format/anchor.h>
 #include <trace/format/layout.h>
 
+/* Times are in ticks, and never run backward. What is not finished ends at the dump. */
 struct stage {
 	char *name;
 	u64 start, end, steps;
 	u64 cost; /* picoseconds that tracing took, under --net */
+	bool finished;
 	bool is_dump; /* an earlier program's, which is no part of the boot */
 };
 
@@ -19,7 +22,12 @@ struct step {
 	u64 start, end, cost;
 	u32 ip;
 	int result;
-	bool known;
+	bool known, finished;
+};
+
+struct profile {
+	size_t function;
+	u64 calls, self_ns, total_ns;
 };
 
 struct message_site {
@@ -33,6 +41,15 @@ struct enumerator {
 	u32 name;
 };
 
+/* A call that the trace has the exit of, with no unbroken way back to its entry. */
+struct lone_exit {
+	u64 recorded_start;
+	size_t outer; /* the next with a lesser depth; or their count */
+	u32 ip;
+	u16 depth;
+	bool in_irq;
+};
+
 struct thread {
 	u32 pid; /* the program's own number for it, which may be any */
 	u32 cpu; /* where it was first seen */
@@ -41,6 +58,7 @@ struct thread {
 	bool idle; /* one CPU's, with nothing to do */
 	bool boots; /* it runs its program's initcalls */
 	char name[BS_NAME_SIZE];
+	ARRAY(struct lone_exit) lone_exits;
 };
 
 /* One program's boot; or, if it has @parts, that of several in turn. */
@@ -54,13 +72,18 @@ struct boot {
 	ARRAY(struct boot *) parts;
 	u32 ip_shift; /* from a part's own addresses to the whole boot's */
 	struct bs_failure failure; /* its rows are in cpus[] */
-	ARRAY(char *) log; /* the console's last lines before that */
+	ARRAY(char *) source_lines; /* of those rows, by --elf; or NULLs */
+	ARRAY(char *) log; /* the console's last lines before it */
 	u64 entry_time, end_time, setup_cost;
+	u64 first_time; /* of the first record; 0 if that is lost */
+	u64 stop_time; /* when recording stopped, if @has_stopped */
+	bool has_stopped;
+	u32 machine; /* ELF's number for it, or 0 */
 	struct bs_symtab image;
 	struct bs_layout
 		layout; /* to be copied, and given memory and an output */
 	struct bs_totals totals;
-	u64 missing; /* records that the log lost */
+	u64 lacks[NR_LACKS]; /* how many of each */
 	struct boot_cpu {
 		u64 first, end;
 		ARRAY(struct block) pages;
@@ -78,6 +101,8 @@ struct boot {
 	ARRAY(struct stage) stages;
 	ARRAY(struct step) steps;
 	struct bs_backtrace stack;
+	struct profile *
+		profile; /* the survey's, where another walk would give the same */
 };
 
 /* An index into the symbols; their count stands for any unknown function. */
@@ -90,8 +115,9 @@ u32 return_type(const struct boot *boot, u32 ip);
 bool is_named(const struct boot *boot, size_t function, const char *globs);
 
 const struct stage *stage_at(const struct boot *boot, u64 time);
+/* Where the rate is not known, a tick stands for a nanosecond. */
 u64 ticks_to_ns(const struct boot *boot, u64 ticks);
-/* In nanoseconds; one that has not ended runs to the dump. */
+/* Less @cost, which is in picoseconds. */
 u64 span_ns(const struct boot *boot, u64 start, u64 end, u64 cost);
 u64 stage_ns(const struct boot *boot, const struct stage *stage);
 u64 step_ns(const struct boot *boot, const struct step *step);
@@ -109,7 +135,13 @@ size_t nr_programs(const struct boot *boot);
 const struct boot *program_at(const struct boot *boot, size_t index);
 const struct boot *last_program(const struct boot *boot);
 const struct boot *program_of(const struct boot *boot, size_t function);
+bool is_our_kernel(const struct boot *program);
+bool lists_no_initcalls(const struct boot *program);
 const char *program_name(const struct boot *program);
+#define EACH_THREAD(thread, boot)                                           \
+	for (size_t program_ = 0; program_ < nr_programs(boot); program_++) \
+		EACH(thread, program_at(boot, program_)->threads)
+
 /* What ran before the first program that was traced. */
 const char *earlier_name(const struct boot *boot);
 

@@ -3,7 +3,7 @@
 #ifndef BOOTSCOPE_MODEL_BUILD_H
 #define BOOTSCOPE_MODEL_BUILD_H
 
-#include <tools/bootscope/model/boot.h>
+#include <tools/bootscope/model/calls.h>
 
 /* Each earlier program's addresses lie beyond the last one's. */
 #define EARLIER_OFFSET 0x80000000U
@@ -18,6 +18,18 @@ void add_tables(struct boot *boot, const struct bs_symtab *from, u32 offset,
 		void *const *taken, const char *tag);
 void name_by_address(struct boot *program);
 void finish_tables(struct boot *boot);
+/* A counter's readings in turn, made to run forward. It begins at the first. */
+struct clock {
+	u64 last, offset, steps;
+};
+
+u64 read_clock(struct clock *clock, u64 recorded);
+/* Does that to the times in a dump's description. */
+void settle_times(struct boot *program);
+struct profile *new_profile(const struct boot *boot);
+void profile_event(struct profile *rows, const struct boot *boot,
+		   const struct bs_event *event);
+void profile_call(struct profile *rows, const struct call *call);
 /* Reads the records once, for what no command should have to find out itself. */
 void survey(struct boot *program);
 struct boot *join_programs(struct boot *const *programs, size_t count);

@@ -2,21 +2,19 @@
 /* Walks a dump's events in time order, and pairs them into each thread's calls. */
 #include <search.h>
 
-#include <tools/bootscope/model/calls.h>
+#include <tools/bootscope/model/build.h>
 #include <trace/format/merge.h>
 
 #define MAX_ERRNO 4095
-
-struct interval {
-	u64 start, end;
-};
 
 /* A thread, and where the walk is in it. */
 struct stack {
 	struct thread thread;
 	u64 last_time, spent;
+	u64 gaps; /* that the walk had met by then */
+	u32 last_cpu;
+	size_t next_lone_exit;
 	ARRAY(struct call) open;
-	ARRAY(struct interval) cut_off; /* calls that lost their exits */
 };
 
 struct pairing {
@@ -25,8 +23,10 @@ struct pairing {
 	ARRAY(struct stack *) stacks;
 	void *tree;
 	struct stack *current[BS_MAX_CPUS];
-	u64 entries;
+	struct clock clocks[BS_MAX_CPUS];
+	u64 gaps, last_gap[BS_MAX_CPUS];
 	struct bs_coder coder;
+	u32 ip_shift; /* to the addresses of the boot that is walked */
 	u32 backtrace[BS_MAX_PAYLOAD_WORDS];
 };
 
@@ -68,142 +68,253 @@ static struct call *top(struct stack *stack)
 				   NULL;
 }
 
-static void finish(struct pairing *p, struct stack *stack, u64 end)
+static u64 own_ns(const struct pairing *p, const struct call *call, u64 end,
+		  u64 spent)
+{
+	u64 ns = span_ns(p->walk->boot, call->start, end,
+			 spent - call->spent_before);
+
+	return ns - min(ns, call->children_ns);
+}
+
+static void finish(struct pairing *p, struct stack *stack, u64 end,
+		   enum ending ending)
 {
 	struct call *call = top(stack), *parent;
 
 	stack->open.count--;
 	parent = top(stack);
+	call->ending = ending;
 	call->end = max(end, call->start);
 	call->ns = span_ns(p->walk->boot, call->start, call->end,
 			   stack->spent - call->spent_before);
-	/* Of a call whose entry was lost, so were some of the children. */
-	call->self_ns = call->entered ?
-				call->ns - min(call->ns, call->children_ns) :
-				0;
+	/* Time that lost callees may have taken is nobody's own. */
+	if (call->entered && !call->gaps)
+		call->self_ns = call->ns - min(call->ns, call->children_ns);
 	if (parent)
 		parent->children_ns += call->ns;
 	if (p->walk->leave)
 		p->walk->leave(p->walk, call, parent);
 }
 
-static void cut_off(struct pairing *p, struct stack *stack)
-{
-	*APPEND(stack->cut_off) = (struct interval){ top(stack)->start,
-						     stack->last_time };
-	finish(p, stack, stack->last_time);
-}
-
-/*
- * A call that lost its exit was given the events up to the next sign of that. If
- * some belong to this one, which lost its entry, this one yields, so that all nest.
- */
-static u64 start_of_orphan(const struct stack *stack, u64 entry_time)
-{
-	size_t count = stack->cut_off.count;
-
-	for (size_t back = 1; back <= min(count, (size_t)BS_MAX_DEPTH); back++)
-		if (stack->cut_off.at[count - back].start < entry_time)
-			return max(stack->cut_off.at[count - back].end,
-				   entry_time);
-	return entry_time;
-}
-
+/* @from has what the records say of it. */
 static void begin(struct pairing *p, struct stack *stack,
-		  const struct bs_event *event, bool entered)
+		  const struct call *from)
 {
 	struct call *call = APPEND(stack->open);
 
+	*call = *from;
 	call->thread = &stack->thread;
 	call->callers = stack->open.count - 1;
-	call->function = function_at(p->walk->boot, event->ip);
-	call->ordinal = entered ? p->entries++ : ~0ULL;
-	call->start = entered ? event->time :
-				start_of_orphan(stack, event->entry_time);
+	call->ip = call->recorded_ip + p->ip_shift;
+	call->function = function_at(p->walk->boot, call->ip);
+	call->ordinal = p->walk->calls++;
 	call->spent_before = stack->spent;
-	call->ip = event->ip;
-	call->depth = event->context.depth;
-	call->cpu = event->cpu;
-	call->in_irq = bs_in_irq(&event->context);
-	call->entered = entered;
+	call->cpu = stack->last_cpu;
 	if (p->walk->enter)
-		p->walk->enter(p->walk, call,
-			       stack->open.count > 1 ? call - 1 : NULL);
+		p->walk->enter(p->walk, call, call->callers ? call - 1 : NULL);
 }
 
-static void take_call_event(struct pairing *p, const struct bs_event *event)
+static bool is_call_of(const struct call *call, const struct lone_exit *exit)
 {
-	struct stack *stack = stack_of(p, event);
-	bool is_exit = event->type == BS_EVENT_EXIT;
+	return call && exit && call->recorded_ip == exit->ip &&
+	       call->depth == exit->depth &&
+	       call->recorded_start == exit->recorded_start;
+}
+
+static const struct lone_exit *lone_exit_at(const struct stack *stack,
+					    size_t index)
+{
+	return index < stack->thread.lone_exits.count ?
+		       &stack->thread.lone_exits.at[index] :
+		       NULL;
+}
+
+/* The first still to come that is no deeper than @depth. */
+static const struct lone_exit *coming_exit(const struct stack *stack, u32 depth)
+{
+	const struct lone_exit *exit = lone_exit_at(stack,
+						    stack->next_lone_exit);
+
+	while (exit && exit->depth > depth)
+		exit = lone_exit_at(stack, exit->outer);
+	return exit;
+}
+
+/* Any open call may have ended in a gap, unless an exit after it says otherwise. */
+static void cross_gaps(struct pairing *p, struct stack *stack, u32 cpu)
+{
+	bool crosses = max(p->last_gap[cpu], p->last_gap[stack->last_cpu]) >
+		       stack->gaps;
 	struct call *call;
 
-	/* What is open at this depth or below it, and is not this call, lost its exit. */
-	while ((call = top(stack)) && call->depth >= event->context.depth &&
-	       !(is_exit && call->ip == event->ip &&
-		 call->start == event->entry_time &&
-		 call->depth == event->context.depth))
-		cut_off(p, stack);
-	if (!is_exit || !call || call->depth != event->context.depth)
-		begin(p, stack, event, !is_exit);
+	stack->gaps = p->gaps;
+	stack->last_cpu = cpu;
+	if (!crosses)
+		return;
+	EACH(open, stack->open) {
+		bool is_top = open == top(stack);
+
+		if (!open->gaps++ && open->entered)
+			open->self_ns = own_ns(
+				p, open,
+				is_top ? stack->last_time : open[1].start,
+				is_top ? stack->spent : open[1].spent_before);
+	}
+	while ((call = top(stack)) &&
+	       !is_call_of(call, coming_exit(stack, call->depth)))
+		finish(p, stack, stack->last_time, CUT_OFF);
+}
+
+static void begin_unentered(struct pairing *p, struct stack *stack,
+			    const struct lone_exit *exit, u64 now)
+{
+	u64 start = exit->recorded_start + p->clocks[stack->last_cpu].offset;
+
+	/* Where a counter stepped, it must still nest. */
+	stack->last_time = min(max(start, stack->last_time), now);
+	begin(p, stack,
+	      &(struct call){ .start = stack->last_time,
+			      .recorded_start = exit->recorded_start,
+			      .recorded_ip = exit->ip,
+			      .depth = exit->depth,
+			      .gaps = !!p->gaps,
+			      .in_irq = exit->in_irq });
+}
+
+/* Begins the callers of @inner that only their exits will show, the outermost first. */
+static void begin_callers(struct pairing *p, struct stack *stack,
+			  const struct lone_exit *inner, u64 now)
+{
+	u32 least = top(stack) ? top(stack)->depth + 1 : 0;
+	const struct lone_exit *callers[BS_MAX_DEPTH], *exit;
+	size_t count = 0;
+
+	if (inner->depth <= least)
+		return;
+	for (exit = coming_exit(stack, inner->depth - 1);
+	     exit && exit->depth >= least;
+	     exit = lone_exit_at(stack, exit->outer))
+		if (exit->recorded_start <= inner->recorded_start)
+			callers[count++] = exit;
+	while (count--)
+		begin_unentered(p, stack, callers[count], now);
+}
+
+/* Makes the thread's open calls what @event shows them to be, and settles its times. */
+static void follow(struct pairing *p, struct stack *stack,
+		   struct bs_event *event)
+{
+	bool is_exit = event->type == BS_EVENT_EXIT;
+	struct lone_exit own = { .recorded_start = is_exit ? event->entry_time :
+							     event->time,
+				 .ip = event->ip,
+				 .depth = event->context.depth,
+				 .in_irq = bs_in_irq(&event->context) };
+	struct call *call;
+
+	cross_gaps(p, stack, event->cpu);
+	event->time = max(read_clock(&p->clocks[event->cpu], event->time),
+			  stack->last_time);
+	while ((call = top(stack)) && call->depth >= own.depth &&
+	       !(is_exit && is_call_of(call, &own)))
+		finish(p, stack, stack->last_time, CUT_OFF);
+	begin_callers(p, stack, &own, event->time);
 	if (is_exit) {
-		top(stack)->returned = !event->abandoned;
-		top(stack)->value = event->value;
-		finish(p, stack, event->time);
+		if (!is_call_of(top(stack), &own))
+			begin_unentered(p, stack, &own, event->time);
+		stack->next_lone_exit += is_call_of(
+			top(stack), lone_exit_at(stack, stack->next_lone_exit));
+		event->entry_time = top(stack)->start;
 	}
 	stack->last_time = event->time;
+}
+
+static void charge(struct pairing *p, struct stack *stack,
+		   const struct bs_event *event)
+{
 	if (p->walk->boot->net)
 		stack->spent += bs_event_cost(&p->walk->program->layout, event);
 }
 
-/* An earlier program's event, with the addresses of the whole boot. */
-static const struct bs_event *shift(struct pairing *p,
-				    const struct bs_event *event,
-				    struct bs_event *copy)
+/* An earlier program's event gets the addresses of the whole boot. */
+static void shift(struct pairing *p, struct bs_event *event)
 {
-	*copy = *event;
-
-	copy->ip += p->walk->program->ip_shift;
-	copy->caller += p->walk->program->ip_shift;
+	event->ip += p->ip_shift;
+	event->caller += p->ip_shift;
 	if (event->type == BS_EVENT_STACK) {
 		for (u32 i = 0; i < event->nr_words; i++)
-			p->backtrace[i] = event->words[i] +
-					  p->walk->program->ip_shift;
-		copy->words = p->backtrace;
+			p->backtrace[i] = event->words[i] + p->ip_shift;
+		event->words = p->backtrace;
 	}
-	return copy;
 }
 
-static bool take_event(struct bs_merge *merge, const struct bs_event *event,
-		       const struct bs_event *exit)
+static bool take_event(struct bs_merge *merge, const struct bs_event *recorded,
+		       const struct bs_event *leaf_exit)
 {
 	struct pairing *p = container_of(merge, struct pairing, merge);
-	struct bs_event copies[2];
+	struct stack *stack = stack_of(p, recorded);
+	struct bs_event event = *recorded, exit;
+	const struct bs_event *last = leaf_exit ? &exit : &event;
+	struct walk *walk = p->walk;
 
-	if (p->walk->program != p->walk->boot) {
-		event = shift(p, event, &copies[0]);
-		exit = exit ? shift(p, exit, &copies[1]) : NULL;
+	walk->thread = &stack->thread;
+	follow(p, stack, &event);
+	shift(p, &event);
+	if (leaf_exit) {
+		exit = *leaf_exit;
+		exit.ip = event.ip;
+		exit.entry_time = event.time;
+		exit.time = stack->last_time =
+			max(read_clock(&p->clocks[event.cpu], exit.time),
+			    event.time);
 	}
-	p->walk->thread = &stack_of(p, event)->thread;
-	if (p->walk->event)
-		p->walk->event(p->walk, event, exit);
-	if (event->type == BS_EVENT_ENTRY || event->type == BS_EVENT_EXIT)
-		take_call_event(p, event);
-	if (exit)
-		take_call_event(p, exit);
+	walk->innermost = top(stack);
+	if (walk->event)
+		walk->event(walk, &event, leaf_exit ? &exit : NULL);
+
+	if (event.type == BS_EVENT_ENTRY) {
+		begin(p, stack,
+		      &(struct call){ .start = event.time,
+				      .recorded_start = recorded->time,
+				      .recorded_ip = recorded->ip,
+				      .depth = event.context.depth,
+				      .in_irq = bs_in_irq(&event.context),
+				      .entered = true });
+		charge(p, stack, &event);
+	}
+	if (last->type == BS_EVENT_EXIT) {
+		top(stack)->value = last->value;
+		finish(p, stack, last->time,
+		       last->abandoned ? ABANDONED : RETURNED);
+		charge(p, stack, last);
+	}
 	return true;
 }
 
 static void take_loss(struct bs_merge *merge, unsigned int cpu, u64 count)
 {
 	struct pairing *p = container_of(merge, struct pairing, merge);
-	struct stack *stack = p->current[cpu];
 
-	/* Any of its open calls may have ended in the gap. */
-	while (stack && stack->open.count)
-		cut_off(p, stack);
-
+	p->last_gap[cpu] = ++p->gaps;
 	if (p->walk->lost)
 		p->walk->lost(p->walk, cpu, count);
+}
+
+static void finish_open_calls(struct pairing *p, struct stack *stack)
+{
+	const struct boot *program = p->walk->program;
+	bool filled_up = program->totals.dropped &&
+			 !(program->layout.options & BIT(BS_OPT_OVERWRITE));
+	u64 end = filled_up	       ? 0 :
+		  program->has_stopped ? program->stop_time :
+					 program->end_time;
+
+	cross_gaps(p, stack, stack->last_cpu);
+	while (stack->open.count)
+		finish(p, stack, max(stack->last_time, end),
+		       filled_up || program->has_stopped ? CUT_OFF :
+							   STILL_OPEN);
 }
 
 static bool load(struct bs_merge *merge, struct bs_cursor *cursor)
@@ -257,14 +368,15 @@ static void walk_program(struct walk *walk)
 		cursors[i].wanted = program->cpus[i].first;
 		cursors[i].end_ordinal = program->cpus[i].end;
 		p.merge.cursors[i] = &cursors[i];
+		p.clocks[i].last = program->entry_time;
 	}
+	p.ip_shift = program == walk->boot ? 0 : program->ip_shift;
 	bs_merge(&p.merge);
+	for (unsigned int i = 0; i < nr_cpus; i++)
+		walk->clock_steps = max(walk->clock_steps, p.clocks[i].steps);
 	EACH(stack, p.stacks) {
-		while ((*stack)->open.count)
-			finish(&p, *stack,
-			       max((*stack)->last_time, program->end_time));
+		finish_open_calls(&p, *stack);
 		free((*stack)->open.at);
-		free((*stack)->cut_off.at);
 	}
 	tdestroy(p.tree, free);
 	free(p.stacks.at);
@@ -273,6 +385,7 @@ static void walk_program(struct walk *walk)
 
 void walk_calls(struct walk *walk)
 {
+	walk->calls = 0;
 	for (size_t i = 0; i < nr_programs(walk->boot); i++) {
 		walk->program = program_at(walk->boot, i);
 		walk_program(walk);
@@ -285,8 +398,19 @@ int call_error(const struct boot *boot, const struct call *call)
 	enum bs_kind kind = BS_TYPE_KIND(type);
 	s64 number = bs_sign_extend(call->value, BS_TYPE_SIZE(type) ?: 4);
 
-	if (!call->returned || (kind != BS_KIND_SIGNED &&
-				kind != BS_KIND_POINTER && kind != BS_KIND_RAW))
+	if (call->ending != RETURNED ||
+	    (kind != BS_KIND_SIGNED && kind != BS_KIND_POINTER &&
+	     kind != BS_KIND_RAW))
 		return 0;
 	return number < 0 && number >= -MAX_ERRNO ? (int)number : 0;
+}
+
+bool is_direct(const struct call *call, const struct call *parent)
+{
+	return call->depth == (parent ? parent->depth + 1 : 0);
+}
+
+bool stands_for_initcall(const struct boot *program, const struct call *call)
+{
+	return lists_no_initcalls(program) && call->depth <= 1 && !call->in_irq;
 }

@@ -165,7 +165,7 @@ static const char *read_blocks(struct boot *boot)
 	EACH(block, boot->packed.blocks) {
 		const u8 *bytes = boot->packed.bytes.at + block->start;
 		struct bs_item item = { 0 };
-		u32 cpu = 0;
+		u32 cpu = 0, in_block = 0;
 
 		/* Only a page's CPU is wanted now, and its first bytes hold that. */
 		bs_start_decoding(&coder, bytes,
@@ -187,6 +187,8 @@ static const char *read_blocks(struct boot *boot)
 				text_size += strlen(
 					item.strings[i] = item.strings[i] ?:
 									    "");
+			block->has_header |= !in_block++ &&
+					     item.kind == BS_ITEM_HEADER;
 			if (++items > MAX_ITEMS || text_size > MAX_NAME_BYTES)
 				return "it has more than a million items, or 64 MiB of names";
 			problem = take_item(boot, &item);
@@ -214,25 +216,40 @@ struct boot *read_items(const struct packed *packed)
 
 	boot->packed = *packed;
 	boot->problem = read_blocks(boot);
+	boot->lacks[LACK_DESCRIPTION] = !has_all_items(&boot->packed);
 	return boot;
 }
 
 void free_boot(struct boot *d)
 {
-	void *arrays[] = {
-		d->packed.bytes.at, d->packed.blocks.at, d->symbols.at,
-		d->names.at,	    d->types.at,	 d->labels.at,
-		d->sites.at,	    d->stages.at,	 d->steps.at,
-		d->packed.gaps.at,  d->enumerators.at,	 d->parts.at,
-		d->log.at,	    d->threads.at,	 d
-	};
+	void *arrays[] = { d->packed.bytes.at,
+			   d->packed.blocks.at,
+			   d->symbols.at,
+			   d->names.at,
+			   d->types.at,
+			   d->labels.at,
+			   d->sites.at,
+			   d->stages.at,
+			   d->steps.at,
+			   d->packed.gaps.at,
+			   d->enumerators.at,
+			   d->parts.at,
+			   d->log.at,
+			   d->profile,
+			   d->source_lines.at,
+			   d->threads.at,
+			   d };
 
 	for (size_t cpu = 0; cpu < BS_MAX_CPUS; cpu++) {
 		free(d->cpus[cpu].pages.at);
 		free(d->cpus[cpu].backtrace.at);
 	}
+	EACH(thread, d->threads)
+		free(thread->lone_exits.at);
 	EACH(part, d->parts)
 		free_boot(*part);
+	EACH(line, d->source_lines)
+		free(*line);
 	EACH(line, d->log)
 		free(*line);
 	EACH(label, d->labels)

@@ -4,21 +4,20 @@
 
 #include <tools/bootscope/model/build.h>
 
-static void add_stage(struct boot *boot, const struct boot *part,
-		      const char *name, u64 start, u64 end, u64 steps)
+static struct stage *add_stage(struct boot *boot, const struct boot *part,
+			       const char *name, u64 start, u64 end, u64 steps)
 {
 	struct stage *stage = APPEND(boot->stages);
 
-	*stage = (struct stage){ NULL, start, end, steps, 0 };
+	*stage = (struct stage){ NULL, start, end, steps, .finished = true };
 	stage->name = text_of("%s%s%s", part->name, *part->name ? ": " : "",
 			      name);
+	return stage;
 }
 
 static void add_stages(struct boot *boot, const struct boot *part,
 		       const struct boot *next)
 {
-	u64 end = next ? part->end_time : 0;
-
 	if (part != boot->parts.at[0] || !part->stages.count)
 		add_stage(boot, part,
 			  !part->stages.count ? "(all)" :
@@ -29,13 +28,13 @@ static void add_stages(struct boot *boot, const struct boot *part,
 					       part->end_time,
 			  0);
 	EACH(stage, part->stages)
-		add_stage(boot, part, stage->name, stage->start,
-			  stage->end ?: end, stage->steps);
-	if (next) {
+		add_stage(boot, part, stage->name, stage->start, stage->end,
+			  stage->steps)
+			->finished = stage->finished || next;
+	if (next)
 		add_stage(boot, part, "(dump)", part->end_time,
-			  next->entry_time, 0);
-		boot->stages.at[boot->stages.count - 1].is_dump = true;
-	}
+			  next->entry_time, 0)
+			->is_dump = true;
 	EACH(step, part->steps) {
 		struct step *copy = APPEND(boot->steps);
 
@@ -64,12 +63,23 @@ static void add_names(struct boot *boot)
 	free_set(later_names);
 }
 
+static void add_lacks(struct boot *boot, const struct boot *part)
+{
+	if (!boot->lacks[LACK_STOPPED])
+		boot->stop_time = part->stop_time;
+	for (enum lack kind = 0; kind < NR_LACKS; kind++)
+		boot->lacks[kind] += part->lacks[kind];
+	boot->lacks[LACK_STACK_ROWS] = min(boot->lacks[LACK_STACK_ROWS],
+					   (u64)BS_MAX_BACKTRACE);
+}
+
 struct boot *join_programs(struct boot *const *programs, size_t count)
 {
 	const struct boot *last = programs[count - 1];
 	struct boot *boot = new_boot();
 
 	boot->net = last->net;
+	boot->machine = last->machine;
 	boot->image = last->image;
 	boot->layout = last->layout;
 	boot->failure = last->failure;
@@ -89,7 +99,7 @@ struct boot *join_programs(struct boot *const *programs, size_t count)
 		boot->totals.overwritten += part->totals.overwritten;
 		boot->totals.dropped += part->totals.dropped;
 		boot->totals.too_deep += part->totals.too_deep;
-		boot->missing += part->missing;
+		add_lacks(boot, part);
 		boot->layout.graph |= part->layout.graph;
 		boot->layout.skips_calls |= part->layout.skips_calls;
 		boot->layout.nr_cpus = max(boot->layout.nr_cpus,

@@ -10,6 +10,7 @@
 struct chain {
 	struct boot *parts[MAX_PROGRAMS];
 	size_t count, position;
+	bool may_lack_programs;
 };
 
 static bool is_previous_boot(const struct boot *part)
@@ -26,10 +27,49 @@ static bool continues(const struct chain *chain, const struct boot *next)
 	for (size_t i = 0; i < chain->count; i++)
 		if (!strcmp(chain->parts[i]->name, next->name))
 			return false;
-	return chain->count < MAX_PROGRAMS && *last->name &&
-	       !*last->failure.cause && !last->problem && !next->problem &&
-	       !is_previous_boot(next) && next->entry_time >= last->end_time &&
+	return *last->name && !*last->failure.cause && !last->problem &&
+	       !next->problem && !is_previous_boot(next) &&
+	       next->entry_time >= last->end_time &&
 	       max(hz, other_hz) - min(hz, other_hz) <= hz / 50;
+}
+
+struct chain_list {
+	struct chain *at;
+	size_t count, room;
+};
+
+/* Damage can take the name or the times that tell one boot's dumps from another's. */
+static bool is_in_doubt(const struct boot *program)
+{
+	return program->problem || program->lacks[LACK_DESCRIPTION];
+}
+
+static void sort_dumps(const struct packed_list *log, struct chain_list *boots)
+{
+	size_t current = 0; /* from 1; a previous boot's dump does not end it */
+
+	EACH(packed, *log) {
+		struct boot *part = read_items(packed);
+		struct chain *chain = current ? &boots->at[current - 1] : NULL;
+		bool follows = chain && continues(chain, part);
+
+		if (!follows || chain->count == MAX_PROGRAMS) {
+			bool doubt =
+				follows ||
+				(chain &&
+				 (is_in_doubt(part) ||
+				  is_in_doubt(chain->parts[chain->count - 1])));
+
+			if (doubt)
+				chain->may_lack_programs = true;
+			chain = APPEND(*boots);
+			chain->may_lack_programs = doubt;
+		}
+		chain->parts[chain->count++] = part;
+		chain->position = packed - log->at;
+		if (!is_previous_boot(part))
+			current = chain - boots->at + 1;
+	}
 }
 
 static int by_position(const void *a, const void *b)
@@ -87,11 +127,18 @@ static void finish_program(struct boot *program, const char *name,
 	if (!program->has_names)
 		name_by_address(program);
 	finish_tables(program);
+	if (elf && program->layout.failure &&
+	    program->failure.cpu < BS_MAX_CPUS)
+		EACH(row, program->cpus[program->failure.cpu].backtrace)
+			*APPEND(program->source_lines) = elf_source_line(
+				elf,
+				row->ip - !row->exact - program->image.base);
 	/* An ELF that matches nothing gets a message of its own. */
 	if (!program->has_names && !unused_elf(request->elves))
 		log_warn(name,
 			 "%s's dump has no function names; add --elf FILE",
 			 program_name(program));
+	settle_times(program);
 	survey(program);
 	program->net = request->net;
 	program->layout.options |= request->net ? BIT(BS_OPT_NET_TIME) : 0;
@@ -104,41 +151,26 @@ static struct boot *finish_boot(const struct chain *chain, const char *name,
 
 	for (size_t i = 0; i < chain->count; i++)
 		finish_program(chain->parts[i], name, request);
+	boot->lacks[LACK_PROGRAMS] = chain->may_lack_programs;
 	if (chain->count > 1)
 		boot = join_programs(chain->parts, chain->count);
 	number_threads(boot);
 	if (boot->net)
 		charge_costs(boot);
-	if (boot->missing)
-		log_warn(
-			NULL,
-			"%llu records are missing from the log; graph shows where",
-			boot->missing);
+	if (boot->lacks[LACK_IN_LOG])
+		log_warn(NULL, "%s", lack_text(boot, LACK_IN_LOG));
 	return boot;
 }
 
 const char *load_boot(FILE *file, const char *name,
 		      const struct request *request, struct boot **boot)
 {
-	ARRAY(struct chain) boots = { 0 };
+	struct chain_list boots = { 0 };
 	const struct chain *chosen = NULL;
 	struct packed_list log = { 0 };
 	const char *problem = read_log(file, request->number, &log);
-	size_t current = 0; /* from 1; a previous boot's dump does not end it */
 
-	EACH(packed, log) {
-		struct boot *part = read_items(packed);
-		size_t index = current;
-
-		if (!current || !continues(&boots.at[current - 1], part)) {
-			RESIZE(boots, boots.count + 1);
-			index = boots.count;
-		}
-		boots.at[index - 1].parts[boots.at[index - 1].count++] = part;
-		boots.at[index - 1].position = packed - log.at;
-		if (!is_previous_boot(part))
-			current = index;
-	}
+	sort_dumps(&log, &boots);
 	SORT(boots, by_position);
 	if (!problem &&
 	    !(chosen = choose(boots.at, boots.count, name, request)))

@@ -50,20 +50,19 @@ bool is_named(const struct boot *boot, size_t function, const char *globs)
 const struct stage *stage_at(const struct boot *boot, u64 time)
 {
 	EACH(stage, boot->stages)
-		if (time >= stage->start &&
-		    time <= (stage->end ?: boot->end_time))
+		if (time >= stage->start && time <= stage->end)
 			return stage;
 	return NULL;
 }
 
 u64 ticks_to_ns(const struct boot *boot, u64 ticks)
 {
-	return bs_to_ns(ticks, boot->layout.hz);
+	return bs_to_ns(ticks, boot->layout.hz ?: NSEC_PER_SEC);
 }
 
 u64 span_ns(const struct boot *boot, u64 start, u64 end, u64 cost)
 {
-	u64 ns = ticks_to_ns(boot, max(end ?: boot->end_time, start) - start);
+	u64 ns = ticks_to_ns(boot, max(end, start) - start);
 
 	return ns - min(ns, cost / 1000);
 }
@@ -91,7 +90,7 @@ u64 dumps_ns(const struct boot *boot, u64 time)
 
 u64 boot_ns(const struct boot *boot)
 {
-	u64 end = 0, cost = 0;
+	u64 end = boot->end_time, cost = 0;
 
 	EACH(stage, boot->stages) {
 		end = stage->end;
@@ -103,9 +102,9 @@ u64 boot_ns(const struct boot *boot)
 
 enum failure failure_of(const struct step *step)
 {
-	if (!step->known || (step->end && !step->result))
+	if (!step->known || (step->finished && !step->result))
 		return NO_FAILURE;
-	return !step->end	       ? NEVER_RETURNED :
+	return !step->finished	       ? NEVER_RETURNED :
 	       step->result == -ENODEV ? NO_DEVICE :
 					 RETURNED_ERROR;
 }
@@ -120,9 +119,19 @@ const struct boot *program_at(const struct boot *boot, size_t index)
 	return boot->parts.count ? boot->parts.at[index] : boot;
 }
 
+bool is_our_kernel(const struct boot *program)
+{
+	return !*program->name;
+}
+
+bool lists_no_initcalls(const struct boot *program)
+{
+	return !program->steps.count && !is_our_kernel(program);
+}
+
 const char *program_name(const struct boot *program)
 {
-	return *program->name ? program->name : "the kernel";
+	return is_our_kernel(program) ? "the kernel" : program->name;
 }
 
 const struct boot *program_of(const struct boot *boot, size_t function)

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Each function's totals, and what tracing cost each level and initcall. */
 #include <tools/bootscope/model/build.h>
-#include <tools/bootscope/model/calls.h>
 
 struct charging {
 	struct walk walk;
@@ -26,7 +25,7 @@ static void charge(struct walk *walk, const struct bs_event *event,
 		boot->stages.at[stage - boot->stages.at].cost += cost;
 	else if (boot->stages.count && event->time < boot->stages.at->start)
 		boot->setup_cost += cost;
-	while (c->next_step < boot->steps.count && steps[c->next_step].end &&
+	while (c->next_step < boot->steps.count &&
 	       steps[c->next_step].end < event->time)
 		c->next_step++;
 	if (c->next_step < boot->steps.count &&
@@ -43,26 +42,25 @@ void charge_costs(struct boot *boot)
 	walk_calls(&charging.walk);
 }
 
-struct profiling {
-	struct walk walk;
-	struct profile *rows;
-};
-
-static struct profile *row_of(struct walk *walk, size_t function)
+struct profile *new_profile(const struct boot *boot)
 {
-	return &container_of(walk, struct profiling, walk)->rows[function];
+	struct profile *rows = calloc(boot->labels.count, sizeof(*rows));
+
+	for (size_t i = 0; i < boot->labels.count; i++)
+		rows[i].function = i;
+	return rows;
 }
 
-static void on_event(struct walk *walk, const struct bs_event *event,
-		     const struct bs_event *exit)
+void profile_event(struct profile *rows, const struct boot *boot,
+		   const struct bs_event *event)
 {
 	if (event->type == BS_EVENT_CALL)
-		row_of(walk, function_at(walk->boot, event->ip))->calls++;
+		rows[function_at(boot, event->ip)].calls++;
 }
 
-static void on_leave(struct walk *walk, struct call *call, struct call *parent)
+void profile_call(struct profile *rows, const struct call *call)
 {
-	struct profile *row = row_of(walk, call->function);
+	struct profile *row = &rows[call->function];
 	bool recursive = false;
 
 	/* A CPU with nothing to do slows no boot. */
@@ -77,15 +75,33 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 	row->total_ns += recursive ? 0 : call->ns;
 }
 
+struct profiling {
+	struct walk walk;
+	struct profile *rows;
+};
+
+static void on_event(struct walk *walk, const struct bs_event *event,
+		     const struct bs_event *exit)
+{
+	profile_event(container_of(walk, struct profiling, walk)->rows,
+		      walk->boot, event);
+}
+
+static void on_leave(struct walk *walk, struct call *call, struct call *parent)
+{
+	profile_call(container_of(walk, struct profiling, walk)->rows, call);
+}
+
 struct profile *make_profile(const struct boot *boot)
 {
-	struct profile *rows = calloc(boot->labels.count, sizeof(*rows));
-	struct profiling profiling = {
-		{ boot, .leave = on_leave, .event = on_event }, rows
-	};
+	struct profiling profiling = { { boot, .leave = on_leave,
+					 .event = on_event },
+				       new_profile(boot) };
 
-	for (size_t i = 0; i < boot->labels.count; i++)
-		rows[i].function = i;
-	walk_calls(&profiling.walk);
-	return rows;
+	if (boot->profile && !boot->net)
+		memcpy(profiling.rows, boot->profile,
+		       boot->labels.count * sizeof(*boot->profile));
+	else
+		walk_calls(&profiling.walk);
+	return profiling.rows;
 }

@@ -1,31 +1,76 @@
 // SPDX-License-Identifier: MIT
-/* What only a reading of all the records can tell. */
+/* Reads all the records once: for the threads, the lone exits, and what is lacking. */
 #include <tools/bootscope/model/build.h>
-#include <tools/bootscope/model/calls.h>
 
 /* Where ids begin: an earlier program's, at a multiple of the first. */
 #define PROGRAM_IDS 10000000U
 #define IDLE_IDS 1000000U
 #define SPARE_IDS 1000000000U
+#define SLOW_HZ 100000
 
 struct survey {
 	struct walk walk;
 	struct boot *program;
-	u64 lost;
-	bool lacks_start;
+	u64 lost, last_time, cut_off, still_open;
+	bool lacks_start, outlived_initcall;
+	bool has_lone_exits;
 };
+
+static struct thread *thread_of(struct boot *program, const struct thread *met)
+{
+	if (met->index == program->threads.count)
+		*APPEND(program->threads) = *met;
+	return &program->threads.at[met->index];
+}
 
 static void on_event(struct walk *walk, const struct bs_event *event,
 		     const struct bs_event *exit)
 {
-	struct boot *program = container_of(walk, struct survey, walk)->program;
+	struct survey *s = container_of(walk, struct survey, walk);
+	struct boot *program = s->program;
 	struct thread *thread;
 
-	if (walk->thread->index == program->threads.count)
-		*APPEND(program->threads) = *walk->thread;
-	thread = &program->threads.at[walk->thread->index];
+	if (!program->threads.count && !s->lacks_start)
+		program->first_time = event->time;
+	s->last_time = max(s->last_time, (exit ?: event)->time);
+
+	profile_event(program->profile, program, event);
+	thread = thread_of(program, walk->thread);
 	if (!*thread->name)
 		memcpy(thread->name, event->context.name, sizeof(thread->name));
+}
+
+static bool is_in_finished_initcall(const struct boot *program,
+				    const struct call *call)
+{
+	EACH(step, program->steps)
+		if (step->finished && call->start >= step->start &&
+		    call->start <= step->end &&
+		    (function_at(program, step->ip) == call->function ||
+		     (call->start != step->start && call->start != step->end)))
+			return true;
+	return false;
+}
+
+static void on_leave(struct walk *walk, struct call *call, struct call *parent)
+{
+	struct survey *s = container_of(walk, struct survey, walk);
+	struct thread *thread = thread_of(s->program, call->thread);
+
+	if (!call->entered)
+		*APPEND(thread->lone_exits) =
+			(struct lone_exit){ call->recorded_start, 0,
+					    call->recorded_ip, call->depth,
+					    call->in_irq };
+	s->has_lone_exits |= !call->entered;
+	profile_call(s->program->profile, call);
+	s->cut_off += call->ending == CUT_OFF && !call->gaps;
+	if (call->ending != STILL_OPEN)
+		return;
+	s->still_open++;
+	if (is_our_kernel(s->program) && thread->pid == 1)
+		s->outlived_initcall |= is_in_finished_initcall(s->program,
+								call);
 }
 
 static void on_loss(struct walk *walk, unsigned int cpu, u64 count)
@@ -45,19 +90,109 @@ static void find_boot_thread(struct boot *program, bool lacks_start)
 		first = first ?: thread->idle ? NULL : thread;
 		one = thread->pid == 1 ? thread : one;
 	}
-	found = !*program->name || (lacks_start && one) ? one : first;
+	found = is_our_kernel(program) || (lacks_start && one) ? one : first;
 	if (found)
 		found->boots = true;
 }
 
+static void link_lone_exits(const struct thread *thread)
+{
+	struct lone_exit *exits = thread->lone_exits.at;
+	size_t count = thread->lone_exits.count;
+
+	for (size_t i = count, outer; i--;) {
+		for (outer = i + 1;
+		     outer < count && exits[outer].depth >= exits[i].depth;)
+			outer = exits[outer].outer;
+		exits[i].outer = outer;
+	}
+}
+
+static void note_stop(struct survey *s)
+{
+	struct boot *program = s->program;
+	const struct stage *last =
+		program->stages.count ?
+			&program->stages.at[program->stages.count - 1] :
+			NULL;
+
+	/* A dump need not say when recording stopped, but such a call shows that it did. */
+	if (s->outlived_initcall) {
+		program->has_stopped = true;
+		program->stop_time = s->last_time;
+		s->cut_off += s->still_open;
+	}
+	/* What is cut off once the boot is over is no part of it. */
+	if (program->has_stopped && last && last->finished &&
+	    !program->layout.failure && program->stop_time >= last->end)
+		return;
+	program->lacks[LACK_STOPPED] = program->has_stopped;
+	program->lacks[LACK_CUT_OFF] = s->cut_off;
+}
+
+static void note_clock(const struct survey *s)
+{
+	struct boot *program = s->program;
+	u64 hz = program->layout.hz, *lacks = program->lacks;
+	/* Other CPUs may go on for a moment after the dump has read the time. */
+	u64 slack = (hz ?: NSEC_PER_SEC) /
+		    (program->layout.nr_cpus > 1 ? 1 : 100);
+	/* Within a page, a step back looks like a leap ahead, past the dump itself. */
+	bool leapt = s->last_time > program->end_time &&
+		     s->last_time - program->end_time > slack;
+
+	lacks[LACK_CLOCK_STEPS] =
+		max(lacks[LACK_CLOCK_STEPS], s->walk.clock_steps) ?: leapt;
+	lacks[LACK_CLOCK_RATE] = !hz;
+	lacks[LACK_CLOCK_STILL] = program->threads.count &&
+				  max(program->end_time, s->last_time) ==
+					  program->entry_time;
+	lacks[LACK_CLOCK_SLOW] = hz && hz < SLOW_HZ;
+}
+
+static u64 unlisted_initcalls(const struct boot *program)
+{
+	u64 begun = 0;
+
+	if (!program->steps.count || program->lacks[LACK_DESCRIPTION])
+		return 0;
+	EACH(stage, program->stages)
+		begun += stage->steps;
+	/* A level counts an initcall just before it is listed, and a boot may stop between. */
+	if (program->layout.failure && program->failure.cpu == BS_NO_CPU &&
+	    begun == program->steps.count + 1)
+		return 0;
+	return begun - min(begun, (u64)program->steps.count);
+}
+
 void survey(struct boot *program)
 {
-	struct survey s = { { program, .event = on_event, .lost = on_loss },
+	struct survey s = { { program, NULL, on_leave, on_event, on_loss },
 			    program };
+	const struct bs_totals *totals = &program->totals;
+	u64 *lacks = program->lacks;
 
+	program->profile = new_profile(program);
 	walk_calls(&s.walk);
+	/* Later walks know of these from the start. */
+	if (s.has_lone_exits || s.outlived_initcall) {
+		free(program->profile);
+		program->profile = NULL;
+	}
+	EACH(thread, program->threads)
+		link_lone_exits(thread);
 	find_boot_thread(program, s.lacks_start);
-	program->missing = s.lost - min(s.lost, program->totals.overwritten);
+
+	note_stop(&s);
+	note_clock(&s);
+	lacks[LACK_OVERWRITTEN] = totals->overwritten;
+	lacks[LACK_DROPPED] = totals->dropped;
+	lacks[LACK_IN_LOG] = s.lost - min(s.lost, totals->overwritten);
+	lacks[LACK_TOO_DEEP] = totals->too_deep;
+	lacks[LACK_INITCALLS] = unlisted_initcalls(program);
+	lacks[LACK_NAMES] = !program->has_names;
+	if (program->stack.count == BS_MAX_BACKTRACE)
+		lacks[LACK_STACK_ROWS] = BS_MAX_BACKTRACE;
 }
 
 void number_threads(struct boot *boot)

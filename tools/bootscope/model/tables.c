@@ -203,8 +203,7 @@ void finish_tables(struct boot *boot)
 			err(EXIT_UNUSABLE, NULL);
 	}
 	*APPEND(boot->labels) = strdup("(unknown)");
-	EACH(stage, boot->stages)
-		stage->name = stage->name ?: strdup("(lost)");
+
 	EACH(step, boot->steps)
 		step->ip += boot->image.base;
 	for (u32 i = 0; i < boot->stack.count; i++)

@@ -15,7 +15,9 @@ const char *time_text(const struct boot *boot, u64 ns)
 {
 	char *text = scratch();
 
-	if (ns >= NSEC_PER_SEC)
+	if (!boot->layout.hz)
+		sprintf(text, "%llu ticks", ns);
+	else if (ns >= NSEC_PER_SEC)
 		sprintf(text, "%.3f s", ns / 1e9);
 	else if (ns >= NSEC_PER_MSEC)
 		sprintf(text, "%.3f ms", ns / 1e6);
