@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pexpect
@@ -56,6 +57,80 @@ def test_run_fails_with_the_guest(machine, bootscope, tmp_path):
     assert "not a folder" in bootscope(*start, "--app", "absent", status=2).err
 
 
+def test_runs_at_once_each_boot_their_own_app(machine, bootscope, tmp_path):
+    def run(name):
+        folder = tmp_path / name
+        folder.mkdir()
+        (folder / "main.c").write_text(
+            f"#include <bootscope.h>\nstatic int {name}(void) {{ return -1; }}"
+            f"\nlate_initcall({name});\n")
+        return bootscope("run", "--arch", machine.arch, "--build-dir",
+                         machine.build, "--app", folder).out
+
+    names = ["one_init", "two_init", "six_init"]
+    with ThreadPoolExecutor() as pool:
+        reports = list(pool.map(run, names))
+    assert [{name for name in names if name in report}
+            for report in reports] == [{name} for name in names]
+
+
+def test_run_keeps_or_replaces_the_defaults(machine, bootscope, tmp_path,
+                                            monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    start = ["run", "--arch", machine.arch, "--build-dir", machine.build]
+    bootscope(*start, "--", "stacktrace").find(
+        r"^No calls were traced.*\n.*--append")
+    run = bootscope(*start, "--append", "stacktrace", "-o", "-")
+    assert not list(tmp_path.iterdir())
+    report = bootscope("report", log=run.out)
+    assert report.out == run.err and "No calls" not in report.out
+    report.find(r"Functions by self time(?s:.*)Depth +Size")
+
+
+def test_a_fault_has_its_file_and_line(machine, bootscope, app):
+    folder = app("""static int bad_init(void)
+        {
+            pr_info("about to\\n");
+            __builtin_trap();
+        }
+        late_initcall(bad_init);""")
+    run = bootscope("run", "--arch", machine.arch, "--build-dir",
+                    machine.build, "--app", folder, status=1)
+    assert f"Source lines\n  {folder.resolve()}/main.c:5: bad_init\n" \
+        in run.out
+
+
+def test_top_limits_json_only_if_it_is_given(bootscope):
+    whole, top = (json.loads(bootscope("report", "--json", *flags, SAMPLE).out)
+                  for flags in ([], ["--top", 2]))
+    assert len(whole["functions"]) > 10 < len(whole["initcalls"])
+    assert top["functions"] == whole["functions"][:2]
+    assert top["initcalls"] == sorted(whole["initcalls"],
+                                      key=lambda row: -row["ns"])[:2]
+    assert top["failures"] == [
+        {"name": row["name"], "result": row["result"]}
+        for row in whole["initcalls"] if row["result"]]
+
+
+@pytest.mark.only("riscv")
+def test_a_dropped_call_takes_its_events_along(machine, bootscope, app):
+    log = machine.boot(PACKED + "ftrace_filter=m_*", ICOUNT=1, app=app("""
+        static noinline void m_quick(void) { trace_printk("quick"); }
+        static int m_init(void)
+        {
+            m_quick();
+            trace_printk("slow");
+            udelay(100);
+            return 0;
+        }
+        late_initcall(m_init);""")).out
+
+    def comments(*flags):
+        return Graph(bootscope("graph", *flags, log=log).out).comments
+    assert comments() == ["quick", "slow"]
+    assert comments("--min-duration", 50) == comments("--depth", 1) == ["slow"]
+
+
 @pytest.mark.parametrize("args, message", [
     ("", "see --help"), ("frob", "see --help"), ("report", "takes one log"),
     ("report absent", "No such file"), ("report --fold x", "takes no --fold"),
@@ -63,6 +138,7 @@ def test_run_fails_with_the_guest(machine, bootscope, tmp_path):
     ("diff a b --fail-over lots", '"lots" is not a number'),
     ("diff a b --each", "goes with --fail-over"),
     ("run --arch x86 driver", "a folder follows --app"),
+    ("run --arch x86 -o - --json", "both want standard output"),
     ("export -o x.pdf x", "needs --format"),
     (f"graph --level nix {SAMPLE}", 'no level "nix"'),
     (f"export --format json -o {SAMPLE} {SAMPLE}", "overwrite the log"),

@@ -10,10 +10,11 @@
 static const char help[] =
 	"Usage: bootscope COMMAND [OPTION]... LOG\n"
 	"LOG is a captured console with a packed dump in it, a raw memory image or a core\n"
-	"file; - is standard input.\n"
+	"file, gzipped or not; - is standard input.\n"
 	"\n"
 	"  run --arch x86|arm64|ppc64|riscv [-o LOG] [-- PARAMETER...]\n"
 	"      Boots, captures and reports. With no parameters, it traces every call.\n"
+	"      --append TEXT  adds to that default, which parameters after -- replace\n"
 	"      --app DIR  --smp N  --mem SIZE  --firmware NAME  --initrd FILE  --disk FILE\n"
 	"      --icount  --timeout SECONDS  --gdb  --qemu-flags TEXT  --app-cflags TEXT\n"
 	"      --ppc64-ool-reserve N  --build-dir DIR  --cmdline TEXT  --core FILE\n"
@@ -23,14 +24,16 @@ static const char help[] =
 	"  why LOG       Where each failed initcall's error began\n"
 	"  last LOG      Where a failed boot stopped, and the last calls on each CPU\n"
 	"  diff OLD NEW  What got slower or faster, and where the calls part\n"
-	"      --fail-over PERCENT  exits 1 if the boot slowed by more; --each: any initcall\n"
+	"      --fail-over PERCENT  exits 1 for a new failure, or if the boot slowed by more;\n"
+	"      --each: or any one initcall. It exits 2 if it cannot tell.\n"
 	"  export --format trace.dat|json|folded|html -o FILE LOG\n"
 	"  pack IMAGE    Prints the trace in a memory image as a packed dump\n"
 	"\n"
 	"  --json     for run, report, why, last and diff\n"
 	"  --net      times without the tracer's own cost\n"
-	"  --elf FILE names and types for firmware whose dump has none; once for each\n"
-	"  --top N    rows in each list (10)\n"
+	"  --elf FILE names and types for firmware whose dump has none, and a fault's\n"
+	"             source lines; once for each program\n"
+	"  --top N    rows in each list (10; in JSON, all)\n"
 	"  --boot N   which boot of several, from 1 (the last)\n"
 	"\n"
 	"Examples:\n"
@@ -40,8 +43,8 @@ static const char help[] =
 	"  bootscope diff old.log new.log --fail-over 5\n"
 	"  bootscope export --format html -o boot.html new.log\n"
 	"\n"
-	"Exit status: 0 done, 1 the guest failed or --fail-over's limit was exceeded,\n"
-	"2 wrong call or no usable dump.\n";
+	"Exit status: 0 done, 1 the guest failed or --fail-over found it worse,\n"
+	"2 wrong call, no usable dump, or no verdict.\n";
 
 /* A 'V' sets make's variable of the same name, and a 'P' one that is a path. */
 static const struct option long_options[] = {
@@ -64,6 +67,7 @@ static const struct option long_options[] = {
 	{ "each", no_argument, NULL, 'e' },
 	{ "arch", required_argument, NULL, 'a' },
 	{ "cmdline", required_argument, NULL, 'C' },
+	{ "append", required_argument, NULL, 'A' },
 	{ "build-dir", required_argument, NULL, 'O' },
 	{ "smp", required_argument, NULL, 'V' },
 	{ "mem", required_argument, NULL, 'V' },
@@ -105,7 +109,7 @@ static const struct command {
 	void (*check)(const struct options *options);
 	bool wants_failed_boot;
 } commands[] = {
-	{ "run", "ojntaCOVPE", -1, .run = command_run },
+	{ "run", "ojntaACOVPE", -1, .run = command_run },
 	{ "report", "jntbE", 1, command_report },
 	{ "graph", "nbflcdmrE", 1, command_graph },
 	{ "why", "jbE", 1, command_why },
@@ -141,20 +145,24 @@ static double number(const char *name, double least)
 	return value;
 }
 
-/* make runs in another folder, so a path has to be absolute. */
-static void set_variable(struct options *options, const char *name,
-			 const char *value, bool is_path)
+/* make runs in another folder. */
+static const char *absolute(const char *path)
 {
-	const char *folder = is_path && *value != '/' ? get_current_dir_name() :
-							NULL;
-	char **variable = APPEND(options->variables);
+	char *folder = get_current_dir_name();
 
-	if (asprintf(variable, "%s=%s%s%s", name, folder ?: "",
-		     folder ? "/" : "", value) < 0)
-		err(EXIT_UNUSABLE, NULL);
-	for (char *c = *variable; *c != '='; c++)
+	path = *path == '/' || !folder ? path : text_of("%s/%s", folder, path);
+	free(folder);
+	return path;
+}
+
+static void set_variable(struct options *options, const char *name,
+			 const char *value)
+{
+	char *variable = *APPEND(options->variables) = text_of("%s=%s", name,
+							       value);
+
+	for (char *c = variable; *c != '='; c++)
 		*c = (char)(*c == '-' ? '_' : toupper(*c));
-	free((void *)folder);
 }
 
 static void take_option(struct options *options, int letter, const char *name)
@@ -211,14 +219,20 @@ static void take_option(struct options *options, int letter, const char *name)
 	case 'a':
 		options->arch = optarg;
 		break;
+	case 'A':
+		options->keeps_defaults = true;
+		fallthrough;
 	case 'C':
 		*APPEND(options->operands) = optarg;
 		break;
 	case 'O':
-		set_variable(options, "O", optarg, true);
+		options->build_folder = absolute(optarg);
+		break;
+	case 'P':
+		set_variable(options, name, absolute(optarg));
 		break;
 	default:
-		set_variable(options, name, optarg ?: "1", letter == 'P');
+		set_variable(options, name, optarg ?: "1");
 	}
 }
 
@@ -226,7 +240,7 @@ int main(int argc, char **argv)
 {
 	struct options options = { .request.elves = &(struct elf_list){ 0 },
 				   .cpu = -1,
-				   .top = 10,
+
 				   .fail_over = -1 };
 	const struct command *command = NULL;
 	int letter, index = 2, status;

@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* Boots through the same makefiles as "make qemu-<arch>", which describe each machine. */
+#include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
 #include <signal.h>
+#include <sys/file.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,30 +20,88 @@ struct words {
 	size_t count, room;
 };
 
-/* An installed tool has the sources and images beside it; any other has its checkout. */
-static void add_folders(struct words *command)
+struct run {
+	const struct options *options;
+	const char *build_folder;
+	int lock;
+	int elf; /* the image that was booted, or -1 */
+	pid_t make;
+};
+
+/*
+ * An installed tool has the sources and images beside it; any other has its
+ * checkout. Returns where the build goes.
+ */
+static const char *add_folders(struct words *command, const char *chosen)
 {
 	char *self = realpath("/proc/self/exe", NULL), *bin = dirname(self);
 	char *tree = text_of("%s/../share/bootscope", bin);
-	const char *cache = getenv("XDG_CACHE_HOME");
+	const char *cache = getenv("XDG_CACHE_HOME"), *build = BUILD_FOLDER;
 
-	*APPEND(*command) = "-C";
 	if (!access(tree, F_OK)) {
-		*APPEND(*command) = tree;
 		*APPEND(*command) = text_of("INSTALLED=../../lib/bootscope");
-		*APPEND(*command) = text_of("O=%s%s/bootscope/" VERSION,
-					    cache		   ?:
-						    getenv("HOME") ?:
-								     "/tmp",
-					    cache ? "" : "/.cache");
+		build = text_of("%s%s/bootscope/" VERSION,
+				cache		       ?:
+					getenv("HOME") ?:
+							 "/tmp",
+				cache ? "" : "/.cache");
 	} else if (!access(SOURCE_TREE "/qemu.mk", F_OK)) {
-		*APPEND(*command) = SOURCE_TREE;
-		*APPEND(*command) = "O=" BUILD_FOLDER;
+		tree = SOURCE_TREE;
 	} else {
 		errx(EXIT_UNUSABLE,
 		     "its checkout, %s, is gone; use make install",
 		     SOURCE_TREE);
 	}
+	build = chosen ?: build;
+	*APPEND(*command) = "-C";
+	*APPEND(*command) = tree;
+	*APPEND(*command) = text_of("O=%s", build);
+	return *build == '/' ? build : text_of("%s/%s", tree, build);
+}
+
+static void make_folder(const char *path)
+{
+	if (mkdir(path, 0777) && errno == ENOENT) {
+		make_folder(dirname(strdupa(path)));
+		mkdir(path, 0777);
+	}
+}
+
+/* Runs that share a build folder take turns to build, and to load what they built. */
+static int lock_folder(const char *path)
+{
+	int fd;
+
+	make_folder(path);
+	fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (fd < 0)
+		err(EXIT_UNUSABLE, "the build folder, %s", path);
+	if (flock(fd, LOCK_EX | LOCK_NB) && errno == EWOULDBLOCK) {
+		warnx("waiting for another run that is using %s", path);
+		flock(fd, LOCK_EX);
+	}
+	return fd;
+}
+
+/* Firmware reads the image from a disk later on, and gdb reads the ELF. */
+static bool needs_folder_to_the_end(const struct options *options)
+{
+	EACH(variable, options->variables)
+		if (!strncmp(*variable, "FIRMWARE=", 9) ||
+		    !strncmp(*variable, "GDB=", 4))
+			return true;
+	return false;
+}
+
+static void leave_folder(struct run *run)
+{
+	char *path = text_of("%s/%s/kernel.elf", run->build_folder,
+			     run->options->arch);
+
+	run->elf = open(path, O_RDONLY | O_CLOEXEC);
+	free(path);
+	if (!needs_folder_to_the_end(run->options))
+		close(run->lock);
 }
 
 static bool mentions(char **parameters, const char *text)
@@ -50,16 +111,18 @@ static bool mentions(char **parameters, const char *text)
 	return *parameters;
 }
 
-static void add_cmdline(struct words *command, char **parameters)
+static void add_cmdline(struct words *command, const struct options *options)
 {
+	char **parameters = options->operands.at;
 	char *text;
 	size_t size;
 	FILE *line = open_memstream(&text, &size);
 
-	fputs(*parameters ? "CMDLINE=" : "CMDLINE=" DEFAULT_PARAMETERS " ",
-	      line);
-	if (mentions(parameters, "ftrace_graph_") &&
-	    !mentions(parameters, "ftrace="))
+	fputs("CMDLINE=", line);
+	if (!*parameters || options->keeps_defaults)
+		fputs(DEFAULT_PARAMETERS " ", line);
+	else if (mentions(parameters, "ftrace_graph_") &&
+		 !mentions(parameters, "ftrace="))
 		fputs("ftrace=function_graph ", line);
 	for (; *parameters; parameters++) {
 		const char *word = *parameters;
@@ -78,32 +141,34 @@ static void add_cmdline(struct words *command, char **parameters)
 	*APPEND(*command) = text;
 }
 
-static FILE *start_guest(const struct options *options, pid_t *pid)
+static FILE *start_guest(struct run *run)
 {
+	const struct options *options = run->options;
 	struct words words = { 0 }, *command = &words;
 	int console[2];
 
 	*APPEND(*command) = "make";
 	*APPEND(*command) = "-s";
 	*APPEND(*command) = text_of("-j%ld", sysconf(_SC_NPROCESSORS_ONLN));
-	add_folders(command);
+	run->build_folder = add_folders(command, options->build_folder);
 	*APPEND(*command) = "boot";
 	*APPEND(*command) = text_of("ARCH=%s", options->arch);
 	setenv("BOOT_TOOL", realpath("/proc/self/exe", NULL), true);
 	*APPEND(*command) = "after_timeout=pack";
 	EACH(variable, options->variables)
 		*APPEND(*command) = *variable;
-	add_cmdline(command, options->operands.at);
+	add_cmdline(command, options);
 	*APPEND(*command) = NULL;
 
+	run->lock = lock_folder(run->build_folder);
 	/* A make that runs this tool has settings of its own. */
 	unsetenv("MAKEFLAGS");
 	if (pipe2(console, O_CLOEXEC))
 		err(EXIT_UNUSABLE, "pipe");
-	*pid = fork();
-	if (*pid < 0)
+	run->make = fork();
+	if (run->make < 0)
 		err(EXIT_UNUSABLE, "fork");
-	if (!*pid) {
+	if (!run->make) {
 		/* However this tool ends, make does, and QEMU with it. */
 		prctl(PR_SET_PDEATHSIG, SIGTERM);
 		dup2(console[1], STDOUT_FILENO);
@@ -115,14 +180,17 @@ static FILE *start_guest(const struct options *options, pid_t *pid)
 }
 
 /* Passes on warnings and panics. Returns whether there was any output. */
-static bool capture(FILE *console, FILE *log)
+static bool capture(struct run *run, FILE *log)
 {
+	FILE *console = start_guest(run);
 	size_t room = 0, dump_lines = 0, bytes = 0;
 	bool terminal = isatty(STDERR_FILENO), failing = false;
 	char *line = NULL;
 	ssize_t size;
 
 	while ((size = getline(&line, &room, console)) > 0) {
+		if (!bytes)
+			leave_folder(run);
 		fwrite(line, size, 1, log);
 		bytes += size;
 		failing |= strstr(line, "Kernel panic") ||
@@ -145,16 +213,13 @@ static bool capture(FILE *console, FILE *log)
 	return bytes;
 }
 
-int command_run(const struct options *options)
+static bool is_to_stdout(const struct options *options)
 {
-	struct request request = options->request;
-	struct boot *boot;
-	const char *problem, *name = options->output ?: "the console";
-	bool booted;
-	int status;
-	FILE *log;
-	pid_t pid;
+	return options->output && !strcmp(options->output, "-");
+}
 
+static void check_run(const struct options *options)
+{
 	if (!options->arch)
 		errx(EXIT_UNUSABLE,
 		     "run needs --arch x86, arm64, ppc64 or riscv");
@@ -162,30 +227,62 @@ int command_run(const struct options *options)
 		if (!strcmp(*word, "shell"))
 			errx(EXIT_UNUSABLE,
 			     "run has no prompt; put the commands in an init script, with --initrd");
+	if (is_to_stdout(options) && options->json)
+		errx(EXIT_UNUSABLE,
+		     "-o - and --json both want standard output");
 	/* An older log stays until this boot has something to put in its place. */
-	if (options->output && access(options->output, W_OK) &&
+	if (options->output && !is_to_stdout(options) &&
+	    access(options->output, W_OK) &&
 	    access(dirname(strdupa(options->output)), W_OK))
 		err(EXIT_UNUSABLE, "%s", options->output);
+}
+
+/* If the log takes standard output, the report goes to standard error. */
+static void keep_log(FILE *log, const struct options *options)
+{
+	FILE *copy = is_to_stdout(options) ? fdopen(dup(STDOUT_FILENO), "w") :
+					     fopen(options->output, "w");
+
+	rewind(log);
+	for (int c; copy && (c = getc_unlocked(log)) != EOF;)
+		putc_unlocked(c, copy);
+	if (!copy || ferror(copy) || fclose(copy))
+		err(EXIT_UNUSABLE, "%s",
+		    is_to_stdout(options) ? "standard output" :
+					    options->output);
+	if (is_to_stdout(options))
+		dup2(STDERR_FILENO, STDOUT_FILENO);
+}
+
+int command_run(const struct options *options)
+{
+	struct request request = options->request;
+	struct run run = { options };
+	struct boot *boot;
+	const char *problem, *name = options->output && !is_to_stdout(options) ?
+					     options->output :
+					     "the console";
+	bool booted;
+	int status;
+	FILE *log;
+
+	check_run(options);
 	log = tmpfile();
 	if (!log)
 		err(EXIT_UNUSABLE, "a temporary file");
 
-	booted = capture(start_guest(options, &pid), log);
-	waitpid(pid, &status, 0);
+	booted = capture(&run, log);
+	waitpid(run.make, &status, 0);
 	if (!booted)
 		errx(EXIT_UNUSABLE, "the guest did not start");
-	if (options->output) {
-		FILE *copy = fopen(options->output, "w");
-
-		rewind(log);
-		for (int c; copy && (c = getc_unlocked(log)) != EOF;)
-			putc_unlocked(c, copy);
-		if (!copy || ferror(copy) || fclose(copy))
-			err(EXIT_UNUSABLE, "%s", options->output);
-	}
+	if (options->output)
+		keep_log(log, options);
 
 	rewind(log);
 	request.failed = status;
+	if (status && run.elf >= 0)
+		APPEND(*request.elves)->path = text_of("/proc/self/fd/%d",
+						       run.elf);
 	problem = load_boot(log, name, &request, &boot);
 	if (problem)
 		warnx("%s: %s", name,
