@@ -28,7 +28,7 @@ u32 bs_sum(const void *start, const void *end)
 	return sum;
 }
 
-u32 bs_crc32(const char *text, const char *end)
+u32 bs_text_crc(const char *text, const char *end)
 {
 	u32 crc = ~0U;
 

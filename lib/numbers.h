@@ -37,6 +37,6 @@ long bs_search(const void *rows, size_t count, size_t stride, u32 key);
 
 /* Of a whole number of 32-bit words. */
 u32 bs_sum(const void *start, const void *end);
-u32 bs_crc32(const char *text, const char *end);
+u32 bs_text_crc(const char *text, const char *end);
 
 #endif

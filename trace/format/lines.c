@@ -25,7 +25,7 @@ static void write_line(struct bs_lines *lines)
 			bits |= (u32)lines->bytes[at + i] << (16 - 8 * i);
 		p = put_digits(p, bits, count + 1);
 	}
-	p = put_digits(p, bs_crc32(body, p), 4);
+	p = put_digits(p, bs_text_crc(body, p), 4);
 	*p++ = '\n';
 	/* In one piece, so that no other output lands inside it. */
 	lines->out->write(lines->out, text, p - text);
