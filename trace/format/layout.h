@@ -21,7 +21,7 @@ struct bs_shown {
 		struct bs_context_record context;
 	} cpus[BS_MAX_CPUS];
 
-	/* A cache, by pid. */
+	/* Those that have open calls, as far as there is room. */
 	struct bs_shown_thread {
 		u64 spent; /* picoseconds that its records have cost so far */
 		u32 cpu;

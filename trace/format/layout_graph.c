@@ -238,13 +238,25 @@ void bs_forget_open_calls(struct bs_layout *layout, unsigned int cpu)
 			forget_open_calls(&layout->shown->threads[i]);
 }
 
+/* Its own entry; or else one with no open calls; or else another thread's. */
 static struct bs_shown_thread *thread_of(struct bs_layout *layout,
 					 const struct bs_event *event)
 {
-	u32 key = bs_is_idle(&event->context) ? ~event->cpu :
-						event->context.pid;
+	bool idle = bs_is_idle(&event->context);
+	u32 key = idle ? ~event->cpu : event->context.pid;
+	struct bs_shown_thread *threads = layout->shown->threads, *spare = NULL;
 
-	return &layout->shown->threads[key % BS_SHOWN_THREADS];
+	for (u32 i = 0; i < BS_SHOWN_THREADS; i++) {
+		struct bs_shown_thread *thread =
+			&threads[(key + i) % BS_SHOWN_THREADS];
+
+		if (is_same_thread(&thread->context, &event->context) &&
+		    (!idle || thread->cpu == event->cpu))
+			return thread;
+		if (!spare && !thread->context.depth)
+			spare = thread;
+	}
+	return spare ?: &threads[key % BS_SHOWN_THREADS];
 }
 
 void bs_charge_event(struct bs_layout *layout, const struct bs_event *event)

@@ -236,6 +236,10 @@ static bool print_program(const struct boot *program,
 	g.layout.out = file_out(stdout);
 	g.layout.shown = calloc(1, sizeof(*g.layout.shown));
 	show_lacks(program, UNSEEN_LACKS, "# warning: ");
+	if (program->threads.count > BS_SHOWN_THREADS &&
+	    (program->net || program->layout.failure))
+		printf("# warning: net times and \"still open\" hold for up to %d threads with open calls at once\n",
+		       BS_SHOWN_THREADS);
 	bs_print_header(&g.layout, &program->totals);
 	walk_calls(&g.walk);
 	bs_print_open_calls(&g.layout);
