@@ -273,8 +273,6 @@ int judge_gate(const struct diff *d)
 
 	fflush(stdout);
 	if (d->options->fail_over < 0) {
-		EACH(mismatch, d->mismatches)
-			warnx("%s", *mismatch);
 		warn_if_unfinished(d, 0);
 		warn_if_unfinished(d, 1);
 		return 0;
