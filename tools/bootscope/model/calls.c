@@ -13,6 +13,7 @@ struct stack {
 	u64 last_time, spent;
 	u64 gaps; /* that the walk had met by then */
 	u32 last_cpu;
+	char last_name[BS_NAME_SIZE];
 	size_t next_lone_exit;
 	ARRAY(struct call) open;
 };
@@ -37,29 +38,6 @@ static int by_identity(const void *left, const void *right)
 	return ORDER(a->idle, b->idle) ?:
 		       a->idle	       ? ORDER(a->cpu, b->cpu) :
 					 ORDER(a->pid, b->pid);
-}
-
-static struct stack *stack_of(struct pairing *p, const struct bs_event *event)
-{
-	const struct boot *program = p->walk->program;
-	struct thread key = { .pid = event->context.pid,
-			      .cpu = event->cpu,
-			      .index = p->stacks.count,
-			      .idle = bs_is_idle(&event->context) };
-	struct stack *stack = p->current[event->cpu];
-	void **found;
-
-	if (stack && !by_identity(stack, &key))
-		return stack;
-	found = tsearch(&key, &p->tree, by_identity);
-	if (*found == &key) {
-		*found = *APPEND(p->stacks) = stack = calloc(1, sizeof(*stack));
-		/* Every walk meets the threads in the order that the survey did. */
-		stack->thread = key.index < program->threads.count ?
-					program->threads.at[key.index] :
-					key;
-	}
-	return p->current[event->cpu] = *found;
 }
 
 static struct call *top(struct stack *stack)
@@ -95,6 +73,42 @@ static void finish(struct pairing *p, struct stack *stack, u64 end,
 		parent->children_ns += call->ns;
 	if (p->walk->leave)
 		p->walk->leave(p->walk, call, parent);
+}
+
+/* A number may be used again, which shows as another name with no call open. */
+static bool is_successor(const struct stack *stack,
+			 const struct bs_event *event)
+{
+	return !event->context.depth && event->type != BS_EVENT_EXIT &&
+	       *stack->last_name &&
+	       strcmp(stack->last_name, event->context.name) != 0;
+}
+
+static struct stack *stack_of(struct pairing *p, const struct bs_event *event)
+{
+	const struct boot *program = p->walk->program;
+	struct thread key = { .pid = event->context.pid,
+			      .cpu = event->cpu,
+			      .index = p->stacks.count,
+			      .idle = bs_is_idle(&event->context) };
+	struct stack *stack = p->current[event->cpu];
+	void **found;
+
+	if (stack && !by_identity(stack, &key) && !is_successor(stack, event))
+		return stack;
+	found = tsearch(&key, &p->tree, by_identity);
+	stack = *found == &key ? NULL : *found;
+	if (!stack || is_successor(stack, event)) {
+		while (stack && stack->open.count)
+			finish(p, stack, stack->last_time, CUT_OFF);
+		memset(p->current, 0, sizeof(p->current));
+		*found = *APPEND(p->stacks) = stack = calloc(1, sizeof(*stack));
+		/* Every walk meets the threads in the order that the survey did. */
+		stack->thread = key.index < program->threads.count ?
+					program->threads.at[key.index] :
+					key;
+	}
+	return p->current[event->cpu] = stack;
 }
 
 /* @from has what the records say of it. */
@@ -258,6 +272,7 @@ static bool take_event(struct bs_merge *merge, const struct bs_event *recorded,
 	const struct bs_event *last = leaf_exit ? &exit : &event;
 	struct walk *walk = p->walk;
 
+	memcpy(stack->last_name, event.context.name, BS_NAME_SIZE);
 	walk->thread = &stack->thread;
 	follow(p, stack, &event);
 	shift(p, &event);
@@ -374,11 +389,12 @@ static void walk_program(struct walk *walk)
 	bs_merge(&p.merge);
 	for (unsigned int i = 0; i < nr_cpus; i++)
 		walk->clock_steps = max(walk->clock_steps, p.clocks[i].steps);
+	free_set(p.tree);
 	EACH(stack, p.stacks) {
 		finish_open_calls(&p, *stack);
 		free((*stack)->open.at);
+		free(*stack);
 	}
-	tdestroy(p.tree, free);
 	free(p.stacks.at);
 	free(cursors);
 }

@@ -91,8 +91,10 @@ static void find_boot_thread(struct boot *program, bool lacks_start)
 		one = thread->pid == 1 ? thread : one;
 	}
 	found = is_our_kernel(program) || (lacks_start && one) ? one : first;
-	if (found)
-		found->boots = true;
+	/* One that was renamed is several. */
+	EACH(thread, program->threads)
+		thread->boots = found && !thread->idle &&
+				thread->pid == found->pid;
 }
 
 static void link_lone_exits(const struct thread *thread)
