@@ -19,7 +19,7 @@ arm-virt.boot_default = $(direct_boot)
 arm-virt.prepare_u-boot = head -c 4 /dev/zero >$(2)/no-initrd; [ $(mem_mib) -ge 96 ] || \
 	$(call refuse,"MEM=$(MEM): U-Boot's load addresses on arm64 need 96M or more")
 arm-virt.through = -bios $(3) $(direct_boot) $(if $(BOOT_INITRD),,-initrd $(2)/no-initrd)
-arm-virt.boot_u-boot = $(call arm-virt.through,$(1),$(2),$(arm-virt.firmware_u-boot))
+arm-virt.boot_u-boot = $(call arm-virt.through,$(1),$(2),$($(this)_firmware_u-boot))
 arm-virt.firmware_u-boot := /usr/lib/u-boot/qemu_arm64/u-boot.bin
 arm-virt.packages_u-boot := u-boot-qemu
 
@@ -28,6 +28,6 @@ arm-virt.u_boot_defconfig := qemu_arm64_defconfig
 arm-virt.u_boot_script := arch/arm/cpu/armv8/u-boot.lds
 arm-virt.u_boot_kernel := 0x40400000
 arm-virt.u_boot_buffer := 0x41000000
-arm-virt.prepare_u-boot-traced = $(call u_boot_fits,arm64,$(1)); $(arm-virt.prepare_u-boot)
+arm-virt.prepare_u-boot-traced = $(call u_boot_fits,arm64,$(1)); $($(this)_prepare_u-boot)
 arm-virt.boot_u-boot-traced = $(call arm-virt.through,$(1),$(2),$(2)/u-boot.bin)
 arm-virt.packages_u-boot-traced = $(u_boot_packages)

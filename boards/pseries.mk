@@ -21,4 +21,4 @@ pseries.prepare_default = \
 	bytes=$$(echo $(MEM) | tr kmg KMG | sed 's/[0-9]$$/&M/' | numfmt --from=iec 2>/dev/null); \
 	[ $$(($${bytes:-0} % (256 << 20))) = 0 ] || \
 	$(call refuse,"MEM=$(MEM): ppc64 takes a multiple of 256M")
-pseries.prepare_slof = $(pseries.prepare_default)
+pseries.prepare_slof = $($(this)_prepare_default)

@@ -19,7 +19,7 @@ riscv-virt.prepare_u-boot = arch/riscv/make-boot-disk $(2)/boot-disk $(MEM) $(1)
 riscv-virt.through = -kernel $(3) -append "$$BOOT_CMDLINE" \
 	-drive if=none,id=boot,format=raw,readonly=on,file=fat:$(2)/boot-disk \
 	-device virtio-blk-device,drive=boot
-riscv-virt.boot_u-boot = $(call riscv-virt.through,$(1),$(2),$(riscv-virt.firmware_u-boot))
+riscv-virt.boot_u-boot = $(call riscv-virt.through,$(1),$(2),$($(this)_firmware_u-boot))
 riscv-virt.firmware_u-boot := /usr/lib/u-boot/qemu-riscv64_smode/u-boot.bin
 riscv-virt.packages_u-boot := u-boot-qemu u-boot-tools
 
@@ -32,6 +32,6 @@ riscv-virt.u_boot_buffer := 0x81000000
 riscv-virt.u_boot_untraced := arch/riscv/lib/cache.o
 # U-Boot passes floating point in registers, which the library never touches.
 riscv-virt.u_boot_ldflags := --no-warn-mismatch
-riscv-virt.prepare_u-boot-traced = $(call u_boot_fits,riscv,$(1)); $(riscv-virt.prepare_u-boot)
+riscv-virt.prepare_u-boot-traced = $(call u_boot_fits,riscv,$(1)); $($(this)_prepare_u-boot)
 riscv-virt.boot_u-boot-traced = $(call riscv-virt.through,$(1),$(2),$(2)/u-boot.bin)
 riscv-virt.packages_u-boot-traced = $(u_boot_packages) u-boot-tools

@@ -1,5 +1,7 @@
 # SPDX-License-Identifier: MIT
 """A new target states only what is new about it."""
+import pytest
+
 from harness import make
 
 MORE = """
@@ -32,3 +34,10 @@ def test_a_target_without_a_board_has_no_kernel(tmp_path):
                                     "bare_trace_cflags")
     assert targets[-2:] == ["big", "bare"] and arches[-1] == "big"
     assert flags == ["-fpatchable-function-entry=2"]
+
+
+@pytest.mark.parametrize("arch", ["arm64", "riscv"])
+def test_a_firmware_named_for_a_target_is_the_one_booted(arch):
+    run = make(f"--eval=show: ; @: $(info $({arch}_boot_u-boot))", "show",
+               **{f"{arch}_firmware_u-boot": "/mine.bin"})
+    assert " /mine.bin " in run.out and "/usr/lib" not in run.out
