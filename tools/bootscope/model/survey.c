@@ -190,6 +190,9 @@ void survey(struct boot *program)
 	lacks[LACK_OVERWRITTEN] = totals->overwritten;
 	lacks[LACK_DROPPED] = totals->dropped;
 	lacks[LACK_IN_LOG] = s.lost - min(s.lost, totals->overwritten);
+	/* A thread may have left its calls on another CPU, whose records of that are lost. */
+	if (s.lost && !lacks[LACK_STOPPED])
+		lacks[LACK_CUT_OFF] = 0;
 	lacks[LACK_TOO_DEEP] = totals->too_deep;
 	lacks[LACK_INITCALLS] = unlisted_initcalls(program);
 	lacks[LACK_NAMES] = !program->has_names;
