@@ -9,11 +9,11 @@ guest_cflags := -std=gnu11 -O2 -g -ffreestanding -fno-pie -fno-common -fno-stric
 library_cflags := -fno-stack-protector -fno-stack-clash-protection -fPIE -include lib/hidden.h -ffunction-sections -fdata-sections
 # What the packed dump needs is built for size, and the two files that measure the tracer are traced.
 small_sources := $(patsubst %,trace/%.c,$(addprefix format/,coder decode items lines) core/anchor \
-	core/state hook/mcount_cost hook/program dump/packed dump/reader crash/persist)
+	core/state hook/mcount_probe hook/start dump/packed dump/reader crash/persist)
 file_cflags = $(if $(filter $(small_sources),$<),-Os -fomit-frame-pointer) \
 	$(if $(filter trace/hook/mcount.c,$<),-fomit-frame-pointer) \
-	$(if $(filter trace/hook/cost.c,$<),$($(1)_trace_cflags)) \
-	$(if $(filter trace/hook/mcount_cost.c,$<),$($(1)_mcount_cflags) -fno-omit-frame-pointer)
+	$(if $(filter trace/dump/cost.c,$<),$($(1)_trace_cflags)) \
+	$(if $(filter trace/hook/mcount_probe.c,$<),$($(1)_mcount_cflags) -fno-omit-frame-pointer)
 
 # The trace should show the calls that the source shows: inline only on request,
 # make no clones or tail calls, and keep calls whose result is known in advance.

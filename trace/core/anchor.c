@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Writes down where everything is, for whoever gets only a copy of memory. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 #define FIELD_PLACE(name, type, member)                      \
 	[BS_FIELD_##name] = { offsetof(struct type, member), \

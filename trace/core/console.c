@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Text for a port that has only a way to write bytes. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 static void write_to_port(struct bs_out *out, const char *text, size_t size)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The graph and function tracers, for every call that a hot path passes on. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 #define EXIT_WORDS (sizeof(struct bs_exit_record) / 4)
 #define ARGS_WORDS (1 + 2 * BS_NR_ARGS)

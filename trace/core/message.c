@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* trace_printk() and static events: a site and raw arguments, formatted later. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 #define SHORT_WORDS 5 /* a site and two arguments */
 #define MAX_ARGS 16

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A CPU's ring of pages, and the limits that keep its trampolines inside it. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 #define CONTEXT_WORDS (sizeof(struct bs_context_record) / 4)
 /* The bounds admit one more entry with its wide exit, and then a scribble. */

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The tracer's settings, one by one. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 static const char *const clock_names[] = {
 	[BS_CLOCK_LOCAL] = "local",	[BS_CLOCK_GLOBAL] = "global",

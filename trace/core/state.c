@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Setting the tracer's state up, and changing it safely. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 const char bs_tracer_names[][BS_NAME_SIZE] = {
 	[BS_HOOK_NONE] = "nop",

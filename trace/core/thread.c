@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Where the firmware's scheduler and interrupt code enter the tracer. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 unsigned long bs_hold(void)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Backtraces, and the note that says why a boot stopped. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 #define INNER_ROWS 24
 

@@ -3,7 +3,7 @@
  * Rings that outlast a warm reset. A reset loses what is only in the caches, so
  * whatever gets a checksum is also written back.
  */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 static void write_back(const void *start, const void *end)
 {

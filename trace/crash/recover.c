@@ -3,7 +3,7 @@
  * Takes over the state that the previous boot left, where it left it. No pointer
  * is followed before the checksum that covers it has been tested.
  */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 extern const char bs_image_end[];
 

@@ -4,7 +4,7 @@
  * goes out twice, before and after, so that no one lost line takes it along.
  */
 #include <trace/format/lines.h>
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 #define PAGES_PER_SIGN_OF_LIFE 256
 #define SEEN_SIZE 1024

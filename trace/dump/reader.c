@@ -3,7 +3,7 @@
  * Reads the rings while their CPUs go on writing. It stops at where they stood
  * when it began, and counts what they overtake as lost.
  */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 bool bs_copy_page(struct bs_cpu *cpu)
 {

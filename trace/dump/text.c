@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The text dump. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 static struct bs_layout layout;
 static struct bs_shown shown;

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Turning static events on and off. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 #define for_each_event(event)                                          \
 	for (const struct bs_event_type_info *event = bs_events_start; \

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The stack-depth tracer. Each CPU keeps its own deepest stack, so no lock. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 void bs_load_stack_mark(struct bs_cpu *cpu)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Boot levels: two records each, and a table that the ring cannot overwrite. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 static void mark(const struct bs_message_site *site, const char *name)
 {

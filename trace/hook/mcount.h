@@ -3,7 +3,7 @@
 #ifndef TRACE_MCOUNT_H
 #define TRACE_MCOUNT_H
 
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 #define BS_MAX_WRITTEN_OFF 64
 

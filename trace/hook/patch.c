@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Brings the patched code into line with the settings. Called while frozen. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 static bool passes(unsigned int sets, enum bs_set filter)
 {

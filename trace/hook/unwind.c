@@ -4,7 +4,7 @@
  * where each link is, which the chain alone cannot in a prologue, an epilogue
  * or a leaf. Nothing is ever found by searching the stack.
  */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 #define MAX_OVERFLOW (16UL << 20)
 

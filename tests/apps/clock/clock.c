@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Says how long the boot took, as its very last initcall. */
 #include <bootscope.h>
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 static int __init clock_init(void)
 {

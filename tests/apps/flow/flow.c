@@ -2,7 +2,7 @@
 /* Calls that do not simply return, or whose tracer changes under them. */
 #include <bootscope.h>
 #include <bootscope/trace.h>
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 #define opaque __attribute__((__noipa__))
 

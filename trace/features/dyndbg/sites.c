@@ -5,7 +5,7 @@
  * tables hold no pointers to one another.
  */
 #include <trace/features/dyndbg/query.h>
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 #define MAX_QUERY 4096
 #define MAX_MESSAGE 1024

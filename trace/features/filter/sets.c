@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The sets of functions that filters name. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 static bool matches(struct bs_span glob, const char *name)
 {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* function:traceon, :traceoff and :stacktrace, each with an optional count. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 #define MAX_TRIGGERS 1024
 #define MAX_STACK_ROWS 64

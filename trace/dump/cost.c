@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Measures what graph records cost through a trampoline. This file alone has patch sites. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 #define CALLS 4096ULL /* many pages' worth, so that turning them is included */
 #define ROUNDS 2

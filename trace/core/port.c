@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* What a port may leave out. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 #define optional __attribute__((__weak__))
 

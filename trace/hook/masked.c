@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Tracing with patched sites: its set-up, and what the trampolines pass on. */
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 _Static_assert(sizeof(struct bs_globals) <= BS_STATE_SIZE &&
 		       sizeof(struct bs_cpu) <= BS_CPU_SIZE &&
