@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 #include <boot/boot_info.h>
-#include <trace/format/tables.h>
 
 struct boot_info boot_info;
 

@@ -42,7 +42,7 @@ outlives_canary notrace void boot_entry(unsigned long a, unsigned long b,
 					unsigned long c)
 {
 	cpu_reset(cpus);
-	bs_set_this_cpu(&cpus->trace);
+	bs_set_this_cpu(traced_cpu(cpus));
 	fault_stack_init(cpus);
 	dump_previous_boot(sched_boot_thread());
 

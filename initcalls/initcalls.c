@@ -10,7 +10,6 @@
 #include <kernel/sched.h>
 #include <kernel/tracing/tracing.h>
 #include <kernel/watchdog.h>
-#include <trace/format/symbols.h>
 
 #define DECLARE_LEVEL(name)                                 \
 	extern const initcall_t initcalls_##name##_start[], \
@@ -53,10 +52,9 @@ static void __init blacklist_by_name(struct bs_span name)
 	/* The levels' tables lie one after another. */
 	for (const initcall_t *fn = levels[0].start;
 	     fn < levels[NR_LEVELS - 1].end; fn++) {
-		const struct bs_symbol *symbol =
-			bs_find_symbol(&bs_image, (unsigned long)*fn);
+		const char *own = bs_function_name(*fn);
 
-		if (!symbol || !bs_span_is(name, bs_names + symbol->name))
+		if (!own || !bs_span_is(name, own))
 			continue;
 		found = true;
 		if (nr_blacklisted < MAX_BLACKLISTED)

@@ -3,18 +3,23 @@
 #define KERNEL_CPU_H
 
 #include <kernel/kernel.h>
-#include <trace/arch.h>
+#include <lib/cpu.h>
 
 #define NR_CPUS 16
 
 struct cpu {
-	struct bs_cpu trace; /* first: the per-CPU register points at both */
+	u64 trace[BS_CPU_SIZE /
+		  8]; /* first: the per-CPU register points at both */
 	unsigned int id;
 	unsigned long hw_id; /* what the firmware calls it */
 	unsigned long stack_end; /* for it to start on */
 	unsigned long fault_stack_end;
 	unsigned int chunks_seen; /* of stacks, whose guards its TLB knows */
 	struct task_struct *current, *idle;
+	struct task_struct
+		*running; /* until its stack is left, unlike @current */
+	void *ring;
+	size_t ring_size;
 	bool online;
 	bool need_resched;
 	unsigned int parked_for; /* the last stop that it has obeyed */
@@ -30,7 +35,12 @@ extern unsigned int nr_cpus; /* online ones, which come first in cpus[] */
 /* Stays true only while interrupts are masked or the thread is bound. */
 static __always_inline struct cpu *this_cpu(void)
 {
-	return container_of(bs_this_cpu(), struct cpu, trace);
+	return (struct cpu *)bs_this_cpu();
+}
+
+static __always_inline struct bs_cpu *traced_cpu(struct cpu *cpu)
+{
+	return (struct bs_cpu *)cpu->trace;
 }
 
 /* cpus[] outlasts a reset, so it is not cleared at boot. The tracer's part is kept. */

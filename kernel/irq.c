@@ -60,10 +60,12 @@ void irq_dispatch(unsigned int irq)
 
 outlives_canary notrace void handle_interrupt(struct bs_context *context)
 {
+	struct task_struct *task = this_cpu()->running;
+
 	bs_enter_trap(context);
-	bs_set_in_irq(true);
+	bs_set_in_irq(task->in_irq = true);
 	arch_handle_irq();
-	bs_set_in_irq(false);
+	bs_set_in_irq(task->in_irq = false);
 	if (READ_ONCE(this_cpu()->need_resched))
 		schedule();
 	bs_leave_trap(context);

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <kernel/arch.h>
 #include <kernel/lock.h>
-#include <trace/arch.h>
+#include <lib/cpu.h>
 
 unsigned long irq_save(void)
 {

@@ -7,7 +7,7 @@
 #include <initcalls/initcalls.h>
 #include <initcalls/levels.h>
 #include <kernel/console.h>
-#include <kernel/cpu.h>
+#include <kernel/sched.h>
 #include <kernel/tracing/tracing.h>
 
 #define FAULT_STACK_SIZE (16 * KiB)
@@ -60,7 +60,7 @@ static void show_registers(const struct fault *fault)
 
 static void show_place(void)
 {
-	const struct bs_thread *thread = bs_this_cpu()->thread;
+	const struct task_struct *thread = this_cpu()->running;
 
 	pr_err("CPU: %u PID: %u Comm: %s%s\n", this_cpu()->id, thread->pid,
 	       thread->name, thread->in_irq ? ", in an interrupt" : "");
@@ -149,7 +149,7 @@ notrace void panic_at(const struct bs_context *context, const char *fmt, ...)
 
 static notrace bool has_overflowed(const struct fault *fault)
 {
-	unsigned long start = bs_this_cpu()->thread->stack_start;
+	unsigned long start = this_cpu()->running->stack_start;
 	unsigned long sp = fault->context.sp;
 
 	if (sp - (unsigned long)spare < sizeof(spare))
@@ -162,7 +162,7 @@ static notrace bool has_overflowed(const struct fault *fault)
 notrace void handle_exception(const struct fault *fault, const char *cause, ...)
 {
 	struct request *asked = &requests[this_cpu()->id];
-	const struct bs_thread *thread = bs_this_cpu()->thread;
+	const struct task_struct *thread = this_cpu()->running;
 	struct bs_buffer buffer;
 	struct bs_out *out;
 	va_list args;

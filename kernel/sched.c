@@ -71,8 +71,7 @@ static void make_ready(struct task_struct *task, bool preempt)
 				break;
 		}
 	}
-	trace_event(sched_wakeup, task->trace.name, task->trace.pid,
-		    target->id);
+	trace_event(sched_wakeup, task->name, task->pid, target->id);
 	if (preempt)
 		request_switch(target);
 }
@@ -136,8 +135,8 @@ static outlives_canary void switch_thread(void)
 	/* Another CPU may be idle while this one puts a thread aside. */
 	if (prev->state == TASK_READY && prev != cpu->idle)
 		make_ready(prev, false);
-	trace_event(sched_switch, prev->trace.name, prev->trace.pid,
-		    "RRSX"[prev->state], next -> trace.name, next->trace.pid);
+	trace_event(sched_switch, prev->name, prev->pid, "RRSX"[prev->state],
+		    next -> name, next -> pid);
 	if (prev->state == TASK_DEAD) {
 		dead = prev;
 		bs_exit_thread();
@@ -145,7 +144,8 @@ static outlives_canary void switch_thread(void)
 	/* An overflow has to show while this is still the current thread. */
 	(void)READ_ONCE(((char *)__builtin_frame_address(0))[-STACK_PROBE]);
 	see_new_guards(cpu);
-	bs_switch(&next->trace);
+	cpu->running = next;
+	bs_switch(traced_thread(next));
 	arch_switch(&prev->sp, next->sp);
 	finish_switch();
 }
@@ -240,7 +240,7 @@ notrace void sched_exit(void)
 
 	spin_lock(&lock);
 	task = this_cpu()->current;
-	trace_event(sched_process_exit, task->trace.name, task->trace.pid);
+	trace_event(sched_process_exit, task->name, task->pid);
 	task->state = TASK_DEAD;
 	switch_thread();
 	__builtin_unreachable();

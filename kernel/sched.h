@@ -11,8 +11,12 @@
 enum task_state { TASK_RUNNING, TASK_READY, TASK_WAITING, TASK_DEAD };
 
 struct task_struct {
-	struct bs_thread trace;
+	u64 trace[BS_THREAD_SIZE / 8];
 	struct task_struct *next;
+	u32 pid;
+	char name[BS_NAME_SIZE];
+	unsigned long stack_start;
+	bool in_irq;
 	enum task_state state;
 	unsigned long sp;
 	struct cpu *cpu; /* where it last ran */
@@ -22,6 +26,12 @@ struct task_struct {
 	int (*fn)(void *data);
 	void *data;
 };
+
+static __always_inline struct bs_thread *traced_thread(
+	const struct task_struct *task)
+{
+	return (struct bs_thread *)task->trace;
+}
 
 /*
  * To wait for a condition, take a ticket, test the condition, then wait_for().

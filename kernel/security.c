@@ -2,7 +2,6 @@
 /* The security level: a stack canary, and measurements of what was booted. */
 #include <boot/boot_info.h>
 #include <kernel/sha256.h>
-#include <trace/format/tables.h>
 
 unsigned long __stack_chk_guard = 0xff0a0d00;
 

@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* Starting the other CPUs, and holding them still while code is patched. */
 #include <boot/boot_info.h>
+#include <initcalls/levels.h>
 #include <kernel/arch.h>
 #include <kernel/irq.h>
+#include <kernel/mm.h>
 #include <kernel/sched.h>
 #include <kernel/time.h>
 #include <kernel/tracing/tracing.h>
@@ -121,7 +123,7 @@ notrace void smp_halt_others(void)
 
 notrace void secondary_entry(struct cpu *cpu)
 {
-	bs_set_this_cpu(&cpu->trace);
+	bs_set_this_cpu(traced_cpu(cpu));
 	fault_stack_init(cpu);
 	irq_init();
 	WRITE_ONCE(cpu->online, true);
@@ -136,15 +138,15 @@ static int __init start_cpu(struct cpu *cpu)
 	int error;
 
 	cpu_reset(cpu);
-	memset(&cpu->trace, 0, sizeof(cpu->trace));
+	memset(cpu->trace, 0, sizeof(cpu->trace));
 	error = sched_create_idle(cpu);
 	if (error)
 		return error;
 	cpu->hw_id = boot_info.cpu_ids[cpu->id];
-	cpu->current = cpu->idle;
+	cpu->current = cpu->running = cpu->idle;
 	cpu->idle->state = TASK_RUNNING;
-	cpu->stack_end = cpu->idle->trace.stack_end;
-	bs_add_cpu(&cpu->trace, &cpu->idle->trace);
+	cpu->stack_end = cpu->idle->stack_start + THREAD_STACK_SIZE;
+	bs_add_cpu(traced_cpu(cpu), traced_thread(cpu->idle));
 	tracing_allocate_buffer(cpu);
 
 	pr_debug("starting CPU %u, known to the firmware as %#lx\n", cpu->id,

@@ -9,18 +9,28 @@
 
 static struct task_struct init_task;
 
+static notrace void name_thread(struct task_struct *task, u32 pid,
+				const char *name, char *stack)
+{
+	task->pid = pid;
+	bs_copy_text(task->name, sizeof(task->name), name);
+	task->stack_start = (unsigned long)stack;
+	bs_init_thread(traced_thread(task), pid, name, stack,
+		       THREAD_STACK_SIZE);
+}
+
 notrace struct bs_thread *__init sched_boot_thread(void)
 {
-	bs_init_thread(&init_task.trace, INIT_PID, "init", boot_stack_start,
-		       THREAD_STACK_SIZE);
-	return &init_task.trace;
+	name_thread(&init_task, INIT_PID, "init", boot_stack_start);
+	cpus->running = &init_task;
+	return traced_thread(&init_task);
 }
 
 notrace void __init sched_adopt_boot_thread(void)
 {
-	memset(&cpus->trace, 0, sizeof(cpus->trace));
-	bs_add_cpu(&cpus->trace, sched_boot_thread());
-	bs_set_this_cpu(&cpus->trace);
+	memset(cpus->trace, 0, sizeof(cpus->trace));
+	bs_add_cpu(traced_cpu(cpus), sched_boot_thread());
+	bs_use_cpu(traced_cpu(cpus));
 	init_task.cpu = cpus;
 	init_task.bound = true;
 	cpus->current = &init_task;
@@ -39,8 +49,8 @@ static struct task_struct *thread_alloc(u32 pid, const char *name)
 	}
 	memset(&task->next, 0,
 	       sizeof(*task) - offsetof(struct task_struct, next));
-	bs_init_thread(&task->trace, pid, name, stack, THREAD_STACK_SIZE);
-	task->sp = arch_thread_stack(task->trace.stack_end);
+	name_thread(task, pid, name, stack);
+	task->sp = arch_thread_stack(task->stack_start + THREAD_STACK_SIZE);
 	task->state = TASK_READY;
 	return task;
 }
@@ -48,7 +58,7 @@ static struct task_struct *thread_alloc(u32 pid, const char *name)
 void thread_free(struct task_struct *task)
 {
 	note_thread_stack(task);
-	free_stack((void *)task->trace.stack_start);
+	free_stack((void *)task->stack_start);
 	free_pages(task, sizeof(*task));
 }
 
@@ -101,7 +111,7 @@ struct task_struct *kthread_run(int (*fn)(void *data), void *data,
 			    name);
 	if (!task)
 		return ERR_PTR(-ENOMEM);
-	pr_debug("%s is thread %u\n", name, task->trace.pid);
+	pr_debug("%s is thread %u\n", name, task->pid);
 	task->fn = fn;
 	task->data = data;
 	task->cpu = &cpus[smp_processor_id()];

@@ -36,7 +36,7 @@ notrace void watchdog_watch(initcall_t fn)
 
 notrace u64 watchdog_deadline(void)
 {
-	if (!watched || bs_this_cpu()->thread->pid != INIT_PID)
+	if (!watched || this_cpu()->running->pid != INIT_PID)
 		return FOREVER;
 	return deadline + bs_dump_ticks();
 }

@@ -29,6 +29,18 @@ static __always_inline s64 bs_sign_extend(u64 value, unsigned int size)
 	return (s64)((bs_truncate(value, size) ^ sign) - sign);
 }
 
+/* A 64-bit number as two words, the low one first. */
+static __always_inline void bs_put64(u32 *words, u64 value)
+{
+	words[0] = (u32)value;
+	words[1] = (u32)(value >> 32);
+}
+
+static __always_inline u64 bs_get64(const u32 *words)
+{
+	return (u64)words[1] << 32 | words[0];
+}
+
 /*
  * The index of the last of @count rows, @stride bytes apart, whose first word
  * is at most @key; -1 if there is none.

@@ -147,3 +147,10 @@ bool bs_next_word(const char **list, struct bs_span *word)
 	*list = p;
 	return word->size;
 }
+
+int bs_find_name(struct bs_span name, const char *const *names, int count)
+{
+	while (count-- && !bs_span_is(name, names[count]))
+		;
+	return count;
+}

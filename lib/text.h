@@ -71,6 +71,8 @@ void bs_copy_text(char *to, size_t size, const char *text);
 void bs_make_printable(char *text);
 struct bs_span bs_span(const char *text);
 bool bs_span_is(struct bs_span span, const char *text);
+/* The index of @name, or -1. */
+int bs_find_name(struct bs_span name, const char *const *names, int count);
 /* Returns what precedes the first @separator, and leaves what follows it. */
 struct bs_span bs_split(struct bs_span *span, char separator);
 bool bs_skip_prefix(struct bs_span *span, const char *prefix);

@@ -7,12 +7,13 @@ guest_cflags := -std=gnu11 -O2 -g -ffreestanding -fno-pie -fno-common -fno-stric
 
 # The library is position-independent, and a program pays only for what it calls.
 library_cflags := -fno-stack-protector -fno-stack-clash-protection -fPIE -include lib/hidden.h -ffunction-sections -fdata-sections
-# What the packed dump needs is built for size, and the two files that measure the tracer are traced.
-small_sources := $(patsubst %,trace/%.c,$(addprefix format/,coder decode items lines) core/anchor \
-	core/state hook/mcount_probe hook/start dump/packed dump/reader crash/persist)
+# What every port links is built for size. So is the engine, where the code would not fit otherwise.
+small_sources := $(patsubst %,trace/%.c,$(addprefix format/,coder decode items lines) core/anchor core/state \
+	core/returns hook/start image/image dump/packed dump/names dump/reader dump/cost features/stage crash/persist) %/prologue.c
+engine_sources := $(patsubst %,trace/%.c,$(addprefix core/,engine lock port ring thread) \
+	hook/masked hook/mcount hook/portable hook/probe) lib/numbers.c lib/text.c
 file_cflags = $(if $(filter $(small_sources),$<),-Os -fomit-frame-pointer) \
-	$(if $(filter trace/hook/mcount.c,$<),-fomit-frame-pointer) \
-	$(if $(filter trace/dump/cost.c,$<),$($(1)_trace_cflags)) \
+	$(if $(filter $(engine_sources),$<),$($(1)_engine_cflags) -fomit-frame-pointer) \
 	$(if $(filter trace/hook/mcount_probe.c,$<),$($(1)_mcount_cflags) -fno-omit-frame-pointer)
 
 # The trace should show the calls that the source shows: inline only on request,
@@ -74,7 +75,7 @@ $1_app_objects := $$(app_files:%=$(O)/$1/app-$$(app_id)/%.o)
 $1_objects := $$($1_kernel_objects) $$($1_app_objects) $(O)/$1/libbootscope.a
 
 $(O)/$1/flags: FORCE | need-cc-$1
-	$$(call remember,$$($1_cc) $$($1_traced) $$(warnings) $$(library_cflags) $$($1_library_cflags) $$(small_sources))
+	$$(call remember,$$($1_cc) $$($1_traced) $$(warnings) $$(library_cflags) $$($1_library_cflags) $$(small_sources) $$(engine_sources) $$($1_engine_cflags))
 $(O)/$1/app-$$(app_id)/flags: FORCE
 	$$(call remember,$$(APP_CFLAGS))
 $(O)/$1/link-flags: FORCE

@@ -5,12 +5,12 @@
 
 public_parts := $(addprefix include/bootscope/,types.h port.h control.h sites.h)
 public_header := $(O)/include/bootscope/trace.h
-library_files := libbootscope.a mcount.flags patched.flags bootscope.ld patched.ld
+library_files := libbootscope.a mcount.flags patched.flags rom.flags bootscope.ld patched.ld
 
 # All up to -g is needed. The rest keep calls that the compiler would do away with.
 mcount_cflags = $($(1)_mcount_cflags) -fno-omit-frame-pointer -g -fno-optimize-sibling-calls \
 	-fno-ipa-sra -fno-ipa-cp -fno-ipa-icf -fno-partial-inlining
-patched_cflags = -DBS_PATCHED $($(1)_trace_cflags) $($(1)_patched_cflags) -fno-ipa-ra \
+site_cflags = $($(1)_trace_cflags) $($(1)_patched_cflags) -fno-ipa-ra \
 	-fno-omit-frame-pointer -g -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-pie
 
 $(public_header): $(public_parts)
@@ -21,8 +21,11 @@ $(public_header): $(public_parts)
 $(O)/%/mcount.flags: FORCE
 	$(call remember,$(strip $(call mcount_cflags,$*)))
 
+$(O)/%/rom.flags: FORCE
+	$(call remember,$(strip $(call site_cflags,$*)))
+
 $(O)/%/patched.flags: arch/%/trace/nop.h FORCE
-	$(call remember,$(strip $(call patched_cflags,$*)) \
+	$(call remember,$(strip -DBS_PATCHED $(call site_cflags,$*)) \
 		$(shell sed -n "s/^#define \([A-Z_]*\) \(.*\)/'-D\1=\2'/p" $<))
 
 $(O)/%/bootscope.ld: linker/bootscope.ld

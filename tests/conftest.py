@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 pytest.register_assert_rewrite("harness", "graph", "foreign")
+from foreign import run_once  # noqa: E402
 from harness import ARCHES, Machine, Tool  # noqa: E402
 
 pytest_plugins = ["cross_section"]
@@ -55,3 +56,11 @@ def app(tmp_path):
                 f"#include <bootscope.h>\n{text}")
         return folder
     return write
+
+
+@pytest.fixture
+def firmware(request, machine, bootscope):
+    result = run_once(machine.arch, machine.build, bootscope, request.param)
+    if isinstance(result, Exception):
+        raise result
+    return result

@@ -3,12 +3,16 @@
 import functools
 import re
 import subprocess
+from collections import Counter
+
+import pytest
 
 from graph import Graph
 from harness import ENV, ROOT, Machine, Run, make
 
 EXAMPLE = ROOT / "examples" / "minimal"
 SOURCES = ROOT / "tests" / "firmware"
+RTOS = SOURCES / "rtos"
 USER_QEMU = {"x86": "x86_64", "arm64": "aarch64", "ppc64": "ppc64le",
              "riscv": "riscv64"}
 
@@ -36,19 +40,24 @@ class Firmware:
     named    -O0, in ROM, nothing collected, with a symbol table of its own
     user     -Os, a Linux process with the compiler's floating point
     patched  -O2, in RAM, with patched sites
+
+    The rest are a program and a way in, as in "features rom": see any_way().
     """
 
     def __init__(self, machine, prefix, bootscope, kind):
         self.machine, self.bootscope, self.kind = machine, bootscope, kind
         self.arch = machine.arch
         self.prefix, self.lib = prefix, prefix / "lib/bootscope" / self.arch
-        self.folder = machine.build / "firmware" / kind
+        self.folder = machine.build / "firmware" / kind.replace(" ", "-")
         self.folder.mkdir(parents=True, exist_ok=True)
         self.elf = self.folder / "firmware.elf"
         self.board = read_board(self.arch)
         self.memory = (EXAMPLE / self.arch / "memory.ld").read_text()
         self.ram = int(re.search(r"RAM .* ORIGIN = (\w+)", self.memory)[1], 0)
-        getattr(self, kind)()
+        self.timing = ["-icount", "shift=0,sleep=off"]
+        self.runtime = []
+        method, *arguments = kind.split()
+        getattr(self, method)(*arguments)
         assert self.run.out.endswith("@end\n"), self.run.out[-2000:]
 
     def moving(self):
@@ -57,18 +66,13 @@ class Firmware:
                     f"-DMOVE_BY={distance}UL",
                     f"-DBUFFER={self.ram + (8 << 20)}UL"],
                    ["-static-pie", "-Wl,--gc-sections,-z,notext"],
-                   ["relocate.c"] + ["interrupts.c"] * (self.arch == "riscv"))
+                   traced=["calls.c", "relocate.c",
+                           *["interrupts.c"] * (self.arch == "riscv")])
         self.boot("-m", "2G", "-bios", self.binary())
 
     def named(self):
         self.build(["-O0", "-fno-pie"], ["-static", "-no-pie"], tables=True)
-        # On ppc64, a local call skips two instructions that find the TOC.
-        self.starts = {address + 8 * (self.arch == "ppc64"): name
-                       for name, address in self.symbols().items()
-                       if name.startswith(("branch_", "tail"))}
-        self.boot("-bios", self.binary(), "-d", "exec,nochain",
-                  "-D", self.folder / "exec.log", "-dfilter",
-                  ",".join(f"{address:#x}+1" for address in self.starts))
+        self.boot("-bios", self.binary(), *self.log_entries("branch_", "tail"))
 
     def user(self):
         self.board["BOARD_CFLAGS"] = []
@@ -80,43 +84,87 @@ class Firmware:
         self.run = execute(f"qemu-{USER_QEMU[self.arch]}", self.elf)
 
     def patched(self):
-        """Where the board has a true ROM, the code moves up into RAM."""
-        in_ram = self.arch in ("x86", "arm64")
+        self.any_way("patched", ["calls.c"], ["patched.c"])
+
+    def features(self, way, *cflags):
+        self.any_way(way, ["calls.c", "work.c"], ["features.c"], cflags,
+                     ["-DWAY_" + way.upper()])
+
+    def rtos(self, way, *cflags):
+        board = [EXAMPLE / self.arch / "board.c", RTOS / f"{self.arch}.c"]
+        if self.arch != "riscv":
+            board.append(EXAMPLE / self.arch / "reset.S")
+        self.timing = ["-smp", "2"]
+        self.runtime = ["-Dstart=unused_start", "-Dmain=current"]
+        self.any_way(way, [RTOS / "sensors.c"],
+                     [RTOS / name for name in ("main.c", "sched.c", "port.c")],
+                     cflags, board=board, counted="sensor_")
+
+    def any_way(self, way, traced, plain, cflags=(), defines=(), board=None,
+                counted=None):
+        """Patched code moves up into RAM, where the board has a true ROM."""
+        self.memory = re.sub(r"(RAM .*)1M", r"\g<1>4M", self.memory)
+        in_ram = way == "patched" and self.arch in ("x86", "arm64")
         if in_ram:
             origins = iter([self.ram, self.ram + 2**20])
             self.memory = re.sub(r"(?<=ORIGIN = )\w+",
                                  lambda _: str(next(origins)), self.memory)
-        self.build(["-O2", "-fno-pie"],
-                   ["-static", "-no-pie", "-Wl,--gc-sections"], tables=True)
-        if self.arch == "x86":
+        self.build(["-O2", "-fno-pie", *cflags, *defines],
+                   ["-static", "-no-pie", "-Wl,--gc-sections",
+                    "-Wl,--defsym=stack_size=512K"], board=board,
+                   tables=way != "mcount", way=way, traced=traced, plain=plain)
+        log = self.log_entries(counted) if counted else []
+        if in_ram and self.arch == "x86":
             bios = self.binary("-j", ".real_mode").read_bytes()
             (self.folder / "bios").write_bytes(bios.rjust(1 << 16, b"\0"))
             self.boot("-bios", self.folder / "bios", "-device",
                       f"loader,addr={self.ram},"
-                      f"file={self.binary('-R', '.real_mode')}")
+                      f"file={self.binary('-R', '.real_mode')}", *log)
         else:
             self.boot("-kernel" if in_ram else "-bios",
-                      self.elf if in_ram else self.binary())
+                      self.elf if in_ram else self.binary(), *log)
 
-    def build(self, cflags, ldflags, extra=(), board=None, tables=False):
-        patched = self.kind == "patched"
+    def log_entries(self, *prefixes):
+        """QEMU's options to log each entry into the functions so named."""
+        # On ppc64, a local call may skip two instructions that find the TOC.
+        far = re.findall(r"\[<localentry>: 8\] +\d+ (\w+)",
+                         self.machine.tool("readelf", "-sW", self.elf))
+        self.starts = {address + 8 * (name in far): name
+                       for name, address in self.symbols().items()
+                       if name.startswith(prefixes)}
+        return ["-d", "exec,nochain", "-D", self.folder / "exec.log",
+                "-dfilter",
+                ",".join(f"{address:#x}+1" for address in self.starts)]
+
+    def entries_logged(self):
+        ran = Counter()
+        for line in (self.folder / "exec.log").read_text().splitlines():
+            if match := re.match(r"Trace .*\[\w+/(\w+)/", line):
+                ran[self.starts[int(match[1], 16)]] += 1
+            elif match := re.match(r"Stopped execution.*\[(\w+)\]", line):
+                ran[self.starts[int(match[1], 16)]] -= 1
+        return ran
+
+    def build(self, cflags, ldflags, board=None, tables=False, way="mcount",
+              traced=("calls.c",), plain=("main.c",)):
+        self.tables = tables
         gcc = [self.board["CROSS"][0] + "gcc", *self.board["BOARD_CFLAGS"],
                *cflags, "-Wall", "-Werror", "-g", "-ffreestanding",
                "-fno-stack-protector", f"-I{ROOT}", f"-I{self.prefix}/include",
                "-include", SOURCES / "hidden.h",
                *["-ffixed-x18"] * (self.arch == "arm64")]
-        flags = self.lib / ("patched.flags" if patched else "mcount.flags")
+        flags = self.lib / f"{way}.flags"
         # memcpy() and memset() are traced too, as in most firmware.
-        traced = [SOURCES / name for name in ("calls.c", *extra)]
+        traced = [SOURCES / name for name in traced]
         traced.append(EXAMPLE / "runtime.c")
         for source in traced:
             execute(*gcc, f"@{flags}", "-foptimize-sibling-calls",
+                    *self.runtime * (source.stem == "runtime"),
                     "-fstack-usage", "-c", source,
                     "-o", self.folder / f"{source.stem}.o")
         plain = [*(board or [EXAMPLE / self.arch / "reset.S",
                              EXAMPLE / self.arch / "board.c"]),
-                 SOURCES / ("patched.c" if patched else "main.c"),
-                 SOURCES / "report.c"]
+                 *(SOURCES / name for name in (*plain, "report.c"))]
         execute("env", "-C", self.folder, *gcc, "-c", *plain)
 
         (self.folder / "memory.ld").write_text(self.memory)
@@ -127,8 +175,8 @@ class Firmware:
                 *(self.folder / f"{s.stem}.o" for s in plain + traced),
                 "-lbootscope"]
         if tables:
-            execute(self.lib.parent / "link-image", self.lib / "mktables",
-                    self.elf, *link)
+            execute(self.lib.parent / "link-image", *["--rom"] * (way == "rom"),
+                    self.lib / "mktables", self.elf, *link)
         else:
             execute(*link, "-o", self.elf)
 
@@ -139,8 +187,8 @@ class Firmware:
 
     def boot(self, *options):
         self.run = execute(*self.board["QEMU"], "-display", "none",
-                           "-nodefaults", "-serial", "stdio",
-                           "-icount", "shift=0,sleep=off", *options)
+                           "-nodefaults", "-serial", "stdio", *self.timing,
+                           *options)
 
     def symbols(self):
         return {row[2]: int(row[0], 16) for row in map(
@@ -155,7 +203,7 @@ class Firmware:
 
     def read(self, scene, *command, status=0):
         """With tables of its own, a dump must need no ELF."""
-        elf = ["--elf", self.elf] * (self.kind in ("moving", "user"))
+        elf = ["--elf", self.elf] * (not self.tables)
         return self.bootscope(*command, *elf, log=self.scene(scene).out,
                               status=status)
 
@@ -191,3 +239,12 @@ def run_example(arch, build, bootscope):
                BOOTSCOPE=install(arch, build), TOOL=bootscope.path)
     assert run.status == 0 and not run.err, run.err
     return run, build / "example/firmware.elf", build / "example/boot.log"
+
+
+def built(*kinds):
+    return pytest.mark.parametrize("firmware", kinds, indirect=True)
+
+
+def own(calls):
+    """Leaves out what the compiler and the tracer call of their own accord."""
+    return [call for call in calls if not call.name.startswith("mem")]

@@ -28,7 +28,8 @@ FAULTS = {
     "reset": ("monitor system_reset", "^an unexpected reset$"),
 }
 # gdb is to count only the calls that are recorded.
-RECORDED = "!cpus[0].trace.thread->muted && !cpus[0].trace.thread->in_irq"
+THREAD = "((struct bs_cpu *)cpus)->thread"
+RECORDED = f"!{THREAD}->muted && !{THREAD}->irq_depth"
 
 
 def records(text):
@@ -57,7 +58,7 @@ def command(machine, bootscope, log, *flags):
 def break_boot(machine, bootscope, folder, name, hits, steps, fault):
     """Returns the report, and the bytes that the steps added to the ring."""
     socket = folder / "gdb"
-    head = "print (long)cpus[0].trace.head"
+    head = "print (long)((struct bs_cpu *)cpus)->head"
     # By its symbol, since DWARF may begin a function after its patch site.
     address = machine.symbols()[name][0]
     script = ["thbreak *start_kernel", "continue",

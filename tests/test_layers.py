@@ -8,6 +8,8 @@ import pytest
 from harness import ROOT
 
 FORMAT = "lib include trace/format"
+CORE = f"{FORMAT} arch/*/lib arch/*/trace/arch.h trace/image trace/core"
+KERNEL = "lib include kernel boot drivers initcalls arch/*/lib arch/*/asm arch/common"
 HOST = f"{FORMAT} kernel/bytes.h tools/lib"
 TOOL = "tools/bootscope"
 
@@ -16,6 +18,15 @@ TOOL = "tools/bootscope"
 MAY_USE = {
     "lib": "include",
     "trace/format": FORMAT,
+    "trace/image": FORMAT,
+    "trace/core": CORE,
+    "trace/hook": CORE,
+    "arch/*/lib": "lib",
+    "arch/*/trace": f"{CORE} trace/hook tools/mktables",
+    "trace/features": f"{CORE} trace/hook",
+    "trace/dump": f"{CORE} trace/hook trace/features",
+    "trace/crash": f"{CORE} trace/dump",
+    **dict.fromkeys(["kernel", "boot", "drivers", "initcalls", "arch"], KERNEL),
     "tools/lib": FORMAT,
     f"{TOOL}/input": HOST,
     f"{TOOL}/model": f"{HOST} {TOOL}/input",

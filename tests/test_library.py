@@ -3,11 +3,11 @@
 import json
 import re
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
 
-from foreign import EXAMPLE, execute, install, run_example, run_once
+from foreign import EXAMPLE, built, execute, install, own, run_example
 from graph import Graph
 from harness import ARCHES, ROOT
 
@@ -31,25 +31,8 @@ def example(machine, bootscope):
     return run_example(machine.arch, machine.build, bootscope)
 
 
-@pytest.fixture
-def firmware(request, machine, bootscope):
-    result = run_once(machine.arch, machine.build, bootscope, request.param)
-    if isinstance(result, Exception):
-        raise result
-    return result
-
-
-def built(*kinds):
-    return pytest.mark.parametrize("firmware", kinds, indirect=True)
-
-
 compiled_in = built("moving", "named", "user")
 every_build = built("moving", "named", "user", "patched")
-
-
-def own(calls):
-    """Leaves out what the compiler and the tracer call of their own accord."""
-    return [call for call in calls if not call.name.startswith("mem")]
 
 
 def test_the_example(machine, example, bootscope):
@@ -101,6 +84,26 @@ def test_what_the_library_asks_of_its_host(machine):
         r"\.TOC\.|_GLOBAL_OFFSET_TABLE_|_(save|rest)gpr", name)}
     assert names - defined - {*bounds, *tables, *by_linker} == {
         "bs_port_write", "memcmp", "memcpy", "memset"}
+
+
+def test_recording_calls_nothing_that_may_be_traced(machine):
+    """A compiler makes up calls to memset(), which would come back to us."""
+    lib = install(machine.arch, machine.build) / "lib/bootscope" / machine.arch
+    callees = defaultdict(set)
+    for name, body in re.findall(
+            r"section \.text\.(?:unlikely\.)?(\w+).*?:\n(.*?)(?=Disass|\Z)",
+            machine.tool("objdump", "-dr", lib / "libbootscope.a"), re.S):
+        callees[name] |= set(re.findall(r"R_\w+\s+(?:\.text\.)?(\w+)", body))
+    reached = {"bs_masked_enter", "bs_masked_exit", "bs_portable_enter",
+               "bs_portable_exit", "bs_walk_stack", "bs_find_args",
+               "check_stack", "run_triggers", "site_sets", "persist_page",
+               "note_switch", "bs_thread_name", "bs_set_in_irq"}
+    assert reached <= set(callees) and "memset" in callees["bs_init_state"]
+    reached.add("bs_mcount")
+    while more := set().union(*(callees[name] for name in reached)) - reached:
+        reached |= more
+    assert "bs_begin_context" in reached
+    assert not {name for name in reached if name.startswith("mem")}
 
 
 def test_code_size(machine, tmp_path):
@@ -343,6 +346,7 @@ def test_names_are_right_before_and_after_relocation(machine, firmware):
     graph = firmware.graph("relocation")
     assert [call.value for call in graph.named("leaf")] == ["2", "3"]
     assert len(graph.named("copy")) == 2
+    assert "recurse" not in graph.names, "a filter outlasts the move"
     assert [call.comments for call in graph.named("messages")] == [
         MESSAGES, MESSAGES]
     assert [line for line in graph.comments if "boot level" in line] == [
@@ -352,12 +356,7 @@ def test_names_are_right_before_and_after_relocation(machine, firmware):
 
 @built("named")
 def test_call_counts_agree_with_qemu(machine, firmware):
-    ran = Counter()
-    for line in (firmware.folder / "exec.log").read_text().splitlines():
-        if match := re.match(r"Trace .*\[\w+/(\w+)/", line):
-            ran[firmware.starts[int(match[1], 16)]] += 1
-        elif match := re.match(r"Stopped execution.*\[(\w+)\]", line):
-            ran[firmware.starts[int(match[1], 16)]] -= 1
+    ran = firmware.entries_logged()
     traced = Counter(call.name for call in firmware.graph("counts").calls)
     assert len(ran) == 5 and sum(ran.values()) > 300
     # Four other scenes make these calls once each.

@@ -11,14 +11,14 @@ define save-trace
 	set $trace_base = (unsigned long)&bs_image_start >> 30 << 30
 	save-trace-range $arg0 &bs_image_start &bss_end
 	save-trace-range $arg0 &persistent_start &persistent_end
-	set $trace_cpu = &cpus[0].trace
+	set $trace_cpu = (struct bs_cpu *)&cpus[0]
 	while $trace_cpu
 		set $trace_ring = &$trace_cpu->ring
 		set $trace_end = $trace_ring->pages + ($trace_ring->next_seq < $trace_ring->nr_pages ? $trace_ring->next_seq + 1 : $trace_ring->nr_pages)
 		if $trace_ring->pages
 			save-trace-range $arg0 $trace_ring->pages $trace_end
 		end
-		set $trace_end = $trace_cpu->thread + 1
+		set $trace_end = $trace_cpu->thread->last + 1
 		save-trace-range $arg0 $trace_cpu->thread $trace_end
 		set $trace_cpu = $trace_cpu->next
 	end

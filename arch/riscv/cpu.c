@@ -2,7 +2,7 @@
 /* Idling, and a new thread's first frame. */
 #include <asm/cpu.h>
 #include <kernel/arch.h>
-#include <trace/arch.h>
+#include <lib/cpu.h>
 
 void arch_irq_enable(void)
 {

@@ -3,7 +3,6 @@
 #include <asm/cpu.h>
 #include <kernel/arch.h>
 #include <kernel/cpu.h>
-#include <trace/format/backtrace.h>
 
 #define VECTOR_DOUBLE_FAULT 8
 #define VECTOR_PAGE_FAULT 14

@@ -10,10 +10,10 @@
 #include <bootscope/types.h>
 
 /*
- * With compiled-in calls (-pg): one CPU, one thread, any privilege level.
+ * Starting with one buffer: at any privilege, and whichever way calls come in.
  */
 
-#define BS_MIN_PORT_BUFFER_SIZE 40960
+#define BS_MIN_PORT_BUFFER_SIZE 40960 /* unless the depth is given */
 #define BS_MAX_STAGES 32
 
 enum bs_tracer { BS_TRACE_GRAPH, BS_TRACE_FUNCTION, BS_TRACE_NOTHING };
@@ -24,9 +24,13 @@ struct bs_setup {
 	const char *name; /* of this program */
 	const char *earlier; /* of what ran before it, untraced; or NULL */
 	enum bs_tracer tracer;
+	unsigned int depth; /* that calls are followed to; 0 is 256, the most */
+	unsigned int cpus; /* that bs_port_cpu() tells apart; 0 is 1 */
+	unsigned int
+		threads; /* that can have calls open, beyond one for each CPU */
 };
 
-/* Starts tracing. Returns -1 if bs_port_buffer is missing or too small. */
+/* Starts tracing. Returns -1 if bs_port_buffer is missing or too small for @setup. */
 int bs_trace(const struct bs_setup *setup);
 /* Ends the current stage of the boot, and begins one. NULL only ends it. */
 void bs_stage(const char *name);
@@ -36,7 +40,28 @@ void bs_set_stack(const void *start, bs_size size);
 void bs_dump(void);
 
 /*
- * With patched sites (-DBS_PATCHED): any number of CPUs and threads.
+ * For a scheduler, with no traced call between the notice and the switch. Any
+ * number can name a thread, and bs_trace()'s caller is thread 1.
+ */
+void bs_thread_switch(bs_u32 id);
+/* A switch to this CPU's idle thread. */
+void bs_thread_idle(void);
+/* Optional. Unless @stack_size is 0, it also says where the thread's stack is. */
+void bs_thread_name(bs_u32 id, const char *name, const void *stack,
+		    bs_size stack_size);
+/* Its number may then be used again. If it is running, it is about to switch. */
+void bs_thread_end(bs_u32 id);
+
+/*
+ * Has the tracer mask interrupts while it works, so that it turns no handler away
+ * and is never preempted. Neither function may be traced, or call one that is.
+ */
+void bs_mask_with(unsigned long (*mask)(void),
+		  void (*unmask)(unsigned long flags));
+
+/*
+ * Starting piece by piece, for a kernel that keeps the tracer's state beside its
+ * own CPUs and threads. The tracer then masks interrupts itself.
  */
 
 /* The room to set aside for each of these, aligned to 8 bytes. */
@@ -53,23 +78,26 @@ void bs_init(void);
 void bs_init_thread(struct bs_thread *thread, bs_u32 pid, const char *name,
 		    void *stack, bs_size stack_size);
 void bs_add_cpu(struct bs_cpu *cpu, struct bs_thread *first_thread);
-/* Gives the tracer this CPU's %gs, tpidr_el1, r13 or tp, to find @cpu by. */
-void bs_use_cpu(struct bs_cpu *cpu);
 void bs_start(void);
-/* Moves a CPU's newest records to @memory. The old buffer is then unused. */
-void bs_set_buffer(struct bs_cpu *cpu, void *memory, bs_size size);
-/* Never again patches code in this range. */
-void bs_forget_code(const void *start, const void *end);
 
 /* With interrupts masked, and for bs_switch() no traced call until the switch. */
 void bs_switch(struct bs_thread *next);
 void bs_exit_thread(void);
-void bs_enter_trap(struct bs_context *context);
-void bs_leave_trap(struct bs_context *context);
 
 /*
- * With either. Filters and triggers name patch sites, so they need those.
+ * After either start.
  */
+
+/* Lends the tracer this CPU's %gs, tpidr_el1, r13 or tp, to find @cpu by. */
+void bs_use_cpu(struct bs_cpu *cpu);
+struct bs_cpu *bs_nth_cpu(unsigned int number);
+/* Moves a CPU's newest records to @memory. The old buffer is then unused. */
+void bs_set_buffer(struct bs_cpu *cpu, void *memory, bs_size size);
+/* Never again patches code in this range. */
+void bs_forget_code(const void *start, const void *end);
+/* These let a backtrace pass through a trap's entry. */
+void bs_enter_trap(struct bs_context *context);
+void bs_leave_trap(struct bs_context *context);
 
 /* Writes with bs_port_write(). */
 extern struct bs_out bs_console;
@@ -78,7 +106,7 @@ void bs_set_frequency(bs_u64 hz);
 /* 0 while the rate is not known. */
 bs_u64 bs_ticks_to_ns(bs_u64 ticks);
 void bs_set_names(const char *program, const char *earlier);
-/* Around the traced part of an interrupt handler. */
+/* Around the traced part of an interrupt handler. These nest. */
 void bs_set_in_irq(bs_bool in_irq);
 /* Keeps this thread out of the trace. Returns the previous setting. */
 bs_bool bs_mute(bs_bool muted);
@@ -113,6 +141,17 @@ enum bs_set {
 	BS_NR_SETS
 };
 
+struct bs_function {
+	const char *name;
+	const void *address;
+	unsigned char state[2]; /* the tracer's */
+};
+/* clang-format off */
+#define BS_FUNCTION(function) { #function, (const void *)(function), { 0 } }
+/* clang-format on */
+
+/* In an image without tables, lets filters name these. The array must be static. */
+void bs_name_functions(struct bs_function *functions, unsigned int count);
 /* A list of globs, with ! to remove. BS_SET_FILTER also takes triggers. */
 int bs_write_set(enum bs_set set, const char *list, bs_bool append,
 		 struct bs_error *error);
@@ -120,6 +159,11 @@ int bs_write_set(enum bs_set set, const char *list, bs_bool append,
 void bs_restrict_set(enum bs_set set);
 void bs_show_set(enum bs_set set, struct bs_out *out);
 void bs_show_functions(struct bs_out *out);
+
+/* Of the function that @address is in; NULL if no table has it. */
+const char *bs_function_name(const void *address);
+/* In the layout of /proc/kallsyms. */
+void bs_show_symbols(struct bs_out *out);
 
 /* A list of event, system or system:event globs, with ! to turn them off. */
 int bs_write_events(const char *list, bs_bool append, struct bs_error *error);
@@ -180,6 +224,7 @@ unsigned long bs_stack_max(void);
 void bs_set_stack_max(unsigned long bytes);
 /* The most that any stack has held, whatever the maximum was set to since. */
 unsigned long bs_stack_peak(void);
+unsigned long bs_thread_stack_peak(const struct bs_thread *thread);
 /* This thread's peak since the previous call. */
 unsigned long bs_stack_span(void);
 void bs_show_deepest_stack(struct bs_out *out);

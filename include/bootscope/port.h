@@ -16,13 +16,21 @@ void bs_port_write(const char *text, bs_size size);
 
 /* The rest are optional. */
 
+/* This CPU's number, from 0. It must call nothing that is traced. */
+BS_NOTRACE unsigned int bs_port_cpu(void);
+
+/* The time, in place of the CPU's counter. It must call nothing that is traced. */
+BS_NOTRACE bs_u64 bs_port_clock(void);
+
 /*
- * Called with interrupts masked. Until the second call, every other CPU must
- * wait where it had interrupts enabled or is outside the tracer, and run no
- * traced code. Each then calls bs_sync_core() before it goes on.
+ * For patching code on several CPUs. Until the second call, every other CPU must
+ * wait outside the tracer, and run no traced code. Each then calls bs_sync_core()
+ * before it goes on.
  */
 void bs_port_stop_others(void);
 void bs_port_resume_others(void);
+/* The tracer's: makes this CPU fetch code that another has patched. */
+void bs_sync_core(void);
 
 /* Shows a debug message that has the p flag. By default, with bs_port_write(). */
 void bs_port_log(const char *text);

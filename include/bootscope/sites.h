@@ -5,10 +5,6 @@
 
 #include <bootscope/types.h>
 
-#define BS_NOTRACE                                 \
-	__attribute__((__no_instrument_function__, \
-		       __patchable_function_entry__(0, 0)))
-
 /* A key is a word that turns patched jumps on; a debug site's says more. */
 #define BS_KEY_PRINT 0x01
 #define BS_KEY_TRACE 0x02
@@ -55,15 +51,17 @@ on_:                                                                \
 #define BS_FAST_ARGS 2
 #else
 #define bs_key_on(key) __builtin_expect(*(volatile bs_u32 *)&(key)&BS_KEY_ON, 0)
-#define BS_FAST_ARGS (-1) /* bs_message2() needs the per-CPU register */
+#define BS_FAST_ARGS (-1) /* bs_message2() is for patched sites */
 #endif
 
 /* A message is recorded as its site and raw arguments, and formatted later. */
 struct bs_message_site {
 	const char *origin, *format;
 	bs_bool named; /* a static event, whose origin is its name */
-	bs_bool plain; /* known to have no string to copy */
+	bs_bool plain; /* bs_message2() may take its shortcut */
 };
+
+#define BS_MAX_MESSAGE_ARGS 16
 
 void bs_message(struct bs_message_site *site, const bs_u64 *args);
 void bs_message2(struct bs_message_site *site, bs_u64 a, bs_u64 b);
@@ -115,6 +113,8 @@ struct bs_event_type_info {
 	bs_u32 *key;
 	struct bs_message_site *site;
 };
+
+extern const struct bs_event_type_info bs_events_start[], bs_events_end[];
 
 /* Declares an event, for bs_event() in the same file. */
 #define BS_EVENT(system_, name, fmt)					\

@@ -7,14 +7,8 @@
 #include <bootscope/port.h>
 #include <bootscope/sites.h>
 
-/* Code that is built against the whole tree can embed the tracer's structures. */
-#if __has_include(<trace/core/cpu.h>)
-#include <trace/core/cpu.h>
-#include <trace/format/layout.h>
-#include <trace/format/tables.h>
-#include <lib/text.h>
-
-extern struct bs_symtab bs_image;
+#if __has_include(<trace/internals.h>)
+#include <trace/internals.h>
 #endif
 
 #endif

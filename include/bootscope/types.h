@@ -9,7 +9,14 @@ typedef unsigned long long bs_u64;
 typedef __SIZE_TYPE__ bs_size;
 
 #define BS_FORMAT(fmt, args) __attribute__((__format__(__printf__, fmt, args)))
+#define BS_NOTRACE                                 \
+	__attribute__((__no_instrument_function__, \
+		       __patchable_function_entry__(0, 0)))
+#define BS_MAX_DEPTH 256 /* of calls that are followed */
 #define BS_NAME_SIZE 16 /* of a program, a stage or a thread, with its 0 */
+
+/* The linker script has it where the code begins. */
+extern const char bs_image_start[];
 
 /* Where text goes. */
 struct bs_out {

@@ -28,16 +28,25 @@ static int __init set_buffer_size(char *value)
 	}
 	requested_text = value;
 	if (whole_pages(requested_size) < sizeof(early_buffer))
-		bs_set_buffer(&cpus->trace, early_buffer,
+		bs_set_buffer(traced_cpu(cpus), early_buffer,
 			      whole_pages(requested_size));
 	return 1;
 }
 early_setup("trace_buf_size=", set_buffer_size);
 
+static void use_buffer(struct cpu *cpu, void *memory, size_t size)
+{
+	bs_set_buffer(traced_cpu(cpu), memory, size);
+	if (cpu->ring)
+		free_pages(cpu->ring, cpu->ring_size);
+	cpu->ring = memory;
+	cpu->ring_size = size;
+}
+
 void __init tracing_early_init(void)
 {
 	trace_dump = DUMP_TEXT;
-	bs_set_buffer(&cpus->trace, early_buffer, sizeof(early_buffer));
+	use_buffer(cpus, early_buffer, sizeof(early_buffer));
 }
 
 /*
@@ -52,17 +61,6 @@ static void *alloc_ring(size_t size)
 		return alloc_pages(size);
 	return alloc_pages_below(size, PAGE_SIZE, image + 56 * MiB) ?:
 		       alloc_pages_below(size, PAGE_SIZE, ALIGN(image, GiB));
-}
-
-static void use_buffer(struct cpu *cpu, void *memory, size_t size)
-{
-	struct bs_ring old = cpu->trace.ring;
-
-	bs_set_buffer(&cpu->trace, memory, size);
-	if (old.pages == (void *)early_buffer)
-		free_pages(early_buffer, sizeof(early_buffer));
-	else if (old.pages)
-		free_pages(old.pages, (size_t)old.nr_pages * BS_PAGE_SIZE);
 }
 
 static size_t __init choose_size(void)

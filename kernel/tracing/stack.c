@@ -34,17 +34,19 @@ notrace void note_initcall_stack(initcall_t fn, unsigned long bytes)
 
 static notrace struct peak thread_peak(const struct task_struct *task)
 {
-	struct peak peak = { .pid = task->trace.pid,
-			     .bytes = task->trace.stack_peak,
+	struct peak peak = { .pid = task->pid,
+			     .bytes = bs_thread_stack_peak(traced_thread(task)),
 			     .cpu = task->cpu->id };
 
-	memcpy(peak.name, task->trace.name, sizeof(peak.name));
+	memcpy(peak.name, task->name, sizeof(peak.name));
 	return peak;
 }
 
 notrace void note_thread_stack(const struct task_struct *task)
 {
-	struct peak *peak = task->trace.stack_peak ? new_peak() : NULL;
+	struct peak *peak = bs_thread_stack_peak(traced_thread(task)) ?
+				    new_peak() :
+				    NULL;
 
 	if (peak)
 		*peak = thread_peak(task);

@@ -40,6 +40,21 @@ int fail_deep(int depth);
 int bare_leaf(int x);
 int call_often(int (*function)(int));
 
+/* work.c */
+enum colour { RED, GREEN = 7 };
+int top(void);
+int outer(int x);
+int inner(int x);
+int other(int x);
+long typed(enum colour colour, signed char small, unsigned long large,
+	   const char *text, bool flag, int last);
+long take_arguments(void);
+long return_all_kinds(void);
+long run_coroutines(int count, int rounds);
+long abandon_often(int times);
+void early_debug(void);
+void late_debug(void);
+
 /* relocate.c */
 void apply_relocations(unsigned long offset);
 _Noreturn void move_away(void (*then)(void));

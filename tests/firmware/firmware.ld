@@ -30,7 +30,7 @@ SECTIONS
 		bss_start = .;
 		*(.bss .bss.* .sbss .sbss.*)
 		bss_end = .;
-		. = ALIGN(16) + 64K;
+		. = ALIGN(16) + (DEFINED(stack_size) ? stack_size : 64K);
 		stack_end = .;
 		bs_image_end = .;
 	} >RAM

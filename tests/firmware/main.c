@@ -225,8 +225,11 @@ static void without_data(void)
 	bs_dump();
 }
 
+static struct bs_function named[] = { BS_FUNCTION(recurse) };
+
 static void after_moving(void)
 {
+	recurse(1);
 	show("after", (unsigned long)leaf);
 	bs_stage("ram");
 	leaf(2);
@@ -250,6 +253,8 @@ int main(void)
 	bs_stage("rom");
 	leaf(1);
 	messages();
+	bs_name_functions(named, 1);
+	bs_write_set(BS_SET_NOTRACE, "recurse", false, &error);
 	move_away(after_moving);
 #endif
 	scenes();

@@ -17,7 +17,7 @@
 /* No address, so that even a load through one of them faults. */
 #define MARK 0x5ca1ab1e0ddba11UL
 
-void bs_port_write(const char *text, bs_size size)
+__attribute__((__weak__)) void bs_port_write(const char *text, bs_size size)
 {
 	while (size--)
 		board_putc(*text++);

@@ -4,7 +4,7 @@
  * none, and built with that tracer's flags. It prints the counter at two points
  * of the boot, and then times a loop over a traced leaf and over a bare one.
  */
-#include <trace/hook/mcount.h>
+#include <trace/core/state.h>
 
 #define CALLS 20000
 #define opaque __attribute__((__noipa__))
@@ -42,7 +42,7 @@ static opaque untraced u64 time_loop(long (*leaf)(long))
 static untraced u64 ring_bytes(void)
 {
 #ifdef OURS
-	const struct bs_cpu *cpu = &bs_program.cpu;
+	const struct bs_cpu *cpu = &bs_state.first_cpu;
 
 	return (u64)cpu->ring.next_seq * BS_PAGE_SIZE -
 	       ((char *)(cpu->ring.open + 1) - (char *)cpu->head);

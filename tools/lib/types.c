@@ -198,10 +198,30 @@ static bool describes_types(Dwarf_Die *unit)
 	return false;
 }
 
-void read_types(struct image *image, const unsigned int *arg_regs,
-		unsigned int nr_arg_regs)
+/* Each ABI's argument registers in order, by DWARF's numbers. */
+static const struct abi {
+	unsigned int machine, count, regs[8];
+} abis[] = {
+	{ EM_X86_64, 6, { 5, 4, 1, 2, 8, 9 } },
+	{ EM_AARCH64, 8, { 0, 1, 2, 3, 4, 5, 6, 7 } },
+	{ EM_PPC64, 8, { 3, 4, 5, 6, 7, 8, 9, 10 } },
+	{ EM_RISCV, 8, { 10, 11, 12, 13, 14, 15, 16, 17 } },
+};
+
+static struct reader reader_for(struct image *image)
 {
-	struct reader reader = { image, arg_regs, nr_arg_regs };
+	GElf_Ehdr header;
+
+	gelf_getehdr(image->elf, &header);
+	for (const struct abi *abi = abis; abi < abis + ARRAY_SIZE(abis); abi++)
+		if (abi->machine == header.e_machine)
+			return (struct reader){ image, abi->regs, abi->count };
+	return (struct reader){ .image = image };
+}
+
+void read_types(struct image *image)
+{
+	struct reader reader = reader_for(image);
 	const u32 raw = BS_TYPE(BS_KIND_RAW, 0, 0, 0), none = NO_VALUE;
 	Dwarf_CU *unit = NULL;
 	Dwarf_Die die;

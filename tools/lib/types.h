@@ -5,8 +5,7 @@
 
 #include <tools/lib/image.h>
 
-/* Pools each function's signature. @arg_regs are DWARF's numbers, in the ABI's order. */
-void read_types(struct image *image, const unsigned int *arg_regs,
-		unsigned int nr_arg_regs);
+/* Pools each function's signature. */
+void read_types(struct image *image);
 
 #endif

@@ -40,3 +40,9 @@ void emit_pools(void)
 		printf("\"\n");
 	}
 }
+
+void put_word(u8 *code, u32 word)
+{
+	for (size_t i = 0; i < sizeof(word); i++)
+		code[i] = (u8)(word >> 8 * i);
+}

@@ -3,8 +3,21 @@
  * mktables --empty         prints the tables for a first link
  * mktables IMAGE           prints IMAGE's tables, as assembly
  * mktables --finish IMAGE  checks and prepares the final image's patch sites
+ *
+ * With --rom first, each site is made to call the tracer for good.
  */
 #include <tools/mktables/mktables.h>
+
+bool for_rom;
+
+u64 rom_trampoline(const struct image *image)
+{
+	static u64 address;
+
+	if (!address)
+		address = image_symbol(image, "bs_portable_trampoline");
+	return address;
+}
 
 static int by_value(const void *left, const void *right)
 {
@@ -54,21 +67,35 @@ static void read_sites(struct image *image)
 	free(addresses);
 }
 
+/* An image without sites was compiled with -pg, which makes each function one. */
+static void emit_sites(const struct image *image)
+{
+	bool mcount = image->elf && !image->nr_sites;
+	size_t count = mcount ? image->nr_functions : image->nr_sites;
+
+	emit_label("bs_site_states");
+	printf("\t.space %zu\n", (count + 1) * sizeof(struct bs_site_state));
+
+	printf("\t.section .bs_tables, \"a\"\n");
+	emit_label("bs_way_in");
+	printf("\t.long bs_use_%s - .\n", mcount  ? "mcount" :
+					  for_rom ? "linked_sites" :
+						    "patched_sites");
+	emit_label("bs_sites");
+	for (size_t i = 0; i < count; i++)
+		emit_words(&(u32){ (mcount ? image->functions[i].start :
+					     image->sites[i].address) -
+				   image->base },
+			   1);
+	emit_count("bs_nr_sites", count);
+}
+
 static void emit_tables(const struct image *image)
 {
 	printf("\t.section .bss.bs_site_states, \"aw\", %%nobits\n");
-	emit_label("bs_site_states");
-	printf("\t.space %zu\n",
-	       (image->nr_sites + 1) * sizeof(struct bs_site_state));
-
 	emit_label("bs_symbol_marks");
 	printf("\t.space %zu\n", image->nr_functions + 1);
-
-	printf("\t.section .bs_tables, \"a\"\n");
-	emit_label("bs_sites");
-	for (size_t i = 0; i < image->nr_sites; i++)
-		emit_words(&(u32){ image->sites[i].address - image->base }, 1);
-	emit_count("bs_nr_sites", image->nr_sites);
+	emit_sites(image);
 
 	emit_label("bs_symbols");
 	for (size_t i = 0; i < image->nr_functions; i++) {
@@ -89,11 +116,15 @@ static void emit_tables(const struct image *image)
 
 int main(int argc, char **argv)
 {
-	bool finish = argc == 3 && !strcmp(argv[1], "--finish");
 	static struct image image = { .failure_status = 1 };
+	bool finish;
 
+	for_rom = argc > 1 && !strcmp(argv[1], "--rom");
+	argc -= for_rom;
+	argv += for_rom;
+	finish = argc == 3 && !strcmp(argv[1], "--finish");
 	if (argc != 2 && !finish)
-		errx(2, "usage: mktables --empty | [--finish] IMAGE");
+		errx(2, "usage: mktables [--rom] (--empty | [--finish] IMAGE)");
 	if (strcmp(argv[1], "--empty") != 0) {
 		image_open(&image, argv[argc - 1], finish);
 		if (image_symbol(&image, "bs_image_end") - image.base >
@@ -102,14 +133,13 @@ int main(int argc, char **argv)
 			     "%s is larger than the 2 GiB that the tables can describe",
 			     image.path);
 		image.dwarf = dwarf_begin_elf(image.elf, DWARF_C_READ, NULL);
-		read_types(&image, arch.arg_regs, arch.nr_arg_regs);
+		read_types(&image);
 		read_sites(&image);
 	}
 
 	if (!finish)
 		emit_tables(&image);
-	for (size_t i = 0; finish && arch.finish_site && i < image.nr_sites;
-	     i++)
+	for (size_t i = 0; finish && i < image.nr_sites; i++)
 		arch.finish_site(&image, &image.sites[i],
 				 image_bytes(&image, image.sites[i].address,
 					     arch.nops_size));

@@ -7,6 +7,10 @@
 #include <tools/lib/types.h>
 #include <trace/format/record.h>
 
+/* Whether the sites are written now, for ROM, instead of being patched later. */
+extern bool for_rom;
+u64 rom_trampoline(const struct image *image);
+
 /* Each architecture defines one, in arch/<a>/trace/host.c. */
 extern const struct arch {
 	/* What the compiler leaves at a patch site, and how far in at most. */
@@ -14,8 +18,7 @@ extern const struct arch {
 	size_t nops_size;
 	unsigned int max_site_offset;
 
-	/* DWARF numbers; the arguments' are in struct bs_regs's order. */
-	unsigned int nr_arg_regs, arg_regs[BS_MAX_ARGS];
+	/* DWARF numbers. */
 	unsigned int sp_reg, fp_reg;
 
 	/*
@@ -32,8 +35,8 @@ extern const struct arch {
 	void (*emit)(const struct image *image);
 
 	/*
-	 * Optional. Refuses a site of the final image that is out of reach, and
-	 * may rewrite its @code into the form that it has while off.
+	 * Refuses a site of the final image that is out of reach, and rewrites its
+	 * @code into the form that it has while off, or for ROM into its call.
 	 */
 	void (*finish_site)(const struct image *image, const struct site *site,
 			    u8 *code);
@@ -44,6 +47,8 @@ void emit_label(const char *name);
 void emit_words(const u32 *words, size_t count);
 void emit_count(const char *name, size_t count);
 void emit_pools(void);
+/* Stores an instruction, or an operand, in the image's byte order. */
+void put_word(u8 *code, u32 word);
 
 void emit_unwind_rules(const struct image *image);
 void emit_jumps(const struct image *image);

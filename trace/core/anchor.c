@@ -40,3 +40,12 @@ void bs_describe_memory(void)
 	memcpy(anchor->fields, fields, sizeof(fields));
 	anchor->sum = bs_sum(anchor, &anchor->sum);
 }
+
+void bs_describe_again(void)
+{
+	bool was_muted = bs_mute(true);
+
+	bs_read_build_id(bs_state.build_id);
+	bs_describe_memory();
+	bs_mute(was_muted);
+}

@@ -2,51 +2,66 @@
 /*
  * The state that the trampolines share with C, and their contract.
  *
- * A trampoline handles the common case and leaves all else to bs_enter() and
- * bs_exit(), which can do everything. C steers the trampolines only through
- * the limits in struct bs_cpu. All of it happens with interrupts masked.
+ * A trampoline handles the commonest case and leaves all else to bs_enter() and
+ * bs_exit(), which can do everything. C steers the trampolines only through the
+ * lock and the limits in struct bs_cpu.
+ *
+ * Each architecture's <trace/arch.h> defines
+ *
+ *   BS_NR_ARGS       argument registers
+ *   BS_IP_OFFSET     from a site to the address that its call leaves
+ *   BS_SP_BIAS       bytes that a trampoline has pushed when it compares sp
+ *   BS_CALL_PUSH     bytes that a call instruction pushes
+ *   BS_ENTRY_SLACK   the most that bs_regs.entry is past a -pg function's start
+ *   BS_NR_PROLOGUES  0, unless -pg's call follows the prologue: see mcount.h
  */
 #ifndef TRACE_CPU_H
 #define TRACE_CPU_H
 
 #include <trace/format/record.h>
 
-/* What a patch site calls. */
+/* What a site calls. The first four mask interrupts, and need the lent register. */
 #define BS_HOOK_NONE 0
 #define BS_HOOK_FUNCTION 1
 #define BS_HOOK_GRAPH 2
 #define BS_HOOK_STACK 3
 #define BS_HOOK_GENERAL 4 /* always goes to C */
+#define BS_HOOK_PORTABLE 5 /* for any tracer, at any privilege */
 
 #ifndef __ASSEMBLER__
-#include <trace/format/merge.h>
-#include <trace/format/backtrace.h>
 
 /*
- * A call whose return address the graph tracer has taken.
+ * A call whose return address the tracer has taken. Its identity is the stack
+ * pointer that it returns with, which no other live call can have.
  *
  * While its entry record is in the current context, a frame only points at
- * that. Before the context ends, C seals the frame: it copies the record's
+ * that. Before the context ends, C detaches the frame: it copies the record's
  * facts in and makes @sp odd, so the exit fails the trampoline's check of @sp
  * and C writes a record that stands alone.
  */
 struct bs_frame {
 	unsigned long ret;
-	unsigned long sp; /* the caller's, less BS_SP_BIAS; sealed: 1 less */
+	unsigned long sp; /* less BS_SP_BIAS; once detached, 1 less again */
 	union {
 		const u32 *record;
-		u32 ip; /* once sealed */
+		u32 ip; /* once detached */
 	};
-	u64 time; /* once sealed */
-	unsigned long place; /* for compiled-in calls: see bs_mcount() */
+	u64 time; /* once detached */
 };
+
+#define BS_UNKNOWN_STACK (~0UL) /* as a thread's stack_end */
 
 struct bs_thread {
 	u32 pid;
 	char name[BS_NAME_SIZE];
-	bool in_irq;
+	u8 irq_depth;
 	bool muted;
-	struct bs_frame *top; /* while it is not running */
+	bool numbered; /* by the firmware, for which 0 is not the idle thread */
+	bool ended;
+	struct bs_cpu *cpu; /* while it runs */
+	struct bs_cpu *idles_on;
+	struct bs_frame *top; /* while it does not run */
+	struct bs_frame *last; /* of @frames */
 	struct bs_frame *root; /* the open call that the graph filter took */
 	struct bs_frame *hidden; /* the open call that hides its callees */
 	struct bs_context *interrupted;
@@ -54,22 +69,32 @@ struct bs_thread {
 	unsigned long stack_mark; /* the lowest sp in the current span */
 	unsigned long stack_peak; /* bytes, over all spans */
 	unsigned int stack_epoch; /* of the maximum that the mark is for */
-	struct bs_frame frames[BS_MAX_DEPTH + 1]; /* [0] is a sealed sentinel */
+	struct bs_frame frames[]; /* [0] is a detached sentinel */
 };
+
+#define bs_thread_size(depth) \
+	(sizeof(struct bs_thread) + ((depth) + 1) * sizeof(struct bs_frame))
 
 struct bs_ring {
 	struct bs_page *pages;
-	u32 nr_pages;
+	u32 nr_pages, page_size;
 	u32 first_seq, next_seq; /* the pages that hold records */
 	struct bs_page *open; /* the last of those, unless it is closed */
 	u64 written; /* records in closed pages, ever */
 	u64 consumed; /* records read from the pipe or cleared, ever */
-	u64 dropped; /* records refused for lack of room */
-	u64 too_deep; /* calls beyond BS_MAX_DEPTH */
+	u64 dropped; /* records that could not be written */
+	u64 too_deep; /* calls that a thread had no frame for */
 	u32 scribble[4]; /* where head points while no page is open */
 };
 
 struct bs_cpu {
+	struct bs_cpu *self;
+	/*
+	 * This structure's address while it is free, plus 1 if the portable
+	 * shortcuts are closed. Anything else, such as what cold RAM holds,
+	 * keeps the tracer out. It orders only this CPU's own interrupts.
+	 */
+	unsigned long lock;
 	u32 *head; /* the next record; there is always room to scribble one */
 	struct bs_frame *top; /* the innermost hooked call */
 
@@ -78,7 +103,7 @@ struct bs_cpu {
 	/*
 	 * a graph entry, while top < graph_bound - head. Adding @top in makes
 	 * one test cover the page's end, the depth limit, and room for the
-	 * exits of all unsealed frames, which therefore test for none;
+	 * exits of all attached frames, which therefore test for none;
 	 */
 	unsigned long graph_bound;
 	/* a function call, while head < call_end; */
@@ -86,7 +111,7 @@ struct bs_cpu {
 	/* anything else, while top + size < event_bound - head. */
 	unsigned long event_bound;
 
-	/* A graph entry that failed a test is ignored if top >= skip_from. */
+	/* An entry that failed a test is ignored if top >= skip_from. */
 	unsigned long skip_from;
 	/* The stack tracer has nothing to do while bs_regs.sp >= stack_mark. */
 	unsigned long stack_mark;
@@ -95,76 +120,34 @@ struct bs_cpu {
 	 * trampolines' fixed-size ones, so records are counted without a walk.
 	 * A wide exit adds 1, for its extra word.
 	 */
-	u32 tally;
-	struct bs_cpu *self;
+	u32 extras;
 
+	unsigned int id;
 	struct bs_thread *thread;
 	struct bs_cpu *next;
-	unsigned int id;
 	u32 sum; /* of the links and the ring's place, once they persist */
 	bool excluded; /* by the CPU mask */
 	bool has_context; /* the ring's last context record still holds */
-	u64 time_base; /* that record's time */
-	struct bs_frame *floor; /* the innermost sealed frame */
+	bool wants_shared; /* see bs_lock_shared() */
+	bool stuck; /* inside the tracer, so that nobody waits for it again */
+	u64 time_base; /* the last context record's time */
+	struct bs_frame *floor; /* the innermost detached frame */
 	struct bs_ring ring;
-	unsigned long stack_peak; /* of any thread here, ever */
-	struct bs_backtrace deepest;
-	struct bs_cursor cursor;
 };
 
 /* A traced function's state on entry. */
 struct bs_regs {
+	/* From the trampoline: */
 	unsigned long args[BS_MAX_ARGS]; /* the first BS_NR_ARGS are set */
-	unsigned long ip; /* its patch site + BS_IP_OFFSET */
+	unsigned long ip; /* what its call to the trampoline leaves */
 	unsigned long ret; /* its return address, which C may replace */
 	unsigned long sp; /* the stack pointer that it will return with */
 	unsigned long fp;
+	/* From C: */
+	unsigned long entry; /* near its start */
+	u32 pushed; /* bytes that it has on the stack so far */
+	u32 unknown_args; /* a bit for each */
 };
-
-/* Called by the trampolines. bs_exit() gives the real return address. */
-void bs_enter(struct bs_regs *regs, unsigned int hook);
-unsigned long bs_exit(unsigned long value, unsigned long sp);
-
-/*
- * Called by the compiler's -pg hook. @slot holds the function's return address.
- * @key is what bs_mcount_return can tell the call by: the stack pointer that it
- * returns with or, where the hook follows the prologue, the frame pointer.
- * @place is an address in the call's own frame, not below its callees' keys.
- */
-void bs_mcount(unsigned long ip, unsigned long *slot, unsigned long key,
-	       unsigned long place);
-/* Instead, if the return address is not where it should be. */
-void bs_mcount_missed(void);
-/* Called by bs_mcount_return. It gives the real return address. */
-unsigned long bs_mcount_exit(unsigned long value, unsigned long key);
-
-/*
- * Each architecture's trace/ folder provides the rest. Its arch.h has
- *
- *   BS_NR_ARGS, BS_IP_OFFSET, BS_SP_BIAS
- *   BS_CALL_PUSH      bytes that a call instruction pushes
- *   BS_PLACE_IS_LOW   1 if bs_mcount()'s @place is at the bottom of the frame
- *   BS_CACHE_LINE, bs_write_back(), bs_finish_write_back()   out to RAM
- *   bs_counter(), bs_irq_save(), bs_irq_restore()
- *   bs_this_cpu(), bs_set_this_cpu()
- *   bs_sync_core()    makes this CPU fetch code that another has patched
- *   bs_context_here() fills a struct bs_context for the calling function
- */
-
-/* Where hooked calls return to. */
-void bs_return_hook(void);
-void bs_mcount_return(void);
-
-/* These run while no other CPU does, and do their own cache maintenance. */
-void bs_patch_site(unsigned int index, unsigned long site, unsigned int hook);
-void bs_patch_jump(unsigned long nop, unsigned long target, bool taken);
-
-/*
- * If an interrupt arrived in a trampoline, where it has interrupts enabled,
- * rewrites @context as the traced code would see it: at the function's entry,
- * at the caller, or at bs_return_hook with the caller's stack pointer.
- */
-void bs_leave_trampoline(struct bs_context *context);
 
 #endif
 #endif

@@ -1,25 +1,45 @@
 // SPDX-License-Identifier: MIT
-/* The graph and function tracers, for every call that a hot path passes on. */
-#include <trace/core/state.h>
+/* The engine. Every way in leads here, unless its shortcut writes the same. */
+#include <trace/core/engine.h>
 
 #define EXIT_WORDS (sizeof(struct bs_exit_record) / 4)
 #define ARGS_WORDS (1 + 2 * BS_NR_ARGS)
+/* The time of a frame that is hooked only to be seen in backtraces. */
+#define NEVER_ENTERED (~0ULL)
 
 static bool exit_is_wanted(const struct bs_cpu *cpu, u64 now)
 {
 	return bs_state.tracer == BS_HOOK_GRAPH &&
 	       cpu->top != cpu->thread->hidden &&
-	       cpu->top->time != BS_NEVER_ENTERED &&
+	       cpu->top->time != NEVER_ENTERED &&
 	       now - cpu->top->time >= bs_state.threshold;
+}
+
+/* For a call whose entry is in this context, which kept room for it. */
+static void record_short_exit(struct bs_cpu *cpu, u64 now, u64 value)
+{
+	u32 tag = min((u32)(value >> 32) + 1, (u32)BS_TAG_EXIT_WIDE);
+	bool wide = tag == BS_TAG_EXIT_WIDE;
+
+	cpu->head[0] = (u32)now << BS_TAG_BITS | tag;
+	bs_put64(cpu->head + 1, value);
+	bs_commit(cpu, cpu->head + 2 + wide);
+	cpu->extras += wide;
 }
 
 void bs_pop_frame(struct bs_cpu *cpu, unsigned long value, bool abandoned)
 {
 	struct bs_thread *thread = cpu->thread;
 	struct bs_frame *frame = cpu->top;
-	u64 now = bs_counter();
+	u64 now = bs_port_clock();
 
-	bs_seal_frames(cpu);
+	if (!abandoned && !(frame->sp & 1) && now < READ_ONCE(cpu->deadline)) {
+		record_short_exit(cpu, now, value);
+		cpu->top = frame - 1;
+		return;
+	}
+
+	bs_detach_frames(cpu);
 	if (exit_is_wanted(cpu, now) &&
 	    bs_make_room(cpu, now, BS_LONG_HEADER_WORDS + EXIT_WORDS)) {
 		struct bs_exit_record *record = (void *)bs_payload(cpu);
@@ -44,7 +64,7 @@ void bs_pop_frame(struct bs_cpu *cpu, unsigned long value, bool abandoned)
 }
 
 /* A fault can come at any store, so a frame is whole before it is the top. */
-static void push_frame(struct bs_cpu *cpu, const struct bs_regs *regs,
+static void push_frame(struct bs_cpu *cpu, struct bs_regs *regs,
 		       const u32 *record)
 {
 	struct bs_frame *frame = cpu->top + 1;
@@ -54,112 +74,201 @@ static void push_frame(struct bs_cpu *cpu, const struct bs_regs *regs,
 	if (record)
 		frame->record = record;
 	else
-		frame->ip = regs->ip;
+		frame->ip = bs_recorded(regs->ip);
 	barrier();
 	cpu->top = frame;
+	regs->ret = bs_return_address_hook();
 }
 
 /* Its exit will come to C. */
-static void push_sealed_frame(struct bs_cpu *cpu, const struct bs_regs *regs,
-			      u64 now)
+static void push_detached(struct bs_cpu *cpu, struct bs_regs *regs, u64 time)
 {
-	bs_seal_frames(cpu);
+	bs_detach_frames(cpu);
 	push_frame(cpu, regs, NULL);
 	cpu->floor = cpu->top;
-	cpu->top->time = now;
+	cpu->top->time = time;
 }
 
-bool bs_push_unrecorded(struct bs_cpu *cpu, const struct bs_regs *regs)
+static void push_unrecorded(struct bs_cpu *cpu, struct bs_regs *regs, u64 time)
 {
-	if (cpu->top == cpu->thread->frames + BS_MAX_DEPTH)
-		return false;
 	bs_end_context(cpu);
-	push_sealed_frame(cpu, regs, bs_counter());
-	return true;
+	push_detached(cpu, regs, time);
 }
 
 /* Returns false if there was no room, and then the call is not hooked yet. */
-static bool record_entry(struct bs_cpu *cpu, const struct bs_regs *regs)
+static bool record_entry(struct bs_cpu *cpu, struct bs_regs *regs, u64 now)
 {
 	/* An entry is accepted only with room for its frame; see graph_bound. */
 	size_t words = BS_LONG_HEADER_WORDS + sizeof(struct bs_frame) / 4;
-	/* By the time of a compiled-in call, the arguments may be anywhere. */
-	bool args = bs_has_option(BS_OPT_ARGS) && !bs_state.only_cpu;
-	u64 now = bs_counter();
+	bool args = bs_has_option(BS_OPT_ARGS);
 	u32 *record;
 
-	if (!bs_make_room(cpu, now, args ? words + ARGS_WORDS : words))
+	if (!bs_make_room(cpu, now, args ? words + ARGS_WORDS + 1 : 0))
 		return false;
 
 	record = cpu->head;
 	if (args) {
 		u32 *payload = bs_payload(cpu);
 
-		payload[0] = regs->ip;
+		payload[0] = bs_recorded(regs->ip);
 		for (size_t i = 0; i < BS_NR_ARGS; i++)
 			bs_put64(payload + 1 + 2 * i, regs->args[i]);
-		bs_commit_long(cpu, now, BS_LONG_ENTRY, ARGS_WORDS);
-		push_sealed_frame(cpu, regs, now);
+		payload[ARGS_WORDS] = regs->unknown_args;
+		bs_commit_long(cpu, now, BS_LONG_ENTRY,
+			       ARGS_WORDS + !!regs->unknown_args);
+		push_detached(cpu, regs, now);
 	} else {
 		record[0] = (u32)now << BS_TAG_BITS | BS_TAG_ENTRY;
-		record[1] = regs->ip;
+		record[1] = bs_recorded(regs->ip);
 		bs_commit(cpu, record + 2);
 		push_frame(cpu, regs, record);
 	}
 	return true;
 }
 
-static void enter(struct bs_cpu *cpu, const struct bs_regs *regs,
-		  unsigned int sets)
+static void enter_graph(struct bs_cpu *cpu, struct bs_regs *regs,
+			unsigned int sets)
 {
 	struct bs_thread *thread = cpu->thread;
 	size_t depth = cpu->top - thread->frames;
 	bool hides = sets & BIT(BS_SET_GRAPH_NOTRACE);
 	bool needs_root = bs_state.active_sets & BIT(BS_SET_GRAPH_FILTER) &&
 			  !thread->root;
+	u64 now;
 
 	if (!bs_may_record(cpu) || thread->hidden ||
-	    (thread->in_irq && !bs_has_option(BS_OPT_IRQS)) ||
+	    (thread->irq_depth && !bs_has_option(BS_OPT_IRQS)) ||
 	    (needs_root && !hides && !(sets & BIT(BS_SET_GRAPH_FILTER))) ||
 	    (bs_state.max_depth && depth >= bs_state.max_depth))
 		return;
-	if (depth == BS_MAX_DEPTH) {
+	if (cpu->top == thread->last) {
 		cpu->ring.too_deep++;
 		return;
 	}
 
+	now = bs_port_clock();
+	if (hides || bs_state.threshold_ns || !record_entry(cpu, regs, now))
+		push_unrecorded(cpu, regs, now);
 	if (hides) {
-		bs_push_unrecorded(cpu, regs);
 		thread->hidden = cpu->top;
-		return;
-	}
-	if (bs_state.threshold_ns || !record_entry(cpu, regs))
-		bs_push_unrecorded(cpu, regs);
-	if (needs_root) {
-		bs_seal_frames(cpu);
+	} else if (needs_root) {
+		bs_detach_frames(cpu);
 		thread->root = cpu->top;
 	}
 }
 
-bool bs_graph_entry(struct bs_cpu *cpu, const struct bs_regs *regs,
-		    unsigned int sets)
+static void record_call(struct bs_cpu *cpu, const struct bs_regs *regs)
 {
-	const struct bs_frame *caller = cpu->top;
+	u64 now = bs_port_clock();
 
-	enter(cpu, regs, sets);
-	bs_set_limits(cpu);
-	return cpu->top != caller;
-}
-
-void bs_record_call(struct bs_cpu *cpu, u32 ip, u32 caller)
-{
-	u64 now = bs_counter();
-
-	if (!bs_make_room(cpu, now, 3))
+	if (!bs_make_room(cpu, now, 0))
 		return;
 	cpu->head[0] = (u32)now << BS_TAG_BITS | BS_TAG_CALL;
-	cpu->head[1] = ip;
-	cpu->head[2] = caller;
+	cpu->head[1] = bs_recorded(regs->ip);
+	cpu->head[2] = bs_recorded(bs_real_return(cpu, regs->ret, regs->sp));
 	bs_commit(cpu, cpu->head + 3);
+}
+
+/*
+ * A call that is no deeper than an open one shows that a longjmp or a switch of
+ * stacks left that one, unless it is its tail call. Addresses that are known
+ * to be on two stacks do not compare, and a handler may have a stack of its own.
+ */
+static bool close_abandoned(struct bs_cpu *cpu, const struct bs_regs *regs)
+{
+	const struct bs_thread *thread = cpu->thread;
+	struct bs_frame *live = cpu->top;
+	bool tail_call = regs->ret == bs_return_address_hook();
+
+	if (regs->sp > thread->stack_end ||
+	    (thread->irq_depth && thread->stack_end == BS_UNKNOWN_STACK))
+		return true;
+	while (live != thread->frames &&
+	       bs_frame_sp(live) + tail_call <= regs->sp &&
+	       bs_frame_sp(live) >= thread->stack_start)
+		live--;
+	return live == cpu->top || bs_abandon(cpu, live, regs->sp);
+}
+
+static bool passes(unsigned int sets, enum bs_set filter)
+{
+	return !(bs_state.active_sets & ~sets & BIT(filter));
+}
+
+unsigned int bs_site_tracers(unsigned int sets)
+{
+	unsigned int tracers = 0;
+
+	if (bs_state.tracer && !bs_state.paused &&
+	    passes(sets, BS_SET_FILTER) && !(sets & BIT(BS_SET_NOTRACE)))
+		tracers |= BIT(bs_state.tracer);
+	if (bs_state.stack_tracer && passes(sets, BS_SET_STACK_FILTER))
+		tracers |= BIT(BS_HOOK_STACK);
+	return tracers;
+}
+
+static unsigned int site_sets(const struct bs_regs *regs)
+{
+	return bs_state.active_sets || bs_state.has_triggers ?
+		       bs_plugged(site_sets)(regs) :
+		       0;
+}
+
+void bs_miss(struct bs_cpu *cpu, const struct bs_regs *regs)
+{
+	if (bs_site_tracers(site_sets(regs)) & BIT(bs_state.tracer))
+		bs_lose(cpu, bs_state.tracer == BS_HOOK_GRAPH ? 2 : 1);
+}
+
+void bs_enter(struct bs_cpu *cpu, struct bs_regs *regs, unsigned int hook)
+{
+	const struct bs_thread *thread = cpu->thread;
+	unsigned int sets = 0, tracers = BIT(hook);
+	const struct bs_frame *caller;
+
+	if (hook >= BS_HOOK_GENERAL) {
+		sets = site_sets(regs);
+		tracers = bs_site_tracers(sets);
+	}
+	if (!close_abandoned(cpu, regs)) {
+		bs_miss(cpu, regs);
+		return;
+	}
+	caller = cpu->top;
+
+	if (tracers & BIT(BS_HOOK_STACK))
+		bs_plugged(check_stack)(cpu, regs);
+	if (sets & BS_SITE_TRIGGER)
+		bs_plugged(run_triggers)(cpu, regs, false);
+	/* A preempted thread can arrive from the trampoline of a past tracer. */
+	tracers &= BIT(bs_state.tracer);
+	if (tracers & BIT(BS_HOOK_FUNCTION))
+		record_call(cpu, regs);
+	if (tracers & BIT(BS_HOOK_GRAPH))
+		enter_graph(cpu, regs, sets);
+	if (cpu->top == caller && caller != thread->last && !thread->muted &&
+	    (bs_state.stack_tracer || bs_state.has_triggers) &&
+	    !bs_can_walk_stack(thread))
+		push_unrecorded(cpu, regs, NEVER_ENTERED);
 	bs_set_limits(cpu);
+	if (sets & BS_SITE_TRIGGER)
+		bs_plugged(run_triggers)(cpu, regs, true);
+}
+
+unsigned long bs_exit(struct bs_cpu *cpu, unsigned long value, unsigned long sp)
+{
+	struct bs_frame *frame = cpu->top;
+	unsigned long ret;
+
+	while (frame != cpu->thread->frames && bs_frame_sp(frame) != sp)
+		frame--;
+	if (frame == cpu->thread->frames ||
+	    (frame != cpu->top && !bs_abandon(cpu, frame, sp))) {
+		bs_lock_shared(cpu);
+		ret = bs_take_return(cpu, sp);
+		bs_unlock_shared(cpu);
+		return ret;
+	}
+	bs_pop_frame(cpu, value, false);
+	return frame->ret;
 }

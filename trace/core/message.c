@@ -1,15 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* trace_printk() and static events: a site and raw arguments, formatted later. */
-#include <trace/core/state.h>
+#include <trace/core/ring.h>
 
-#define SHORT_WORDS 5 /* a site and two arguments */
-#define MAX_ARGS 16
-
-/* Before bs_trace(), the state may hold anything at all. */
-static bool is_too_early(void)
-{
-	return !bs_nr_sites && (bs_state.gate & ~1UL) != BS_GATE_OPEN;
-}
+BS_RECORDS_MESSAGES;
 
 /* Returns the words that it took. A string that is cut short ends in "...". */
 static size_t copy_string(u32 *to, size_t room, const char *text, size_t limit)
@@ -27,12 +20,12 @@ static size_t copy_string(u32 *to, size_t room, const char *text, size_t limit)
 
 void bs_message(struct bs_message_site *site, const u64 *args)
 {
-	const u64 *args_end = args + MAX_ARGS;
+	const u64 *args_end = args + BS_MAX_MESSAGE_ARGS;
 	u32 payload[BS_MAX_PAYLOAD_WORDS];
 	size_t words = 0;
 	bool plain = true;
 
-	if (is_too_early())
+	if (!bs_is_running())
 		return;
 	payload[words++] = bs_recorded((unsigned long)site);
 	for (const char *p = site->format; *p && args < args_end;) {
@@ -59,46 +52,9 @@ void bs_message(struct bs_message_site *site, const u64 *args)
 		plain = false;
 	}
 	/* Only bs_message2() asks, and without it the site may be in ROM. */
-	if (!bs_state.only_cpu)
+	if (bs_state.masked_sites)
 		WRITE_ONCE(site->plain, plain);
 	bs_write_record(BS_LONG_MESSAGE, payload, words);
-}
-
-static noinline void slow_message2(struct bs_message_site *site, u64 a, u64 b,
-				   unsigned long flags)
-{
-	bs_irq_restore(flags);
-	if (site->plain) {
-		u32 payload[SHORT_WORDS] = { (unsigned long)site };
-
-		bs_put64(payload + 1, a);
-		bs_put64(payload + 3, b);
-		bs_write_record(BS_LONG_MESSAGE, payload, SHORT_WORDS);
-	} else {
-		bs_message(site, (const u64[MAX_ARGS]){ a, b });
-	}
-}
-
-/* A hot path, for patched images: with its one call in tail position, it needs no frame. */
-void bs_message2(struct bs_message_site *site, u64 a, u64 b)
-{
-	unsigned long flags = bs_irq_save();
-	struct bs_cpu *cpu = bs_this_cpu();
-	u64 now = bs_counter();
-	u32 *payload;
-
-	if (unlikely(!site->plain ||
-		     !bs_has_room(cpu, now,
-				  BS_LONG_HEADER_WORDS + SHORT_WORDS))) {
-		slow_message2(site, a, b, flags);
-		return;
-	}
-	payload = bs_payload(cpu);
-	payload[0] = (unsigned long)site;
-	bs_put64(payload + 1, a);
-	bs_put64(payload + 3, b);
-	bs_commit_long(cpu, now, BS_LONG_MESSAGE, SHORT_WORDS);
-	bs_irq_restore(flags);
 }
 
 void bs_text(const struct bs_message_site *site, const char *format, ...)
@@ -108,7 +64,7 @@ void bs_text(const struct bs_message_site *site, const char *format, ...)
 	struct bs_buffer buffer;
 	va_list args;
 
-	if (is_too_early())
+	if (!bs_is_running())
 		return;
 	payload[0] = bs_recorded((unsigned long)site);
 	va_start(args, format);

@@ -1,7 +1,27 @@
 // SPDX-License-Identifier: MIT
 /* Compiled to assembly only, from which the build makes <offsets.h>. */
-#include <trace/core/cpu.h>
 #include <lib/offsets.h>
+#include <trace/core/state.h>
+
+#define FIRST(type, member) \
+	_Static_assert(!offsetof(struct type, member), #member " must be first")
+#define PAIR(type, a, b)                                                   \
+	_Static_assert(offsetof(struct type, a) +                          \
+				       sizeof(((struct type *)0)->a) ==    \
+			       offsetof(struct type, b),                   \
+		       #a " and " #b " are loaded or stored together")
+
+/* What the assembly takes for granted, beside the offsets. */
+FIRST(bs_cpu, self);
+FIRST(bs_frame, ret);
+FIRST(bs_globals, first_cpu);
+PAIR(bs_cpu, head, top);
+PAIR(bs_cpu, deadline, graph_bound);
+PAIR(bs_frame, ret, sp);
+PAIR(bs_regs, ip, ret);
+PAIR(bs_regs, sp, fp);
+PAIR(bs_globals, stack_low, stack_size);
+_Static_assert(sizeof(struct bs_regs) % 16 == 0, "it keeps a stack aligned");
 
 void bs_offsets(void)
 {
@@ -12,8 +32,13 @@ void bs_offsets(void)
 	OFFSET(BS_CPU_CALL_END, bs_cpu, call_end);
 	OFFSET(BS_CPU_SKIP_FROM, bs_cpu, skip_from);
 	OFFSET(BS_CPU_STACK_MARK, bs_cpu, stack_mark);
-	OFFSET(BS_CPU_TALLY, bs_cpu, tally);
-	OFFSET(BS_CPU_SELF, bs_cpu, self);
+	OFFSET(BS_CPU_EXTRAS, bs_cpu, extras);
+	OFFSET(BS_CPU_LOCK, bs_cpu, lock);
+
+	OFFSET(BS_STATE_STACK_LOW, bs_globals, stack_low);
+	OFFSET(BS_STATE_STACK_SIZE, bs_globals, stack_size);
+	OFFSET(BS_STATE_RECORDED_HOOK, bs_globals, recorded_hook);
+	DEFINE(BS_STATE_END, sizeof(struct bs_globals));
 
 	OFFSET(BS_FRAME_RET, bs_frame, ret);
 	OFFSET(BS_FRAME_SP, bs_frame, sp);

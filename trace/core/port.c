@@ -3,14 +3,50 @@
 #include <trace/core/state.h>
 
 #define optional __attribute__((__weak__))
+#define unless_ported(fallback) __attribute__((__weak__, __alias__(#fallback)))
 
-struct bs_globals bs_default_state;
-optional void *const bs_port_buffer = &bs_default_state;
+static struct bs_globals own_state;
 
+static unsigned int only_cpu(void)
+{
+	return 0;
+}
+
+static u64 read_counter(void)
+{
+	return bs_counter();
+}
+
+optional void *const bs_port_buffer = &own_state;
+unsigned int bs_port_cpu(void) unless_ported(only_cpu);
+u64 bs_port_clock(void) unless_ported(read_counter);
+
+bool bs_has_port_buffer(void)
+{
+	return READ_ONCE(bs_port_buffer) != &own_state;
+}
+
+bool bs_has_port_cpu(void)
+{
+	return bs_port_cpu != only_cpu;
+}
+
+bool bs_has_port_clock(void)
+{
+	return bs_port_clock != read_counter;
+}
+
+/* Enough for settings, but not for patching code that the others may be running. */
 optional void bs_port_stop_others(void)
 {
+	bs_wait_for_others();
 }
 
 optional void bs_port_resume_others(void)
 {
+}
+
+void bs_sync_core(void)
+{
+	bs_refetch();
 }

@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* A CPU's ring of pages, and the limits that keep its trampolines inside it. */
-#include <trace/core/state.h>
+#include <trace/core/ring.h>
 
 #define CONTEXT_WORDS (sizeof(struct bs_context_record) / 4)
 /* The bounds admit one more entry with its wide exit, and then a scribble. */
 #define SLACK_WORDS (2 + 3 + 3)
 
-void bs_seal_frames(struct bs_cpu *cpu)
+void bs_detach_frames(struct bs_cpu *cpu)
 {
 	for (struct bs_frame *frame = cpu->top; !(frame->sp & 1); frame--) {
 		const u32 *record = frame->record;
@@ -21,15 +21,15 @@ void bs_seal_frames(struct bs_cpu *cpu)
 /* The next record goes through C, which first writes a new context. */
 void bs_end_context(struct bs_cpu *cpu)
 {
-	bs_seal_frames(cpu);
+	bs_detach_frames(cpu);
 	cpu->has_context = false;
 	cpu->deadline = 0;
 	cpu->skip_from = ~0UL;
 }
 
-static u32 *page_end(struct bs_page *page)
+static u32 *page_end(const struct bs_ring *ring)
 {
-	return page->data + ARRAY_SIZE(page->data) - SLACK_WORDS;
+	return (u32 *)((char *)ring->open + ring->page_size) - SLACK_WORDS;
 }
 
 /* Whether this thread's calls are to be left out of the graph for now. */
@@ -38,18 +38,20 @@ static bool graph_is_shut(const struct bs_thread *thread)
 	return bs_state.tracer != BS_HOOK_GRAPH || thread->hidden ||
 	       (bs_state.active_sets & BIT(BS_SET_GRAPH_FILTER) &&
 		!thread->root) ||
-	       (thread->in_irq && !bs_has_option(BS_OPT_IRQS));
+	       (thread->irq_depth && !bs_has_option(BS_OPT_IRQS));
 }
 
 void bs_set_limits(struct bs_cpu *cpu)
 {
 	struct bs_thread *thread = cpu->thread;
 	unsigned long head = (unsigned long)cpu->head;
-	unsigned long deepest = (unsigned long)(thread->frames + BS_MAX_DEPTH);
+	unsigned long deepest = (unsigned long)thread->last;
 	bool was_recording = READ_ONCE(bs_state.recording);
 	bool may_record = bs_may_record(cpu);
 
-	if (!may_record || graph_is_shut(thread))
+	if (may_record && bs_state.tracer == BS_HOOK_FUNCTION)
+		cpu->skip_from = ~0UL;
+	else if (!may_record || graph_is_shut(thread))
 		cpu->skip_from = (unsigned long)thread->frames;
 	else if (bs_state.max_depth)
 		cpu->skip_from =
@@ -59,13 +61,13 @@ void bs_set_limits(struct bs_cpu *cpu)
 
 	cpu->deadline = 0;
 	if (may_record && cpu->has_context) {
-		unsigned long end = (unsigned long)page_end(cpu->ring.open);
+		unsigned long end = (unsigned long)page_end(&cpu->ring);
 
 		cpu->event_bound = end + (unsigned long)cpu->floor;
 		cpu->graph_bound = min(cpu->event_bound,
 				       head + min(deepest, cpu->skip_from));
-		if (bs_state.graph_in_c)
-			cpu->graph_bound = 0;
+		if (bs_state.tracer != BS_HOOK_GRAPH)
+			cpu->graph_bound = head + (unsigned long)thread->frames;
 		cpu->call_end = bs_state.tracer == BS_HOOK_FUNCTION ? end : 0;
 		cpu->deadline = cpu->time_base + BIT(BS_TIME_BITS);
 	}
@@ -80,6 +82,8 @@ void bs_set_limits(struct bs_cpu *cpu)
 
 void bs_set_recording(bool on)
 {
+	if (!bs_is_running())
+		return;
 	WRITE_ONCE(bs_state.recording, on);
 	smp_mb();
 	bs_for_each_cpu(cpu) {
@@ -94,8 +98,8 @@ u64 bs_records_written(const struct bs_cpu *cpu)
 
 	if (!cpu->ring.open)
 		return cpu->ring.written;
-	words = cpu->head - cpu->ring.open->data - (cpu->tally & 0xffff);
-	return cpu->ring.written + words / usual_size + (cpu->tally >> 16);
+	words = cpu->head - cpu->ring.open->data - (cpu->extras & 0xffff);
+	return cpu->ring.written + words / usual_size + (cpu->extras >> 16);
 }
 
 u64 bs_oldest_record(const struct bs_cpu *cpu)
@@ -116,7 +120,7 @@ void bs_close_page(struct bs_cpu *cpu)
 		ring->open->words = cpu->head - ring->open->data;
 		ring->written = bs_records_written(cpu);
 		if (bs_state.persists)
-			bs_persist_page(cpu, ring->open);
+			bs_plugged(persist_page)(cpu, ring->open);
 		barrier();
 		ring->open = NULL;
 	}
@@ -139,13 +143,19 @@ static bool open_page(struct bs_cpu *cpu)
 	__atomic_thread_fence(__ATOMIC_RELEASE);
 	page->records_before = ring->written;
 	page->words = 0;
-	cpu->tally = 0;
+	cpu->extras = 0;
 	bs_commit(cpu, page->data);
 	barrier();
 	ring->open = page;
 	barrier();
 	ring->next_seq++;
 	return true;
+}
+
+static bool fits_a_page(const struct bs_ring *ring, size_t words)
+{
+	return offsetof(struct bs_page, data) + (words + SLACK_WORDS) * 4 <
+	       ring->page_size;
 }
 
 bool bs_begin_context(struct bs_cpu *cpu, u64 now, size_t words)
@@ -158,9 +168,9 @@ bool bs_begin_context(struct bs_cpu *cpu, u64 now, size_t words)
 		return false;
 
 	words += BS_LONG_HEADER_WORDS + CONTEXT_WORDS;
-	if (!cpu->ring.open || cpu->head + words >= page_end(cpu->ring.open)) {
+	if (!cpu->ring.open || cpu->head + words >= page_end(&cpu->ring)) {
 		bs_close_page(cpu);
-		if (!open_page(cpu)) {
+		if (!fits_a_page(&cpu->ring, words) || !open_page(cpu)) {
 			cpu->ring.dropped++;
 			return false;
 		}
@@ -170,7 +180,8 @@ bool bs_begin_context(struct bs_cpu *cpu, u64 now, size_t words)
 	bs_put64(record->time, now);
 	record->pid = thread->pid;
 	record->depth = cpu->top - thread->frames;
-	record->flags = thread->in_irq;
+	record->flags = (thread->irq_depth ? BS_CONTEXT_IN_IRQ : 0) |
+(thread->numbered && !thread->pid ? BS_CONTEXT_PID_0 : 0);
 	/* By words, as the firmware's own memcpy() may use any register. */
 #pragma GCC unroll 4
 	for (size_t i = 0; i < BS_NAME_SIZE / 4; i++)
@@ -182,24 +193,30 @@ bool bs_begin_context(struct bs_cpu *cpu, u64 now, size_t words)
 	return true;
 }
 
+void bs_append(struct bs_cpu *cpu, enum bs_long_type type, const u32 *payload,
+	       size_t words)
+{
+	u64 now = bs_port_clock();
+	volatile u32 *to;
+
+	if (!bs_make_room(cpu, now, BS_LONG_HEADER_WORDS + words))
+		return;
+	to = bs_payload(cpu);
+	for (size_t i = 0; i < words; i++)
+		to[i] = payload[i];
+	bs_commit_long(cpu, now, type, words);
+	if (!cpu->deadline)
+		bs_set_limits(cpu);
+}
+
 void bs_write_record(enum bs_long_type type, const u32 *payload, size_t words)
 {
-	unsigned long held = bs_hold();
-	struct bs_cpu *cpu = bs_my_cpu();
-	u64 now = bs_counter();
+	BS_HOLD(held);
 
-	if (bs_interrupted_tracer(held)) {
-		cpu->ring.dropped += bs_may_record(cpu);
-	} else if (bs_make_room(cpu, now, BS_LONG_HEADER_WORDS + words)) {
-		volatile u32 *to = bs_payload(cpu);
-
-		for (size_t i = 0; i < words; i++)
-			to[i] = payload[i];
-		bs_commit_long(cpu, now, type, words);
-		if (!cpu->deadline)
-			bs_set_limits(cpu);
-	}
-	bs_release(held);
+	if (!held.busy)
+		bs_append(held.cpu, type, payload, words);
+	else if (held.cpu)
+		bs_lose(held.cpu, 1);
 }
 
 /* Forgets the records before @ordinal, and frees the pages that held only them. */
@@ -226,14 +243,14 @@ void bs_clear_ring(struct bs_cpu *cpu)
 
 void bs_set_buffer(struct bs_cpu *cpu, void *memory, size_t size)
 {
-	unsigned long flags = bs_freeze();
+	BS_FREEZE(held);
 	struct bs_ring new, old, *ring = &new;
 	u32 kept, old_count;
 
 	bs_close_page(cpu);
 	old = new = cpu->ring;
 	ring->pages = memory;
-	ring->nr_pages = size / BS_PAGE_SIZE;
+	ring->nr_pages = size / ring->page_size;
 	old_count = old.next_seq - old.first_seq;
 	kept = min(old_count, ring->nr_pages);
 
@@ -247,7 +264,6 @@ void bs_set_buffer(struct bs_cpu *cpu, void *memory, size_t size)
 		ring->consumed = min(ring->consumed, ring->written);
 	}
 	for (u32 seq = ring->first_seq; seq != ring->next_seq; seq++)
-		memcpy(bs_page(ring, seq), bs_page(&old, seq), BS_PAGE_SIZE);
+		memcpy(bs_page(ring, seq), bs_page(&old, seq), ring->page_size);
 	cpu->ring = new;
-	bs_thaw(flags);
 }

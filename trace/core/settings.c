@@ -1,34 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* The tracer's settings, one by one. */
-#include <trace/core/state.h>
+#include <trace/core/engine.h>
 
 static const char *const clock_names[] = {
 	[BS_CLOCK_LOCAL] = "local",	[BS_CLOCK_GLOBAL] = "global",
 	[BS_CLOCK_COUNTER] = "counter", [BS_CLOCK_UPTIME] = "uptime",
 	[BS_CLOCK_MONO] = "mono",
 };
-
-const char *const bs_option_names[BS_NR_OPTIONS] = {
-	[BS_OPT_OVERWRITE] = "overwrite",
-	[BS_OPT_RETVAL] = "funcgraph-retval",
-	[BS_OPT_RETVAL_HEX] = "funcgraph-retval-hex",
-	[BS_OPT_ARGS] = "funcgraph-args",
-	[BS_OPT_TAIL] = "funcgraph-tail",
-	[BS_OPT_ABSTIME] = "funcgraph-abstime",
-	[BS_OPT_PROC] = "funcgraph-proc",
-	[BS_OPT_CPU] = "funcgraph-cpu",
-	[BS_OPT_DURATION] = "funcgraph-duration",
-	[BS_OPT_OVERHEAD] = "funcgraph-overhead",
-	[BS_OPT_IRQS] = "funcgraph-irqs",
-	[BS_OPT_NET_TIME] = "funcgraph-nettime",
-};
-
-static int find_name(struct bs_span name, const char *const *names, int count)
-{
-	while (count-- && !bs_span_is(name, names[count]))
-		;
-	return count;
-}
 
 static void convert_threshold(void)
 {
@@ -42,7 +20,6 @@ static void convert_threshold(void)
 void bs_set_frequency(u64 hz)
 {
 	BS_CHANGE(bs_state.hz = hz; convert_threshold());
-	bs_load_image();
 }
 
 void bs_set_threshold(u64 ns)
@@ -120,14 +97,23 @@ void bs_set_boot(const struct bs_boot *boot)
 	BS_CHANGE(bs_state.boot = boot);
 }
 
-void bs_set_stack_tracer(bool on)
+void bs_set_stack(const void *start, size_t size)
 {
-	BS_CHANGE(bs_state.stack_tracer = on);
+	BS_FREEZE(held);
+
+	/* A stack's first byte is the last of its neighbour's stack pointers. */
+	bs_state.stack_low = (unsigned long)start + 1;
+	bs_state.stack_size = size;
+	bs_bound_stack(held.cpu->thread, start, size);
 }
 
-bool bs_stack_tracer_on(void)
+void bs_forget_code(const void *start, const void *end)
 {
-	return bs_state.stack_tracer;
+	BS_FREEZE(held);
+
+	bs_for_each_image(image)
+		bs_mark_gone(image, (unsigned long)start, (unsigned long)end,
+			     bs_port_clock());
 }
 
 void bs_set_cpu_mask(u64 mask)
@@ -146,8 +132,8 @@ u64 bs_cpu_mask(void)
 
 int bs_set_clock(const char *name, struct bs_error *error)
 {
-	int clock = find_name(bs_span(name), clock_names,
-			      ARRAY_SIZE(clock_names));
+	int clock = bs_find_name(bs_span(name), clock_names,
+				 ARRAY_SIZE(clock_names));
 
 	if (clock < 0)
 		return bs_fail(error, "no clock is called \"%s\"", name);
@@ -162,38 +148,4 @@ void bs_show_clocks(struct bs_out *out)
 			  clock_names[i]);
 		bs_printf(out, i + 1 < ARRAY_SIZE(clock_names) ? " " : "\n");
 	}
-}
-
-static void set_option_in(unsigned long *options, int option, bool on)
-{
-	*options = on ? *options | BIT(option) : *options & ~BIT(option);
-}
-
-int bs_set_options(const char *list, struct bs_error *error)
-{
-	unsigned long options = bs_state.options;
-	struct bs_span word;
-
-	bs_for_each_word(word, list) {
-		struct bs_span name = word;
-		bool on = !bs_skip_prefix(&name, "no");
-		int option = find_name(name, bs_option_names, BS_NR_OPTIONS);
-
-		if (option < 0)
-			return bs_fail(error, "no option is called \"%.*s\"",
-				       BS_SPAN(word));
-		set_option_in(&options, option, on);
-	}
-	BS_CHANGE(bs_state.options = options);
-	return 0;
-}
-
-void bs_set_option(enum bs_option option, bool on)
-{
-	BS_CHANGE(set_option_in(&bs_state.options, option, on));
-}
-
-bool bs_option(enum bs_option option)
-{
-	return bs_has_option(option);
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Setting the tracer's state up, and changing it safely. */
-#include <trace/core/state.h>
+#include <trace/core/engine.h>
 
 const char bs_tracer_names[][BS_NAME_SIZE] = {
 	[BS_HOOK_NONE] = "nop",
@@ -8,14 +8,26 @@ const char bs_tracer_names[][BS_NAME_SIZE] = {
 	[BS_HOOK_GRAPH] = "function_graph",
 };
 
-unsigned long bs_freeze(void)
-{
-	unsigned long flags = bs_hold();
+_Static_assert(sizeof(struct bs_globals) <= BS_STATE_SIZE &&
+		       sizeof(struct bs_cpu) <= BS_CPU_SIZE,
+	       "the public header promises these sizes");
 
-	bs_port_stop_others();
-	bs_for_each_cpu(cpu)
-		bs_end_context(cpu);
-	return flags;
+/* Whether every call may mean what the portable shortcuts take it to mean. */
+static bool allows_shortcuts(void)
+{
+	unsigned int sets = bs_state.active_sets;
+
+	/* Where sites are patched, those that are filtered out make no call. */
+	if (bs_state.plugs.follow_settings)
+		sets &= BIT(BS_SET_GRAPH_FILTER) | BIT(BS_SET_GRAPH_NOTRACE);
+	return bs_state.cpus == &bs_state.first_cpu && bs_state.nr_cpus == 1 &&
+	       !bs_has_port_cpu() && !bs_has_port_clock() &&
+	       !bs_state.plugs.this_cpu && !bs_state.plugs.mask && !sets &&
+	       !bs_state.paused && !bs_state.stack_tracer &&
+	       !bs_state.has_triggers && !bs_state.threshold_ns &&
+	       !bs_has_option(BS_OPT_ARGS) &&
+	       /* Only -pg's has time to test which stack a call is on. */
+	       !(bs_state.plugs.unwind && bs_state.stack_low);
 }
 
 void bs_publish_settings(void)
@@ -26,16 +38,22 @@ void bs_publish_settings(void)
 	bs_state.counts_events = bs_state.clock == BS_CLOCK_COUNTER;
 	bs_state.skips_calls = bs_state.threshold_ns || bs_state.max_depth ||
 			       bs_state.active_sets & BIT(BS_SET_GRAPH_NOTRACE);
+	bs_state.shortcuts = allows_shortcuts();
 	if (bs_state.persists)
-		bs_persist_settings();
+		bs_plugged(persist_settings)();
 }
 
-void bs_thaw(unsigned long flags)
+void bs_follow_settings(void)
 {
-	bs_publish_settings();
-	bs_sync_core();
-	bs_port_resume_others();
-	bs_release(flags);
+	if (bs_state.plugs.follow_settings)
+		bs_plugged(follow_settings)();
+}
+
+/* Unless the sites are patched, they test their keys themselves. */
+void bs_follow_keys(void)
+{
+	if (bs_state.plugs.follow_keys)
+		bs_plugged(follow_keys)();
 }
 
 void bs_choose_tracer(unsigned int hook)
@@ -44,14 +62,22 @@ void bs_choose_tracer(unsigned int hook)
 	bs_copy_text(bs_state.tracer_name, BS_NAME_SIZE, bs_tracer_names[hook]);
 }
 
-void bs_init_state(const struct bs_mode *mode)
+/* Traced code runs untraced until the caller sets the magic number. */
+void bs_init_state(unsigned int depth)
 {
-	u64 now = bs_counter();
+	u64 now;
 
+	/* The firmware's memset() may be traced. */
+	WRITE_ONCE(bs_state.first_cpu.lock, 0);
+	WRITE_ONCE(bs_state.magic, 0);
+	now = bs_port_clock();
 	memset(&bs_state, 0, sizeof(bs_state));
 	bs_state.init_time = now;
+	bs_state.depth = depth;
+	bs_state.stack_size = ~0UL;
 	bs_state.base = (unsigned long)bs_image_start;
-	bs_state.mode = (unsigned long)mode - bs_state.base;
+	bs_state.program.symtab.base = bs_state.base;
+	bs_describe_program(&bs_state.program);
 	bs_state.recording = true;
 	bs_state.options = BIT(BS_OPT_OVERWRITE) | BIT(BS_OPT_RETVAL) |
 			   BIT(BS_OPT_CPU) | BIT(BS_OPT_DURATION) |
@@ -67,11 +93,19 @@ void bs_set_names(const char *program, const char *earlier)
 		  bs_copy_text(bs_state.earlier, BS_NAME_SIZE, earlier));
 }
 
-struct bs_symtab bs_image = { .word_size = sizeof(long) };
+struct bs_image *bs_images(void)
+{
+	if (bs_state.program.start != (unsigned long)bs_image_start)
+		bs_describe_program(&bs_state.program);
+	return &bs_state.program;
+}
 
 void bs_print_pointer(struct bs_out *out, char extension, u64 value)
 {
-	bs_print_extended(out, &bs_image, extension, value);
+	static const struct bs_symtab none = { .word_size = sizeof(long) };
+
+	bs_print_extended(out, bs_is_running() ? &bs_images()->symtab : &none,
+			  extension, value);
 }
 
 u64 bs_ticks_to_ns(u64 ticks)
@@ -79,24 +113,16 @@ u64 bs_ticks_to_ns(u64 ticks)
 	return bs_to_ns(ticks, bs_state.hz);
 }
 
-/* This writes to .data, so only what reads a trace may call it. */
-void bs_load_image(void)
-{
-	bs_image.base = bs_state.base;
-	bs_image.symbols = bs_symbols;
-	bs_image.nr_symbols = bs_nr_symbols;
-	bs_image.names = bs_names;
-	bs_image.types = bs_types;
-}
-
 void bs_init_cpu(struct bs_cpu *cpu, struct bs_thread *thread)
 {
 	cpu->self = cpu;
 	cpu->thread = thread;
 	cpu->top = thread->top;
+	thread->cpu = cpu;
 	cpu->head = cpu->ring.scribble;
 	bs_end_context(cpu);
 	bs_load_stack_mark(cpu);
+	cpu->lock = (unsigned long)cpu + 1;
 }
 
 void bs_add_cpu(struct bs_cpu *cpu, struct bs_thread *first_thread)
@@ -104,6 +130,7 @@ void bs_add_cpu(struct bs_cpu *cpu, struct bs_thread *first_thread)
 	struct bs_cpu **link = &bs_state.cpus;
 
 	bs_init_cpu(cpu, first_thread);
+	cpu->ring.page_size = BS_PAGE_SIZE;
 	cpu->id = bs_state.nr_cpus++;
 	while (*link)
 		link = &(*link)->next;

@@ -1,57 +1,76 @@
 // SPDX-License-Identifier: MIT
 /* Where the firmware's scheduler and interrupt code enter the tracer. */
-#include <trace/core/state.h>
+#include <trace/core/engine.h>
 
-unsigned long bs_hold(void)
+_Static_assert(bs_thread_size(BS_MAX_DEPTH) <= BS_THREAD_SIZE,
+	       "the public header promises this size");
+
+/* Not with memset(), which the firmware may have compiled to be traced. */
+void bs_reset_thread(struct bs_thread *thread, u32 pid, const char *name)
 {
-	unsigned long gate = READ_ONCE(bs_state.gate);
+	struct bs_frame *last = thread->last;
 
-	if (!bs_state.only_cpu)
-		return bs_irq_save();
-	WRITE_ONCE(bs_state.gate, BS_GATE_BUSY);
-	barrier();
-	return gate;
+	for (size_t i = 0; i < sizeof(*thread) / sizeof(long); i++)
+		((volatile long *)thread)[i] = 0;
+	thread->pid = pid;
+	bs_copy_text(thread->name, BS_NAME_SIZE, name);
+	thread->frames[0].sp = ~0UL;
+	thread->top = thread->frames;
+	thread->last = last;
+	thread->stack_mark = thread->stack_end = BS_UNKNOWN_STACK;
 }
 
-void bs_release(unsigned long held)
+void bs_bound_stack(struct bs_thread *thread, const void *start, size_t size)
 {
-	barrier();
-	if (bs_state.only_cpu)
-		WRITE_ONCE(bs_state.gate, held);
-	else
-		bs_irq_restore(held);
+	thread->stack_start = (unsigned long)start;
+	thread->stack_mark = thread->stack_end = thread->stack_start + size;
 }
 
 void bs_init_thread(struct bs_thread *thread, u32 pid, const char *name,
 		    void *stack, size_t stack_size)
 {
-	memset(thread, 0, offsetof(struct bs_thread, frames));
-	thread->pid = pid;
-	memcpy(thread->name, name, bs_strnlen(name, BS_NAME_SIZE - 1));
-	thread->frames[0].sp = thread->frames[0].place = ~0UL;
-	thread->top = thread->frames;
-	thread->stack_start = (unsigned long)stack;
-	thread->stack_end = thread->stack_start + stack_size;
-	thread->stack_mark = thread->stack_end;
+	thread->last = thread->frames + BS_MAX_DEPTH;
+	bs_reset_thread(thread, pid, name);
+	bs_bound_stack(thread, stack, stack_size);
+}
+
+void bs_load_stack_mark(struct bs_cpu *cpu)
+{
+	struct bs_thread *thread = cpu->thread;
+
+	if (thread->stack_epoch != bs_state.stack_epoch) {
+		thread->stack_epoch = bs_state.stack_epoch;
+		thread->stack_mark = thread->stack_end;
+	}
+	cpu->stack_mark = thread->stack_mark + BS_CALL_PUSH;
+}
+
+void bs_run_thread(struct bs_cpu *cpu, struct bs_thread *next)
+{
+	bs_end_context(cpu);
+	cpu->thread->top = cpu->top;
+	barrier();
+	cpu->thread->cpu = NULL;
+	cpu->thread = next;
+	cpu->top = cpu->floor = next->top;
+	barrier();
+	next->cpu = cpu;
+	bs_load_stack_mark(cpu);
 }
 
 void bs_switch(struct bs_thread *next)
 {
-	struct bs_cpu *cpu = bs_this_cpu();
+	BS_HOLD(held);
 
-	bs_end_context(cpu);
-	cpu->thread->top = cpu->top;
-	cpu->thread = next;
-	cpu->top = cpu->floor = next->top;
-	bs_load_stack_mark(cpu);
+	bs_run_thread(held.cpu, next);
 }
 
 void bs_exit_thread(void)
 {
-	struct bs_cpu *cpu = bs_this_cpu();
+	BS_HOLD(held);
 
-	while (cpu->top != cpu->thread->frames)
-		bs_pop_frame(cpu, 0, true);
+	while (held.cpu->top != held.cpu->thread->frames)
+		bs_pop_frame(held.cpu, 0, true);
 	bs_mute(true);
 }
 
@@ -68,25 +87,23 @@ void bs_leave_trap(struct bs_context *context)
 	bs_my_cpu()->thread->interrupted = context->outer;
 }
 
-/* Interrupts are masked already. */
+/* A handler that switches to a new thread leaves an interrupt that it never entered. */
 void bs_set_in_irq(bool in_irq)
 {
-	struct bs_cpu *cpu = bs_my_cpu();
+	BS_HOLD(held);
 
-	if (bs_interrupted_tracer(bs_state.gate))
+	if (held.busy || (!in_irq && !held.cpu->thread->irq_depth))
 		return;
-	bs_end_context(cpu);
-	cpu->thread->in_irq = in_irq;
+	bs_end_context(held.cpu);
+	held.cpu->thread->irq_depth += in_irq ? 1 : -1;
 }
 
 bool bs_mute(bool muted)
 {
-	unsigned long held = bs_hold();
-	struct bs_cpu *cpu = bs_my_cpu();
-	bool was_muted = cpu->thread->muted;
+	BS_HOLD(held);
+	bool was_muted = held.cpu->thread->muted;
 
-	bs_end_context(cpu);
-	cpu->thread->muted = muted;
-	bs_release(held);
+	bs_end_context(held.cpu);
+	held.cpu->thread->muted = muted;
 	return was_muted;
 }

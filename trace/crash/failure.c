@@ -1,25 +1,27 @@
 // SPDX-License-Identifier: MIT
 /* Backtraces, and the note that says why a boot stopped. */
-#include <trace/core/state.h>
+#include <trace/core/engine.h>
+#include <trace/format/layout.h>
 
 #define INNER_ROWS 24
 
 static void show_frame(void *out, unsigned long pc, bool exact, size_t size)
 {
+	const struct bs_symtab *symtab = &bs_image_at(bs_images(), pc)->symtab;
+
 	bs_printf(out, " ");
-	bs_print_location(out, &bs_image,
-			  bs_address(&bs_image, bs_recorded(pc)), exact);
+	bs_print_location(out, symtab, bs_address(symtab, bs_recorded(pc)), exact);
 	bs_printf(out, "\n");
 }
 
-static __always_inline void unwind(const struct bs_context *context,
+static __always_inline void unwind(const struct bs_cpu *cpu, const struct bs_context *context,
 				   bs_visitor *visit, void *arg)
 {
 	struct bs_context here = { 0 };
 
 	if (!context)
 		bs_context_here(&here);
-	bs_mode()->unwind(context ?: &here, !context, visit, arg);
+	bs_unwind(cpu, context ?: &here, context ? BS_FROM_HERE : BS_FROM_CALLER, visit, arg);
 	/* The frame that @here describes has to outlast the call. */
 	barrier();
 }
@@ -27,12 +29,10 @@ static __always_inline void unwind(const struct bs_context *context,
 noinline void bs_show_backtrace(struct bs_out *out,
 				const struct bs_context *context)
 {
-	unsigned long held = bs_hold();
+	BS_HOLD(held);
 
-	bs_load_image();
 	bs_printf(out, "Call Trace:\n");
-	unwind(context, show_frame, out);
-	bs_release(held);
+	unwind(held.cpu, context, show_frame, out);
 }
 
 /* Of a runaway recursion, what matters is where it ended and how it began. */
@@ -62,31 +62,29 @@ noinline void bs_note_failure(const char *cause,
 			      const struct bs_context *context)
 {
 	struct bs_failure *failure = &bs_state.failure;
-	unsigned long held = bs_hold();
-	const struct bs_cpu *cpu = bs_my_cpu();
+	BS_HOLD(held);
+	const struct bs_cpu *cpu = held.cpu;
 	const struct bs_boot *boot = bs_state.boot;
 
 	bs_set_recording(false);
-	if (!*failure->cause) {
-		failure->time = bs_counter();
+	if (cpu && !*failure->cause) {
+		failure->time = bs_port_clock();
 		failure->log_end = boot && boot->log ? boot->log->end : 0;
 		failure->cpu = cpu->id;
 		failure->pid = cpu->thread->pid;
-		failure->in_irq = cpu->thread->in_irq;
+		failure->in_irq = !!cpu->thread->irq_depth;
 		bs_copy_text(failure->thread, BS_NAME_SIZE, cpu->thread->name);
 		bs_copy_text(failure->cause, sizeof(failure->cause),
 			     *cause ? cause : "(no cause was given)");
-		unwind(context, add_row, failure);
+		unwind(cpu, context, add_row, failure);
 		failure->sum = bs_failure_sum(failure);
 	}
-	bs_release(held);
 }
 
 void bs_show_failure(struct bs_out *out)
 {
-	bs_load_image();
 	bs_printf(out, "Call Trace:\n");
-	bs_print_backtrace(out, &bs_image, " ", bs_state.failure.rows,
+	bs_print_backtrace(out, &bs_images()->symtab, " ", bs_state.failure.rows,
 			   bs_state.failure.nr_rows);
 }
 

@@ -3,7 +3,7 @@
  * Rings that outlast a warm reset. A reset loses what is only in the caches, so
  * whatever gets a checksum is also written back.
  */
-#include <trace/core/state.h>
+#include <trace/crash/persist.h>
 
 static void write_back(const void *start, const void *end)
 {
@@ -20,21 +20,21 @@ u32 bs_settings_sum(void)
 
 u32 bs_cpu_sum(const struct bs_cpu *cpu)
 {
-	u32 words[6] = { cpu->id, cpu->ring.nr_pages };
+	u32 words[7] = { cpu->id, cpu->ring.nr_pages, [6] = cpu->ring.page_size };
 
 	bs_put64(words + 2, (unsigned long)cpu->next);
 	bs_put64(words + 4, (unsigned long)cpu->ring.pages);
 	return bs_sum(words, words + ARRAY_SIZE(words));
 }
 
-void bs_persist_page(struct bs_cpu *cpu, struct bs_page *page)
+static void persist_page(struct bs_cpu *cpu, struct bs_page *page)
 {
 	BS_PAGE_SUM(page) = bs_page_sum(page);
 	write_back(page, page + 1);
 	write_back(cpu, &cpu->ring + 1);
 }
 
-void bs_persist_settings(void)
+static void persist_settings(void)
 {
 	bs_for_each_cpu(cpu) {
 		cpu->sum = bs_cpu_sum(cpu);
@@ -46,20 +46,24 @@ void bs_persist_settings(void)
 
 void bs_persist(void)
 {
-	unsigned long flags = bs_freeze();
+	BS_FREEZE(held);
 
+	/* A smaller page has no place for its checksum. */
+	if (held.cpu->ring.page_size != BS_PAGE_SIZE)
+		return;
 	bs_for_each_cpu(cpu)
 		for (u32 seq = cpu->ring.first_seq; seq != cpu->ring.next_seq;
 		     seq++)
 			if (bs_page(&cpu->ring, seq) != cpu->ring.open)
-				bs_persist_page(cpu, bs_page(&cpu->ring, seq));
+				persist_page(cpu, bs_page(&cpu->ring, seq));
+	bs_plug(persist_page, persist_page);
+	bs_plug(persist_settings, persist_settings);
 	bs_state.persists = true;
-	bs_thaw(flags);
 }
 
 void bs_prepare_reset(void)
 {
-	unsigned long flags = bs_freeze();
+	BS_FREEZE(held);
 	const struct bs_boot *boot = bs_state.boot;
 
 	bs_set_recording(false);
@@ -71,5 +75,4 @@ void bs_prepare_reset(void)
 		write_back(boot->stages, boot->stages + boot->nr_stages);
 		write_back(boot->steps, boot->steps + boot->nr_steps);
 	}
-	bs_thaw(flags);
 }

@@ -3,7 +3,8 @@
  * Takes over the state that the previous boot left, where it left it. No pointer
  * is followed before the checksum that covers it has been tested.
  */
-#include <trace/core/state.h>
+#include <trace/crash/persist.h>
+#include <trace/dump/reader.h>
 
 extern const char bs_image_end[];
 
@@ -58,7 +59,7 @@ static bool is_possible(const struct bs_event *event)
 	if (event->type == BS_EVENT_STACK)
 		return true;
 	if (event->type != BS_EVENT_MESSAGE && event->type != BS_EVENT_TEXT)
-		return bs_state.only_cpu || is_patch_site(event->ip);
+		return !bs_state.plugs.unwind || is_patch_site(event->ip);
 	return is_in_image(site) && !((unsigned long)site % sizeof(long)) &&
 	       is_in_image(site->origin) &&
 	       (is_in_image(site->format) ||
@@ -82,7 +83,8 @@ static u64 check_events(struct bs_cursor *cursor, const struct bs_page *page)
 /* Closes the ring, and empties each page that fails. Returns how many did. */
 static unsigned int check_ring(struct bs_cpu *cpu, u64 *last_time)
 {
-	struct bs_decoder *decoder = &cpu->cursor.decoder;
+	static struct bs_cursor cursor;
+	struct bs_decoder *decoder = &cursor.decoder;
 	struct bs_ring *ring = &cpu->ring;
 	unsigned int damaged = 0;
 	u64 ordinal = 0;
@@ -94,7 +96,7 @@ static unsigned int check_ring(struct bs_cpu *cpu, u64 *last_time)
 		long records = bs_check_page(decoder, page, seq,
 					     page == ring->open ? &words : NULL,
 					     true);
-		u64 time = records > 0 ? check_events(&cpu->cursor, page) : 0;
+		u64 time = records > 0 ? check_events(&cursor, page) : 0;
 
 		if (records > 0 && !time)
 			records = -1;
@@ -147,18 +149,24 @@ enum bs_recovery bs_recover(struct bs_thread *thread)
 	bs_state.recording = false;
 	bs_state.distrusts_messages = false;
 	bs_state.dump_start = 0;
-	bs_state.gate = 0;
+	bs_state.magic = BS_MAGIC;
+	bs_state.freezer = NULL;
+	bs_state.nr_parked = 0;
+	bs_state.probing = false;
 	bs_state.stack_tracer = false;
-	bs_load_image();
+	/* Nothing vouches for these. */
+	bs_state.deepest = NULL;
+	bs_state.plugs.deepest_stack = NULL;
+	bs_state.program = (struct bs_image){ .symtab.base = bs_state.base };
+	bs_describe_program(&bs_state.program);
 	time = last_step_time(bs_state.boot);
 	bs_for_each_cpu(cpu) {
 		damaged += check_ring(cpu, &time);
-		/* Nothing vouches for it. */
-		cpu->deepest.depth = cpu->deepest.count = 0;
+		cpu->wants_shared = false;
 		bs_init_cpu(cpu, thread);
 	}
-	if (!bs_state.only_cpu)
-		bs_set_this_cpu(bs_state.cpus);
+	if (bs_state.plugs.set_cpu)
+		bs_plugged(set_cpu)(bs_state.cpus);
 
 	if (failure->sum != bs_failure_sum(failure) || !*failure->cause) {
 		*failure = (struct bs_failure){ .time = time,

@@ -1,110 +1,136 @@
 // SPDX-License-Identifier: MIT
-/* Measures what graph records cost through a trampoline. This file alone has patch sites. */
-#include <trace/core/state.h>
+/* Measures what graph records cost, by timing calls through a site that is always on. */
+#include <trace/dump/reader.h>
+#include <trace/hook/hook.h>
 
-#define CALLS 4096ULL /* many pages' worth, so that turning them is included */
+#define CALLS 1024 /* several pages' worth, so that turning them is included */
 #define ROUNDS 2
-
-/* The probe's records go here, and not into any real ring. */
-static struct {
-	struct bs_page pages[2];
-	struct bs_cpu cpu;
-	struct bs_thread thread;
-} scratch;
 
 struct timing {
 	s64 ps;
 	s64 pages;
 };
 
-static __attribute__((__noipa__)) unsigned long bs_cost_probe(
-	enum bs_cost provoke)
-{
-	if (provoke == BS_COST_LONG_EXIT)
-		bs_seal_frames(&scratch.cpu);
-	return provoke == BS_COST_WIDE_EXIT ? ~0UL / 3 : 0;
-}
-
 /* The best of the rounds, as the first one runs cold. */
-static BS_NOTRACE struct timing time_calls(u32 site, unsigned int hook,
-					   enum bs_cost provoke)
+static struct timing time_calls(const struct bs_cpu *cpu, bool traced,
+				enum bs_cost provoke)
 {
+	bs_probe *probe = bs_plugged(probe)(traced);
 	struct timing best = { INT64_MAX, 0 };
 
-	bs_patch_site(site, bs_image_address(bs_sites[site]), hook);
-	bs_sync_core();
 	for (int round = 0; round < ROUNDS; round++) {
-		u32 seq = scratch.cpu.ring.next_seq;
-		u64 start = bs_counter();
+		u32 seq = cpu->ring.next_seq;
+		u64 start = bs_port_clock();
 
-		for (u64 i = 0; i < CALLS; i++) {
-			if (provoke == BS_COST_CONTEXT)
-				bs_end_context(&scratch.cpu);
-			bs_cost_probe(provoke);
+		for (int i = 0; i < CALLS; i++) {
+			if (provoke == BS_COST_CONTEXT) {
+				/* A handler must not find this half done. */
+				BS_HOLD(held);
+
+				bs_end_context(held.cpu);
+			}
+			probe(provoke);
 		}
-		best.ps = min(best.ps, (s64)bs_ticks_to_ns(
-					       1000 * (bs_counter() - start)));
-		best.pages = scratch.cpu.ring.next_seq - seq;
+		best.ps = min(
+			best.ps,
+			(s64)bs_ticks_to_ns(1000 * (bs_port_clock() - start)));
+		best.pages = cpu->ring.next_seq - seq;
 	}
 	return best;
 }
 
-static BS_NOTRACE void solve(u32 site, u64 *costs)
+static void solve(const struct bs_cpu *cpu, u64 *costs)
 {
 	struct timing added[BS_NR_COSTS];
 	const struct timing *plain = &added[BS_COST_RECORD];
 	s64 context;
 
 	for (enum bs_cost kind = 0; kind < BS_NR_COSTS; kind++) {
-		added[kind] = time_calls(site, bs_choose_hook(0), kind);
-		added[kind].ps -= time_calls(site, BS_HOOK_NONE, kind).ps;
+		added[kind] = time_calls(cpu, true, kind);
+		added[kind].ps -= time_calls(cpu, false, kind).ps;
 	}
 	/* Each new page brings a context, whichever cost was being provoked. */
 	context = max(added[BS_COST_CONTEXT].ps - plain->ps, 0LL) /
-		  ((s64)CALLS - plain->pages);
+		  (CALLS - plain->pages);
 	for (enum bs_cost kind = 0; kind < BS_NR_COSTS; kind++)
 		added[kind].ps -= added[kind].pages * context;
 	for (enum bs_cost kind = 0; kind < BS_NR_COSTS; kind++)
 		costs[kind] = max(added[kind].ps - plain->ps, 0LL) / CALLS;
-	costs[BS_COST_RECORD] = max(plain->ps, 0LL) / (2 * CALLS);
+	costs[BS_COST_RECORD] = max(plain->ps, 0LL) / (2LL * CALLS);
 	costs[BS_COST_CONTEXT] = context;
 }
 
-BS_NOTRACE void bs_measure_costs(u64 costs[BS_NR_COSTS])
+/* The probe's records go to pages of their own, and not into the real ring. */
+static void solve_on(struct bs_cpu *cpu, u64 *costs)
 {
-	u32 site =
-		bs_search(bs_sites, bs_nr_sites, sizeof(u32),
-			  bs_image_offset((unsigned long)bs_cost_probe) - 1) +
-		1;
-	unsigned long flags = bs_freeze();
-	struct bs_cpu *cpu = bs_this_cpu();
-	const struct bs_thread *thread = cpu->thread;
-	struct bs_site_state state = bs_site_states[site];
+	static struct bs_page pages[2];
+	struct bs_ring ring = cpu->ring;
+	u32 *head = cpu->head, extras = cpu->extras;
+	bool excluded = cpu->excluded, muted = cpu->thread->muted;
+
+	cpu->ring = (struct bs_ring){ pages, ARRAY_SIZE(pages),
+				      .page_size = ring.page_size };
+	cpu->head = cpu->ring.scribble;
+	cpu->excluded = cpu->thread->muted = false;
+	bs_unlock(cpu);
+	solve(cpu, costs);
+	WRITE_ONCE(cpu->lock, 0);
+	barrier();
+	bs_end_context(cpu);
+	cpu->thread->muted = true; /* as the copy may call memcpy() */
+	cpu->ring = ring;
+	cpu->head = head;
+	cpu->extras = extras;
+	cpu->excluded = excluded;
+	cpu->thread->muted = muted;
+}
+
+/* With a register to point elsewhere, even a reset finds the real state whole. */
+static void solve_aside(struct bs_cpu *real, u64 *costs)
+{
+	static struct bs_cpu cpu;
+	static long memory[bs_thread_size(BS_MAX_DEPTH) / sizeof(long)];
+	struct bs_thread *thread = (void *)memory;
+
+	thread->last = thread->frames + BS_MAX_DEPTH;
+	bs_reset_thread(thread, 0, NULL);
+	thread->stack_start = real->thread->stack_start;
+	thread->stack_mark = thread->stack_end = real->thread->stack_end;
+	cpu.ring.page_size = real->ring.page_size;
+	bs_init_cpu(&cpu, thread);
+	bs_plugged(set_cpu)(&cpu);
+	if (bs_state.freezer)
+		bs_state.freezer = &cpu;
+	solve_on(&cpu, costs);
+	bs_plugged(set_cpu)(real);
+}
+
+void bs_measure_costs(u64 costs[BS_NR_COSTS])
+{
+	BS_FREEZE(held);
 	bool recording = bs_state.recording, paused = bs_state.paused;
-	unsigned int active_sets = bs_state.active_sets;
+	unsigned int sets = bs_state.active_sets, depth = bs_state.max_depth;
 	unsigned long options = bs_state.options;
 
 	/* Keep the settings that make a record dear, and drop those that omit it. */
-	bs_state.recording = true;
+	bs_state.probing = bs_state.recording = true;
 	bs_state.paused = false;
-	bs_state.active_sets &= BIT(BS_SET_STACK_FILTER);
-	bs_state.options |= BIT(BS_OPT_OVERWRITE);
-	bs_site_states[site].sets = 0;
+	bs_state.max_depth = 0;
+	bs_state.active_sets &= bs_state.plugs.follow_settings ?
+					BIT(BS_SET_STACK_FILTER) :
+					~BIT(BS_SET_GRAPH_FILTER);
+	bs_state.options |= BIT(BS_OPT_OVERWRITE) | BIT(BS_OPT_IRQS);
 	bs_publish_settings();
 
-	bs_init_thread(&scratch.thread, 0, "", (void *)thread->stack_start,
-		       thread->stack_end - thread->stack_start);
-	scratch.cpu.ring = (struct bs_ring){ scratch.pages, .nr_pages = 2 };
-	bs_init_cpu(&scratch.cpu, &scratch.thread);
-	bs_set_this_cpu(&scratch.cpu);
-	solve(site, costs);
-	bs_set_this_cpu(cpu);
+	if (held.masked && bs_state.plugs.set_cpu)
+		solve_aside(held.cpu, costs);
+	else if (!held.busy)
+		solve_on(held.cpu, costs);
 
+	bs_state.probing = false;
 	bs_state.recording = recording;
 	bs_state.paused = paused;
-	bs_state.active_sets = active_sets;
+	bs_state.max_depth = depth;
+	bs_state.active_sets = sets;
 	bs_state.options = options;
-	bs_site_states[site] = state;
-	bs_patch_site(site, bs_image_address(bs_sites[site]), state.hook);
-	bs_thaw(flags);
 }

@@ -3,16 +3,24 @@
  * Reads the rings while their CPUs go on writing. It stops at where they stood
  * when it began, and counts what they overtake as lost.
  */
-#include <trace/core/state.h>
+#include <trace/dump/reader.h>
 
-bool bs_copy_page(struct bs_cpu *cpu)
+void bs_rewind(struct bs_cursor *cursor, const struct bs_extent *extent)
 {
-	struct bs_cursor *cursor = &cpu->cursor;
+	cursor->cpu = extent->cpu->id;
+	cursor->seq = extent->seq;
+	cursor->end_seq = extent->end_seq;
+	cursor->end_words = extent->end_words;
+	cursor->wanted = extent->wanted;
+	cursor->end_ordinal = extent->end_ordinal;
+}
 
+bool bs_copy_page(struct bs_cursor *cursor, const struct bs_cpu *cpu)
+{
 	for (; cursor->seq != cursor->end_seq; cursor->seq++) {
 		const struct bs_page *page = bs_page(&cpu->ring, cursor->seq);
 
-		memcpy(&cursor->copy, page, sizeof(*page));
+		memcpy(&cursor->copy, page, cpu->ring.page_size);
 		__atomic_thread_fence(__ATOMIC_ACQUIRE);
 		if (READ_ONCE(page->seq) != cursor->seq)
 			continue;
@@ -25,35 +33,39 @@ bool bs_copy_page(struct bs_cpu *cpu)
 	return false;
 }
 
-bool bs_begin_reading(struct bs_layout *layout, struct bs_totals *totals)
+static void note_extents(struct bs_extent *extent, struct bs_totals *totals)
 {
-	bool was_muted = bs_mute(true);
-	unsigned long flags = bs_freeze();
+	BS_FREEZE(held);
 
 	*totals = (struct bs_totals){ 0 };
 	bs_for_each_cpu(cpu) {
-		struct bs_cursor *cursor = &cpu->cursor;
 		const struct bs_ring *ring = &cpu->ring;
 		u64 oldest = max(bs_oldest_record(cpu), ring->consumed);
 
-		cursor->cpu = cpu->id;
-		cursor->seq = ring->first_seq;
-		cursor->end_seq = ring->next_seq;
-		cursor->end_words = ring->open ? cpu->head - ring->open->data :
+		extent->cpu = cpu;
+		extent->seq = ring->first_seq;
+		extent->end_seq = ring->next_seq;
+		extent->end_words = ring->open ? cpu->head - ring->open->data :
 						 0;
-		cursor->wanted = ring->consumed;
-		cursor->end_ordinal = bs_records_written(cpu);
+		extent->wanted = ring->consumed;
+		extent->end_ordinal = bs_records_written(cpu);
 
-		totals->kept += cursor->end_ordinal - oldest;
+		totals->kept += extent++->end_ordinal - oldest;
 		totals->overwritten += oldest - ring->consumed;
 		totals->dropped += ring->dropped;
 		totals->too_deep += ring->too_deep;
 	}
-	bs_thaw(flags);
+}
 
-	WRITE_ONCE(bs_state.dump_start, bs_counter());
-	bs_load_image();
-	layout->images = &bs_image;
+void bs_begin_reading(struct bs_reader *reader)
+{
+	struct bs_layout *layout = &reader->layout;
+
+	reader->was_muted = bs_mute(true);
+	note_extents(reader->extents, &reader->totals);
+	WRITE_ONCE(bs_state.dump_start, bs_port_clock());
+	layout->images = &bs_images()->symtab;
+	layout->depth = bs_state.depth;
 	layout->hz = bs_state.hz;
 	layout->tracer = bs_state.tracer_name;
 	layout->graph = bs_state.tracer == BS_HOOK_GRAPH;
@@ -65,25 +77,23 @@ bool bs_begin_reading(struct bs_layout *layout, struct bs_totals *totals)
 	layout->failure = *bs_state.failure.cause ? &bs_state.failure : NULL;
 	if (layout->graph && !layout->costs[BS_COST_RECORD] &&
 	    !bs_state.distrusts_messages)
-		bs_mode()->measure_costs(layout->costs);
-	return was_muted;
+		bs_measure_costs(layout->costs);
 }
 
-void bs_end_reading(bool was_muted)
+void bs_end_reading(const struct bs_reader *reader)
 {
-	unsigned long held = bs_hold();
+	BS_HOLD(held);
 
 	bs_state.dump_ticks = bs_dump_ticks();
 	WRITE_ONCE(bs_state.dump_start, 0);
-	bs_release(held);
-	bs_mute(was_muted);
+	bs_mute(reader->was_muted);
 }
 
 u64 bs_dump_ticks(void)
 {
 	u64 start = READ_ONCE(bs_state.dump_start);
 
-	return bs_state.dump_ticks + (start ? bs_counter() - start : 0);
+	return bs_state.dump_ticks + (start ? bs_port_clock() - start : 0);
 }
 
 /* A firmware's data can lie on either side of its code. */
@@ -102,12 +112,11 @@ const struct bs_message_site *bs_message_site(u32 recorded)
 
 bool bs_has_records(void)
 {
-	unsigned long flags = bs_freeze();
+	BS_FREEZE(held);
 	bool found = false;
 
 	bs_for_each_cpu(cpu)
 		found |= bs_records_written(cpu) > cpu->ring.consumed ||
 			 cpu->ring.dropped;
-	bs_thaw(flags);
 	return found;
 }

@@ -1,13 +1,21 @@
 // SPDX-License-Identifier: MIT
 /* The text dump. */
-#include <trace/core/state.h>
+#include <trace/dump/reader.h>
 
-static struct bs_layout layout;
+/* Merging takes a cursor for each CPU. One from bs_add_cpu() has room for its own. */
+#define NR_CURSORS 4
+
+_Static_assert(sizeof(struct bs_cpu) + sizeof(struct bs_cursor) <= BS_CPU_SIZE,
+	       "the public header promises this size");
+
+static struct bs_reader reader;
 static struct bs_shown shown;
+static struct bs_cursor cursors[NR_CURSORS];
+static struct bs_merge merge;
 
 static bool load(struct bs_merge *merge, struct bs_cursor *cursor)
 {
-	return bs_copy_page(container_of(cursor, struct bs_cpu, cursor));
+	return bs_copy_page(cursor, reader.extents[cursor->cpu].cpu);
 }
 
 static void describe(struct bs_merge *merge, struct bs_event *event)
@@ -22,67 +30,86 @@ static void describe(struct bs_merge *merge, struct bs_event *event)
 static bool print_event(struct bs_merge *merge, const struct bs_event *event,
 			const struct bs_event *exit)
 {
-	bs_print_event(&layout, event, exit);
-	return !layout.out->closed;
+	bs_print_event(&reader.layout, event, exit);
+	return !reader.layout.out->closed;
 }
 
 static void print_lost(struct bs_merge *merge, unsigned int cpu, u64 count)
 {
-	bs_print_lost(&layout, cpu, count);
+	bs_print_lost(&reader.layout, cpu, count);
 }
 
-static void print_records(void)
+static bool has_cursors(struct bs_out *out)
 {
-	static struct bs_merge merge = { .load = load,
-					 .describe = describe,
-					 .event = print_event,
-					 .lost = print_lost };
+	if (bs_state.nr_cpus <= NR_CURSORS || !bs_state.threads)
+		return true;
+	bs_printf(out, "# the text dump merges %d CPUs at most; use bs_dump()\n",
+		  NR_CURSORS);
+	return false;
+}
 
-	merge.nr_cpus = 0;
-	bs_for_each_cpu(cpu)
-		merge.cursors[merge.nr_cpus++] = &cpu->cursor;
+static void print_records(struct bs_out *out)
+{
+	merge.load = load;
+	merge.describe = describe;
+	merge.event = print_event;
+	merge.lost = print_lost;
+	merge.nr_cpus = reader.layout.nr_cpus;
+	for (unsigned int i = 0; i < merge.nr_cpus; i++) {
+		merge.cursors[i] = i < NR_CURSORS ?
+					   &cursors[i] :
+					   (void *)(reader.extents[i].cpu + 1);
+		bs_rewind(merge.cursors[i], &reader.extents[i]);
+	}
+	reader.layout.out = out;
+	reader.layout.shown = &shown;
 	bs_merge(&merge);
 }
 
 void bs_dump_text(struct bs_out *out)
 {
-	struct bs_totals totals;
-	/* Clearing can call the firmware's memset(), which may be traced. */
-	bool was_muted = bs_mute(true);
+	bool was_muted;
 
-	layout = (struct bs_layout){ .out = out, .shown = &shown };
-	bs_begin_reading(&layout, &totals);
-	bs_print_header(&layout, &totals);
-	print_records();
-	bs_print_open_calls(&layout);
-	bs_end_reading(was_muted);
+	if (!has_cursors(out))
+		return;
+	/* Clearing can call the firmware's memset(), which may be traced. */
+	was_muted = bs_mute(true);
+	reader.layout = (struct bs_layout){ .out = out, .shown = &shown };
+	bs_begin_reading(&reader);
+	reader.was_muted = was_muted;
+	bs_print_header(&reader.layout, &reader.totals);
+	print_records(out);
+	bs_print_open_calls(&reader.layout);
+	bs_end_reading(&reader);
 }
 
-/* The layout carries over, so that successive calls read as one stream. */
-void bs_drain_text(struct bs_out *out)
+static void consume(void)
 {
-	struct bs_totals totals;
-	bool was_muted = bs_begin_reading(&layout, &totals);
-	unsigned long flags;
+	BS_FREEZE(held);
 
-	layout.out = out;
-	layout.shown = &shown;
-	print_records();
-
-	flags = bs_freeze();
-	bs_for_each_cpu(cpu) {
-		const struct bs_cursor *cursor = &cpu->cursor;
+	for (unsigned int i = 0; i < merge.nr_cpus; i++) {
+		struct bs_cursor *cursor = merge.cursors[i];
+		struct bs_cpu *cpu = reader.extents[i].cpu;
 
 		/* A record that was fetched but not printed stays. */
 		bs_consume(cpu, cursor->valid ?
 					cursor->wanted - 1 - cursor->lost :
 					cursor->end_ordinal);
-		cpu->cursor.lost = cpu->ring.dropped;
+		cursor->lost = cpu->ring.dropped;
 		cpu->ring.dropped = 0;
 	}
-	bs_thaw(flags);
-	bs_for_each_cpu(cpu)
-		if (cpu->cursor.lost)
-			bs_print_lost(&layout, cpu->id, cpu->cursor.lost);
-	bs_end_reading(was_muted);
+}
+
+/* The layout carries over, so that successive calls read as one stream. */
+void bs_drain_text(struct bs_out *out)
+{
+	if (!has_cursors(out))
+		return;
+	bs_begin_reading(&reader);
+	print_records(out);
+	consume();
+	for (unsigned int i = 0; i < merge.nr_cpus; i++)
+		if (merge.cursors[i]->lost)
+			bs_print_lost(&reader.layout, i, merge.cursors[i]->lost);
+	bs_end_reading(&reader);
 }

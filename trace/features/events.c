@@ -34,7 +34,6 @@ static bool write_word(struct bs_span word, bool apply)
 
 int bs_write_events(const char *list, bool append, struct bs_error *error)
 {
-	unsigned long flags;
 	struct bs_span word;
 
 	bs_for_each_word(word, list)
@@ -42,13 +41,12 @@ int bs_write_events(const char *list, bool append, struct bs_error *error)
 			return bs_fail(error, "no event matches \"%.*s\"",
 				       BS_SPAN(word));
 
-	flags = bs_freeze();
+	BS_FREEZE(held);
 	if (!append)
 		write_word(bs_span("!*"), true);
 	bs_for_each_word(word, list)
 		write_word(word, true);
-	bs_mode()->follow_keys();
-	bs_thaw(flags);
+	bs_follow_keys();
 	return 0;
 }
 

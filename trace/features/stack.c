@@ -1,115 +1,126 @@
 // SPDX-License-Identifier: MIT
-/* The stack-depth tracer. Each CPU keeps its own deepest stack, so no lock. */
-#include <trace/core/state.h>
+/* The stack-depth tracer. */
+#include <trace/core/engine.h>
+#include <trace/format/layout.h>
 
-void bs_load_stack_mark(struct bs_cpu *cpu)
+/* The shared lock covers these. */
+static struct bs_backtrace deepest;
+static unsigned long floor_bytes, peak_bytes;
+
+static void add_row(void *arg, unsigned long pc, bool exact, size_t size)
 {
-	struct bs_thread *thread = cpu->thread;
-
-	if (thread->stack_epoch != bs_state.stack_epoch) {
-		thread->stack_epoch = bs_state.stack_epoch;
-		thread->stack_mark = thread->stack_end;
-	}
-	cpu->stack_mark = thread->stack_mark + BS_CALL_PUSH;
-}
-
-void bs_add_stack_row(void *arg, unsigned long pc, bool exact, size_t size)
-{
-	struct bs_backtrace *trace = arg;
-
-	trace->depth += size;
-	if (trace->count == BS_MAX_BACKTRACE) {
-		trace->rows[BS_MAX_BACKTRACE - 1].size += size;
-		trace->truncated = true;
+	deepest.depth += size;
+	if (deepest.count == BS_MAX_BACKTRACE) {
+		deepest.rows[BS_MAX_BACKTRACE - 1].size += size;
+		deepest.truncated = true;
 		return;
 	}
-	trace->rows[trace->count].ip = bs_recorded(pc);
-	trace->rows[trace->count].exact = exact;
-	trace->rows[trace->count++].size = size;
+	deepest.rows[deepest.count].ip = bs_recorded(pc);
+	deepest.rows[deepest.count].exact = exact;
+	deepest.rows[deepest.count++].size = size;
+}
+
+static void forget_deepest(void)
+{
+	deepest.depth = 0;
+	deepest.count = 0;
+	deepest.truncated = false;
+	bs_state.deepest = &deepest;
 }
 
 unsigned long bs_stack_max(void)
 {
-	unsigned long deepest = bs_state.stack_max;
-
-	bs_for_each_cpu(cpu)
-		deepest = max(deepest, READ_ONCE(cpu->deepest.depth));
-	return deepest;
+	return max(floor_bytes, READ_ONCE(deepest.depth));
 }
 
 unsigned long bs_stack_peak(void)
 {
-	unsigned long peak = 0;
-
-	bs_for_each_cpu(cpu)
-		peak = max(peak, READ_ONCE(cpu->stack_peak));
-	return peak;
+	return READ_ONCE(peak_bytes);
 }
 
-bool bs_is_deepest(struct bs_cpu *cpu, unsigned long sp, unsigned long end)
+unsigned long bs_thread_stack_peak(const struct bs_thread *thread)
+{
+	return thread->stack_peak;
+}
+
+static void check_stack(struct bs_cpu *cpu, const struct bs_regs *regs)
 {
 	struct bs_thread *thread = cpu->thread;
-	unsigned long used = end - sp;
+	unsigned long sp = regs->sp - regs->pushed;
+	unsigned long used = bs_stack_end(cpu, regs->sp) - sp;
 
 	if (sp >= thread->stack_mark || sp < thread->stack_start ||
 	    thread->muted)
-		return false;
-	thread->stack_mark = sp;
+		return;
+	/* Without an end, the calls may be on many stacks. */
+	if (thread->stack_end != BS_UNKNOWN_STACK)
+		thread->stack_mark = sp;
 	bs_load_stack_mark(cpu);
 	thread->stack_peak = max(thread->stack_peak, used);
-	cpu->stack_peak = max(cpu->stack_peak, used);
-	if (used <= bs_stack_max())
-		return false;
+	if (used <= bs_stack_max() && used <= bs_stack_peak())
+		return;
 
-	cpu->deepest.depth = 0;
-	cpu->deepest.count = 0;
-	cpu->deepest.truncated = false;
-	return true;
+	bs_lock_shared(cpu);
+	peak_bytes = max(peak_bytes, used);
+	if (used > bs_stack_max()) {
+		forget_deepest();
+		bs_unwind_entry(cpu, regs, add_row, NULL);
+	}
+	bs_unlock_shared(cpu);
+}
+
+/* A copy, which lasts until the next call. */
+static const struct bs_backtrace *deepest_stack(void)
+{
+	static struct bs_backtrace copy;
+	BS_FREEZE(held);
+
+	copy = deepest;
+	return &copy;
+}
+
+void bs_set_stack_tracer(bool on)
+{
+	BS_FREEZE(held);
+
+	if (!bs_state.plugs.check_stack) {
+		forget_deepest();
+		peak_bytes = 0;
+	}
+	bs_plug(check_stack, check_stack);
+	bs_plug(deepest_stack, deepest_stack);
+	bs_state.stack_tracer = on;
+	bs_follow_settings();
+}
+
+bool bs_stack_tracer_on(void)
+{
+	return bs_state.stack_tracer;
 }
 
 unsigned long bs_stack_span(void)
 {
-	unsigned long held = bs_hold();
-	struct bs_cpu *cpu = bs_my_cpu();
-	struct bs_thread *thread = cpu->thread;
+	BS_HOLD(held);
+	struct bs_thread *thread = held.cpu->thread;
 	unsigned long used = thread->stack_end - thread->stack_mark;
 
 	thread->stack_mark = thread->stack_end;
-	bs_load_stack_mark(cpu);
-	bs_release(held);
+	bs_load_stack_mark(held.cpu);
 	return used;
 }
 
 void bs_set_stack_max(unsigned long bytes)
 {
-	unsigned long flags = bs_freeze();
+	BS_FREEZE(held);
 
-	bs_state.stack_max = bytes;
+	floor_bytes = bytes;
+	forget_deepest();
 	bs_state.stack_epoch++;
-	bs_for_each_cpu(cpu) {
-		cpu->deepest.depth = 0;
-		cpu->deepest.count = 0;
-		bs_load_stack_mark(cpu);
-	}
-	bs_thaw(flags);
-}
-
-const struct bs_backtrace *bs_deepest_stack(void)
-{
-	static struct bs_backtrace trace;
-	unsigned long flags = bs_freeze();
-	const struct bs_backtrace *deepest = &bs_state.cpus->deepest;
-
 	bs_for_each_cpu(cpu)
-		if (cpu->deepest.depth > deepest->depth)
-			deepest = &cpu->deepest;
-	trace = *deepest;
-	bs_thaw(flags);
-	return &trace;
+		bs_load_stack_mark(cpu);
 }
 
 void bs_show_deepest_stack(struct bs_out *out)
 {
-	bs_load_image();
-	bs_print_stack(out, &bs_image, bs_deepest_stack());
+	bs_print_stack(out, &bs_images()->symtab, deepest_stack());
 }

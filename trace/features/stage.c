@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* Boot levels: two records each, and a table that the ring cannot overwrite. */
-#include <trace/core/state.h>
+#include <trace/features/stage.h>
+
+const struct bs_message_site bs_stage_marks[] = {
+	{ .origin = "trace_bootlevel", .format = "Start %s boot level" },
+	{ .origin = "trace_bootlevel", .format = "End %s boot level" },
+};
 
 static void mark(const struct bs_message_site *site, const char *name)
 {
@@ -15,27 +20,40 @@ static void mark(const struct bs_message_site *site, const char *name)
 
 void bs_begin_stage(struct bs_stage *stage, const char *name, bool record)
 {
-	static const struct bs_message_site site = {
-		.origin = "trace_bootlevel",
-		.format = "Start %s boot level",
-	};
-
 	*stage = (struct bs_stage){ .name = name };
 	if (record)
-		mark(&site, name);
-	stage->start = bs_counter();
+		mark(&bs_stage_marks[0], name);
+	stage->start = bs_port_clock();
 }
 
 void bs_end_stage(struct bs_stage *stage, bool record)
 {
-	static const struct bs_message_site site = {
-		.origin = "trace_bootlevel",
-		.format = "End %s boot level",
-	};
-
-	stage->end = bs_counter();
+	stage->end = bs_port_clock();
 	if (record)
-		mark(&site, stage->name);
+		mark(&bs_stage_marks[1], stage->name);
+}
+
+/* Past the last stage that there is room for, that one goes on. */
+void bs_stage(const char *name)
+{
+	struct bs_own_stages *own = bs_state.own_stages;
+	struct bs_boot *boot = &own->boot;
+	unsigned int count;
+
+	if (!bs_is_running() || !own)
+		return;
+	count = boot->nr_stages;
+	if (name && count == BS_MAX_STAGES)
+		return;
+	if (count && !boot->stages[count - 1].end)
+		bs_end_stage(&boot->stages[count - 1], true);
+	if (!name)
+		return;
+	bs_describe_again();
+	/* The name may not stay where it is. */
+	bs_copy_text(own->names[count], BS_NAME_SIZE, name);
+	bs_begin_stage(&boot->stages[count], own->names[count], true);
+	boot->nr_stages++;
 }
 
 static void show_duration(struct bs_out *out, u64 ticks)
@@ -60,7 +78,6 @@ void bs_show_stages(struct bs_out *out, const struct bs_stage *stages,
 		stages = bs_state.boot->stages;
 		count = bs_state.boot->nr_stages;
 	}
-	bs_load_image();
 	bs_printf(out, "#  N  LEVEL    INITCALLS         DURATION\n");
 	show_span(out, "firmware", bs_state.init_time,
 		  *bs_state.name ? "before tracing began" :

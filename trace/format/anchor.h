@@ -54,9 +54,9 @@ enum bs_place {
 	field(CPU_CONSUMED, bs_cpu, ring.consumed)			\
 	field(CPU_DROPPED, bs_cpu, ring.dropped)			\
 	field(CPU_TOO_DEEP, bs_cpu, ring.too_deep)			\
-	field(CPU_STACK_COUNT, bs_cpu, deepest.count)			\
-	field(CPU_STACK_DEPTH, bs_cpu, deepest.depth)			\
-	field(CPU_STACK_ROWS, bs_cpu, deepest.rows)			\
+	field(STACK_COUNT, bs_backtrace, count)			\
+	field(STACK_DEPTH, bs_backtrace, depth)			\
+	field(STACK_ROWS, bs_backtrace, rows)			\
 	field(THREAD_STACK_START, bs_thread, stack_start)		\
 	field(THREAD_STACK_END, bs_thread, stack_end)			\
 	field(THREAD_FRAME, bs_thread, frames[0])			\
@@ -81,7 +81,10 @@ enum bs_place {
 	field(LOG_END, bs_log, end)					\
 	field(SITE_ORIGIN, bs_message_site, origin)			\
 	field(SITE_FORMAT, bs_message_site, format)			\
-	field(SITE_NAMED, bs_message_site, named)
+	field(SITE_NAMED, bs_message_site, named)			\
+	field(DEEPEST, bs_globals, deepest)				\
+	field(DEPTH, bs_globals, depth)					\
+	field(CPU_PAGE_SIZE, bs_cpu, ring.page_size)
 /* clang-format on */
 
 #define BS_FIELD_NAME(name, type, member) BS_FIELD_##name,

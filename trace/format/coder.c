@@ -14,17 +14,23 @@
 #define hot_inline __always_inline
 #endif
 
+/* A firmware never decodes, and is spared the code for it. */
+static __always_inline bool encodes(const struct bs_coder *c)
+{
+	return !__STDC_HOSTED__ || c->put;
+}
+
 static __always_inline u8 next_byte(struct bs_coder *c)
 {
 	c->overrun |= c->in == c->end;
 	return c->overrun ? 0 : *c->in++;
 }
 
-static __always_inline bool code_bit(struct bs_coder *c, s16 *odds, bool bit)
+static hot_inline bool code_bit(struct bs_coder *c, s16 *odds, bool bit)
 {
 	u32 middle = c->low + ((c->high - c->low) >> 12) * (u32)(*odds + HALF);
 
-	if (!c->put)
+	if (!encodes(c))
 		bit = c->code <= middle;
 	if (bit) {
 		c->high = middle;
@@ -34,7 +40,7 @@ static __always_inline bool code_bit(struct bs_coder *c, s16 *odds, bool bit)
 		*odds -= (HALF + *odds) >> 3;
 	}
 	while (!((c->low ^ c->high) >> 24)) {
-		if (c->put)
+		if (encodes(c))
 			c->put(c, c->high >> 24);
 		else
 			c->code = c->code << 8 | next_byte(c);
@@ -42,11 +48,6 @@ static __always_inline bool code_bit(struct bs_coder *c, s16 *odds, bool bit)
 		c->high = c->high << 8 | 0xff;
 	}
 	return bit;
-}
-
-static hot_inline bool code_flag(struct bs_coder *c, s16 *odds, bool bit)
-{
-	return code_bit(c, odds, bit);
 }
 
 /* The high bit first, each with odds of its own for the bits above it. */
@@ -67,7 +68,7 @@ static u64 code_number(struct bs_coder *c, struct bs_number_model *model,
 	unsigned int length = 0, rest, top;
 	u64 result;
 
-	while (c->put && length < 64 && value >> length)
+	while (encodes(c) && length < 64 && value >> length)
 		length++;
 	length = min(code_tree(c, model->length, 7, length), 64U);
 	if (length < 2)
@@ -78,7 +79,7 @@ static u64 code_number(struct bs_coder *c, struct bs_number_model *model,
 		 code_tree(c, model->top[min(length, 32U)], top, value >> rest);
 	while (rest--)
 		result = result << 1 |
-			 code_flag(c, &(s16){ 0 }, value >> rest & 1);
+			 code_bit(c, &(s16){ 0 }, value >> rest & 1);
 	return result;
 }
 
@@ -87,7 +88,7 @@ static hot_inline u64 code_guessed(struct bs_coder *c,
 				   struct bs_number_model *model, u64 *guess,
 				   u64 value)
 {
-	if (!code_flag(c, &model->same, value == *guess))
+	if (!code_bit(c, &model->same, value == *guess))
 		*guess = code_number(c, model, value);
 	return *guess;
 }
@@ -152,17 +153,17 @@ bool bs_code_item(struct bs_coder *c, struct bs_item *item,
 		const char *from = item->strings[i];
 		u8 byte;
 
-		if (!c->put)
+		if (!encodes(c))
 			item->strings[i] = text + used;
 		do {
 			/* What would not fit is left out, but every string ends. */
 			bool fits = used < BS_ITEM_TEXT - BS_ITEM_STRINGS;
 
 			byte = code_tree(c, c->models.bytes, 8,
-					 c->put && fits ? (u8)*from++ : 0);
+					 encodes(c) && fits ? (u8)*from++ : 0);
 			if (byte && !fits)
 				return false;
-			if (!c->put)
+			if (!encodes(c))
 				text[used] = (char)byte;
 			used++;
 		} while (byte);
@@ -176,7 +177,7 @@ static u32 code_function(struct bs_coder *c, u32 ip)
 	struct bs_models *m = &c->models;
 	u64 index = 0;
 
-	while (c->put && index < BS_SLOTS && m->slots[index].ip != ip)
+	while (encodes(c) && index < BS_SLOTS && m->slots[index].ip != ip)
 		index++;
 	index = code_guessed(c, &m->slot, &m->slots[m->slot_now].next, index);
 	if (index >= NEW_SLOT) {
@@ -212,7 +213,7 @@ static void code_text(struct bs_coder *c, u32 *word, u32 *last)
 
 	for (int i = 0; i < 4; i++)
 		known |= (u32)bytes[i] << 8 * i;
-	if (!code_flag(c, &c->models.same_text, known == *last)) {
+	if (!code_bit(c, &c->models.same_text, known == *last)) {
 		*last = 0;
 		for (int i = 0; i < 4; i++)
 			*last |= code_tree(c, c->models.bytes, 8, bytes[i])
@@ -248,12 +249,12 @@ static size_t code_long(struct bs_coder *c, u32 *record, size_t room)
 	if (words > BS_MAX_PAYLOAD_WORDS || BS_LONG_HEADER_WORDS + words > room)
 		return 0;
 	record[1] = BS_LONG_HEADER(type, words);
-	if (c->put)
+	if (encodes(c))
 		find_text(c, record, is_text);
 	for (size_t i = 0; i < words; i++) {
 		u32 *last = &m->last_words[type % 8][i % 16];
 
-		text = code_flag(c, &m->is_text[text], is_text[i]);
+		text = code_bit(c, &m->is_text[text], is_text[i]);
 		if (text) {
 			code_text(c, &payload[i], last);
 			continue;
@@ -293,7 +294,7 @@ static size_t code_body(struct bs_coder *c, u32 tag, u32 *record, size_t room)
 void bs_code_page(struct bs_coder *c, u32 *cpu, struct bs_page *page)
 {
 	struct bs_models *m = &c->models;
-	size_t end = c->put ? page->words : ARRAY_SIZE(page->data), at = 0;
+	size_t end = encodes(c) ? page->words : ARRAY_SIZE(page->data), at = 0;
 	u32 tag = 0, time = 0;
 
 	*cpu = code_number(c, &m->plain, *cpu);

@@ -22,7 +22,6 @@
 #define BS_TAG_LONG 7 /* BS_LONG_HEADER(), payload */
 
 #define BS_MAX_CPUS 64
-#define BS_MAX_DEPTH 256
 #define BS_MAX_ARGS 8
 
 #ifndef __ASSEMBLER__
@@ -79,17 +78,6 @@ struct bs_page {
 	u64 records_before;
 	u32 data[(BS_PAGE_SIZE - 16) / 4];
 };
-
-static __always_inline void bs_put64(u32 *words, u64 value)
-{
-	words[0] = (u32)value;
-	words[1] = (u32)(value >> 32);
-}
-
-static __always_inline u64 bs_get64(const u32 *words)
-{
-	return (u64)words[1] << 32 | words[0];
-}
 
 /* No record is 2^BS_TIME_BITS ticks or more after its context's @base. */
 static __always_inline u64 bs_record_time(u64 base, u32 first_word)

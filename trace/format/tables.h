@@ -91,7 +91,7 @@ struct bs_site_state {
 	u8 hook;
 };
 
-extern const char bs_image_start[], bs_names[];
+extern const char bs_names[];
 extern const u32 bs_types[], bs_sites[], bs_debug_formats[];
 extern const struct bs_symbol bs_symbols[];
 extern const struct bs_unwind_rule bs_unwind_rules[];
@@ -99,12 +99,13 @@ extern const struct bs_jump bs_jumps[];
 extern const struct bs_debug_function bs_debug_functions[];
 extern const struct bs_debug_file bs_debug_files[];
 extern struct bs_site_state bs_site_states[];
-extern bool bs_symbol_marks[]; /* scratch, one for each symbol */
+extern u8 bs_symbol_marks[]; /* one for each symbol */
+/* From itself to the function that sets up the image's way in to the tracer. */
+extern const s32 bs_way_in;
 extern const u32 bs_nr_symbols, bs_nr_sites, bs_nr_unwind_rules,
 	bs_nr_debug_functions, bs_nr_debug_files;
 
 /* Sections that the linker script gathers. Debug keys come first. */
-extern const struct bs_event_type_info bs_events_start[], bs_events_end[];
 extern u32 bs_keys_start[], bs_debug_keys_end[], bs_keys_end[];
 
 #endif

@@ -1,36 +1,59 @@
 /* SPDX-License-Identifier: MIT */
-/* With compiled-in calls, this opens bs_port_buffer, and the ring fills the rest. */
+/*
+ * Where -pg makes its call after the prologue, the function has moved sp and
+ * perhaps its arguments. Its own instructions say how.
+ */
 #ifndef TRACE_MCOUNT_H
 #define TRACE_MCOUNT_H
 
-#include <trace/core/state.h>
+#include <trace/hook/hook.h>
 
-#define BS_MAX_WRITTEN_OFF 64
+/*
+ * A row of the cache that follows the state, picked by the ip. It is one word,
+ * so any CPU may store it, and _mcount takes it apart with shifts.
+ */
+#define BS_KNOWN_PROLOGUE(recorded_ip, length, above_fp) \
+	((u64)(above_fp) << 48 | (u64)(length) << 32 | (recorded_ip))
 
-struct bs_single {
-	struct bs_globals state;
-	struct bs_cpu cpu;
-	struct bs_thread thread;
+/* _mcount saves the registers by their numbers. Those it has used hold junk. */
+#define BS_NR_REGS 32
 
-	struct bs_boot boot;
-	struct bs_stage stages[BS_MAX_STAGES];
-	char stage_names[BS_MAX_STAGES][BS_NAME_SIZE];
-
-	/* Calls that were taken for abandoned, in case they return after all. */
-	unsigned int next_victim;
-	struct bs_written_off {
-		unsigned long key; /* made odd; 0 in a free place */
-		unsigned long ret;
-	} written_off[BS_MAX_WRITTEN_OFF];
-
-	struct bs_page pages[];
+struct bs_prologue {
+	unsigned long entry;
+	unsigned long
+		above_fp; /* up to the sp that the function returns with */
 };
 
-#define bs_program (*(struct bs_single *)bs_port_buffer)
+/* Where each argument is, as instructions move it about. */
+struct bs_arg_map {
+	u8 holds[BS_NR_REGS]; /* 1 + the argument in each register, or 0 */
+	struct {
+		const void *address;
+		unsigned int size;
+	} stored[BS_MAX_ARGS];
+};
 
-/* Lets a hooked call return after its frame is gone. */
-void bs_remember_return(const struct bs_frame *frame);
-void bs_unwind_hooked(const struct bs_context *context, bool from_caller,
-		      bs_visitor *visit, void *arg);
+/* The architecture's. False if the code before @ip is not understood. */
+bool bs_read_prologue(unsigned long ip, struct bs_prologue *prologue);
+/* Fills @map, in which all is 0, for the instructions from @entry to the call. */
+void bs_follow_args(unsigned long entry, unsigned long ip,
+		    const unsigned long *saved, struct bs_arg_map *map);
+
+static __always_inline void bs_note_store(struct bs_arg_map *map,
+					  unsigned int reg,
+					  unsigned long address,
+					  unsigned int size)
+{
+	if (map->holds[reg]) {
+		map->stored[map->holds[reg] - 1].address = (void *)address;
+		map->stored[map->holds[reg] - 1].size = size;
+	}
+}
+
+void bs_find_args(struct bs_regs *regs, const unsigned long *saved);
+
+/* @slot holds the function's return address, or is NULL if it is not found. */
+void bs_mcount(unsigned long ip, unsigned long *slot, unsigned long fp,
+	       unsigned long sp, const unsigned long *saved);
 
 #endif

@@ -1,96 +1,96 @@
 // SPDX-License-Identifier: MIT
-/* Brings the patched code into line with the settings. Called while frozen. */
-#include <trace/core/state.h>
+/* The way in for sites that are patched: it makes the code follow the settings. */
+#include <trace/hook/hook.h>
 
-static bool passes(unsigned int sets, enum bs_set filter)
-{
-	return !(bs_state.active_sets & ~sets & BIT(filter));
-}
-
-unsigned int bs_site_tracers(unsigned int sets)
-{
-	unsigned int tracers = 0;
-
-	if (bs_state.tracer && !bs_state.paused &&
-	    passes(sets, BS_SET_FILTER) && !(sets & BIT(BS_SET_NOTRACE)))
-		tracers |= BIT(bs_state.tracer);
-	if (bs_state.stack_tracer && passes(sets, BS_SET_STACK_FILTER))
-		tracers |= BIT(BS_HOOK_STACK);
-	return tracers;
-}
-
-unsigned int bs_choose_hook(unsigned int sets)
+static unsigned int choose_hook(unsigned int sets)
 {
 	unsigned int tracers = bs_site_tracers(sets);
 
+	if (!tracers && !(sets & BS_SITE_TRIGGER))
+		return BS_HOOK_NONE;
+	if (!bs_state.masked_sites)
+		return BS_HOOK_PORTABLE;
 	if (sets & BS_SITE_TRIGGER || tracers & (tracers - 1))
 		return BS_HOOK_GENERAL;
 	if (tracers == BIT(BS_HOOK_GRAPH) &&
 	    (sets & (BIT(BS_SET_GRAPH_FILTER) | BIT(BS_SET_GRAPH_NOTRACE)) ||
 	     bs_state.threshold_ns || bs_has_option(BS_OPT_ARGS)))
 		return BS_HOOK_GENERAL;
-	if (tracers == BIT(BS_HOOK_STACK))
-		return BS_HOOK_STACK;
-	return tracers ? bs_state.tracer : BS_HOOK_NONE;
+	return tracers == BIT(BS_HOOK_STACK) ? BS_HOOK_STACK : bs_state.tracer;
 }
 
-void bs_patch_sites(void)
+static void patch_sites(const struct bs_image *image)
 {
-	static bool any_patched;
-	bool any_wanted = (bs_state.tracer && !bs_state.paused) ||
-			  bs_state.stack_tracer || bs_has_triggers();
-
-	if (!bs_state.started || !(any_wanted || any_patched))
-		return;
-	any_patched = any_wanted;
-	bs_publish_settings();
-
-	for (u32 i = 0; i < bs_nr_sites; i++) {
-		struct bs_site_state *state = &bs_site_states[i];
-		unsigned int hook = bs_choose_hook(state->sets);
+	for (u32 i = 0; i < image->nr_sites; i++) {
+		struct bs_site_state *state = &image->site_states[i];
+		unsigned int hook = choose_hook(state->sets);
 
 		if (hook == state->hook || state->sets & BS_SITE_GONE)
 			continue;
-		bs_patch_site(i, bs_image_address(bs_sites[i]), hook);
+		bs_patch_site(i, image->start + image->sites[i], hook);
 		state->hook = hook;
 	}
 }
 
-static bool is_gone(unsigned long address)
+static void follow_settings(void)
 {
-	return address >= bs_state.gone_start && address < bs_state.gone_end;
+	static bool any_patched;
+	bool any_wanted = (bs_state.tracer && !bs_state.paused) ||
+			  bs_state.stack_tracer || bs_state.has_triggers;
+
+	bs_state.masked_sites = bs_state.plugs.this_cpu &&
+				bs_state.cpus != &bs_state.first_cpu &&
+				!bs_has_port_clock();
+	if (bs_state.masked_sites) {
+		bs_state.return_hook = (unsigned long)bs_return_hook -
+				       (unsigned long)bs_image_start;
+		bs_plug(leave_trampoline, bs_leave_trampoline);
+	}
+	if (!bs_state.started || !(any_wanted || any_patched))
+		return;
+	any_patched = any_wanted;
+	bs_publish_settings();
+	bs_for_each_image(image)
+		patch_sites(image);
 }
 
-void bs_patch_jumps(void)
+static void patch_jumps(const struct bs_image *image)
 {
-	const struct bs_jump *jump = bs_jumps;
+	const struct bs_jump *jump = image->jumps;
 
-	for (const u32 *key = bs_keys_start; key < bs_keys_end; key++) {
+	for (const u32 *key = image->keys; key < image->keys_end; key++) {
 		do {
-			unsigned long nop = bs_image_address(jump->nop);
+			unsigned long nop = image->start + jump->nop;
 
-			if (jump->nop && !is_gone(nop))
+			if (jump->nop && !bs_is_gone(image, nop))
 				bs_patch_jump(nop,
-					      bs_image_address(
-						      jump->target_last >> 1),
+					      image->start +
+						      (jump->target_last >> 1),
 					      *key & BS_KEY_ON);
 		} while (!(jump++->target_last & 1));
 	}
 }
 
-void bs_forget_code(const void *start, const void *end)
+static void follow_keys(void)
 {
-	unsigned long flags = bs_freeze();
-	u32 first = bs_image_offset((unsigned long)start);
+	bs_for_each_image(image)
+		patch_jumps(image);
+}
 
-	bs_state.gone_start = (unsigned long)start;
-	bs_state.gone_end = (unsigned long)end;
-	for (u32 i = bs_search(bs_sites, bs_nr_sites, sizeof(u32), first - 1) +
-		     1;
-	     i < bs_nr_sites && is_gone(bs_image_address(bs_sites[i])); i++) {
-		if (bs_site_states[i].sets & BS_SITE_TRIGGER)
-			bs_remove_triggers(i);
-		bs_site_states[i].sets = BS_SITE_GONE;
-	}
-	bs_thaw(flags);
+static bs_probe *choose_probe(bool traced)
+{
+	unsigned int hook = traced ? choose_hook(0) : BS_HOOK_NONE;
+
+	return hook == BS_HOOK_GRAPH	? bs_graph_probe :
+	       hook == BS_HOOK_GENERAL	? bs_general_probe :
+	       hook == BS_HOOK_PORTABLE ? bs_portable_probe :
+					  bs_bare_probe;
+}
+
+void bs_use_patched_sites(void)
+{
+	bs_plug(follow_settings, follow_settings);
+	bs_plug(follow_keys, follow_keys);
+	bs_plug(unwind, bs_walk_stack);
+	bs_plug(probe, choose_probe);
 }

@@ -1,119 +1,105 @@
 // SPDX-License-Identifier: MIT
-/* The few calls that a program with compiled-in hooks needs. */
+/* Starting, with one buffer to share out. */
 #include <trace/hook/mcount.h>
 
-_Static_assert(sizeof(struct bs_single) + BS_MIN_BUFFER_SIZE <=
-		       BS_MIN_PORT_BUFFER_SIZE,
-	       "the public header promises this size");
+#define MAX_PARKED 4096 /* they are searched one by one */
+#define MIN_PAGE_SIZE 512
 
-static void follow_settings(void)
+/* What opens the buffer. Then come other CPUs, threads, and the rings. */
+struct program {
+	struct bs_globals state;
+	u64 prologues[BS_NR_PROLOGUES];
+	struct bs_own_stages own;
+	struct bs_parked parked[];
+};
+
+void bs_open_way_in(unsigned int depth)
 {
-	bs_state.graph_in_c = bs_state.paused || bs_state.stack_tracer ||
-			      bs_state.threshold_ns;
+	void (*use_way_in)(void) = (void *)((long)&bs_way_in + bs_way_in);
+
+	bs_init_state(depth);
+	bs_state.recorded_hook = bs_recorded((unsigned long)bs_portable_return);
+	bs_state.return_hook = (u32)(bs_state.recorded_hook - bs_state.base);
+	use_way_in();
 }
 
-/* Sites test their keys themselves. */
-static void follow_keys(void)
+void bs_start(void)
 {
+	BS_CHANGE(bs_state.started = true);
+}
+
+/* The first CPU's caller is thread 1. The others begin as their idle threads. */
+static void add_cpu(struct bs_cpu *cpu, char *ring, size_t size)
+{
+	struct bs_thread *thread = bs_nth_thread(bs_state.nr_cpus);
+	bool first = !bs_state.nr_cpus;
+
+	bs_reset_thread(thread, first, bs_state.name);
+	thread->numbered = first;
+	thread->idles_on = first ? NULL : cpu;
+	bs_add_cpu(cpu, thread);
+	while (size < 2UL * cpu->ring.page_size)
+		cpu->ring.page_size /= 2;
+	cpu->ring.pages = (void *)ring;
+	cpu->ring.nr_pages = size / cpu->ring.page_size;
 }
 
 int bs_trace(const struct bs_setup *setup)
 {
-	static const struct bs_mode compiled_in = { follow_settings,
-						    follow_keys,
-						    bs_measure_mcount_costs,
-						    bs_unwind_hooked };
 	static const u8 hooks[] = { BS_HOOK_GRAPH, BS_HOOK_FUNCTION,
 				    BS_HOOK_NONE };
-	struct bs_single *program = &bs_program;
-	bool was_tracing;
-	size_t depth;
+	struct program *program = bs_port_buffer;
+	unsigned int depth = setup->depth ?: BS_MAX_DEPTH;
+	unsigned int nr_cpus = setup->cpus ?: 1, nr_parked = 0;
+	size_t nr_threads = (size_t)nr_cpus + setup->threads;
+	size_t max_parked = min(max(setup->size / 512, (size_t)depth * 3 / 2),
+				(size_t)MAX_PARKED);
+	struct bs_cpu *other_cpus;
+	char *threads, *rings;
+	size_t used;
 
-	if (&program->state == &bs_default_state ||
-	    setup->size < BS_MIN_PORT_BUFFER_SIZE ||
-	    setup->tracer >= ARRAY_SIZE(hooks))
+	/* A warm reset leaves the tracer running, so our callers may be hooked. */
+	if (bs_is_running() && bs_state.parked == program->parked)
+		nr_parked = bs_park_all();
+	max_parked = max(max_parked, (size_t)nr_parked);
+	other_cpus = (void *)(program->parked + max_parked);
+	threads = (char *)(other_cpus + nr_cpus - 1);
+	rings = threads + nr_threads * bs_thread_size(depth);
+	used = rings - (char *)program;
+	if (!bs_has_port_buffer() || setup->tracer >= ARRAY_SIZE(hooks) ||
+	    depth > BS_MAX_DEPTH || nr_cpus > BS_MAX_CPUS ||
+	    (!setup->depth && setup->size < BS_MIN_PORT_BUFFER_SIZE) ||
+	    setup->size < used + nr_cpus * 2UL * MIN_PAGE_SIZE)
 		return -1;
-	/* The firmware's memset() may be traced. */
-	was_tracing = program->state.gate == BS_GATE_OPEN;
-	WRITE_ONCE(program->state.gate, 0);
-	/* A warm reset leaves the gate open, so our callers may have been hooked. */
-	depth = program->cpu.top - program->thread.frames;
-	for (; was_tracing && depth && depth <= BS_MAX_DEPTH; depth--)
-		bs_remember_return(&program->thread.frames[depth]);
-	memset(program, 0,
-	       was_tracing ? offsetof(struct bs_single, written_off) :
-			     sizeof(*program));
-	bs_init_state(&compiled_in);
-	bs_state.only_cpu = &program->cpu;
-	bs_init_thread(&program->thread, 1, setup->name ?: "firmware", NULL,
-		       ~0UL);
-	bs_add_cpu(&program->cpu, &program->thread);
-	program->cpu.ring.pages = program->pages;
-	program->cpu.ring.nr_pages = (setup->size - sizeof(*program)) /
-				     BS_PAGE_SIZE;
-	program->boot.stages = program->stages;
 
-	bs_state.boot = &program->boot;
-	bs_state.hz = setup->hz;
-	bs_state.stack_size = ~0UL;
-	bs_state.recorded_hook = bs_recorded((unsigned long)bs_mcount_return);
-	/* Not with BS_CHANGE(), as @compiled_in may lie in .data that is not set up. */
-	bs_copy_text(bs_state.name, BS_NAME_SIZE, program->thread.name);
+	bs_open_way_in(depth);
+	memset(&bs_state + 1, 0, sizeof(*program) - sizeof(bs_state));
+	memset(other_cpus, 0, threads - (char *)other_cpus);
+	bs_state.parked = program->parked;
+	bs_state.nr_parked = nr_parked;
+	bs_state.max_parked = max_parked;
+	bs_copy_text(bs_state.name, BS_NAME_SIZE, setup->name ?: "firmware");
 	bs_copy_text(bs_state.earlier, BS_NAME_SIZE, setup->earlier);
+
+	bs_state.threads = (void *)threads;
+	for (bs_state.nr_threads = 0; bs_state.nr_threads < nr_threads;) {
+		struct bs_thread *thread = bs_nth_thread(bs_state.nr_threads++);
+
+		thread->last = thread->frames + depth;
+		bs_reset_thread(thread, 0, NULL);
+		thread->ended = true;
+	}
+	for (size_t i = 0, size = ALIGN_DOWN((setup->size - used) / nr_cpus, 8);
+	     i < nr_cpus; i++)
+		add_cpu(i ? &other_cpus[i - 1] : &bs_state.first_cpu,
+			rings + i * size, size);
+
+	program->own.boot.stages = program->own.stages;
+	bs_state.own_stages = &program->own;
+	bs_state.boot = &program->own.boot;
+	bs_state.hz = setup->hz;
 	bs_choose_tracer(hooks[setup->tracer]);
-	bs_state.started = true;
-	bs_release(BS_GATE_OPEN);
+	__atomic_store_n(&bs_state.magic, BS_MAGIC, __ATOMIC_RELEASE);
+	bs_start();
 	return 0;
-}
-
-void bs_set_stack(const void *start, size_t size)
-{
-	unsigned long flags = bs_freeze();
-	struct bs_thread *thread = &bs_program.thread;
-
-	bs_state.stack_start = thread->stack_start = (unsigned long)start;
-	bs_state.stack_size = size;
-	thread->stack_mark = thread->stack_end = thread->stack_start + size;
-	bs_thaw(flags);
-}
-
-/* The program may have moved, or only now set up .data, which has its build ID. */
-static void describe_again(void)
-{
-	bool was_muted = bs_mute(true);
-
-	bs_read_build_id(bs_state.build_id);
-	bs_describe_memory();
-	bs_mute(was_muted);
-}
-
-/* Past the last stage that there is room for, that one goes on. */
-void bs_stage(const char *name)
-{
-	struct bs_boot *boot = &bs_program.boot;
-	unsigned int count = boot->nr_stages;
-
-	if (bs_state.gate != BS_GATE_OPEN || (name && count == BS_MAX_STAGES))
-		return;
-	if (count && !boot->stages[count - 1].end)
-		bs_end_stage(&boot->stages[count - 1], true);
-	if (!name)
-		return;
-	describe_again();
-	/* The name may not stay where it is. */
-	bs_copy_text(bs_program.stage_names[count], BS_NAME_SIZE, name);
-	bs_begin_stage(&boot->stages[count], bs_program.stage_names[count],
-		       true);
-	boot->nr_stages++;
-}
-
-void bs_dump(void)
-{
-	if (bs_state.gate != BS_GATE_OPEN && bs_state.gate != BS_GATE_BUSY)
-		return;
-	/* After a failure, the stage that it happened in stays unfinished. */
-	if (!*bs_state.failure.cause)
-		bs_stage(NULL);
-	describe_again();
-	bs_dump_packed(&bs_console, NULL);
 }

@@ -2,10 +2,11 @@
 /* arm64's part of mktables. It runs on the host. */
 #include <tools/mktables/mktables.h>
 
+#define INSN_MOV_X9_X30 0xaa1e03e9
+#define INSN_BL 0x94000000
 #define BL_REACH (128U << 20)
 
 static const u8 nops[] = { 0x1f, 0x20, 0x03, 0xd5, 0x1f, 0x20, 0x03, 0xd5 };
-static const u8 mov_x9_x30[] = { 0xe9, 0x03, 0x1e, 0xaa };
 
 /*
  * The move is put in here and never changes, so a thread that is preempted
@@ -19,15 +20,18 @@ static void finish_site(const struct image *image, const struct site *site,
 		errx(1,
 		     "%s is more than 128 MiB from the trampolines, beyond a branch: mark it notrace or shrink the image",
 		     site->function->name);
-	memcpy(code, mov_x9_x30, sizeof(mov_x9_x30));
+	put_word(code, INSN_MOV_X9_X30);
+	if (for_rom)
+		put_word(code + 4,
+			 INSN_BL | ((rom_trampoline(image) - site->address -
+				     4) >> 2 &
+				    0x3ffffff));
 }
 
 const struct arch arch = {
 	.nops = nops,
 	.nops_size = sizeof(nops),
 	.max_site_offset = 4, /* after a bti */
-	.nr_arg_regs = 8,
-	.arg_regs = { 0, 1, 2, 3, 4, 5, 6, 7 },
 	.sp_reg = 31,
 	.fp_reg = 29,
 	.chain = { .link_offset = 16 << 2 | BS_LINK_FP,

@@ -4,27 +4,75 @@
  * address in x0. x29 points at its frame record: the caller's x29, then that
  * address, unless it is signed or there is no frame pointer.
  */
-#include <lib/linkage.h>
+#include <trace/shortcuts.inc>
+
+#define SAVED (32 * 8)
 
 	.text
 FUNC(_mcount)
-	ldp	x2, x4, [x29]
-	cmp	x4, x0
-	b.ne	1f
-	mov	x0, x30
-	add	x1, x29, #8
-	mov	x3, x29
-	b	bs_mcount
-1:	b	bs_mcount_missed
-END(_mcount)
+	find_cpu
+	ldp	x15, x16, [x11, #BS_STATE_STACK_LOW]
+	sub	x15, sp, x15
+	cmp	x15, x16
+	b.hs	4f
+	ldr	x9, [x29, #8]
+	cmp	x9, x0
+	b.ne	6f
+	lock	6f
 
-/* x0 and x1 hold the result. */
-FUNC(bs_mcount_return)
-	.cfi_undefined x30
-	stp	x0, x1, [sp, #-16]!
-	mov	x1, x29
-	bl	bs_mcount_exit
-	mov	x30, x0
-	ldp	x0, x1, [sp], #16
+	/* w10 is the ip as it is recorded, and picks a row of the cache. */
+	adrp	x8, bs_portable_return
+	add	x8, x8, #:lo12:bs_portable_return
+	ldr	w10, [x11, #BS_STATE_RECORDED_HOOK]
+	sub	w10, w10, w8
+	add	w10, w10, w30
+	and	w15, w10, #(BS_NR_PROLOGUES - 1) * 4
+	add	x15, x11, x15, lsl #1
+	ldr	x15, [x15, #BS_STATE_END]
+	cmp	w15, w10
+	b.ne	5f
+	add	x17, x29, x15, lsr #48
+
+	stamp	2f
+	graph_entry w10, 1f
+	str	x8, [x29, #8]
+	unlock
 	ret
-END(bs_mcount_return)
+
+1:	unless_function_call 2f
+	sub	w9, w9, w30
+	add	w9, w9, w10
+	function_call w10, w9
+	b	3f
+2:	unless_skipped x17, 5f
+3:	unlock
+4:	ret
+
+5:	unlock
+6:	sub	sp, sp, #SAVED
+	.cfi_def_cfa_offset SAVED
+	stp	x0, x1, [sp]
+	stp	x2, x3, [sp, #2 * 8]
+	stp	x4, x5, [sp, #4 * 8]
+	stp	x6, x7, [sp, #6 * 8]
+	stp	x19, x20, [sp, #19 * 8]
+	stp	x21, x22, [sp, #21 * 8]
+	stp	x23, x24, [sp, #23 * 8]
+	stp	x25, x26, [sp, #25 * 8]
+	stp	x27, x28, [sp, #27 * 8]
+	stp	x29, x30, [sp, #29 * 8]
+	.cfi_rel_offset x30, 30 * 8
+	add	x1, x29, #8
+	cmp	x9, x0
+	csel	x1, x1, xzr, eq
+	mov	x0, x30
+	mov	x2, x29
+	add	x3, sp, #SAVED
+	mov	x4, sp
+	bl	bs_mcount
+	ldr	x30, [sp, #30 * 8]
+	add	sp, sp, #SAVED
+	.cfi_def_cfa_offset 0
+	.cfi_restore x30
+	ret
+END(_mcount)

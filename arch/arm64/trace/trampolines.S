@@ -1,14 +1,11 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * A patch site is "mov x9, x30" and then a nop or a bl to one of these. So x30
- * is the ip, and x9 the function's return address. x0-x8 are live;
- * x10-x17 and the flags are free. Throughout:
+ * The trampolines that mask.
  *
- *	x10 saved DAIF   x11 the CPU   x12 head   x13 top   x14 the counter
+ * A patch site is "mov x9, x30" and then a nop or a bl to one of these. So x30
+ * is the ip. x10 keeps DAIF, and tpidr_el1 is the CPU.
  */
-#include <offsets.h>
-#include <trace/arch.h>
-#include <lib/linkage.h>
+#include <trace/shortcuts.inc>
 
 #define DAIF_I_BIT 7
 
@@ -32,21 +29,6 @@
 9:	ret	x17
 	.endm
 
-	/* Loads x12-x14, and the graph bound into x16. */
-	.macro	stamp late
-	isb
-	mrs	x14, cntvct_el0
-	ldp	x12, x13, [x11, #BS_CPU_HEAD]
-	ldp	x15, x16, [x11, #BS_CPU_DEADLINE]
-	cmp	x14, x15
-	b.hs	\late
-	.endm
-
-	.macro	first_word tag
-	mov	w15, #\tag
-	orr	w14, w15, w14, lsl #BS_TAG_BITS
-	.endm
-
 	/* Both moves precede the unmasking, for bs_leave_trampoline(). */
 	.macro	resume
 	mov	x17, x30
@@ -60,13 +42,8 @@ FUNC(bs_function_trampoline)
 	.cfi_register x30, x9
 	mask
 	stamp	1f
-	ldr	x15, [x11, #BS_CPU_CALL_END]
-	cmp	x12, x15
-	b.hs	1f
-	first_word BS_TAG_CALL
-	str	w9, [x12, #8]
-	stp	w14, w30, [x12], #12
-	str	x12, [x11, #BS_CPU_HEAD]
+	unless_room_for_call 1f
+	function_call w30, w9
 	resume
 1:	mov	w12, #BS_HOOK_FUNCTION
 	b	enter_c
@@ -88,29 +65,7 @@ FUNC(bs_general_trampoline)
 	mask
 	mov	w12, #BS_HOOK_GENERAL
 enter_c:
-	mov	x13, sp
-	sub	sp, sp, #BS_REGS_SIZE + 16
-	.cfi_def_cfa_offset BS_REGS_SIZE + 16
-	stp	x0, x1, [sp, #BS_REGS_ARGS]
-	stp	x2, x3, [sp, #BS_REGS_ARGS + 16]
-	stp	x4, x5, [sp, #BS_REGS_ARGS + 32]
-	stp	x6, x7, [sp, #BS_REGS_ARGS + 48]
-	stp	x30, x9, [sp, #BS_REGS_IP]
-	.cfi_rel_offset x30, BS_REGS_RET
-	stp	x13, x29, [sp, #BS_REGS_SP]
-	stp	x8, x10, [sp, #BS_REGS_SIZE]
-	mov	x0, sp
-	mov	w1, w12
-	bl	bs_enter
-	ldp	x0, x1, [sp, #BS_REGS_ARGS]
-	ldp	x2, x3, [sp, #BS_REGS_ARGS + 16]
-	ldp	x4, x5, [sp, #BS_REGS_ARGS + 32]
-	ldp	x6, x7, [sp, #BS_REGS_ARGS + 48]
-	ldp	x17, x30, [sp, #BS_REGS_IP]
-	ldp	x8, x10, [sp, #BS_REGS_SIZE]
-	add	sp, sp, #BS_REGS_SIZE + 16
-	.cfi_def_cfa_offset 0
-	.cfi_restore x30
+	enter_in_c bs_masked_enter
 	b	bs_resume
 END(bs_general_trampoline)
 
@@ -118,17 +73,8 @@ FUNC(bs_graph_trampoline)
 	.cfi_register x30, x9
 	mask
 	stamp	.Lrefused
-	sub	x16, x16, x12
-	ldr	x15, [x13, #BS_FRAME_SP]
 	mov	x17, sp
-	cmp	x13, x16
-	ccmp	x17, x15, #2, lo	/* not deeper: a tail call or a longjmp */
-	b.hs	.Lrefused
-	stp	x9, x17, [x13, #BS_FRAME_SIZE]!
-	str	x12, [x13, #BS_FRAME_RECORD]
-	first_word BS_TAG_ENTRY
-	stp	w14, w30, [x12], #8
-	stp	x12, x13, [x11, #BS_CPU_HEAD]
+	graph_entry w30, .Lrefused
 	mov	x17, x30
 	adr	x30, bs_return_hook
 	/* Goes on at x17. A ret, since that is no landing pad for BTI. */
@@ -138,50 +84,23 @@ LABEL(bs_resume)
 
 .Lrefused:
 	.cfi_register x30, x9
-	ldr	x15, [x13, #BS_FRAME_SP]
-	ldr	x16, [x11, #BS_CPU_SKIP_FROM]
-	cmp	sp, x15
-	ccmp	x13, x16, #0, lo
 	mov	w12, #BS_HOOK_GRAPH
-	b.lo	enter_c
+	unless_skipped sp, enter_c
 	resume
 END(bs_graph_trampoline)
 
-/* x0 and x1 hold the result. The function's return address is in top. */
 FUNC(bs_return_hook)
 	.cfi_undefined x30
 	mask
-	stamp	.Lexit_c
-	ldp	x17, x15, [x13], #-BS_FRAME_SIZE
-	cmp	sp, x15
-	b.ne	.Lexit_c
-	asr	x16, x0, #32
-	add	x15, x16, #1
-	cmp	x15, #BS_TAG_EXIT
-	b.hi	.Lwide
-	orr	w14, w15, w14, lsl #BS_TAG_BITS
-	stp	w14, w0, [x12], #8
-.Lcommit:
-	stp	x12, x13, [x11, #BS_CPU_HEAD]
+	graph_exit .Lexit_c
 LABEL(bs_return)
 	unmask_and_go_to_x17
 
-.Lwide:
-	first_word BS_TAG_EXIT_WIDE
-	str	w16, [x12, #8]
-	stp	w14, w0, [x12], #12
-	ldr	w15, [x11, #BS_CPU_TALLY]
-	add	w15, w15, #1
-	str	w15, [x11, #BS_CPU_TALLY]
-	b	.Lcommit
-
+	wide_exit
 .Lexit_c:
-	stp	x0, x1, [sp, #-32]!
-	str	x10, [sp, #16]
-	add	x1, sp, #32
-	bl	bs_exit
-	mov	x17, x0
-	ldr	x10, [sp, #16]
-	ldp	x0, x1, [sp], #32
+	exit_in_c bs_masked_exit
 	b	bs_return
 END(bs_return_hook)
+
+	probe	bs_graph_probe, bl bs_graph_trampoline
+	probe	bs_general_probe, bl bs_general_trampoline

@@ -2,7 +2,7 @@
 #ifndef ARCH_TRACE_TRAMPOLINES_H
 #define ARCH_TRACE_TRAMPOLINES_H
 
-#include <arch/common/trampolines.h>
+#include <trace/hook/trampolines.h>
 
 extern const char bs_resume[], bs_return[];
 

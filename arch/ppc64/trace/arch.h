@@ -1,80 +1,16 @@
 /* SPDX-License-Identifier: MIT */
+/* <trace/core/cpu.h> says what these mean. */
 #ifndef ARCH_TRACE_ARCH_H
 #define ARCH_TRACE_ARCH_H
 
+#include <lib/cpu.h>
 #include <trace/core/cpu.h>
 
 #define BS_NR_ARGS 8
 #define BS_IP_OFFSET 4
 #define BS_SP_BIAS 0
 #define BS_CALL_PUSH 0
-#define BS_PLACE_IS_LOW 0
-#define BS_CACHE_LINE 32 /* the smallest that there can be */
+#define BS_ENTRY_SLACK 16 /* finding the TOC, mflr and bl */
+#define BS_NR_PROLOGUES 0
 
-/* "mtmsrd RS, 1" takes only EE and RI from RS. This clears EE and keeps RI. */
-#define BS_MSR_MASKED 2
-
-#ifndef __ASSEMBLER__
-
-static __always_inline u64 bs_counter(void)
-{
-	u64 ticks;
-
-	__asm__ volatile("mftb %0" : "=r"(ticks));
-	return ticks;
-}
-
-static __always_inline void bs_irq_restore(unsigned long flags)
-{
-	__asm__ volatile("mtmsrd %0, 1" : : "r"(flags) : "memory");
-}
-
-static __always_inline unsigned long bs_irq_save(void)
-{
-	unsigned long flags;
-
-	__asm__ volatile("mfmsr %0" : "=r"(flags));
-	bs_irq_restore(BS_MSR_MASKED);
-	return flags;
-}
-
-/* The ABI keeps r13 for a thread pointer, so the compiler leaves it alone. */
-static __always_inline struct bs_cpu *bs_this_cpu(void)
-{
-	struct bs_cpu *cpu;
-
-	__asm__ volatile("mr %0, 13" : "=r"(cpu));
-	return cpu;
-}
-
-static __always_inline void bs_set_this_cpu(struct bs_cpu *cpu)
-{
-	__asm__ volatile("mr 13, %0" : : "r"(cpu) : "memory");
-}
-
-static __always_inline void bs_sync_core(void)
-{
-	__asm__ volatile("isync" ::: "memory");
-}
-
-static __always_inline void bs_write_back(unsigned long address)
-{
-	__asm__ volatile("dcbst 0, %0" : : "r"(address) : "memory");
-}
-
-static __always_inline void bs_finish_write_back(void)
-{
-	__asm__ volatile("sync" ::: "memory");
-}
-
-/* The pc comes by way of the TOC, as a branch would overwrite LR. */
-static __always_inline void bs_context_here(struct bs_context *context)
-{
-	__asm__ volatile("1: addis %0, 2, 1b@toc@ha; addi %0, %0, 1b@toc@l;"
-			 "mr %1, 1; mr %2, 31; mflr %3"
-			 : "=&b"(context->pc), "=&r"(context->sp),
-			   "=&r"(context->fp), "=&r"(context->lr));
-}
-
-#endif
 #endif

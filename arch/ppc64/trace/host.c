@@ -27,7 +27,7 @@ static size_t reserve_count(void)
 	const char *text = getenv("PPC64_OOL_RESERVE");
 
 	if (!text || !*text)
-		return DEFAULT_RESERVE;
+		return for_rom ? 0 : DEFAULT_RESERVE;
 	if (text[strspn(text, "0123456789")] ||
 	    strtoull(text, NULL, 10) > MAX_RESERVE)
 		errx(1,
@@ -76,7 +76,7 @@ static void emit_area_label(const struct area *area, const char *what)
 static void emit_veneers(void)
 {
 	static const char *const hooks[] = { "function", "graph", "stack",
-					     "general" };
+					     "general", "portable" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(hooks); i++)
 		printf("\taddis 12, 2, bs_%1$s_trampoline@toc@ha\n"
@@ -94,8 +94,9 @@ static void emit_stubs(const struct image *image, const struct area *area)
 	u64 toc = image_symbol(image, ".TOC.");
 
 	for (size_t site = area->first; site < area->end; site++)
-		printf("\taddis 11, 2, %1$lld@ha; addi 11, 11, %1$lld@l; trap\n",
-		       (s64)(image->sites[site].address + sizeof(nop) - toc));
+		printf("\taddis 11, 2, %1$lld@ha; addi 11, 11, %1$lld@l; %2$s\n",
+		       (s64)(image->sites[site].address + sizeof(nop) - toc),
+		       for_rom ? "b bs_portable_trampoline" : "trap");
 }
 
 static void emit_area(const struct image *image, const struct area *area)
@@ -106,7 +107,7 @@ static void emit_area(const struct image *image, const struct area *area)
 	printf("\t.section .bs_stubs.%s, \"ax\"\n\t.balign 4\n", area->name);
 	if (!is_reserve) {
 		emit_area_label(area, "veneers");
-		if (count)
+		if (count && !for_rom)
 			emit_veneers();
 	}
 	emit_area_label(area, "stubs");
@@ -123,6 +124,10 @@ static void emit(const struct image *image)
 	if (image->elf)
 		share_out(image);
 
+	printf("\t.balign 4\n");
+	/* Nothing else refers to a ROM's stubs until the link is over. */
+	for (const struct area *area = areas; area < areas + NR_AREAS; area++)
+		printf("\t.long bs_%s_stubs - .\n", area->name);
 	emit_label("bs_site_stubs");
 	for (const struct area *area = areas; area < areas + NR_AREAS; area++)
 		for (size_t site = area->first; site < area->end; site++)
@@ -180,13 +185,15 @@ static void finish_site(const struct image *image, const struct site *site,
 		   !reaches(image, &areas[TEXT], index)) {
 		refuse_text(image, site);
 	}
+	for (const struct area *area = areas; area < areas + NR_AREAS; area++)
+		if (for_rom && index >= area->first && index < area->end)
+			put_word(code, bs_branch(site->address,
+						 stub_address(area, index)));
 }
 
 const struct arch arch = {
 	.nops = nop,
 	.nops_size = sizeof(nop),
-	.nr_arg_regs = 8,
-	.arg_regs = { 3, 4, 5, 6, 7, 8, 9, 10 },
 	.sp_reg = 1,
 	.fp_reg = 31,
 	.chain = { .link_offset = BS_LINK_BACK_CHAIN, .ret_at = 16 },

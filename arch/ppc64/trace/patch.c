@@ -5,12 +5,6 @@
 #include <trace/trampolines.h>
 
 #define INSN_NOP 0x60000000
-#define INSN_B 0x48000000
-
-static u32 branch(unsigned long from, unsigned long to)
-{
-	return INSN_B | ((to - from) & 0x3fffffc);
-}
 
 static void write_insn(unsigned long address, u32 insn)
 {
@@ -47,11 +41,11 @@ void bs_patch_site(unsigned int index, unsigned long site, unsigned int hook)
 		write_insn(site, INSN_NOP);
 		return;
 	}
-	write_insn(last, branch(last, stub_target(last, hook)));
-	write_insn(site, branch(site, stub));
+	write_insn(last, bs_branch(last, stub_target(last, hook)));
+	write_insn(site, bs_branch(site, stub));
 }
 
 void bs_patch_jump(unsigned long nop, unsigned long target, bool taken)
 {
-	write_insn(nop, taken ? branch(nop, target) : INSN_NOP);
+	write_insn(nop, taken ? bs_branch(nop, target) : INSN_NOP);
 }

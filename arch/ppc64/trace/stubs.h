@@ -31,6 +31,11 @@ extern const char bs_reserve_stubs[], bs_reserve_stubs_end[];
 extern const char bs_text_veneers[], bs_text_stubs[], bs_text_stubs_end[];
 extern const char bs_init_veneers[], bs_init_stubs[], bs_init_stubs_end[];
 
+static __always_inline u32 bs_branch(u64 from, u64 to)
+{
+	return 0x48000000 | ((to - from) & 0x3fffffc);
+}
+
 static __always_inline bool bs_branch_reaches(u64 from, u64 to)
 {
 	return to - from + BS_BRANCH_REACH < 2 * BS_BRANCH_REACH;

@@ -2,7 +2,7 @@
 #ifndef ARCH_TRACE_TRAMPOLINES_H
 #define ARCH_TRACE_TRAMPOLINES_H
 
-#include <arch/common/trampolines.h>
+#include <trace/hook/trampolines.h>
 
 /* The branches that leave them, each right after an unmasking. */
 extern const char bs_function_resume[], bs_resume[], bs_hooked_resume[];

@@ -13,31 +13,31 @@ static void finish_site(const struct image *image, const struct site *site,
 {
 	static u64 target;
 	s64 distance;
-	u32 insn;
 
 	if (!target)
-		target = image_symbol(image, "bs_vectors") + BS_VECTOR_SIZE;
+		target = for_rom ? rom_trampoline(image) :
+				   image_symbol(image, "bs_vectors") +
+					   BS_VECTOR_SIZE;
 	/* Rounded to the nearest 4 KiB, as the jalr's offset is signed. */
 	distance = (s64)ALIGN_DOWN(target - site->address + 2048, 4096);
 	if (distance != (s32)distance)
 		errx(1,
 		     "%s is more than 2 GiB from the trampolines, beyond an auipc: mark it notrace or shrink the image",
 		     site->function->name);
-	if (site->address % 4)
+	if (site->address % 4 && !for_rom)
 		errx(1,
 		     "%s is not aligned to 4 bytes, so it cannot be patched: build it without the C extension",
 		     site->function->name);
 
-	insn = INSN_AUIPC_T0 | (u32)distance;
-	for (size_t i = 0; i < sizeof(insn); i++)
-		code[i] = (u8)(insn >> 8 * i);
+	put_word(code, INSN_AUIPC_T0 | (u32)distance);
+	if (for_rom)
+		put_word(code + 4, BS_INSN_JALR_T0_T0 |
+					   (u32)(target - site->address) << 20);
 }
 
 const struct arch arch = {
 	.nops = nops,
 	.nops_size = sizeof(nops),
-	.nr_arg_regs = 8,
-	.arg_regs = { 10, 11, 12, 13, 14, 15, 16, 17 },
 	.sp_reg = 2,
 	.fp_reg = 8,
 	.chain = { .link_offset = 0 << 2 | BS_LINK_FP,

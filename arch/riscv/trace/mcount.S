@@ -3,31 +3,72 @@
  * -pg makes an ordinary call after the prologue, with the function's return
  * address in a0. That and the caller's s0 lie just below where s0 points.
  */
-#include <lib/linkage.h>
+#define CPU t1
+#include <trace/shortcuts.inc>
+
+#define SAVED (32 * 8)
 
 	.text
 FUNC(_mcount)
-	ld	t0, -8(s0)
-	bne	t0, a0, 1f
-	mv	a0, ra
-	addi	a1, s0, -8
-	ld	a2, -16(s0)
-	mv	a3, s0
-	tail	bs_mcount
-1:	tail	bs_mcount_missed
-END(_mcount)
+	ld	CPU, bs_port_buffer
+	ld	t5, BS_STATE_STACK_LOW(CPU)
+	ld	t6, BS_STATE_STACK_SIZE(CPU)
+	sub	t5, sp, t5
+	bgeu	t5, t6, 4f
+	ld	t5, -8(s0)
+	bne	t5, a0, 6f
+	lock	6f
 
-/* a0 and a1 hold the result. */
-FUNC(bs_mcount_return)
-	.cfi_undefined ra
-	addi	sp, sp, -16
-	sd	a0, (sp)
-	sd	a1, 8(sp)
-	mv	a1, s0
-	call	bs_mcount_exit
-	mv	ra, a0
-	ld	a0, (sp)
-	ld	a1, 8(sp)
-	addi	sp, sp, 16
+	/* t0 is the ip as it is recorded, and picks a row of the cache. */
+	lla	t5, bs_portable_return
+	lw	t0, BS_STATE_RECORDED_HOOK(CPU)
+	sub	t0, t0, t5
+	addw	t0, t0, ra
+	andi	t5, t0, (BS_NR_PROLOGUES - 1) * 4
+	slli	t5, t5, 1
+	add	t5, t5, CPU
+	ld	t6, BS_STATE_END(t5)
+	sext.w	t5, t6
+	bne	t5, t0, 5f
+	srli	t6, t6, 48
+	add	t6, t6, s0
+
+	unless_deeper t6, 5f
+	stamp	2f
+	graph_entry a0, t6, 1f
+	lla	t5, bs_portable_return
+	sd	t5, -8(s0)
+	unlock
 	ret
-END(bs_mcount_return)
+
+1:	unless_room_for_call 2f
+	sub	a0, a0, ra
+	add	a0, a0, t0
+	function_call a0
+	j	3f
+2:	unless_skipped 5f
+3:	unlock
+4:	ret
+
+5:	unlock
+6:	addi	sp, sp, -SAVED
+	.cfi_def_cfa_offset SAVED
+	.irp	n, 1, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27
+	sd	x\n, 8 * \n(sp)
+	.endr
+	.cfi_rel_offset ra, 8
+	addi	a1, s0, -8
+	ld	t5, (a1)
+	beq	t5, a0, 7f
+	li	a1, 0
+7:	mv	a0, ra
+	mv	a2, s0
+	addi	a3, sp, SAVED
+	mv	a4, sp
+	call	bs_mcount
+	ld	ra, 8(sp)
+	addi	sp, sp, SAVED
+	.cfi_def_cfa_offset 0
+	.cfi_restore ra
+	ret
+END(_mcount)

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: MIT
-#include <trace/arch.h>
+#include <trace/hook/hook.h>
 #include <trace/trampolines.h>
 
 #define INSN_NOP 0x00000013
 #define INSN_J 0x0000006f
-#define INSN_JALR_T0_T0 0x000282e7
 #define JALR_MAX_OFFSET 2047
 
 static u32 jump(u32 offset)
@@ -22,7 +21,7 @@ static u32 call(unsigned long site, unsigned int hook)
 	offset += 4 * ((int)hook - BS_HOOK_FUNCTION);
 	if (offset > JALR_MAX_OFFSET)
 		offset -= BS_VECTOR_SIZE;
-	return INSN_JALR_T0_T0 | (u32)offset << 20;
+	return BS_INSN_JALR_T0_T0 | (u32)offset << 20;
 }
 
 static void write_insn(unsigned long address, u32 insn)
@@ -32,7 +31,7 @@ static void write_insn(unsigned long address, u32 insn)
 	WRITE_ONCE(*(u32 *)address, insn);
 	/* Another hart's fence.i covers only the stores that it can see. */
 	smp_mb();
-	bs_sync_core();
+	bs_refetch();
 }
 
 void bs_patch_site(unsigned int index, unsigned long site, unsigned int hook)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include <trace/arch.h>
+#include <trace/hook/hook.h>
 #include <trace/trampolines.h>
 
 /* scratch[0] is t0. */

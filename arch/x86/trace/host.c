@@ -2,9 +2,10 @@
 /* x86-64's part of mktables. It runs on the host. */
 #include <tools/mktables/mktables.h>
 
+#define OPCODE_CALL 0xe8
 #define CALL_REACH (1ULL << 31)
 
-enum { RDX = 1, RCX = 2, RSI = 4, RDI = 5, RBP = 6, RSP = 7, R8 = 8, R9 = 9 };
+enum { RBP = 6, RSP = 7 };
 
 static const u8 nops[] = { 0x90, 0x90, 0x90, 0x90, 0x90 };
 static const u8 long_nop[] = { 0x0f, 0x1f, 0x44, 0x00, 0x00 };
@@ -19,14 +20,17 @@ static void finish_site(const struct image *image, const struct site *site,
 		     "%s is more than 2 GiB from the trampolines, beyond a call: mark it notrace or shrink the image",
 		     site->function->name);
 	memcpy(code, long_nop, sizeof(long_nop));
+	if (for_rom) {
+		code[0] = OPCODE_CALL;
+		put_word(code + 1,
+			 rom_trampoline(image) - site->address - sizeof(nops));
+	}
 }
 
 const struct arch arch = {
 	.nops = nops,
 	.nops_size = sizeof(nops),
 	.max_site_offset = 4, /* after an endbr64 */
-	.nr_arg_regs = 6,
-	.arg_regs = { RDI, RSI, RDX, RCX, R8, R9 },
 	.sp_reg = RSP,
 	.fp_reg = RBP,
 	.chain = { .link_offset = 16 << 2 | BS_LINK_FP,

@@ -2,7 +2,7 @@
 #ifndef ARCH_TRACE_TRAMPOLINES_H
 #define ARCH_TRACE_TRAMPOLINES_H
 
-#include <arch/common/trampolines.h>
+#include <trace/hook/trampolines.h>
 
 extern const char bs_function_resume[], bs_graph_resume[];
 extern const char bs_stack_mask[], bs_general_resume[], bs_return[];

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
-/* The old name of trace/core/tracer.h, for an APP written against 0.1.0. */
+/* The tracer's state, for an APP written against 0.1.0. */
 #ifndef RELEASED_TRACE_TRACER_H
 #define RELEASED_TRACE_TRACER_H
 
-#include <trace/core/tracer.h>
+#include <trace/core/state.h>
 
 #endif

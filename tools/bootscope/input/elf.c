@@ -61,8 +61,7 @@ struct bs_symtab elf_tables(struct elf_file *file)
 		log_warn(
 			image->path,
 			"it has no debug information, so values have no types; build with -g");
-	/* Without patch sites, no arguments are recorded. */
-	read_types(image, NULL, 0);
+	read_types(image);
 	RESIZE(symbols, image->nr_functions);
 	for (size_t i = 0; i < image->nr_functions; i++)
 		symbols.at[i] = function_symbol(image, &image->functions[i]);

@@ -89,16 +89,15 @@ static void read_ring(struct ring *ring)
 {
 	u64 cpu = ring->cpu, nr_pages = GET(cpu, CPU_NR_PAGES);
 	u32 seq = GET(cpu, CPU_FIRST_SEQ), end = GET(cpu, CPU_NEXT_SEQ);
-	u32 count = min(min((u64)(end - seq), nr_pages),
-			(u64)memory.size / BS_PAGE_SIZE);
+	u64 size = min(GET(cpu, CPU_PAGE_SIZE) - 1, BS_PAGE_SIZE - 1ULL) + 1;
+	u32 count = min(min((u64)(end - seq), nr_pages), memory.size / size);
 	size_t damaged = 0;
 	bool first = true;
 
 	ring->oldest = ring->consumed = GET(cpu, CPU_CONSUMED);
 	ring->written = GET(cpu, CPU_WRITTEN);
 	for (; count--; seq++, first = false) {
-		u64 address = GET(cpu, CPU_PAGES) +
-			      seq % nr_pages * BS_PAGE_SIZE;
+		u64 address = GET(cpu, CPU_PAGES) + seq % nr_pages * size;
 		u64 data = address + offsetof(struct bs_page, data);
 		u32 words = min((GET(cpu, CPU_HEAD) - data) / 4,
 				(u64)BS_PAGE_SIZE);
@@ -106,7 +105,7 @@ static void read_ring(struct ring *ring)
 		struct bs_page *page = APPEND(ring->pages);
 		long records;
 
-		memory_read(&memory, address, page, sizeof(*page));
+		memory_read(&memory, address, page, size);
 		records = bs_check_page(&decoder, page, seq,
 					open ? &words : NULL,
 					GET(state, PERSISTS));
@@ -240,16 +239,22 @@ static void put_stages(u64 boot)
 
 static void put_deepest_stack(void)
 {
-	u64 cpu = rings.at->cpu;
+	u64 stack = GET(state, DEEPEST);
 
-	EACH(ring, rings)
-		if (GET(ring->cpu, CPU_STACK_DEPTH) > GET(cpu, CPU_STACK_DEPTH))
-			cpu = ring->cpu;
+	/* Without that field, each CPU has a deepest stack of its own. */
+	if (!anchor->fields[BS_FIELD_DEEPEST].size) {
+		stack = rings.at->cpu;
+		EACH(ring, rings)
+			if (GET(ring->cpu, STACK_DEPTH) >
+			    GET(stack, STACK_DEPTH))
+				stack = ring->cpu;
+	}
 	for (u64 i = 0;
-	     i < min(GET(cpu, CPU_STACK_COUNT), (u64)BS_MAX_BACKTRACE); i++) {
+	     stack && i < min(GET(stack, STACK_COUNT), (u64)BS_MAX_BACKTRACE);
+	     i++) {
 		struct bs_stack_row row;
 
-		read_description(address_of(cpu, BS_FIELD_CPU_STACK_ROWS) +
+		read_description(address_of(stack, BS_FIELD_STACK_ROWS) +
 					 i * sizeof(row),
 				 &row, sizeof(row));
 		BS_PUT(&lines, BS_ITEM_FRAME, "", i, row.ip, row.size,
@@ -342,7 +347,8 @@ static void put_header(u64 end_time, bool has_names)
 	       GET(state, HZ), GET(state, INIT_TIME), end_time, rings.count,
 	       GET(state, OPTIONS), GET(state, EPOCH),
 	       GET(state, COUNTS_EVENTS), GET(state, SKIPS_CALLS), totals.kept,
-	       totals.overwritten, totals.dropped, totals.too_deep);
+	       totals.overwritten, totals.dropped, totals.too_deep, 0, 0, 0, 0,
+	       GET(state, DEPTH));
 	BS_PUT(&lines, BS_ITEM_PROGRAM,
 	       BS_STRINGS(TEXT(state, NAME), TEXT(state, EARLIER),
 			  TEXT(state, BUILD_ID)),

@@ -13,10 +13,9 @@
 extern const struct bs_class_map bs_classes_start[], bs_classes_end[];
 extern const char *const bs_debug_notes_start[];
 
-static const char *string(u32 offset)
-{
-	return bs_image_start + offset;
-}
+#define for_each_key(image, key) \
+	bs_for_each_image(image) \
+		for (u32 *key = image->keys; key < image->debug_keys_end; key++)
 
 static const char *class_name(const char *module, unsigned int class)
 {
@@ -30,18 +29,20 @@ static const char *class_name(const char *module, unsigned int class)
 	return "unknown";
 }
 
-static void look_in_tables(u32 index, struct bs_debug_site *site)
+static void look_in_tables(const struct bs_image *image, u32 index,
+			   struct bs_debug_site *site)
 {
-	const struct bs_debug_function *function = bs_debug_functions;
-	const struct bs_debug_file *file = bs_debug_files;
+	const struct bs_debug_function *function = image->debug_functions;
+	const struct bs_debug_file *file = image->debug_files;
+	const char *strings = (const char *)image->start;
 
-	function += bs_search(function, bs_nr_debug_functions,
+	function += bs_search(function, image->nr_debug_functions,
 			      sizeof(*function), index);
-	file += bs_search(file, bs_nr_debug_files, sizeof(*file), index);
-	site->function = string(function->name);
-	site->file = string(file->name);
-	site->module = string(file->module);
-	site->format = string(bs_debug_formats[index]);
+	file += bs_search(file, image->nr_debug_files, sizeof(*file), index);
+	site->function = strings + function->name;
+	site->file = strings + file->name;
+	site->module = strings + file->module;
+	site->format = strings + image->debug_formats[index];
 }
 
 /* Without mktables the notes are loaded, one for each key and mostly in order. */
@@ -63,9 +64,12 @@ static void look_in_notes(const u32 *key, struct bs_debug_site *site)
 static struct bs_debug_site describe(const u32 *key)
 {
 	struct bs_debug_site site = { .line = *key >> BS_KEY_LINE_SHIFT };
+	const struct bs_image *image = bs_images();
 
-	if (bs_nr_debug_files)
-		look_in_tables(key - bs_keys_start, &site);
+	while (key < image->keys || key >= image->keys_end)
+		image = bs_next_image(image);
+	if (image->nr_debug_files)
+		look_in_tables(image, key - image->keys, &site);
 	else
 		look_in_notes(key, &site);
 	site.class = class_name(site.module,
@@ -73,16 +77,21 @@ static struct bs_debug_site describe(const u32 *key)
 	return site;
 }
 
+static const struct bs_thread *this_thread(void)
+{
+	BS_HOLD(held);
+
+	return held.cpu->thread;
+}
+
 static void print_prefix(struct bs_out *out, const u32 *key)
 {
 	struct bs_debug_site site = describe(key);
 
 	if (*key & BS_KEY_THREAD) {
-		unsigned long held = bs_hold();
-		const struct bs_thread *thread = bs_my_cpu()->thread;
+		const struct bs_thread *thread = this_thread();
 
-		bs_release(held);
-		if (thread->in_irq)
+		if (thread->irq_depth)
 			bs_printf(out, "<intr> ");
 		else
 			bs_printf(out, "[%u] ", thread->pid);
@@ -127,7 +136,7 @@ static bool apply(const struct bs_query *query)
 {
 	bool found = false;
 
-	for (u32 *key = bs_keys_start; key < bs_debug_keys_end; key++) {
+	for_each_key(image, key) {
 		struct bs_debug_site site = describe(key);
 
 		if (!bs_query_matches(query, &site))
@@ -157,7 +166,6 @@ int bs_debug_query(const char *text, const char *module, struct bs_error *error)
 	size_t size = bs_strnlen(text, MAX_QUERY) + 1;
 	struct bs_buffer unmatched;
 	struct bs_query query;
-	unsigned long flags;
 	char *next, *start;
 	int result;
 
@@ -173,7 +181,7 @@ int bs_debug_query(const char *text, const char *module, struct bs_error *error)
 		return result;
 
 	bs_buffer(&unmatched, error->text, sizeof(error->text));
-	flags = bs_freeze();
+	BS_FREEZE(held);
 	next = memcpy(copy, text, size);
 	for (start = next; bs_parse_query(&next, &query, error) > 0;
 	     start = next) {
@@ -185,8 +193,7 @@ int bs_debug_query(const char *text, const char *module, struct bs_error *error)
 			&unmatched);
 		result = -1;
 	}
-	bs_mode()->follow_keys();
-	bs_thaw(flags);
+	bs_follow_keys();
 	return result;
 }
 
@@ -208,10 +215,11 @@ static void show_format(struct bs_out *out, const char *format)
 void bs_show_debug_sites(struct bs_out *out)
 {
 	bs_printf(out, "# filename:lineno [module]function flags format\n");
-	for (const u32 *key = bs_keys_start;
-	     key < bs_debug_keys_end && !out->closed; key++) {
+	for_each_key(image, key) {
 		struct bs_debug_site site = describe(key);
 
+		if (out->closed)
+			return;
 		bs_printf(out, "%s:%u [%s]%s =", site.file, site.line,
 			  site.module, site.function);
 		for (unsigned int bit = 0; BS_FLAG_LETTERS[bit]; bit++)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The sets of functions that filters name. */
-#include <trace/core/state.h>
+#include <trace/features/filter/filter.h>
 
 static bool matches(struct bs_span glob, const char *name)
 {
@@ -11,21 +11,70 @@ static bool matches(struct bs_span glob, const char *name)
 	return bs_glob(glob, stem) || (suffix.size && bs_glob(glob, whole));
 }
 
-/* Sites and symbols are both sorted, so one pass pairs them. */
 bool bs_next_site(struct bs_site_cursor *cursor, struct bs_span glob)
 {
-	while (cursor->next < bs_nr_sites) {
-		u32 site = cursor->site = cursor->next++;
+	struct bs_image *image = cursor->image ?: bs_images();
 
-		while (cursor->symbol + 1 < bs_nr_symbols &&
-		       bs_symbols[cursor->symbol + 1].start <= bs_sites[site])
-			cursor->symbol++;
-		cursor->name = bs_names + bs_symbols[cursor->symbol].name;
-		if (!(bs_site_states[site].sets & BS_SITE_GONE) &&
-		    matches(glob, cursor->name))
-			return true;
+	for (; image; image = bs_next_image(image), cursor->next = 0) {
+		cursor->image = image;
+		while (cursor->next < image->nr_sites) {
+			cursor->site = cursor->next++;
+			cursor->state = bs_site_state(image, cursor->site);
+			cursor->name = bs_site_name(image, cursor->site);
+			if (!(cursor->state->sets & BS_SITE_GONE) &&
+			    matches(glob, cursor->name))
+				return true;
+		}
 	}
 	return false;
+}
+
+long bs_site_of(const struct bs_regs *regs, struct bs_image **image)
+{
+	*image = bs_image_at(bs_images(), regs->entry);
+	return bs_site_at(*image, regs->entry, BS_ENTRY_SLACK);
+}
+
+static unsigned int site_sets(const struct bs_regs *regs)
+{
+	struct bs_image *image;
+	long site = bs_site_of(regs, &image);
+
+	/* The probe stands for a function that every filter lets through. */
+	if (bs_state.probing)
+		return BIT(BS_SET_FILTER);
+	return site < 0 ? 0 : bs_site_state(image, site)->sets;
+}
+
+/* Clears @sets at every site, and returns the other sets that any site is in. */
+static unsigned int clear_sets(unsigned int sets)
+{
+	unsigned int used = 0;
+
+	bs_for_each_image(image)
+		for (u32 i = 0; i < image->nr_sites; i++)
+			used |= bs_site_state(image, i)->sets &= ~sets;
+	return used;
+}
+
+/* After bs_trace() has started afresh, the sites still have their old sets. */
+static void plug_in(void)
+{
+	if (!bs_state.plugs.site_sets)
+		clear_sets((u8)~BS_SITE_GONE);
+	bs_plug(site_sets, site_sets);
+}
+
+void bs_name_functions(struct bs_function *functions, unsigned int count)
+{
+	BS_FREEZE(held);
+	struct bs_image *program = bs_images();
+
+	if (program->symtab.nr_symbols)
+		return;
+	program->named = functions;
+	program->nr_sites = count;
+	clear_sets(~0U);
 }
 
 static int write_word(enum bs_set set, struct bs_span word, bool apply,
@@ -36,8 +85,12 @@ static int write_word(enum bs_set set, struct bs_span word, bool apply,
 	struct bs_site_cursor cursor = { 0 };
 
 	if (!bs_next_site(&cursor, glob))
-		return bs_fail(error, "no traceable function matches \"%.*s\"",
-			       BS_SPAN(glob));
+		return bs_fail(
+			error, "no traceable function matches \"%.*s\"%s",
+			BS_SPAN(glob),
+			bs_images()->symtab.nr_symbols ?
+				"" :
+				"; an image without tables knows only those given to bs_name_functions()");
 	if (glob.size < word.size) {
 		if (set == BS_SET_FILTER)
 			return bs_write_trigger(word, remove, apply, error);
@@ -49,7 +102,7 @@ static int write_word(enum bs_set set, struct bs_span word, bool apply,
 	if (!apply)
 		return 0;
 	do {
-		u8 *sets = &bs_site_states[cursor.site].sets;
+		u8 *sets = &cursor.state->sets;
 
 		*sets = remove ? *sets & ~BIT(set) : *sets | BIT(set);
 	} while (bs_next_site(&cursor, glob));
@@ -60,7 +113,6 @@ int bs_write_set(enum bs_set set, const char *list, bool append,
 		 struct bs_error *error)
 {
 	unsigned int used = 0;
-	unsigned long flags;
 	struct bs_span word;
 	int result = 0;
 
@@ -68,9 +120,10 @@ int bs_write_set(enum bs_set set, const char *list, bool append,
 		if (write_word(set, word, false, error))
 			return -1;
 
-	flags = bs_freeze();
-	for (u32 i = 0; !append && i < bs_nr_sites; i++)
-		bs_site_states[i].sets &= ~BIT(set);
+	BS_FREEZE(held);
+	plug_in();
+	if (!append)
+		clear_sets(BIT(set));
 	/* Only emptying a set ends it: its functions may all have been freed. */
 	if (append)
 		used = bs_state.active_sets;
@@ -79,22 +132,16 @@ int bs_write_set(enum bs_set set, const char *list, bool append,
 		if (word.text[0] == '!')
 			used = 0;
 	}
-	for (u32 i = 0; i < bs_nr_sites; i++)
-		used |= bs_site_states[i].sets;
+	used |= clear_sets(0);
 	bs_state.active_sets = (bs_state.active_sets & ~BIT(set)) |
 			       (used & BIT(set));
-	bs_mode()->follow_settings();
-	bs_thaw(flags);
+	bs_follow_settings();
 	return result;
 }
 
 void bs_restrict_set(enum bs_set set)
 {
-	unsigned long flags = bs_freeze();
-
-	bs_state.active_sets |= BIT(set);
-	bs_mode()->follow_settings();
-	bs_thaw(flags);
+	BS_CHANGE(plug_in(); bs_state.active_sets |= BIT(set));
 }
 
 static void show_sites(struct bs_out *out, unsigned int sets)
@@ -102,7 +149,7 @@ static void show_sites(struct bs_out *out, unsigned int sets)
 	struct bs_site_cursor cursor = { 0 };
 
 	while (!out->closed && bs_next_site(&cursor, bs_span("*")))
-		if ((bs_site_states[cursor.site].sets & sets) == sets)
+		if ((cursor.state->sets & sets) == sets)
 			bs_printf(out, "%s\n", cursor.name);
 }
 

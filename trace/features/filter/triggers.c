@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* function:traceon, :traceoff and :stacktrace, each with an optional count. */
-#include <trace/core/state.h>
+#include <trace/features/filter/filter.h>
 
 #define MAX_TRIGGERS 1024
 #define MAX_STACK_ROWS 64
@@ -12,35 +12,44 @@ static const char *const action_names[] = { "traceon", "traceoff",
 					    "stacktrace" };
 
 static struct trigger {
+	struct bs_image *image;
 	u32 site : 30;
 	u32 action : 2;
 	u32 count;
 } triggers[MAX_TRIGGERS];
 static unsigned int nr_triggers;
 
-bool bs_has_triggers(void)
+static void run_triggers(struct bs_cpu *cpu, const struct bs_regs *regs,
+			 bool after_record);
+
+static u8 *sets_of(const struct trigger *trigger)
 {
-	return nr_triggers;
+	return &bs_site_state(trigger->image, trigger->site)->sets;
 }
 
-static void remove_trigger(u32 site, enum action action)
+/* A site loses its bit when its code is freed, or tracing starts afresh. */
+static bool is_live(const struct trigger *trigger)
+{
+	return bs_state.has_triggers && *sets_of(trigger) & BS_SITE_TRIGGER;
+}
+
+static void remove_trigger(const struct bs_site_cursor *at, enum action action)
 {
 	unsigned int kept = 0;
+	bool others = false;
 
-	bs_site_states[site].sets &= ~BS_SITE_TRIGGER;
-	for (unsigned int i = 0; i < nr_triggers; i++) {
-		if (triggers[i].site == site && triggers[i].action == action)
+	for (struct trigger *t = triggers; t < triggers + nr_triggers; t++) {
+		bool here = t->image == at->image && t->site == at->site;
+
+		if (!is_live(t) || (here && t->action == action))
 			continue;
-		bs_site_states[triggers[i].site].sets |= BS_SITE_TRIGGER;
-		triggers[kept++] = triggers[i];
+		others |= here;
+		triggers[kept++] = *t;
 	}
+	if (!others)
+		at->state->sets &= ~BS_SITE_TRIGGER;
 	nr_triggers = kept;
-}
-
-void bs_remove_triggers(u32 site)
-{
-	for (enum action action = 0; action < NR_ACTIONS; action++)
-		remove_trigger(site, action);
+	bs_state.has_triggers = kept;
 }
 
 int bs_write_trigger(struct bs_span word, bool remove, bool apply,
@@ -49,7 +58,7 @@ int bs_write_trigger(struct bs_span word, bool remove, bool apply,
 	struct bs_span rest = word, glob = bs_split(&rest, ':');
 	struct bs_span name = bs_split(&rest, ':');
 	struct bs_site_cursor cursor = { 0 };
-	unsigned int action = 0, needed = nr_triggers;
+	unsigned int action = 0, needed = 0;
 	u64 count = UNLIMITED;
 
 	while (action < NR_ACTIONS && !bs_span_is(name, action_names[action]))
@@ -62,6 +71,8 @@ int bs_write_trigger(struct bs_span word, bool remove, bool apply,
 	if (rest.size && (!bs_parse_number(rest, &count) || count >= UNLIMITED))
 		return bs_fail(error, "\"%.*s\" is not a count", BS_SPAN(rest));
 
+	for (unsigned int i = 0; i < nr_triggers; i++)
+		needed += is_live(&triggers[i]);
 	while (!remove && bs_next_site(&cursor, glob))
 		if (++needed > MAX_TRIGGERS)
 			return bs_fail(
@@ -71,12 +82,14 @@ int bs_write_trigger(struct bs_span word, bool remove, bool apply,
 
 	cursor = (struct bs_site_cursor){ 0 };
 	while (apply && bs_next_site(&cursor, glob)) {
-		remove_trigger(cursor.site, action);
+		remove_trigger(&cursor, action);
 		if (remove)
 			continue;
-		triggers[nr_triggers++] = (struct trigger){ cursor.site, action,
+		triggers[nr_triggers++] = (struct trigger){ cursor.image, cursor.site, action,
 							    count };
-		bs_site_states[cursor.site].sets |= BS_SITE_TRIGGER;
+		cursor.state->sets |= BS_SITE_TRIGGER;
+		bs_plug(run_triggers, run_triggers);
+		bs_state.has_triggers = true;
 	}
 	return 0;
 }
@@ -85,8 +98,9 @@ void bs_show_triggers(struct bs_out *out)
 {
 	for (const struct trigger *t = triggers; t < triggers + nr_triggers;
 	     t++) {
-		bs_printf(out, "%ps:%s:",
-			  (void *)bs_image_address(bs_sites[t->site]),
+		if (!is_live(t))
+			continue;
+		bs_printf(out, "%s:%s:", bs_site_name(t->image, t->site),
 			  action_names[t->action]);
 		if (t->count == UNLIMITED)
 			bs_printf(out, "unlimited\n");
@@ -95,15 +109,14 @@ void bs_show_triggers(struct bs_out *out)
 	}
 }
 
-static bool take_turn(struct trigger *trigger)
+static bool take_turn(struct bs_cpu *cpu, struct trigger *trigger)
 {
-	u32 count = READ_ONCE(trigger->count);
+	u32 count;
 
-	while (count && count != UNLIMITED &&
-	       !__atomic_compare_exchange_n(&trigger->count, &count, count - 1,
-					    true, __ATOMIC_RELAXED,
-					    __ATOMIC_RELAXED))
-		;
+	bs_lock_shared(cpu);
+	count = trigger->count;
+	trigger->count -= count && count != UNLIMITED;
+	bs_unlock_shared(cpu);
 	return count;
 }
 
@@ -118,31 +131,34 @@ static void add_row(void *arg, unsigned long pc, bool exact, size_t size)
 
 	/* A reader looks one byte back from each, as for a return address. */
 	if (record->count < MAX_STACK_ROWS)
-		record->rows[record->count++] = pc + exact;
+		record->rows[record->count++] = bs_recorded(pc + exact);
 }
 
-static noinline void record_stack(const struct bs_regs *regs)
+static noinline void record_stack(struct bs_cpu *cpu, const struct bs_regs *regs)
 {
 	struct stack_record record;
 
 	record.count = 0;
-	bs_unwind_entry(regs, add_row, &record);
-	bs_write_record(BS_LONG_STACK, record.rows, record.count);
+	bs_unwind_entry(cpu, regs, add_row, &record);
+	bs_append(cpu, BS_LONG_STACK, record.rows, record.count);
 }
 
 /* The call that turns tracing on or off is itself in the trace. */
-void bs_run_triggers(u32 site, const struct bs_regs *regs, bool after_record)
+static void run_triggers(struct bs_cpu *cpu, const struct bs_regs *regs, bool after_record)
 {
+	struct bs_image *image;
+	long site = bs_site_of(regs, &image);
+
 	for (struct trigger *t = triggers; t < triggers + nr_triggers; t++) {
 		bool needs_recording = t->action != TRACEON;
 
 		/* A count goes down only when the trigger has an effect. */
-		if (t->site != site || needs_recording != after_record ||
+		if (t->image != image || t->site != site || needs_recording != after_record ||
 		    needs_recording != bs_is_recording() ||
-		    bs_this_cpu()->thread->muted || !take_turn(t))
+		    cpu->thread->muted || !take_turn(cpu, t))
 			continue;
 		if (t->action == STACKTRACE)
-			record_stack(regs);
+			record_stack(cpu, regs);
 		else
 			bs_set_recording(t->action == TRACEON);
 	}

@@ -1,0 +1,232 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What the three kinds of trampoline share. CTR is the ip, LR the function's
+ * return address, and r1 its caller's. r3-r10 are live; r0, r11, r12 and cr0 are
+ * free, and so is the red zone. CPU is the includer's register for that.
+ */
+#include <lib/linkage.h>
+#include <offsets.h>
+#include <trace/arch.h>
+
+/* The ABI's frame header, and the frames around calls to C. */
+#define LR_SAVE 16
+#define HEADER 32
+#define ENTER_FRAME (HEADER + BS_REGS_SIZE + 16)
+#define EXIT_FRAME (HEADER + 48)
+
+/* In the red zone, and just within ENTER_FRAME. */
+#define SPILL -8
+
+	.abiversion 2
+
+	/* Makes a record's first word in \tag. */
+	.macro	add_time tag, counter
+	rlwimi	\tag, \counter, BS_TAG_BITS, 0, 31 - BS_TAG_BITS
+	.endm
+
+	.macro	unless_below reg, limit, label
+	ld	%r0, \limit
+	cmpld	\reg, %r0
+	bge-	\label
+	.endm
+
+	/* Writes the tag in r0 and the ip in r11 at head, left in r12. */
+	.macro	scribble late
+	ld	%r12, BS_CPU_HEAD(CPU)
+	stw	%r11, 4(%r12)
+	mftb	%r11
+	add_time %r0, %r11
+	stw	%r0, 0(%r12)
+	unless_below %r11, BS_CPU_DEADLINE(CPU), \late
+	.endm
+
+	/* r0 is the caller. */
+	.macro	finish_call
+	stw	%r0, 8(%r12)
+	addi	%r12, %r12, 12
+	std	%r12, BS_CPU_HEAD(CPU)
+	.endm
+
+	/* Leaves top in r11. A call that is not deeper is a tail call or follows a longjmp. */
+	.macro	unless_deeper label
+	ld	%r11, BS_CPU_TOP(CPU)
+	unless_below %r1, BS_FRAME_SP(%r11), \label
+	.endm
+
+	.macro	finish_entry refused
+	ld	%r0, BS_CPU_GRAPH_BOUND(CPU)
+	sub	%r0, %r0, %r12
+	cmpld	%r11, %r0
+	bge-	\refused
+	mflr	%r0
+	stdu	%r0, BS_FRAME_SIZE + BS_FRAME_RET(%r11)
+	std	%r1, BS_FRAME_SP(%r11)
+	std	%r12, BS_FRAME_RECORD(%r11)
+	addi	%r12, %r12, 8
+	std	%r12, BS_CPU_HEAD(CPU)
+	std	%r11, BS_CPU_TOP(CPU)
+	.endm
+
+	.macro	arguments op
+	.irp	reg, 3, 4, 5, 6, 7, 8, 9, 10
+	\op	\reg, HEADER + BS_REGS_ARGS + (\reg - 3) * 8(%r1)
+	.endr
+	.endm
+
+	/* Calls \function(regs, r12). Then r0 is the return address too. */
+	.macro	enter_in_c function
+	mflr	%r0
+	std	%r0, LR_SAVE(%r1)
+	mr	%r11, %r1
+	stdu	%r1, -ENTER_FRAME(%r1)
+	.cfi_def_cfa_offset ENTER_FRAME
+	.cfi_offset lr, LR_SAVE
+	arguments std
+	std	%r0, HEADER + BS_REGS_RET(%r1)
+	mfctr	%r0
+	std	%r0, HEADER + BS_REGS_IP(%r1)
+	std	%r11, HEADER + BS_REGS_SP(%r1)
+	std	%r31, HEADER + BS_REGS_FP(%r1)
+	addi	%r3, %r1, HEADER
+	mr	%r4, %r12
+	bl	\function
+	nop
+	arguments ld
+	ld	%r0, HEADER + BS_REGS_IP(%r1)
+	mtctr	%r0
+	ld	%r0, HEADER + BS_REGS_RET(%r1)
+	mtlr	%r0
+	addi	%r1, %r1, ENTER_FRAME
+	.cfi_def_cfa_offset 0
+	.cfi_restore lr
+	.endm
+
+	/*
+	 * The result is in r3 and r4, and without hardware floating point a complex
+	 * one goes on to r6. The return address ends up in LR. This keeps r10 and r12.
+	 *
+	 *	r7 the counter   r8 top   r9 head
+	 */
+	.macro	graph_exit slow
+	mftb	%r7
+	unless_below %r7, BS_CPU_DEADLINE(CPU), \slow
+	ld	%r8, BS_CPU_TOP(CPU)
+	ld	%r0, BS_FRAME_SP(%r8)
+	cmpld	%r1, %r0
+	bne-	\slow
+	ld	%r9, BS_CPU_HEAD(CPU)
+	sradi.	%r11, %r3, 32
+	bne-	.Lhigh_word
+	li	%r0, BS_TAG_EXIT
+.Lnarrow:
+	addi	%r11, %r9, 8
+.Lcommit:
+	add_time %r0, %r7
+	stw	%r0, 0(%r9)
+	stw	%r3, 4(%r9)
+	std	%r11, BS_CPU_HEAD(CPU)
+	ld	%r0, BS_FRAME_RET(%r8)
+	mtlr	%r0
+	subi	%r8, %r8, BS_FRAME_SIZE
+	std	%r8, BS_CPU_TOP(CPU)
+	.endm
+
+	.macro	wide_exit
+.Lhigh_word:
+	addic.	%r0, %r11, 1
+	beq+	.Lnarrow		/* BS_TAG_EXIT_NEGATIVE is 0 */
+	stw	%r11, 8(%r9)
+	lwz	%r11, BS_CPU_EXTRAS(CPU)
+	addi	%r11, %r11, 1
+	stw	%r11, BS_CPU_EXTRAS(CPU)
+	li	%r0, BS_TAG_EXIT_WIDE
+	addi	%r11, %r9, 12
+	b	.Lcommit
+	.endm
+
+	.macro	results op
+	.irp	reg, 3, 4, 5, 6
+	\op	\reg, HEADER + (\reg - 3) * 8(%r1)
+	.endr
+	\op	%r12, HEADER + 32(%r1)
+	.endm
+
+	.macro	exit_in_c function
+	stdu	%r1, -EXIT_FRAME(%r1)
+	results	std
+	addi	%r4, %r1, EXIT_FRAME
+	bl	\function
+	nop
+	mtlr	%r3
+	results	ld
+	addi	%r1, %r1, EXIT_FRAME
+	.endm
+
+	.macro	address reg, symbol
+	addis	\reg, %r2, \symbol@toc@ha
+	addi	\reg, \reg, \symbol@toc@l
+	.endm
+
+	/* A site, and then its stub. */
+	.macro	probe name, trampoline
+FUNC(\name)
+	b	2f
+1:	b	bs_cost_probe
+	nop
+2:	address	%r11, 1b
+	b	\trampoline
+END(\name)
+	.endm
+
+	/* For the portable ones. */
+	.macro	find_cpu
+	addis	CPU, %r2, bs_port_buffer@toc@ha
+	ld	CPU, bs_port_buffer@toc@l(CPU)
+	.endm
+
+	.macro	lock closed
+	ld	%r0, BS_CPU_LOCK(CPU)
+	cmpld	%r0, CPU
+	bne-	\closed
+	std	%r1, BS_CPU_LOCK(CPU)
+	.endm
+
+	/* An entry has borrowed CPU from the arguments. */
+	.macro	unlock_and_restore
+	std	CPU, BS_CPU_LOCK(CPU)
+	ld	CPU, SPILL(%r1)
+	.endm
+
+	/*
+	 * A portable entry from its recorded ip on. \hook goes on with the call
+	 * hooked, and \load_caller sets r0.
+	 */
+	.macro	portable_entry hook, load_caller
+	li	%r0, BS_TAG_ENTRY
+	scribble 2f
+	unless_deeper 4f
+	finish_entry 1f
+	unlock_and_restore
+	\hook
+
+1:	unless_below %r12, BS_CPU_CALL_END(CPU), 2f
+	lwz	%r11, 0(%r12)
+	addi	%r11, %r11, BS_TAG_CALL - BS_TAG_ENTRY
+	stw	%r11, 0(%r12)
+	\load_caller
+	finish_call
+	b	3f
+2:	unless_deeper 4f
+	ld	%r0, BS_CPU_SKIP_FROM(CPU)
+	cmpld	%r11, %r0
+	blt	4f
+3:	std	CPU, BS_CPU_LOCK(CPU)
+.Lunhooked:
+	ld	CPU, SPILL(%r1)
+	mflr	%r0
+	bctr
+4:	std	CPU, BS_CPU_LOCK(CPU)
+.Lclosed:
+	ld	CPU, SPILL(%r1)
+	b	bs_portable_slowly
+	.endm

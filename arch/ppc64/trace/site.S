@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+/* The portable trampoline for a site, whose stub leaves the ip in r11. */
+#define CPU %r10
+#include <trace/shortcuts.inc>
+
+	.section .bs_trampolines, "ax"
+FUNC(bs_portable_trampoline)
+	mtctr	%r11
+	std	CPU, SPILL(%r1)
+	find_cpu
+	lock	.Lclosed
+	portable_entry "b bs_portable_resume", "mflr %r0"
+END(bs_portable_trampoline)
+
+	probe	bs_portable_probe, bs_portable_trampoline
+
+FUNC(bs_bare_probe)
+	nop
+	b	bs_cost_probe
+	nop
+END(bs_bare_probe)

@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: MIT
+/* Reads the instructions from a function's start to its call of _mcount. */
+#include <trace/hook/mcount.h>
+
+#define MAX_BYTES 512
+/* Above s0 lie only the argument registers of a variadic function. */
+#define MAX_ABOVE_FP 80
+/* Those that _mcount saves: s0, s1, a0-a7 and s2-s11. */
+#define SAVED_REGS 0x0fffff00U
+
+enum { RA = 1, SP = 2, FP = 8, A0 = 10 };
+
+/* An instruction, whichever its length. */
+struct insn {
+	enum { OTHER, ADD, STORE } kind; /* ADD is of a constant, or a move */
+	unsigned int to, from; /* a store's base and its source */
+	int constant;
+	unsigned int size;
+};
+
+/* @count bits of @word from @low, placed at @at. */
+static int bits(u32 word, unsigned int low, unsigned int count, unsigned int at)
+{
+	return (int)((word >> low & (BIT(count) - 1)) << at);
+}
+
+static void decode_short(u32 w, struct insn *insn)
+{
+	unsigned int rd = bits(w, 7, 5, 0), rs2 = bits(w, 2, 5, 0);
+	unsigned int high = 8 + (rd & 7), low = 8 + (rs2 & 7);
+	int sign = -bits(w, 12, 1, 0);
+
+	switch (w & 0xe003) {
+	case 0x0000: /* c.addi4spn */
+		*insn = (struct insn){ ADD, low, SP,
+				       bits(w, 11, 2, 4) | bits(w, 7, 4, 6) |
+					       bits(w, 6, 1, 2) | bits(w, 5, 1, 3), 0 };
+		break;
+	case 0x0001: /* c.addi */
+	case 0x2001: /* c.addiw */
+		*insn = (struct insn){ ADD, rd, rd, sign * 32 | (int)rs2, 0 };
+		break;
+	case 0x6001: /* c.addi16sp, or c.lui */
+		*insn = (struct insn){ rd == SP ? ADD : OTHER, rd, rd,
+				       sign * 512 | bits(w, 6, 1, 4) |
+					       bits(w, 5, 1, 6) | bits(w, 3, 2, 7) |
+					       bits(w, 2, 1, 5), 0 };
+		break;
+	case 0x8002: /* c.mv, or c.add */
+		*insn = (struct insn){ sign ? OTHER : ADD, rd, rs2, 0, 0 };
+		break;
+	case 0xc002: /* c.swsp */
+		*insn = (struct insn){ STORE, SP, rs2,
+				       bits(w, 9, 4, 2) | bits(w, 7, 2, 6), 4 };
+		break;
+	case 0xe002: /* c.sdsp */
+		*insn = (struct insn){ STORE, SP, rs2,
+				       bits(w, 10, 3, 3) | bits(w, 7, 3, 6), 8 };
+		break;
+	default:
+		*insn = (struct insn){ OTHER, rd, 0, 0, 0 };
+		if (!(w & 3))
+			insn->to = w & 0x8000 ? 0 : low;
+		else if ((w & 0xe003) == 0x8001)
+			insn->to = high;
+	}
+}
+
+/* Returns the next one's address. */
+static const u16 *decode(const u16 *at, struct insn *insn)
+{
+	u32 w = *at;
+
+	if ((w & 3) != 3) {
+		decode_short(w, insn);
+		return at + 1;
+	}
+	w |= (u32)at[1] << 16;
+	*insn = (struct insn){ OTHER, bits(w, 7, 5, 0), bits(w, 15, 5, 0),
+			       (s32)w >> 20, 0 };
+	if ((w & 0x7077) == 0x13) /* addi, addiw */
+		insn->kind = ADD;
+	else if ((w & 0x7f) == 0x23)
+		*insn = (struct insn){ STORE, insn->from, bits(w, 20, 5, 0),
+				       (insn->constant & ~31) | (int)insn->to,
+				       1U << bits(w, 12, 2, 0) };
+	return at + 2;
+}
+
+/* Whether a prologue begins at @at: only that saves ra where s0 is then to say. */
+static bool begins_at(const u16 *at, const u16 *end, unsigned long *above_fp)
+{
+	int frame, ra_at = -1, fp_at = -1;
+	struct insn insn;
+
+	at = decode(at, &insn);
+	if (insn.kind != ADD || insn.to != SP || insn.from != SP)
+		return false;
+	frame = -insn.constant;
+	while (at < end) {
+		at = decode(at, &insn);
+		if (insn.kind == STORE && insn.to == SP && insn.from == RA)
+			ra_at = insn.constant;
+		if (insn.kind == ADD && insn.to == FP && insn.from == SP)
+			fp_at = insn.constant;
+	}
+	*above_fp = frame - fp_at;
+	return at == end && ra_at >= 0 && fp_at == ra_at + 8 &&
+	       *above_fp <= MAX_ABOVE_FP;
+}
+
+/* Instructions of two lengths cannot be read backwards, so each start is tried. */
+bool bs_read_prologue(unsigned long ip, struct bs_prologue *prologue)
+{
+	for (prologue->entry = ip - 4; ip - prologue->entry < MAX_BYTES;
+	     prologue->entry -= 2)
+		if (begins_at((const u16 *)prologue->entry, (const u16 *)ip,
+			      &prologue->above_fp))
+			return true;
+	return false;
+}
+
+void bs_follow_args(unsigned long entry, unsigned long ip,
+		    const unsigned long *saved, struct bs_arg_map *map)
+{
+	unsigned long sp = (unsigned long)(saved + BS_NR_REGS);
+	u8 *holds = map->holds;
+	struct insn insn;
+
+	for (unsigned int i = 0; i < BS_NR_ARGS; i++)
+		holds[A0 + i] = i + 1;
+	for (const u16 *at = (const u16 *)entry; at < (const u16 *)ip;) {
+		at = decode(at, &insn);
+		if (insn.kind != STORE)
+			holds[insn.to] = insn.kind == ADD && !insn.constant ?
+						 holds[insn.from] :
+						 0;
+		/* Arguments are stored only once the frame is whole. */
+		else if (insn.to == SP || insn.to == FP)
+			bs_note_store(map, insn.from,
+				      (insn.to == SP ? sp : saved[FP]) +
+					      insn.constant,
+				      insn.size);
+	}
+	for (unsigned int reg = 0; reg < BS_NR_REGS; reg++)
+		if (!(SAVED_REGS >> reg & 1))
+			holds[reg] = 0;
+}

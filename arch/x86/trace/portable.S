@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: MIT */
+/* What every portable way in needs: the call to C, and the return. %r11 is the CPU. */
+#define CPU(offset) offset(%r11)
+#include <trace/shortcuts.inc>
+
+	.text
+FUNC(bs_portable_slowly)
+	save	%rax
+	enter_in_c bs_portable_enter, %rdx
+	restore	%rax
+	ret
+END(bs_portable_slowly)
+
+FUNC(bs_portable_return)
+	.cfi_def_cfa_offset 0
+	.cfi_undefined %rip
+	save	%rax
+	save	%rax
+	save	%rdx
+	mov	bs_port_buffer(%rip), %r11
+	cmp	CPU(BS_CPU_LOCK), %r11
+	jne	3f
+	mov	%rsp, CPU(BS_CPU_LOCK)
+	graph_exit %rcx, 2f
+	mov	%r11, CPU(BS_CPU_LOCK)
+1:	.cfi_remember_state
+	restore	%rdx
+	restore	%rax
+	restore	%rax
+	notrack jmp *%rcx		/* a return address has no endbr64 */
+	.cfi_restore_state
+
+	wide_exit
+2:	mov	%r11, CPU(BS_CPU_LOCK)
+3:	exit_in_c bs_portable_exit, %rcx
+	jmp	1b
+END(bs_portable_return)

@@ -1,0 +1,65 @@
+/* SPDX-License-Identifier: MIT */
+/* What a call and a return mean. Each of these is for a CPU that is held. */
+#ifndef TRACE_ENGINE_H
+#define TRACE_ENGINE_H
+
+#include <trace/core/ring.h>
+
+/* engine.c. @hook is what the site called. bs_exit() gives the return address. */
+void bs_enter(struct bs_cpu *cpu, struct bs_regs *regs, unsigned int hook);
+unsigned long bs_exit(struct bs_cpu *cpu, unsigned long value,
+		      unsigned long sp);
+/* Counts a call that cannot be followed. @cpu need not be held. */
+void bs_miss(struct bs_cpu *cpu, const struct bs_regs *regs);
+/* BIT(hook) for each tracer that wants a site in @sets. */
+unsigned int bs_site_tracers(unsigned int sets);
+void bs_pop_frame(struct bs_cpu *cpu, unsigned long value, bool abandoned);
+
+static __always_inline unsigned long bs_return_address_hook(void)
+{
+	return bs_image_address(bs_state.return_hook);
+}
+
+/* The stack pointer that the hooked call returns with. */
+static __always_inline unsigned long bs_frame_sp(const struct bs_frame *frame)
+{
+	return frame->sp + (frame->sp & 1) + BS_SP_BIAS;
+}
+
+/* returns.c: for a call with @sp, closes those deeper than @live. False if some stay. */
+bool bs_abandon(struct bs_cpu *cpu, struct bs_frame *live, unsigned long sp);
+/* Where a call goes that is not closed in the usual way. @cpu need not be held. */
+unsigned long bs_take_return(struct bs_cpu *cpu, unsigned long sp);
+/* Before tracing starts afresh: lets every open call return. Gives the slots in use. */
+unsigned int bs_park_all(void);
+/* What @ret, of the call that returns with @sp, would be without the tracer. */
+unsigned long bs_real_return(const struct bs_cpu *cpu, unsigned long ret,
+			     unsigned long sp);
+
+/* thread.c */
+void bs_reset_thread(struct bs_thread *thread, u32 pid, const char *name);
+void bs_bound_stack(struct bs_thread *thread, const void *start, size_t size);
+void bs_run_thread(struct bs_cpu *cpu, struct bs_thread *next);
+void bs_load_stack_mark(struct bs_cpu *cpu);
+
+static __always_inline struct bs_thread *bs_nth_thread(unsigned int index)
+{
+	return (void *)((char *)bs_state.threads +
+			index * bs_thread_size(bs_state.depth));
+}
+
+/* backtrace.c: these call @visit for each frame, the innermost first. */
+void bs_unwind(const struct bs_cpu *cpu, const struct bs_context *at,
+	       enum bs_from from, bs_visitor *visit, void *arg);
+void bs_unwind_entry(const struct bs_cpu *cpu, const struct bs_regs *regs,
+		     bs_visitor *visit, void *arg);
+/* Where no end is known, the stack is taken to begin with the outermost call. */
+unsigned long bs_stack_end(const struct bs_cpu *cpu, unsigned long sp);
+
+/* Otherwise the hooked calls stand for the stack: a chain may lead anywhere. */
+static __always_inline bool bs_can_walk_stack(const struct bs_thread *thread)
+{
+	return bs_state.plugs.unwind && thread->stack_end != BS_UNKNOWN_STACK;
+}
+
+#endif

@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: MIT */
+/* Writing records. All of this is for a CPU that is held, or for any while frozen. */
+#ifndef TRACE_RING_H
+#define TRACE_RING_H
+
+#include <trace/core/state.h>
+
+void bs_detach_frames(struct bs_cpu *cpu);
+void bs_end_context(struct bs_cpu *cpu);
+void bs_set_limits(struct bs_cpu *cpu);
+bool bs_begin_context(struct bs_cpu *cpu, u64 now, size_t words);
+u64 bs_records_written(const struct bs_cpu *cpu);
+u64 bs_oldest_record(const struct bs_cpu *cpu);
+void bs_consume(struct bs_cpu *cpu, u64 ordinal);
+void bs_close_page(struct bs_cpu *cpu);
+void bs_clear_ring(struct bs_cpu *cpu);
+
+static __always_inline bool bs_may_record(const struct bs_cpu *cpu)
+{
+	return READ_ONCE(bs_state.recording) && !cpu->excluded &&
+	       !cpu->thread->muted;
+}
+
+static __always_inline void bs_lose(struct bs_cpu *cpu, unsigned int records)
+{
+	if (bs_may_record(cpu))
+		cpu->ring.dropped += records;
+}
+
+static __always_inline struct bs_page *bs_page(const struct bs_ring *ring,
+					       u32 seq)
+{
+	return (void *)((char *)ring->pages +
+			(size_t)(seq % ring->nr_pages) * ring->page_size);
+}
+
+static __always_inline bool bs_has_room(const struct bs_cpu *cpu, u64 now,
+					size_t words)
+{
+	return now < READ_ONCE(cpu->deadline) &&
+	       (unsigned long)cpu->top + (unsigned long)cpu->head + words * 4 <
+		       cpu->event_bound;
+}
+
+/*
+ * Whether a record of @words may now be written at head. If not, it is lost.
+ * The caller then calls bs_set_limits(), or the next record comes to C too.
+ */
+static __always_inline bool bs_make_room(struct bs_cpu *cpu, u64 now,
+					 size_t words)
+{
+	return bs_has_room(cpu, now, words) ||
+	       bs_begin_context(cpu, now, words);
+}
+
+/* Where the payload of a long record goes, once there is room. */
+static __always_inline u32 *bs_payload(const struct bs_cpu *cpu)
+{
+	return cpu->head + BS_LONG_HEADER_WORDS;
+}
+
+/* Head moves last, so that a CPU that stops anywhere leaves only whole records. */
+static __always_inline void bs_commit(struct bs_cpu *cpu, u32 *end)
+{
+	barrier();
+	cpu->head = end;
+}
+
+static __always_inline void bs_commit_long(struct bs_cpu *cpu, u64 now,
+					   enum bs_long_type type, size_t words)
+{
+	u32 *record = cpu->head;
+
+	record[0] = (u32)now << BS_TAG_BITS | BS_TAG_LONG;
+	record[1] = BS_LONG_HEADER(type, words);
+	bs_commit(cpu, record + BS_LONG_HEADER_WORDS + words);
+	cpu->extras += (type != BS_LONG_CONTEXT) << 16 |
+		       (BS_LONG_HEADER_WORDS + words);
+}
+
+/* For a file that records messages: has the packed dump look for their sites. */
+#define BS_RECORDS_MESSAGES __asm__(".globl bs_use_names")
+
+/* All of these steps, and a copy. */
+void bs_append(struct bs_cpu *cpu, enum bs_long_type type, const u32 *payload,
+	       size_t words);
+/* The same, for a caller that does not hold the CPU. */
+void bs_write_record(enum bs_long_type type, const u32 *payload, size_t words);
+
+#endif

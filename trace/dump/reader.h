@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: MIT */
+/* Reading the rings. Whoever reads brings the memory for it. */
+#ifndef TRACE_READER_H
+#define TRACE_READER_H
+
+#include <trace/core/ring.h>
+#include <trace/format/layout.h>
+#include <trace/format/merge.h>
+
+/* Where a ring stood when the reading began. */
+struct bs_extent {
+	struct bs_cpu *cpu;
+	u32 seq, end_seq, end_words;
+	u64 wanted, end_ordinal;
+};
+
+struct bs_reader {
+	struct bs_layout layout;
+	struct bs_totals totals;
+	struct bs_extent extents[BS_MAX_CPUS];
+	bool was_muted;
+};
+
+void bs_begin_reading(struct bs_reader *reader);
+void bs_rewind(struct bs_cursor *cursor, const struct bs_extent *extent);
+bool bs_copy_page(struct bs_cursor *cursor, const struct bs_cpu *cpu);
+void bs_end_reading(const struct bs_reader *reader);
+const struct bs_message_site *bs_message_site(u32 recorded);
+
+/* cost.c: in picoseconds, under the current settings. */
+void bs_measure_costs(u64 costs[BS_NR_COSTS]);
+
+#endif

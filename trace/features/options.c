@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: MIT
+/* trace_options. */
+#include <trace/hook/mcount.h>
+
+const char *const bs_option_names[BS_NR_OPTIONS] = {
+	[BS_OPT_OVERWRITE] = "overwrite",
+	[BS_OPT_RETVAL] = "funcgraph-retval",
+	[BS_OPT_RETVAL_HEX] = "funcgraph-retval-hex",
+	[BS_OPT_ARGS] = "funcgraph-args",
+	[BS_OPT_TAIL] = "funcgraph-tail",
+	[BS_OPT_ABSTIME] = "funcgraph-abstime",
+	[BS_OPT_PROC] = "funcgraph-proc",
+	[BS_OPT_CPU] = "funcgraph-cpu",
+	[BS_OPT_DURATION] = "funcgraph-duration",
+	[BS_OPT_OVERHEAD] = "funcgraph-overhead",
+	[BS_OPT_IRQS] = "funcgraph-irqs",
+	[BS_OPT_NET_TIME] = "funcgraph-nettime",
+};
+
+static void set_all(unsigned long options)
+{
+	BS_CHANGE(bs_plug(find_args, bs_find_args); bs_state.options = options);
+}
+
+static void set_option_in(unsigned long *options, int option, bool on)
+{
+	*options = on ? *options | BIT(option) : *options & ~BIT(option);
+}
+
+int bs_set_options(const char *list, struct bs_error *error)
+{
+	unsigned long options = bs_state.options;
+	struct bs_span word;
+
+	bs_for_each_word(word, list) {
+		struct bs_span name = word;
+		bool on = !bs_skip_prefix(&name, "no");
+		int option = bs_find_name(name, bs_option_names, BS_NR_OPTIONS);
+
+		if (option < 0)
+			return bs_fail(error, "no option is called \"%.*s\"",
+				       BS_SPAN(word));
+		set_option_in(&options, option, on);
+	}
+	set_all(options);
+	return 0;
+}
+
+void bs_set_option(enum bs_option option, bool on)
+{
+	unsigned long options = bs_state.options;
+
+	set_option_in(&options, option, on);
+	set_all(options);
+}
+
+bool bs_option(enum bs_option option)
+{
+	return bs_has_option(option);
+}

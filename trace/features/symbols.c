@@ -1,0 +1,25 @@
+// SPDX-License-Identifier: MIT
+/* The images' symbols, for the firmware's own use. */
+#include <trace/core/state.h>
+
+const char *bs_function_name(const void *address)
+{
+	const struct bs_image *image = bs_image_at(bs_images(),
+						   (unsigned long)address);
+	const struct bs_symbol *symbol = bs_symbol_at(image,
+						      (unsigned long)address);
+
+	return symbol ? image->symtab.names + symbol->name : NULL;
+}
+
+void bs_show_symbols(struct bs_out *out)
+{
+	bs_for_each_image(image) {
+		const struct bs_symtab *symtab = &image->symtab;
+
+		for (u32 i = 0; i < symtab->nr_symbols && !out->closed; i++)
+			bs_printf(out, "%0*lx T %s\n", 2 * (int)sizeof(long),
+				  image->start + symtab->symbols[i].start,
+				  symtab->names + symtab->symbols[i].name);
+	}
+}

@@ -1,0 +1,171 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Threads that the firmware knows only by number. Each borrows one of the
+ * structures that bs_trace() set aside, for as long as it has calls open.
+ *
+ * A notice that interrupts the tracer is ignored, and so is all else on that CPU
+ * until the interrupted thread runs again: then the tracer is right once more.
+ */
+#include <trace/core/engine.h>
+
+BS_RECORDS_MESSAGES;
+
+#define NAME_WORDS (BS_NAME_SIZE / 4)
+
+/* A thread's number, or the CPU whose idle thread it is. */
+struct identity {
+	u32 id;
+	struct bs_cpu *idles_on;
+};
+
+static struct bs_thread *find_thread(struct identity who)
+{
+	for (unsigned int i = 0; i < bs_state.nr_threads; i++) {
+		struct bs_thread *thread = bs_nth_thread(i);
+
+		if (!thread->ended && thread->pid == who.id &&
+		    thread->idles_on == who.idles_on)
+			return thread;
+	}
+	return NULL;
+}
+
+static void assign_thread(struct bs_thread *thread, struct identity who)
+{
+	bs_reset_thread(thread, who.id, who.idles_on ? "<idle>" : "thread");
+	thread->idles_on = who.idles_on;
+	thread->numbered = !who.idles_on;
+}
+
+/* One that has ended is best. With @evict, another may lose its name and stack. */
+static struct bs_thread *find_or_add(struct identity who, bool evict)
+{
+	struct bs_thread *found = find_thread(who);
+
+	if (found)
+		return found;
+	for (unsigned int i = 0; i < bs_state.nr_threads; i++) {
+		struct bs_thread *thread = bs_nth_thread(i);
+
+		if (!thread->cpu && thread->top == thread->frames &&
+		    (thread->ended || (evict && !found)))
+			found = thread;
+	}
+	if (found)
+		assign_thread(found, who);
+	return found;
+}
+
+static u32 *put_thread(u32 *to, const struct bs_thread *thread)
+{
+	size_t words = bs_strnlen(thread->name, BS_NAME_SIZE) / 4 + 1;
+
+	bs_copy_text((char *)to, words * 4, thread->name);
+	bs_put64(to + words, thread->pid);
+	return to + words + 2;
+}
+
+static void close_calls(struct bs_cpu *cpu)
+{
+	while (cpu->top != cpu->thread->frames)
+		bs_pop_frame(cpu, 0, true);
+}
+
+static void note_switch(u32 id, bool idle)
+{
+	static const struct bs_message_site site = {
+		.origin = "sched_switch",
+		.format =
+			"prev_comm=%s prev_pid=%u prev_state=%c ==> next_comm=%s next_pid=%u",
+		.named = true,
+	};
+	u32 payload[3 + 2 * (NAME_WORDS + 2)], *end = payload;
+	BS_HOLD(held);
+	struct bs_cpu *cpu = held.cpu;
+	struct identity who = { id, idle ? cpu : NULL };
+	struct bs_thread *prev, *next, stand_in;
+
+	if (held.busy || bs_state.probing || find_thread(who) == cpu->thread)
+		return;
+	prev = cpu->thread;
+	if (prev->ended)
+		close_calls(cpu);
+	bs_lock_shared(cpu);
+	next = find_or_add(who, true);
+	if (next && next->cpu)
+		next = NULL;
+	if (next)
+		next->cpu = cpu;
+	bs_unlock_shared(cpu);
+
+	/* With no room left, the thread that goes gives up its own. */
+	if (!next)
+		bs_abandon(cpu, prev->frames, 0);
+	stand_in.pid = id;
+	bs_copy_text(stand_in.name, BS_NAME_SIZE, idle ? "<idle>" : "thread");
+
+	*end++ = bs_recorded((unsigned long)&site);
+	end = put_thread(end, prev);
+	bs_put64(end, prev->ended ? 'X' : 'R');
+	end = put_thread(end + 2, next ?: &stand_in);
+	bs_append(cpu, BS_LONG_MESSAGE, payload, end - payload);
+
+	bs_lock_shared(cpu);
+	if (!next && cpu->top == prev->frames)
+		assign_thread(next = prev, who);
+	if (next)
+		bs_run_thread(cpu, next);
+	else
+		bs_lose(cpu, 1);
+	bs_unlock_shared(cpu);
+}
+
+void bs_thread_switch(u32 id)
+{
+	note_switch(id, false);
+}
+
+void bs_thread_idle(void)
+{
+	note_switch(0, true);
+}
+
+void bs_thread_name(u32 id, const char *name, const void *stack, size_t size)
+{
+	BS_HOLD(held);
+	struct bs_thread *thread;
+
+	if (held.busy)
+		return;
+	bs_lock_shared(held.cpu);
+	thread = find_or_add((struct identity){ id, NULL }, false);
+	if (thread) {
+		bs_end_context(held.cpu);
+		bs_copy_text(thread->name, BS_NAME_SIZE, name);
+		if (size)
+			bs_bound_stack(thread, stack, size);
+	}
+	bs_unlock_shared(held.cpu);
+}
+
+void bs_thread_end(u32 id)
+{
+	BS_HOLD(held);
+	struct bs_thread *thread, *own;
+
+	if (held.busy)
+		return;
+	bs_lock_shared(held.cpu);
+	own = held.cpu->thread;
+	thread = find_thread((struct identity){ id, NULL });
+	if (thread) {
+		thread->ended = true;
+		/* One that runs may still return from its calls. */
+		if (!thread->cpu) {
+			bs_run_thread(held.cpu, thread);
+			close_calls(held.cpu);
+			bs_run_thread(held.cpu, own);
+		}
+	}
+	bs_unlock_shared(held.cpu);
+}
