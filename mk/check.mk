@@ -25,8 +25,9 @@ scripts := .ci/run tools/link-image tools/install-packages arch/riscv/make-boot-
 	$(addprefix ports/u-boot/,build check fetch)
 guest_test_sources := $(wildcard examples/*/*.c tests/apps/*/*.c)
 # The minimal port's boards, and the firmware that tests the library, are read as each machine's.
-firmware_sources = $(wildcard examples/minimal/$(1)/*.c) $(addprefix tests/firmware/,linux.c report.c \
-	$(if $(filter $(1),$(firstword $(ARCHES))),calls.c main.c patched.c relocate.c) \
+firmware_sources = $(wildcard examples/minimal/$(1)/*.c) $(addprefix tests/firmware/,linux.c report.c rtos/$(1).c \
+	$(if $(filter $(1),$(firstword $(ARCHES))),calls.c features.c main.c patched.c relocate.c work.c \
+		$(addprefix rtos/,main.c port.c sched.c sensors.c)) \
 	$(if $(filter riscv,$(1)),interrupts.c))
 
 lint: lint-format lint-scripts lint-warnings lint-tidy

@@ -1,0 +1,183 @@
+// SPDX-License-Identifier: MIT
+/* More code that is traced, for the features that every way in must have. */
+#include <stdarg.h>
+
+#include "firmware.h"
+
+#define MAX_COROUTINES 300
+#define STACK_SIZE 1536
+
+static volatile long sink;
+
+opaque int inner(int x)
+{
+	int result = leaf(x);
+
+	sink++;
+	return result;
+}
+
+opaque int outer(int x)
+{
+	return inner(x) + 10;
+}
+
+opaque int other(int x)
+{
+	return leaf(x) + 100;
+}
+
+opaque int top(void)
+{
+	int sum = other(1);
+
+	sum += outer(2);
+	return sum + other(3);
+}
+
+opaque long typed(enum colour colour, signed char small, unsigned long large,
+		  const char *text, bool flag, int last)
+{
+	sink = leaf(last);
+	return (long)large + colour + small + flag + !text;
+}
+
+static opaque long roomy_variadic(int count, ...)
+{
+	volatile char room[5000];
+	va_list args;
+
+	va_start(args, count);
+	room[count] = (char)va_arg(args, int);
+	va_end(args);
+	return room[count];
+}
+
+BS_NOTRACE long take_arguments(void)
+{
+	long sum = typed(GREEN, -5, 1UL << 40, NULL, true, 66);
+
+	return sum + roomy_variadic(3, 4);
+}
+
+static opaque long same(long value)
+{
+	return value;
+}
+
+static opaque long same_by_tail_call(long value)
+{
+	return same(value);
+}
+
+/* Enough to turn several pages, each time at another kind of record. */
+opaque long return_all_kinds(void)
+{
+	long sum = 0;
+
+	for (long i = 0; i < 150; i++)
+		sum += same(i) + same(-i) + same(i << 32) + same(-(i << 33)) +
+		       same_by_tail_call(i) + recurse((int)i % 5);
+	return sum;
+}
+
+static void *scheduler[5];
+static struct coroutine {
+	void *resume[5];
+	long sum;
+} coroutines[MAX_COROUTINES], *current;
+
+static opaque BS_NOTRACE void go_to(void **place)
+{
+	__builtin_longjmp(place, 1);
+}
+
+static opaque int pause(int value)
+{
+	if (!__builtin_setjmp(current->resume))
+		go_to(scheduler);
+	return value;
+}
+
+/* One function pauses from two places, so a mixed-up return changes the sum. */
+static opaque void count_up(struct coroutine *self)
+{
+	for (int i = 0;; i++) {
+		self->sum += pause(i);
+		self->sum += 1000L * pause(i);
+	}
+}
+
+/* The stacks rise, so that each call seems to have left all those before it. */
+static opaque BS_NOTRACE void start_below(long gap)
+{
+	*(volatile char *)__builtin_alloca(gap) = 0;
+	count_up(current);
+	sink++;
+}
+
+static opaque BS_NOTRACE void resume(struct coroutine *next, long gap)
+{
+	current = next;
+	if (__builtin_setjmp(scheduler))
+		return;
+	if (gap)
+		start_below(gap);
+	go_to(next->resume);
+}
+
+BS_NOTRACE long run_coroutines(int count, int rounds)
+{
+	long sum = 0;
+
+	for (int i = 0; i < count; i++) {
+		coroutines[i].sum = 0;
+		resume(&coroutines[i], 4096L + (long)(count - i) * STACK_SIZE);
+	}
+	for (int i = 0; i < 2 * rounds * count; i++)
+		resume(&coroutines[i * 11 % count], 0);
+	for (int i = 0; i < count; i++)
+		sum += coroutines[i].sum;
+	return sum;
+}
+
+static opaque int fall(int depth)
+{
+	if (depth)
+		return fall(depth - 1) + leaf(0);
+	go_to(scheduler);
+	return 0;
+}
+
+static opaque int fall_from(void)
+{
+	if (!__builtin_setjmp(scheduler))
+		fall(5);
+	return 1;
+}
+
+static opaque BS_NOTRACE int fall_below(int gap)
+{
+	*(volatile char *)__builtin_alloca(gap) = 0;
+	return fall_from() + (int)(sink & 0);
+}
+
+/* Each longjmp leaves calls at addresses where none was left before. */
+BS_NOTRACE long abandon_often(int times)
+{
+	long sum = 0;
+
+	for (int i = 1; i <= times; i++)
+		sum += fall_below(400 * i);
+	return sum;
+}
+
+opaque void early_debug(void)
+{
+	bs_pr_debug("early\n");
+}
+
+opaque void late_debug(void)
+{
+	bs_pr_debug("late\n");
+}

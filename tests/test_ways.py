@@ -1,0 +1,254 @@
+# SPDX-License-Identifier: MIT
+"""One engine: each way in has the same features, and writes the same."""
+import json
+import re
+from collections import Counter
+
+import pytest
+
+from foreign import RTOS, built, own
+from graph import Graph
+from harness import ROOT
+
+WAYS = "patched", "rom", "mcount"
+every_way = built(*(f"features {way}" for way in WAYS))
+on_two_cpus = built(*(f"rtos {way}" for way in WAYS))
+
+# Instructions that a call may gain, with graph, function and no tracer.
+BUDGETS = {"x86": (129.6, 100, 80), "arm64": (96.5, 84, 57),
+           "ppc64": (131.8, 106, 79), "riscv": (96.7, 74, 50)}
+ROM_BUDGET = 72
+C_BUDGET = 800  # with no shortcut at all
+
+
+def calls(roots):
+    return " ".join(call.name + f"({calls(call.children)})" * bool(
+        call.children) for call in own(roots))
+
+
+@every_way
+def test_filters(machine, firmware):
+    for scene, expected in {
+            "filter": "other(leaf) outer(leaf) other(leaf)",
+            "notrace": "top(other inner other)",
+            "graph filter": "outer(inner(leaf))",
+            "graph notrace": "top(other(leaf) other(leaf))",
+            "no such function":
+                "top(other(leaf) outer(inner(leaf)) other(leaf))"}.items():
+        assert firmware.values(scene) == {"result": 219}
+        assert calls(firmware.graph(scene).roots) == expected, scene
+    refusal = firmware.scene("no such function").find(
+        '^no traceable function matches "absent"(.*)')[1]
+    assert ("bs_name_functions" in refusal) == (not firmware.tables)
+
+
+@every_way
+def test_triggers(machine, firmware):
+    text = firmware.read("traceoff", "graph").out
+    assert re.findall(r"\| +(?!mem)(\w+)\(", text) == [
+        "top", "other", "inner", "leaf", "other", "leaf"]
+    text = firmware.read("stacktrace", "graph").out
+    assert re.findall(r"=> (\w+)", text)[:3] == ["inner", "outer", "top"]
+
+
+@built(*(f"features {way}" for way in WAYS), "features mcount -O0",
+       "features mcount -Os")
+def test_arguments(machine, firmware):
+    assert firmware.values("arguments") == {"result": 2**40 + 8}
+    graph = firmware.graph("arguments")
+    assert graph["typed"].args == ("colour=GREEN, small=-5, large=0x10000000000"
+                                   ", text=0x0, flag=true, last=66")
+    assert graph["leaf"].args == "x=66"
+    assert graph["roomy_variadic"].args.startswith("count=3")
+    assert graph["roomy_variadic"].value == "4"
+
+
+@every_way
+def test_a_threshold_and_a_depth_limit(machine, firmware):
+    assert [call.name for call in firmware.graph("threshold").calls] == [
+        "slow", "slow_and_quick"]
+    assert calls(firmware.graph("depth").roots) == "top(other outer other)"
+
+
+@every_way
+def test_frame_sizes_where_the_stack_s_bounds_are_not_known(machine, firmware):
+    rows = re.findall(r"\d+\) +\d+ +(\d+) +(\w+)\+0x",
+                      firmware.read("stack", "report").out)
+    sizes = firmware.frame_sizes()
+    assert [(name, int(size)) for size, name in rows[1:]] == [
+        (name, sizes[name])
+        for name in ("small_frame", "medium_frame", "large_frame")]
+
+
+@every_way
+def test_a_small_depth_and_small_pages(machine, firmware):
+    assert firmware.values("small") == {
+        "too deep": 2**64 - 1, "no room": 2**64 - 1, "started": 0}
+    run = firmware.read("small", "graph")
+    run.find("and 4 calls nested deeper than 16")
+    graph = Graph(run.out)
+    values = [int(call.value) for call in graph.named("leaf")]
+    assert 20 < len(values) < 500
+    assert values == list(range(1000 - len(values), 1000))
+    assert graph.lost + graph.records == 2002 + 32
+
+
+@every_way
+def test_interrupts_nest(machine, firmware):
+    assert [(call.value, call.in_irq) for call in firmware.graph(
+        "nested interrupts").calls] == [("2", True), ("3", True), ("4", False)]
+
+
+@every_way
+def test_coroutines_run_on_however_many_there_are(machine, firmware):
+    for scene, count in ("some coroutines", 100), ("many coroutines", 300):
+        assert firmware.values(scene) == {"sum": count * 3 * 1001}
+        lost = firmware.read(scene, "graph").find(r"# lost: (\d+) records")
+        assert int(lost[1]) >= count * 5
+
+
+@every_way
+def test_calls_that_longjmp_left_do_not_pile_up(machine, firmware):
+    assert firmware.values("many longjmps") == {"sum": 600}
+    graph = firmware.graph("many longjmps")
+    assert [call.value for call in graph.named("fall_from")][-300:] == [
+        "1"] * 300
+    assert calls(graph.roots[-1:]) == "fall_from" + "(fall" * 6 + ")" * 6
+
+
+@every_way
+def test_the_firmware_keeps_its_registers(machine, firmware):
+    assert not any(firmware.values("registers").values())
+    if firmware.kind != "features patched":
+        code = machine.tool("objdump", "-d", firmware.elf)
+        code = re.sub(r"<(claim|check)_registers>:\n(.+\n)*", "", code)
+        assert "<bs_enter>:" in code
+        assert not re.findall(r".*[\s,(](?:tp|r13|tpidr_el1|%gs)\b.*",
+                              re.sub(r"%r13", "", code))
+
+
+def timeless_records(words):
+    """A ring's records, less the times in them."""
+    for start in range(0, len(words), 1024):
+        at = start + 4
+        yield "page", words[start + 2] - words[2]
+        while at < start + 4 + words[start + 1]:
+            tag = words[at] & 7
+            size = {2: 3, 4: 3, 7: 2 + (words[at + 1] >> 8)}.get(tag, 2)
+            body = words[at + 1:at + size]
+            if tag == 7:
+                times = {0: 1, 2: 3}[body[0] & 255]
+                del body[times:times + 2]
+            yield tag, *body
+            at += size
+
+
+@every_way
+@pytest.mark.parametrize("tracer", ["graph", "function"])
+def test_each_shortcut_writes_what_the_engine_does(machine, firmware, tracer):
+    runs = firmware.scene(f"{tracer} records").out.split("sum is ")[1:]
+    assert len(runs) == 2 + (firmware.kind == "features patched")
+    portable, in_c, *masked = [
+        (int(run.split()[0], 16), int(run.split()[3], 16),
+         list(timeless_records([
+             int(word, 16) for pair in re.findall(
+                 r"words is 0x(\w{8})(\w{8})", run) for word in pair[::-1]])))
+        for run in runs]
+    tags = Counter(record[0] for record in in_c[2])
+    assert min(tags[tag] for tag in
+               ((0, 1, 2, 3) if tracer == "graph" else (4,))) > 100
+    for result, ticks, records in portable, *masked:
+        assert (result, records) == (in_c[0], in_c[2])
+        assert ticks < in_c[1] * 0.6, "the shortcut was not taken"
+
+
+@every_way
+def test_instructions_a_call(machine, firmware):
+    added = []
+    for scene in "cost", "cost of function", "cost of nothing", "cost in C":
+        bare, traced = json.loads(
+            firmware.read(scene, "report", "--json").out)["levels"]
+        added.append((traced["ns"] - bare["ns"]) / 2000)
+    print(machine.arch, firmware.kind, *(f"{n:.1f}" for n in added))
+    budgets = (BUDGETS[machine.arch] if "mcount" in firmware.kind
+               else (ROM_BUDGET,) * 3)
+    assert 150 < added.pop() < C_BUDGET
+    assert added[0] > 40 and added[1] > 15
+    assert all(cost <= most for cost, most in zip(added, budgets)), added
+    said = firmware.read("cost", "graph").find(r"cost: ([\d.]+) ns")[1]
+    assert -1 < added[0] - 2 * float(said) < 8
+
+
+@built("features patched")
+def test_no_forgotten_range_is_patched_again(machine, firmware):
+    assert firmware.scene("forgotten").out.split() == ["late"]
+
+
+@built("features rom -DOWN_CLOCK", "features patched -DOWN_CLOCK")
+def test_the_port_s_clock_is_the_only_one(machine, firmware):
+    """A reading is a microsecond, and a record takes one."""
+    graph = firmware.graph("no such function")
+    assert [call.us for call in graph.named("leaf")] == [1] * 3
+    assert graph["top"].us == 15
+
+
+def sensor_results(channel):
+    """What sensor_read() returns, and what its thread then does."""
+    reads = [-5 if sample % 5 == 4 else 3 * (channel + sample) + 1
+             for sample in range(8 + channel)]
+    return reads, 1 + sum(1000 if n < 0 else 9 * (n > 20) for n in reads)
+
+
+THREADS = "north-0", "east-7", "south-1000000", "west-4294967295"
+RESULTS = {thread.split("-")[0]: sensor_results(channel)[1]
+           for channel, thread in enumerate(THREADS)}
+
+
+@on_two_cpus
+def test_threads_of_its_own_on_two_cpus(machine, firmware):
+    assert firmware.values("threads") == RESULTS
+    graph = firmware.graph("threads")
+    assert not graph.lost and not graph.open
+    assert sorted(call.thread for call in own(graph.roots)) == sorted(THREADS)
+    for root in own(graph.roots):
+        reads, result = sensor_results(THREADS.index(root.thread))
+        assert (root.name, root.value) == ("sensor_main", str(result))
+        assert [call.value for call in root.children] == [
+            value for n in reads for value in
+            [str(n)] + ["HIGH" if n > 20 else "LOW"] * (n > 0)]
+        assert {call.cpus[0] for call in root.children} == {0, 1}
+    assert "scale" not in graph.names
+
+
+@on_two_cpus
+def test_arguments_and_stacks_on_two_cpus(machine, firmware):
+    assert firmware.values("arguments") == RESULTS
+    assert sorted(call.args for call in firmware.graph("arguments").named(
+        "sensor_main")) == [f"channel={n}" for n in range(4)]
+    rows = re.findall(r"\d+\) +\d+ +\d+ +(\w+)\+0x",
+                      firmware.read("arguments", "report").out)
+    assert rows[1:3] == ["sensor_read", "sensor_main"]
+
+
+@on_two_cpus
+@pytest.mark.parametrize("scene", ["without notice", "no room for threads"])
+def test_threads_that_cannot_be_followed_run_on(machine, firmware, scene):
+    assert firmware.values(scene) == RESULTS
+    firmware.read(scene, "graph").find(r"# lost: [1-9]\d+ records")
+
+
+@on_two_cpus
+def test_call_counts_on_two_cpus_agree_with_qemu(machine, firmware):
+    """The four scenes do the same work."""
+    traced = Counter(call.name
+                     for call in own(firmware.graph("threads").calls))
+    assert len(traced) == 4
+    assert firmware.entries_logged() == {
+        name: 4 * count for name, count in traced.items()}
+
+
+def test_the_scheduler_s_port_is_short_and_the_docs_show_it():
+    port = (RTOS / "port.c").read_text()
+    assert len(port.splitlines()) < 50
+    assert port[port.index("static long"):] in (
+        ROOT / "docs/threads.md").read_text()
