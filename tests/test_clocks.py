@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
 """Counters that wrap, step, crawl or have no rate: right times, or a warning.
 
-riscv's board can set its counter, and arm64's can run it at any rate.
+riscv's board can set its counter, and arm64's can run it at any rate. The
+same small port shows what else only other firmware can do to a trace.
 """
 import json
 import re
@@ -143,3 +144,47 @@ def test_a_failure_in_firmware_fails_the_gate(boot, bootscope):
         "diff", "--fail-over", 5, *good, *bad, status=1).err
     assert "add --elf" in bootscope("diff", "--fail-over", 5, good[-1],
                                     bad[-1], status=2).err
+
+
+def lacks(answer):
+    return {lack["kind"]: lack["count"] for lack in answer["lacks"]}
+
+
+@pytest.mark.only("riscv")
+def test_the_dump_says_when_recording_stopped(boot, bootscope):
+    files = boot("limits", SCENE="window")
+    answer = report(bootscope, files)
+    assert lacks(answer) == {"stopped": 1, "cut_off": 1}
+    # It ran a hundredth of the program's rounds.
+    assert answer["functions"][0]["total_ns"] == pytest.approx(
+        answer["kernel_ns"] / 101, rel=0.05)
+
+
+@pytest.mark.only("riscv")
+def test_past_the_limits_of_levels_and_programs(boot, bootscope):
+    files = boot("limits", SCENE="levels")
+    assert lacks(report(bootscope, files)) == {"levels": 3}
+    assert_all_say(bootscope, files, "3 levels are past the limit")
+    files = boot("limits", SCENE="programs")
+    for number, programs in (1, 8), (2, 1):
+        answer = report(bootscope, ["--boot", number, *files])
+        assert len(answer["programs"]) == 1 + programs
+        assert lacks(answer) == {"programs": 1}
+
+
+@pytest.mark.only("riscv")
+def test_any_number_can_name_a_thread(boot, bootscope):
+    files = boot("limits", SCENE="threads")
+    answer = report(bootscope, files)
+    # The idle thread's leaf does not count, and thread 0's do.
+    assert not answer["lacks"] and {
+        row["name"]: row["calls"] for row in answer["functions"]} == {
+            "hand_over": 5, "leaf": 11}
+    events = json.loads(bootscope("export", "--format", "json",
+                                  *files).out)["traceEvents"]
+    names = {e["tid"]: e["args"]["name"] for e in events
+             if e["name"] == "thread_name" and e["pid"] == 2}
+    assert len(names) == 7 and all(0 < tid < 2**31 for tid in names)
+    assert {"zero", "reused"} <= set(names.values())
+    # Only an exit whose entry was forgotten would be named.
+    assert len(bootscope("graph", *files).lines(r"\}$")) == 5

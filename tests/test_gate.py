@@ -1,10 +1,11 @@
 # SPDX-License-Identifier: MIT
 """diff --fail-over: what fails it, what must not, and when it cannot tell."""
 import json
+import re
 
 import pytest
 
-from harness import ROOT
+from harness import ROOT, Machine
 
 SAMPLE = ROOT / "tests/samples/v1.log"
 GRAPH = "trace_dump=packed ftrace=function_graph"
@@ -91,7 +92,9 @@ def test_only_the_users_work_counts(boot, gate, bootscope, cmdline):
     assert json.loads(bootscope("diff", "--json", old, bigger).out)[
         "percent"] > 20
     assert "part after" not in gate(old, bigger, 0, limit=0.2).out
-    assert "radio_init is 50.0% slower" in gate(old, slow, 1).err
+    # Its loop is half as long again, and its message no longer.
+    assert 49 < float(re.search(r"radio_init is (\S+)% slower",
+                                gate(old, slow, 1).err)[1]) <= 50.1
     # A smaller image hides nothing either.
     assert "boot is" in gate(bigger, small_slow, 1).err
     if "ftrace_levels" not in cmdline:
@@ -109,6 +112,16 @@ def test_boots_that_cannot_be_compared(boot, gate, bootscope):
             (ROOT / "tests/samples/chain-v1.log", "numbers of programs")]:
         assert cause in gate(other, one, 2).err
         bootscope("diff", other, one).find(f"^Warning: .*{cause}")
+
+
+@pytest.mark.slow
+@pytest.mark.only("arm64")
+def test_the_dump_names_its_architecture(boot, gate, bootscope, builds):
+    other = Machine("riscv", builds / "arm64/other", bootscope.path)
+    log = boot("n", QEMU_FLAGS="-cpu cortex-a57,cntfrq=10000000")
+    log.with_name("other").write_text(other.boot(GRAPH, ICOUNT=1).out)
+    assert gate(log, log.with_name("other"), 2).err == (
+        "bootscope: no verdict: the boots ran on different architectures\n")
 
 
 @pytest.mark.only("ppc64")

@@ -15,8 +15,11 @@ BS_NOTRACE void bs_port_write(const char *text, bs_size size)
 		board_putc(*text++);
 }
 
-static BS_NOTRACE void start_tracing(bs_u64 hz)
+static BS_NOTRACE void start_tracing(const char *name, bs_u64 hz)
 {
-	bs_trace(&(struct bs_setup){
-		.size = sizeof(buffer), .hz = hz, .name = "clocks" });
+	bs_trace(&(struct bs_setup){ .size = sizeof(buffer),
+				     .hz = hz,
+				     .name = name,
+				     .depth = 16,
+				     .threads = 8 });
 }

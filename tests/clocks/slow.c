@@ -26,7 +26,7 @@ static KEEP void caller(void)
 
 BS_NOTRACE int main(void)
 {
-	start_tracing(board_counter_hz());
+	start_tracing("clocks", board_counter_hz());
 	bs_stage("brief");
 	glance();
 	bs_stage("long");

@@ -30,7 +30,7 @@ static KEEP int bring_up(void)
 BS_NOTRACE int main(void)
 {
 	COUNTER = START;
-	start_tracing(HZ);
+	start_tracing("clocks", HZ);
 	if (STAGES)
 		bs_stage("first");
 	bring_up();

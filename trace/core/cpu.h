@@ -8,6 +8,7 @@
  *
  * Each architecture's <trace/arch.h> defines
  *
+ *   BS_ELF_MACHINE   e_machine, for a dump to name its architecture by
  *   BS_NR_ARGS       argument registers
  *   BS_IP_OFFSET     from a site to the address that its call leaves
  *   BS_SP_BIAS       bytes that a trampoline has pushed when it compares sp

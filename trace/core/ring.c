@@ -84,12 +84,21 @@ void bs_set_recording(bool on)
 {
 	if (!bs_is_running())
 		return;
+	if (on != bs_state.recording)
+		bs_state.stop_time = on ? 0 : bs_port_clock() ?: 1;
 	WRITE_ONCE(bs_state.recording, on);
 	smp_mb();
 	bs_for_each_cpu(cpu) {
 		WRITE_ONCE(cpu->deadline, 0);
 		WRITE_ONCE(cpu->skip_from, ~0UL);
 	}
+}
+
+void bs_end_recording(void)
+{
+	if (bs_is_running())
+		WRITE_ONCE(bs_state.recording, false);
+	bs_set_recording(false);
 }
 
 u64 bs_records_written(const struct bs_cpu *cpu)
@@ -181,7 +190,8 @@ bool bs_begin_context(struct bs_cpu *cpu, u64 now, size_t words)
 	record->pid = thread->pid;
 	record->depth = cpu->top - thread->frames;
 	record->flags = (thread->irq_depth ? BS_CONTEXT_IN_IRQ : 0) |
-(thread->numbered && !thread->pid ? BS_CONTEXT_PID_0 : 0);
+			(thread->numbered && !thread->pid ? BS_CONTEXT_PID_0 :
+							    0);
 	/* By words, as the firmware's own memcpy() may use any register. */
 #pragma GCC unroll 4
 	for (size_t i = 0; i < BS_NAME_SIZE / 4; i++)

@@ -119,6 +119,8 @@ struct bs_globals {
 	struct bs_cpu *freezer;
 	const struct bs_backtrace *deepest; /* for a memory image's reader */
 	u64 dump_start, dump_ticks;
+	u64 stop_time; /* since when recording is off; 0 if it is on */
+	unsigned int unlisted_stages;
 	struct bs_image program;
 	struct bs_failure failure;
 };

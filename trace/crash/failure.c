@@ -10,18 +10,21 @@ static void show_frame(void *out, unsigned long pc, bool exact, size_t size)
 	const struct bs_symtab *symtab = &bs_image_at(bs_images(), pc)->symtab;
 
 	bs_printf(out, " ");
-	bs_print_location(out, symtab, bs_address(symtab, bs_recorded(pc)), exact);
+	bs_print_location(out, symtab, bs_address(symtab, bs_recorded(pc)),
+			  exact);
 	bs_printf(out, "\n");
 }
 
-static __always_inline void unwind(const struct bs_cpu *cpu, const struct bs_context *context,
+static __always_inline void unwind(const struct bs_cpu *cpu,
+				   const struct bs_context *context,
 				   bs_visitor *visit, void *arg)
 {
 	struct bs_context here = { 0 };
 
 	if (!context)
 		bs_context_here(&here);
-	bs_unwind(cpu, context ?: &here, context ? BS_FROM_HERE : BS_FROM_CALLER, visit, arg);
+	bs_unwind(cpu, context ?: &here,
+		  context ? BS_FROM_HERE : BS_FROM_CALLER, visit, arg);
 	/* The frame that @here describes has to outlast the call. */
 	barrier();
 }
@@ -66,7 +69,7 @@ noinline void bs_note_failure(const char *cause,
 	const struct bs_cpu *cpu = held.cpu;
 	const struct bs_boot *boot = bs_state.boot;
 
-	bs_set_recording(false);
+	bs_end_recording();
 	if (cpu && !*failure->cause) {
 		failure->time = bs_port_clock();
 		failure->log_end = boot && boot->log ? boot->log->end : 0;
@@ -84,8 +87,8 @@ noinline void bs_note_failure(const char *cause,
 void bs_show_failure(struct bs_out *out)
 {
 	bs_printf(out, "Call Trace:\n");
-	bs_print_backtrace(out, &bs_images()->symtab, " ", bs_state.failure.rows,
-			   bs_state.failure.nr_rows);
+	bs_print_backtrace(out, &bs_images()->symtab, " ",
+			   bs_state.failure.rows, bs_state.failure.nr_rows);
 }
 
 void bs_distrust_messages(void)

@@ -20,7 +20,8 @@ u32 bs_settings_sum(void)
 
 u32 bs_cpu_sum(const struct bs_cpu *cpu)
 {
-	u32 words[7] = { cpu->id, cpu->ring.nr_pages, [6] = cpu->ring.page_size };
+	u32 words[7] = { cpu->id,
+			 cpu->ring.nr_pages, [6] = cpu->ring.page_size };
 
 	bs_put64(words + 2, (unsigned long)cpu->next);
 	bs_put64(words + 4, (unsigned long)cpu->ring.pages);
@@ -66,7 +67,7 @@ void bs_prepare_reset(void)
 	BS_FREEZE(held);
 	const struct bs_boot *boot = bs_state.boot;
 
-	bs_set_recording(false);
+	bs_end_recording();
 	bs_state.reset_was_asked = true;
 	bs_for_each_cpu(cpu)
 		bs_close_page(cpu);

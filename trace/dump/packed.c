@@ -62,7 +62,8 @@ static void put_description(const struct bs_boot *boot,
 	       l->options, l->epoch, l->count_events, l->skips_calls,
 	       totals->kept, totals->overwritten, totals->dropped,
 	       totals->too_deep, l->costs[0], l->costs[1], l->costs[2],
-	       l->costs[3], l->depth);
+	       l->costs[3], l->depth, bs_state.stop_time,
+	       bs_state.unlisted_stages, BS_ELF_MACHINE);
 	for_each_extent(&packer, extent)
 		bs_put_cpu(&packer, extent);
 	BS_PUT(&packer.lines, BS_ITEM_PROGRAM,

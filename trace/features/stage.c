@@ -43,8 +43,10 @@ void bs_stage(const char *name)
 	if (!bs_is_running() || !own)
 		return;
 	count = boot->nr_stages;
-	if (name && count == BS_MAX_STAGES)
+	if (name && count == BS_MAX_STAGES) {
+		bs_state.unlisted_stages++;
 		return;
+	}
 	if (count && !boot->stages[count - 1].end)
 		bs_end_stage(&boot->stages[count - 1], true);
 	if (!name)

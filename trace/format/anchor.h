@@ -84,7 +84,9 @@ enum bs_place {
 	field(SITE_NAMED, bs_message_site, named)			\
 	field(DEEPEST, bs_globals, deepest)				\
 	field(DEPTH, bs_globals, depth)					\
-	field(CPU_PAGE_SIZE, bs_cpu, ring.page_size)
+	field(CPU_PAGE_SIZE, bs_cpu, ring.page_size)			\
+	field(STOP_TIME, bs_globals, stop_time)				\
+	field(UNLISTED_STAGES, bs_globals, unlisted_stages)
 /* clang-format on */
 
 #define BS_FIELD_NAME(name, type, member) BS_FIELD_##name,

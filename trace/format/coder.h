@@ -53,7 +53,10 @@ enum {
 	BS_H_DROPPED,
 	BS_H_TOO_DEEP,
 	BS_H_COSTS,
-	BS_H_DEPTH = BS_H_COSTS + 4 /* absent or 0: BS_MAX_DEPTH */
+	BS_H_DEPTH = BS_H_COSTS + 4, /* absent or 0: BS_MAX_DEPTH */
+	BS_H_STOP_TIME,
+	BS_H_UNLISTED_STAGES,
+	BS_H_MACHINE,
 };
 
 #define BS_LOG_TAIL 1024 /* bytes of the log that go out with a failure */

@@ -6,6 +6,7 @@
 #include <lib/cpu.h>
 #include <trace/core/cpu.h>
 
+#define BS_ELF_MACHINE 21 /* EM_PPC64 */
 #define BS_NR_ARGS 8
 #define BS_IP_OFFSET 4
 #define BS_SP_BIAS 0

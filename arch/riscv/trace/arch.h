@@ -6,6 +6,7 @@
 #include <lib/cpu.h>
 #include <trace/core/cpu.h>
 
+#define BS_ELF_MACHINE 243 /* EM_RISCV */
 #define BS_NR_ARGS 8
 #define BS_IP_OFFSET 8
 #define BS_SP_BIAS 0

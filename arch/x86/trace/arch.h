@@ -6,6 +6,7 @@
 #include <lib/cpu.h>
 #include <trace/core/cpu.h>
 
+#define BS_ELF_MACHINE 62 /* EM_X86_64 */
 #define BS_NR_ARGS 6
 #define BS_IP_OFFSET 5
 #define BS_SP_BIAS 24

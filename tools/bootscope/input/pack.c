@@ -348,7 +348,8 @@ static void put_header(u64 end_time, bool has_names)
 	       GET(state, OPTIONS), GET(state, EPOCH),
 	       GET(state, COUNTS_EVENTS), GET(state, SKIPS_CALLS), totals.kept,
 	       totals.overwritten, totals.dropped, totals.too_deep, 0, 0, 0, 0,
-	       GET(state, DEPTH));
+	       GET(state, DEPTH), GET(state, STOP_TIME),
+	       GET(state, UNLISTED_STAGES));
 	BS_PUT(&lines, BS_ITEM_PROGRAM,
 	       BS_STRINGS(TEXT(state, NAME), TEXT(state, EARLIER),
 			  TEXT(state, BUILD_ID)),

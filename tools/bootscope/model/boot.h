@@ -76,8 +76,7 @@ struct boot {
 	ARRAY(char *) log; /* the console's last lines before it */
 	u64 entry_time, end_time, setup_cost;
 	u64 first_time; /* of the first record; 0 if that is lost */
-	u64 stop_time; /* when recording stopped, if @has_stopped */
-	bool has_stopped;
+	u64 stop_time; /* when recording was turned off for good, or 0 */
 	u32 machine; /* ELF's number for it, or 0 */
 	struct bs_symtab image;
 	struct bs_layout

@@ -321,15 +321,13 @@ static void finish_open_calls(struct pairing *p, struct stack *stack)
 	const struct boot *program = p->walk->program;
 	bool filled_up = program->totals.dropped &&
 			 !(program->layout.options & BIT(BS_OPT_OVERWRITE));
-	u64 end = filled_up	       ? 0 :
-		  program->has_stopped ? program->stop_time :
-					 program->end_time;
+	u64 end = filled_up ? 0 : program->stop_time ?: program->end_time;
 
 	cross_gaps(p, stack, stack->last_cpu);
 	while (stack->open.count)
 		finish(p, stack, max(stack->last_time, end),
-		       filled_up || program->has_stopped ? CUT_OFF :
-							   STILL_OPEN);
+		       filled_up || program->lacks[LACK_STOPPED] ? CUT_OFF :
+								   STILL_OPEN);
 }
 
 static bool load(struct bs_merge *merge, struct bs_cursor *cursor)

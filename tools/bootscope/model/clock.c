@@ -43,6 +43,16 @@ static bool is_finished(u64 start, u64 end, bool is_last)
 	return end || (!start && !is_last);
 }
 
+/* What is left unrecorded once the last level is over is no part of the boot. */
+static bool stopped_early(const struct boot *program)
+{
+	size_t count = program->stages.count;
+
+	return program->stop_time &&
+	       (!count || program->layout.failure ||
+		program->stop_time < program->stages.at[count - 1].end);
+}
+
 void settle_times(struct boot *program)
 {
 	struct clock stages = { program->entry_time }, steps = stages;
@@ -77,7 +87,7 @@ void settle_times(struct boot *program)
 	}
 	program->end_time = read_clock(&stages, program->end_time);
 	program->failure.time += stages.offset;
-	if (program->has_stopped && program->stop_time < program->entry_time)
+	if (program->stop_time && program->stop_time < program->entry_time)
 		program->stop_time += stages.offset;
 	program->lacks[LACK_CLOCK_STEPS] = max(stages.steps, steps.steps);
 
@@ -87,4 +97,5 @@ void settle_times(struct boot *program)
 	EACH(step, program->steps)
 		if (step->known && !step->finished)
 			step->end = max(program->end_time, step->start);
+	program->lacks[LACK_STOPPED] = stopped_early(program);
 }

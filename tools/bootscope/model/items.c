@@ -34,6 +34,9 @@ static const char *take_header(struct boot *boot, const u64 *n,
 	layout->depth = n[BS_H_DEPTH];
 	boot->entry_time = n[BS_H_ENTRY_TIME];
 	boot->end_time = n[BS_H_DUMP_TIME];
+	boot->stop_time = n[BS_H_STOP_TIME];
+	boot->machine = n[BS_H_MACHINE];
+	boot->lacks[LACK_LEVELS] = n[BS_H_UNLISTED_STAGES];
 	boot->totals = (struct bs_totals){ n[BS_H_KEPT], n[BS_H_OVERWRITTEN],
 					   n[BS_H_DROPPED], n[BS_H_TOO_DEEP] };
 	COPY_TEXT(boot->tracer, tracer);

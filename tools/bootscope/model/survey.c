@@ -113,22 +113,13 @@ static void link_lone_exits(const struct thread *thread)
 static void note_stop(struct survey *s)
 {
 	struct boot *program = s->program;
-	const struct stage *last =
-		program->stages.count ?
-			&program->stages.at[program->stages.count - 1] :
-			NULL;
 
 	/* A dump need not say when recording stopped, but such a call shows that it did. */
 	if (s->outlived_initcall) {
-		program->has_stopped = true;
 		program->stop_time = s->last_time;
+		program->lacks[LACK_STOPPED] = 1;
 		s->cut_off += s->still_open;
 	}
-	/* What is cut off once the boot is over is no part of it. */
-	if (program->has_stopped && last && last->finished &&
-	    !program->layout.failure && program->stop_time >= last->end)
-		return;
-	program->lacks[LACK_STOPPED] = program->has_stopped;
 	program->lacks[LACK_CUT_OFF] = s->cut_off;
 }
 
