@@ -143,24 +143,7 @@ def test_the_header_fits_beside_a_firmware_s_own_names(machine, tmp_path):
                      tmp_path / "own.c", "-o", tmp_path / "own.o")
 
 
-@built("named")
-def test_no_floating_point_or_reserved_register_is_used(machine, firmware):
-    code = machine.tool("objdump", "-d", firmware.elf)
-    code = re.sub(r"<(claim|check)_registers>:\n(.+\n)*", "", code)
-    # ppc64 keeps jump tables among the code; a negative offset is no opcode.
-    lines = re.findall(r"^ +\w+:\t(?!.. .. ff ff \t)[^\t\n]*\t([^<#\n]*)",
-                       code, re.M)
-    forbidden = {"x86": r"%([xyz]?mm\d|st|[fg]s:(?!0x))",
-                 "arm64": r"[\s{][vqdshb]\d+[,.]|\b[xw]18\b",
-                 "ppc64": r"[\s,](f|v|vs)\d+,|\br13\b",
-                 "riscv": r"[\s,]f[tsa]\d+(,|$)|\b[gt]p\b"}[machine.arch]
-    # Code that both modes share copies the per-CPU register, if it was given.
-    copy = r"mv\s+\w+,tp|mr\s+r\d+,r13"
-    assert len(lines) > 8000
-    assert not [line for line in lines if re.search(forbidden, line)
-                and not re.fullmatch(copy, line)]
-
-
+@pytest.mark.only(*filter(RESERVED.get, RESERVED))
 @compiled_in
 def test_reserved_registers_survive(machine, firmware):
     assert firmware.values("registers") == {

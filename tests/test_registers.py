@@ -6,6 +6,8 @@ import pytest
 
 from foreign import install
 
+THREAD_REGISTER = {"x86": r"%gs|gsbase|swapgs|wrmsr", "arm64": r"tpidr_el1",
+                   "ppc64": r"\br13\b", "riscv": r"\btp\b"}
 # Floating point, vectors, and what an ABI leaves to the platform.
 NEVER = {"x86": r"%([xyz]?mm\d|st|fs)|fsbase",
          "arm64": r"[\s{][vqdshb]\d+\b(?! $)|\b[xw]18\b|tpidr(?!_el1)",
@@ -17,6 +19,7 @@ FORBIDDEN_CODE = {
     "arm64": "fmov x0,d1; ldr q0,[x0]; mov x0,x18; mrs x0,tpidr_el0",
     "ppc64": "lfd 1,0(3); mfvsrd 3,34; lvx 2,0,3",
     "riscv": "fmv.x.d a0,fa1; fld ft0,0(a0); ld a0,8(gp)"}
+LENDING = {"bs_use_cpu", "bs_nth_cpu"}
 
 
 def instructions(machine, path, pattern=""):
@@ -47,3 +50,25 @@ def test_no_floating_point_or_platform_register_is_used(machine, library,
     archive = library / "libbootscope.a"
     assert len(instructions(machine, archive)) > 8000
     assert instructions(machine, archive, NEVER[machine.arch]) == []
+
+
+# Patching links the trampolines that use it, which then never run.
+@pytest.mark.parametrize("way_in", ["mcount", "linked_sites"])
+def test_the_thread_register_is_touched_only_if_it_is_lent(machine, library,
+                                                           way_in, tmp_path):
+    archive, image = library / "libbootscope.a", tmp_path / "image"
+    defined = set(re.findall(r" [TW] (\w+)", machine.tool("nm", archive)))
+    header = machine.tool("gcc", "-E",
+                          library.parents[2] / "include/bootscope/trace.h")
+    public = defined & {*re.findall(r"\w+", header), "_mcount", "__fentry__"}
+    public -= {"bs_message2"}  # only patched.flags has the header call it
+
+    def uses(calls):
+        """In all that those calls would bring into a firmware's image."""
+        machine.tool("ld", "-r", *(f"-u{name}" for name in calls), archive,
+                     "-o", image)
+        return instructions(machine, image, THREAD_REGISTER[machine.arch])
+
+    assert uses(LENDING) and len(public) > 50
+    assert uses(public - LENDING | {f"bs_use_{way_in}"}) == []
+    assert f"bs_use_{way_in}" in defined
