@@ -65,31 +65,34 @@ static long push_size(const u32 *at)
 	return 0;
 }
 
+/* stp x29, x30, [sp, #-n]! GCC makes no part of a frame before it. */
+static bool pushes_record(u32 insn)
+{
+	return (insn & 0xffc07fff) == 0xa9807bfd;
+}
+
+/* It avoids reading before the function, where there may be no memory. */
 bool bs_read_prologue(unsigned long ip, struct bs_prologue *prologue)
 {
-	const u32 *at = (const u32 *)ip - 1;
-	long above_fp = 0;
-	bool past_fp = false;
+	const u32 *at = (const u32 *)ip - 2, *first = at - MAX_INSNS;
+	long above_fp, size;
 
-	for (int i = 0; i < MAX_INSNS; i++) {
-		long size = push_size(--at);
-
-		if (!past_fp) {
-			past_fp = sets_fp(*at);
-			above_fp = -(long)add_immediate(*at);
-		} else if (ends_code(*at)) {
-			/* A conditional branch closes a loop that probes the stack. */
-			prologue->above_fp = above_fp;
-			return above_fp >= 16 &&
-			       (*at >> 24 != 0x54 || (at[-1] >> 5 & 31) != SP);
-		} else if (size) {
-			if (size < 0)
-				return false;
-			above_fp += size;
+	while (!sets_fp(*at))
+		if (--at == first)
+			return false;
+	above_fp = -(long)add_immediate(*at);
+	while (at != (const u32 *)bs_image_start && !pushes_record(*at) &&
+	       !ends_code(*--at)) {
+		size = push_size(at);
+		if (size < 0 || at == first)
+			return false;
+		if (size)
 			prologue->entry = (unsigned long)at;
-		}
+		above_fp += size;
 	}
-	return false;
+	prologue->above_fp = above_fp;
+	/* A conditional branch on sp closes a loop that probes the stack. */
+	return above_fp >= 16 && (*at >> 24 != 0x54 || RN(at[-1]) != SP);
 }
 
 static void follow_store(struct bs_arg_map *map, u32 insn, unsigned long base)
@@ -124,13 +127,15 @@ void bs_follow_args(unsigned long entry, unsigned long ip,
 
 	for (unsigned int i = 0; i < BS_NR_ARGS; i++)
 		holds[i] = i + 1;
-	for (const u32 *at = (const u32 *)entry; at < (const u32 *)ip - 1; at++) {
+	for (const u32 *at = (const u32 *)entry; at < (const u32 *)ip - 1;
+	     at++) {
 		u32 insn = *at;
 		bool memory = (insn & 0x0a000000) == 0x08000000;
 
 		bool pair = (insn & 0x38000000) == 0x28000000;
 
-		if (memory && (insn & BIT(26) || !(insn & (pair ? 1 : 3) << 22))) {
+		if (memory &&
+		    (insn & BIT(26) || !(insn & (pair ? 1 : 3) << 22))) {
 			/* Arguments are stored only once the frame is whole. */
 			if (RN(insn) == SP || RN(insn) == FP)
 				follow_store(map, insn,
