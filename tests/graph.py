@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 LINE = re.compile(
     r"(?: *[\d.]+ \|  )? +(?P<cpu>\d+)\) (?: *(?P<thread>\S+-\d+) * \| )?"
-    r"(?:[ +!#*@$] (?P<us>[\d.]+) us)? *\|  (?P<indent> *)(?P<text>.*)")
+    r"(?:[ +!#*@$] (?P<us>[\d.]+) (?:us|ticks))?"
+    r" *\|  (?P<indent> *)(?P<text>.*)")
 SWITCH = re.compile(r" +(\d+)\) +(\S+) +=> +(\S+) *")
 IRQ = re.compile(r".* (\d+)\) .*(==========>|<==========) \|")
 LOST = re.compile(r"CPU:\d+ \[LOST (\d+) EVENTS\]")

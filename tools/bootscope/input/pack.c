@@ -474,7 +474,7 @@ const char *pack_image(const u8 *bytes, size_t size, FILE *log, bool *is_image)
 			"it is a truncated core file, and what describes the trace is not all in it; save or copy it again";
 	else if (memory.is_cut_short)
 		log_warn(NULL, "the core file is truncated");
-	else if (memory.is_program && !count)
+	else if (memory.is_program && !count && !problem)
 		problem =
 			"it is an ELF program, not a log or a core file; give its console's log, and the ELF after --elf";
 	*is_image = count;
