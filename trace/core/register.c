@@ -2,12 +2,12 @@
 /* The per-CPU register. Firmware that lends none links nothing that touches it. */
 #include <trace/core/state.h>
 
-static struct bs_cpu *read_register(void)
+static struct bs_cpu *read_lent_register(void)
 {
 	return bs_this_cpu();
 }
 
-static void write_register(struct bs_cpu *cpu)
+static void write_lent_register(struct bs_cpu *cpu)
 {
 	bs_set_this_cpu(cpu);
 }
@@ -16,8 +16,8 @@ void bs_use_cpu(struct bs_cpu *cpu)
 {
 	bs_set_this_cpu(cpu);
 	if (bs_is_running() && !bs_state.plugs.this_cpu)
-		BS_CHANGE(bs_plug(this_cpu, read_register);
-			  bs_plug(set_cpu, write_register));
+		BS_CHANGE(bs_plug(this_cpu, read_lent_register);
+			  bs_plug(set_cpu, write_lent_register));
 }
 
 struct bs_cpu *bs_nth_cpu(unsigned int number)
