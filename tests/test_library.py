@@ -211,7 +211,7 @@ def test_calls_that_seemed_abandoned_can_still_return(machine, firmware):
     graph = firmware.graph("coroutine")
     assert [call.value for call in graph.named("resume")] == [
         str(n + n % 2 * 1000) for n in range(100)]
-    assert all(call.abandoned for call in graph.named("yield"))
+    assert {call.abandoned for call in graph.named("yield")} == {True}
 
 
 @compiled_in
