@@ -20,7 +20,7 @@ file_cflags = $(if $(filter $(small_sources),$<),-Os -fomit-frame-pointer) \
 # make no clones or tail calls, and keep calls whose result is known in advance.
 # -fno-ipa-ra is the one that is essential, as the trampolines use registers that
 # the ABI lets any callee use.
-traced_cflags := -fno-ipa-ra -fno-inline-functions -fno-inline-small-functions \
+traced_cflags := -fstack-usage -fno-ipa-ra -fno-inline-functions -fno-inline-small-functions \
 	-fno-inline-functions-called-once -fno-ipa-sra -fno-ipa-cp -fno-ipa-icf \
 	-fno-ipa-pure-const -fno-ipa-vrp -fno-ipa-modref -fno-partial-inlining \
 	-fno-reorder-blocks-and-partition -fno-optimize-sibling-calls \

@@ -10,7 +10,7 @@ library_files := libbootscope.a mcount.flags patched.flags rom.flags bootscope.l
 # All up to -g is needed. The rest keep calls that the compiler would do away with.
 mcount_cflags = $($(1)_mcount_cflags) -fno-omit-frame-pointer -g -fno-optimize-sibling-calls \
 	-fno-ipa-sra -fno-ipa-cp -fno-ipa-icf -fno-partial-inlining
-site_cflags = $($(1)_trace_cflags) $($(1)_patched_cflags) -fno-ipa-ra \
+site_cflags = $($(1)_trace_cflags) $($(1)_patched_cflags) -fno-ipa-ra -fstack-usage \
 	-fno-omit-frame-pointer -g -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-pie
 
 $(public_header): $(public_parts)

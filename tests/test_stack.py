@@ -30,7 +30,8 @@ def check_table(machine, text, sizes=None):
             for n, depth, size, name in ROW.findall(text)]
     assert f"({len(rows)} entries)" in text
     assert [row[0] for row in rows] == list(range(len(rows)))
-    assert rows[0][2] == (8 if machine.arch == "x86" else 0)
+    large = {size for size in sizes.get(rows[0][3], ()) if size > 512}
+    assert rows[0][2] in (large or {8 if machine.arch == "x86" else 0})
     assert rows[1][3] in sizes or rows[2][3] in sizes, "no -fstack-usage"
     interrupted = False
     for i, depth, size, name in rows:
@@ -109,6 +110,29 @@ def test_stack_budget(machine):
                   app="stack")
     run = machine.boot("stack_budget=20000", app="stack", fails=True)
     run.find(r"stack_budget=20000 exceeded: 2\d{4} bytes(?s:.*) k_large\+")
+
+
+@pytest.mark.parametrize("graph", ["", "ftrace=function_graph trace_dump=off"])
+def test_a_leaf_s_own_frame_counts(machine, app, graph):
+    """Each is entered well above the deepest call so far."""
+    source = """
+        static noinline int buffer(int at)
+        {
+            volatile char bytes[%d];
+
+            bytes[at] = 0;
+            return bytes[at];
+        }
+        static int init(void) { return buffer(1); }
+        late_initcall(init);"""
+    folder = app(small=source % 3000, vast=source % 30000)
+    run = machine.boot(f"stack_budget=8K {graph}", app=folder, fails=True)
+    peak = int(run.find(r"stack_budget=8192 exceeded: (\d+) bytes")[1])
+    table = run.out[run.out.index("exceeded"):]
+    assert check_table(machine, table)[:2] == ["buffer", "init"]
+    assert 30000 < peak == int(ROW.search(table)[2]) < 31000
+    peaks = re.findall(r"(\d+) +65536  initcall init\b", run.out)
+    assert [int(peak) // 1000 for peak in peaks] == [3, 30]
 
 
 def test_the_files(machine):

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * mktables --empty         prints the tables for a first link
- * mktables IMAGE           prints IMAGE's tables, as assembly
+ * mktables IMAGE [USAGE]   prints IMAGE's tables, as assembly; USAGE is what
+ *                          -fstack-usage wrote for its objects
  * mktables --finish IMAGE  checks and prepares the final image's patch sites
  *
  * With --rom first, each site is made to call the tracer for good.
@@ -90,7 +91,7 @@ static void emit_sites(const struct image *image)
 	emit_count("bs_nr_sites", count);
 }
 
-static void emit_tables(const struct image *image)
+static void emit_tables(const struct image *image, const char *usage)
 {
 	printf("\t.section .bss.bs_site_states, \"aw\", %%nobits\n");
 	emit_label("bs_symbol_marks");
@@ -107,6 +108,7 @@ static void emit_tables(const struct image *image)
 	emit_count("bs_nr_symbols", image->nr_functions);
 
 	emit_unwind_rules(image);
+	emit_large_frames(image, usage);
 	emit_jumps(image);
 	emit_debug_sites(image);
 	emit_pools();
@@ -123,10 +125,11 @@ int main(int argc, char **argv)
 	argc -= for_rom;
 	argv += for_rom;
 	finish = argc == 3 && !strcmp(argv[1], "--finish");
-	if (argc != 2 && !finish)
-		errx(2, "usage: mktables [--rom] (--empty | [--finish] IMAGE)");
+	if (argc != 2 && argc != 3)
+		errx(2,
+		     "usage: mktables [--rom] (--empty | IMAGE [USAGE] | --finish IMAGE)");
 	if (strcmp(argv[1], "--empty") != 0) {
-		image_open(&image, argv[argc - 1], finish);
+		image_open(&image, argv[1 + finish], finish);
 		if (image_symbol(&image, "bs_image_end") - image.base >
 		    INT32_MAX)
 			errx(1,
@@ -138,7 +141,7 @@ int main(int argc, char **argv)
 	}
 
 	if (!finish)
-		emit_tables(&image);
+		emit_tables(&image, argv[2] ?: "/dev/null");
 	for (size_t i = 0; finish && i < image.nr_sites; i++)
 		arch.finish_site(&image, &image.sites[i],
 				 image_bytes(&image, image.sites[i].address,

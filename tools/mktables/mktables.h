@@ -51,6 +51,7 @@ void emit_pools(void);
 void put_word(u8 *code, u32 word);
 
 void emit_unwind_rules(const struct image *image);
+void emit_large_frames(const struct image *image, const char *path);
 void emit_jumps(const struct image *image);
 void emit_debug_sites(const struct image *image);
 

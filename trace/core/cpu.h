@@ -67,7 +67,8 @@ struct bs_thread {
 	struct bs_frame *hidden; /* the open call that hides its callees */
 	struct bs_context *interrupted;
 	unsigned long stack_start, stack_end;
-	unsigned long stack_mark; /* the lowest sp in the current span */
+	unsigned long
+		stack_mark; /* the span's lowest sp; 1 more if only foreseen */
 	unsigned long stack_peak; /* bytes, over all spans */
 	unsigned int stack_epoch; /* of the maximum that the mark is for */
 	struct bs_frame frames[]; /* [0] is a detached sentinel */

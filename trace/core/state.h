@@ -47,7 +47,7 @@ struct bs_plugs {
 	unsigned int (*site_sets)(const struct bs_regs *regs);
 	void (*run_triggers)(struct bs_cpu *cpu, const struct bs_regs *regs,
 			     bool after_record);
-	void (*check_stack)(struct bs_cpu *cpu, const struct bs_regs *regs);
+	void (*check_stack)(struct bs_cpu *cpu, struct bs_regs *regs);
 	const struct bs_backtrace *(*deepest_stack)(void);
 	void (*persist_page)(struct bs_cpu *cpu, struct bs_page *page);
 	void (*persist_settings)(void);

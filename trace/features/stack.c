@@ -6,6 +6,7 @@
 /* The shared lock covers these. */
 static struct bs_backtrace deepest;
 static unsigned long floor_bytes, peak_bytes;
+static bool deepest_is_foreseen; /* its first frame was not made yet */
 
 static void add_row(void *arg, unsigned long pc, bool exact, size_t size)
 {
@@ -24,7 +25,7 @@ static void forget_deepest(void)
 {
 	deepest.depth = 0;
 	deepest.count = 0;
-	deepest.truncated = false;
+	deepest.truncated = deepest_is_foreseen = false;
 	bs_state.deepest = &deepest;
 }
 
@@ -43,27 +44,41 @@ unsigned long bs_thread_stack_peak(const struct bs_thread *thread)
 	return thread->stack_peak;
 }
 
-static void check_stack(struct bs_cpu *cpu, const struct bs_regs *regs)
+/* A callee that begins where a foreseen frame ends makes the fuller path. */
+static bool is_deepest(unsigned long used, bool foreseen)
 {
-	struct bs_thread *thread = cpu->thread;
-	unsigned long sp = regs->sp - regs->pushed;
-	unsigned long used = bs_stack_end(cpu, regs->sp) - sp;
+	return used > bs_stack_max() ||
+	       (used == deepest.depth && deepest_is_foreseen && !foreseen);
+}
 
-	if (sp >= thread->stack_mark || sp < thread->stack_start ||
-	    thread->muted)
+static void check_stack(struct bs_cpu *cpu, struct bs_regs *regs)
+{
+	const struct bs_image *image = bs_image_at(bs_images(), regs->entry);
+	u32 frame = bs_large_frame(image, regs->entry);
+	struct bs_thread *thread = cpu->thread;
+	bool foreseen = frame > regs->pushed;
+	unsigned long sp, used;
+
+	if (foreseen)
+		regs->pushed = frame;
+	sp = regs->sp - regs->pushed;
+	used = bs_stack_end(cpu, regs->sp) - sp;
+	if (sp >= thread->stack_mark || regs->sp <= thread->stack_start ||
+	    regs->sp > thread->stack_end || thread->muted)
 		return;
 	/* Without an end, the calls may be on many stacks. */
 	if (thread->stack_end != BS_UNKNOWN_STACK)
-		thread->stack_mark = sp;
+		thread->stack_mark = sp + foreseen;
 	bs_load_stack_mark(cpu);
 	thread->stack_peak = max(thread->stack_peak, used);
-	if (used <= bs_stack_max() && used <= bs_stack_peak())
+	if (!is_deepest(used, foreseen) && used <= bs_stack_peak())
 		return;
 
 	bs_lock_shared(cpu);
 	peak_bytes = max(peak_bytes, used);
-	if (used > bs_stack_max()) {
+	if (is_deepest(used, foreseen)) {
 		forget_deepest();
+		deepest_is_foreseen = foreseen;
 		bs_unwind_entry(cpu, regs, add_row, NULL);
 	}
 	bs_unlock_shared(cpu);
@@ -102,7 +117,7 @@ unsigned long bs_stack_span(void)
 {
 	BS_HOLD(held);
 	struct bs_thread *thread = held.cpu->thread;
-	unsigned long used = thread->stack_end - thread->stack_mark;
+	unsigned long used = thread->stack_end - (thread->stack_mark & ~1UL);
 
 	thread->stack_mark = thread->stack_end;
 	bs_load_stack_mark(held.cpu);

@@ -56,6 +56,14 @@ struct bs_unwind_rule {
 	s32 fp_at; /* likewise */
 };
 
+/* The stack tracer counts a frame that is larger than this before it is made. */
+#define BS_SMALL_FRAME 512
+
+struct bs_large_frame {
+	u32 start, size; /* of the function */
+	u32 bytes;
+};
+
 /*
  * Each word in the key section has one or more jumps, in the same order. A key
  * whose code was optimised out has one with @nop = 0.
@@ -95,6 +103,7 @@ extern const char bs_names[];
 extern const u32 bs_types[], bs_sites[], bs_debug_formats[];
 extern const struct bs_symbol bs_symbols[];
 extern const struct bs_unwind_rule bs_unwind_rules[];
+extern const struct bs_large_frame bs_large_frames[];
 extern const struct bs_jump bs_jumps[];
 extern const struct bs_debug_function bs_debug_functions[];
 extern const struct bs_debug_file bs_debug_files[];
@@ -103,7 +112,7 @@ extern u8 bs_symbol_marks[]; /* one for each symbol */
 /* From itself to the function that sets up the image's way in to the tracer. */
 extern const s32 bs_way_in;
 extern const u32 bs_nr_symbols, bs_nr_sites, bs_nr_unwind_rules,
-	bs_nr_debug_functions, bs_nr_debug_files;
+	bs_nr_large_frames, bs_nr_debug_functions, bs_nr_debug_files;
 
 /* Sections that the linker script gathers. Debug keys come first. */
 extern u32 bs_keys_start[], bs_debug_keys_end[], bs_keys_end[];

@@ -23,11 +23,15 @@ static void patch_sites(const struct bs_image *image)
 {
 	for (u32 i = 0; i < image->nr_sites; i++) {
 		struct bs_site_state *state = &image->site_states[i];
+		unsigned long site = image->start + image->sites[i];
 		unsigned int hook = choose_hook(state->sets);
 
+		/* The stack trampoline sees only where a frame begins. */
+		if (hook == BS_HOOK_STACK && bs_large_frame(image, site))
+			hook = BS_HOOK_GENERAL;
 		if (hook == state->hook || state->sets & BS_SITE_GONE)
 			continue;
-		bs_patch_site(i, image->start + image->sites[i], hook);
+		bs_patch_site(i, site, hook);
 		state->hook = hook;
 	}
 }

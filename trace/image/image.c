@@ -24,6 +24,8 @@ void bs_describe_program(struct bs_image *image)
 	image->site_states = bs_site_states;
 	image->rules = bs_unwind_rules;
 	image->nr_rules = bs_nr_unwind_rules;
+	image->large_frames = bs_large_frames;
+	image->nr_large_frames = bs_nr_large_frames;
 	image->jumps = bs_jumps;
 	image->keys = bs_keys_start;
 	image->debug_keys_end = bs_debug_keys_end;
@@ -38,7 +40,8 @@ void bs_describe_program(struct bs_image *image)
 
 struct bs_image *bs_image_at(struct bs_image *first, unsigned long address)
 {
-	for (struct bs_image *image = first; image; image = bs_next_image(image))
+	for (struct bs_image *image = first; image;
+	     image = bs_next_image(image))
 		if (address - image->start < image->symtab.size &&
 		    !image->symtab.died)
 			return image;
@@ -82,6 +85,16 @@ struct bs_site_state *bs_site_state(const struct bs_image *image, u32 site)
 {
 	return image->named ? (void *)image->named[site].state :
 			      &image->site_states[site];
+}
+
+u32 bs_large_frame(const struct bs_image *image, unsigned long address)
+{
+	const struct bs_large_frame *rows = image->large_frames;
+	u32 offset = address - image->start;
+	long i = bs_search(rows, image->nr_large_frames, sizeof(*rows), offset);
+
+	return i >= 0 && offset - rows[i].start < rows[i].size ? rows[i].bytes :
+								 0;
 }
 
 void bs_mark_gone(struct bs_image *image, unsigned long start,

@@ -22,12 +22,14 @@ struct bs_image {
 	struct bs_site_state *site_states;
 	struct bs_function *named; /* the sites, where there are no tables */
 	const struct bs_unwind_rule *rules;
+	const struct bs_large_frame *large_frames;
 	const struct bs_jump *jumps;
 	u32 *keys, *debug_keys_end, *keys_end;
 	const u32 *debug_formats;
 	const struct bs_debug_function *debug_functions;
 	const struct bs_debug_file *debug_files;
-	u32 nr_sites, nr_rules, nr_debug_functions, nr_debug_files;
+	u32 nr_sites, nr_rules, nr_large_frames, nr_debug_functions,
+		nr_debug_files;
 };
 
 #define bs_next_image(image) ((struct bs_image *)(image)->symtab.next)
@@ -44,6 +46,8 @@ long bs_site_at(const struct bs_image *image, unsigned long entry,
 		unsigned int slack);
 const char *bs_site_name(const struct bs_image *image, u32 site);
 struct bs_site_state *bs_site_state(const struct bs_image *image, u32 site);
+/* The frame of the function at @address, or 0 if it is small or not known. */
+u32 bs_large_frame(const struct bs_image *image, unsigned long address);
 
 void bs_mark_gone(struct bs_image *image, unsigned long start,
 		  unsigned long end, u64 now);
