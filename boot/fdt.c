@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <boot/fdt.h>
-#include <kernel/bytes.h>
+#include <lib/bytes.h>
 #include <lib/text.h>
 
 #define FDT_VERSION 17

@@ -2,7 +2,7 @@
 /* GPT is read as UEFI specifies it. MBR has no specification, so there Linux rules. */
 #include <bootscope/errno.h>
 #include <drivers/partitions.h>
-#include <kernel/bytes.h>
+#include <lib/bytes.h>
 
 #define MBR_ENTRIES 446
 #define MBR_ENTRY_SIZE 16UL

@@ -5,7 +5,7 @@
 
 #include <bootscope.h>
 #include <bootscope/trace.h>
-#include <kernel/bytes.h>
+#include <lib/bytes.h>
 #include <lib/text.h>
 
 #define PAGE_SIZE 4096UL

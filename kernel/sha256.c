@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* SHA-256, as FIPS 180-4 defines it. */
-#include <kernel/bytes.h>
+#include <lib/bytes.h>
 #include <kernel/sha256.h>
 
 #define BLOCK_SIZE 64

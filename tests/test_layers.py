@@ -10,7 +10,7 @@ from harness import ROOT
 FORMAT = "lib include trace/format"
 CORE = f"{FORMAT} arch/*/lib arch/*/trace/arch.h trace/image trace/core"
 KERNEL = "lib include kernel boot drivers initcalls arch/*/lib arch/*/asm arch/common"
-HOST = f"{FORMAT} kernel/bytes.h tools/lib"
+HOST = f"{FORMAT} tools/lib"
 TOOL = "tools/bootscope"
 
 # A file belongs to the longest folder that holds it, and may include from

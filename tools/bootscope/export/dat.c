@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* trace-cmd's trace.dat, version 6, always little-endian and 64-bit. */
-#include <kernel/bytes.h>
+#include <lib/bytes.h>
 #include <tools/bootscope/export/export.h>
 
 #define PAGE 4096

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <gelf.h>
 
-#include <kernel/bytes.h>
+#include <lib/bytes.h>
 #include <tools/bootscope/input/memory.h>
 
 /* Where a 64-bit core's NT_PRSTATUS note has its registers, and which are which. */

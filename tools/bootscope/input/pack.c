@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Writes the dump that a guest could not, from what its anchor says of its memory. */
-#include <kernel/bytes.h>
+#include <lib/bytes.h>
 #include <tools/bootscope/input/log.h>
 #include <tools/bootscope/input/memory.h>
 #include <tools/bootscope/input/pack.h>
