@@ -5,11 +5,13 @@ import re
 
 import pytest
 
+from foreign import install
 from harness import ROOT
 
 FORMAT = "lib include trace/format"
 CORE = f"{FORMAT} arch/*/lib arch/*/trace/arch.h trace/image trace/core"
-KERNEL = "lib include kernel boot drivers initcalls arch/*/lib arch/*/asm arch/common"
+KERNEL = ("lib include kernel boot drivers initcalls arch/*/lib arch/*/asm "
+          "arch/common")
 HOST = f"{FORMAT} tools/lib"
 TOOL = "tools/bootscope"
 
@@ -26,7 +28,7 @@ MAY_USE = {
     "trace/features": f"{CORE} trace/hook",
     "trace/dump": f"{CORE} trace/hook trace/features",
     "trace/crash": f"{CORE} trace/dump",
-    **dict.fromkeys(["kernel", "boot", "drivers", "initcalls", "arch"], KERNEL),
+    **dict.fromkeys("kernel boot drivers initcalls arch".split(), KERNEL),
     "tools/lib": FORMAT,
     f"{TOOL}/input": HOST,
     f"{TOOL}/model": f"{HOST} {TOOL}/input",
@@ -53,7 +55,7 @@ def includes(path):
     """The tree's own files that path names, found as the compiler would."""
     for name in re.findall(r'^\s*#\s*include\s*[<"](.+?)[>"]',
                            (ROOT / path).read_text(), re.M):
-        for folder in os.path.dirname(path), "", "include":
+        for folder in os.path.dirname(path), "", "include", "arch/riscv":
             if (ROOT / folder / name).is_file():
                 yield os.path.normpath(os.path.join(folder, name))
                 break
@@ -75,3 +77,30 @@ def test_a_folder_includes_only_what_it_may(row):
             for header in includes(path)]
     assert uses
     assert [use for use in uses if not may_include(*use)] == []
+
+
+def feature_of(path):
+    match = re.match(r"trace/features/(\w+)", path)
+    return match and match[1]
+
+
+def test_the_library_s_objects_call_only_what_they_may(machine):
+    """The public header declares every layer's calls, so includes miss some."""
+    install(machine.arch, machine.build)
+    folder = machine.build / machine.arch
+    objects = [path for part in ("lib", "trace", "arch/*/trace")
+               for path in folder.glob(f"{part}/**/*.o")
+               if (ROOT / path.relative_to(folder).with_suffix("")).exists()]
+    rows = re.findall(rf"{re.escape(str(folder))}/(\S+)\.o:\w* +(\w) (\w+)",
+                      machine.tool("nm", "-Ag", *objects))
+    homes = {name: path for path, kind, name in rows if kind != "U"}
+    uses = [(path, homes[name], name) for path, kind, name in rows
+            if kind == "U" and name in homes]
+    assert len(uses) > 300
+    # The hook layer has a part in each architecture.
+    upward = {name for path, home, name in uses if not may_include(
+        path, re.sub(r"arch/\w+/trace", "trace/hook", home))}
+    # printf asks its program for %ps; the other only has a file linked.
+    assert upward == {"bs_print_pointer", "bs_use_names"}
+    assert not [use for use in uses if feature_of(use[0]) and feature_of(
+        use[1]) not in (None, feature_of(use[0]))]
