@@ -175,7 +175,8 @@ class Firmware:
                 *(self.folder / f"{s.stem}.o" for s in plain + traced),
                 "-lbootscope"]
         if tables:
-            execute(self.lib.parent / "link-image", *["--rom"] * (way == "rom"),
+            execute(self.lib.parent / "link-image",
+                    *["--rom"] * (way == "rom"),
                     self.lib / "mktables", self.elf, *link)
         else:
             execute(*link, "-o", self.elf)

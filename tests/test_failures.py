@@ -285,12 +285,13 @@ def test_a_silent_boot_loop_is_cut(machine):
     assert not run.out and "reset unexpectedly" in run.err
 
 
+CPU = "((struct bs_cpu *)cpus)"
 STATE = "((struct bs_globals *)*(long *)&bs_port_buffer)"
 
 
 @pytest.mark.parametrize("damage, outcome", [
-    ("((struct bs_cpu *)cpus)->ring.pages[1].data[501] ^= 64", "1 damaged pages"),
-    ("((struct bs_cpu *)cpus)->ring.pages += 1", "memory is damaged"),
+    (f"{CPU}->ring.pages[1].data[501] ^= 64", "1 damaged pages"),
+    (f"{CPU}->ring.pages += 1", "memory is damaged"),
     (f"{STATE}->build_id[3] ^= 1", "another build's"),
 ], ids=["page", "ring", "foreign"])
 def test_bad_memory_is_never_decoded(machine, tmp_path, damage, outcome):
@@ -308,7 +309,7 @@ def test_bad_memory_is_never_decoded(machine, tmp_path, damage, outcome):
 @pytest.mark.only("arm64")
 @pytest.mark.parametrize("place, damage, outcome", [
     # The site of the message that go_wrong() has just recorded.
-    ("printk", "((struct bs_cpu *)cpus)->head[-2] ^= 1 << 28", "1 damaged pages"),
+    ("printk", f"{CPU}->head[-2] ^= 1 << 28", "1 damaged pages"),
     ("bs_cost_probe", "$unused = 0", "about to go wrong"),
 ], ids=["site", "while_measuring"])
 def test_a_reset_at_an_awkward_moment(machine, tmp_path, place, damage,

@@ -55,7 +55,8 @@ def includes(path):
     """The tree's own files that path names, found as the compiler would."""
     for name in re.findall(r'^\s*#\s*include\s*[<"](.+?)[>"]',
                            (ROOT / path).read_text(), re.M):
-        for folder in os.path.dirname(path), "", "include", "arch/riscv":
+        for folder in (os.path.dirname(path), "", "include",
+                       part_in("arch/*", path), "arch/riscv"):
             if (ROOT / folder / name).is_file():
                 yield os.path.normpath(os.path.join(folder, name))
                 break
@@ -85,7 +86,7 @@ def feature_of(path):
 
 
 def test_the_library_s_objects_call_only_what_they_may(machine):
-    """The public header declares every layer's calls, so includes miss some."""
+    """The public header declares all layers' calls, so includes miss some."""
     install(machine.arch, machine.build)
     folder = machine.build / machine.arch
     objects = [path for part in ("lib", "trace", "arch/*/trace")

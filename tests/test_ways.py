@@ -33,8 +33,8 @@ def test_filters(machine, firmware):
             "notrace": "top(other inner other)",
             "graph filter": "outer(inner(leaf))",
             "graph notrace": "top(other(leaf) other(leaf))",
-            "no such function":
-                "top(other(leaf) outer(inner(leaf)) other(leaf))"}.items():
+            "no such function": "top(other(leaf) outer(inner(leaf)) "
+                                "other(leaf))"}.items():
         assert firmware.values(scene) == {"result": 219}
         assert calls(firmware.graph(scene).roots) == expected, scene
     refusal = firmware.scene("no such function").find(
@@ -56,8 +56,9 @@ def test_triggers(machine, firmware):
 def test_arguments(machine, firmware):
     assert firmware.values("arguments") == {"result": 2**40 + 8}
     graph = firmware.graph("arguments")
-    assert graph["typed"].args == ("colour=GREEN, small=-5, large=0x10000000000"
-                                   ", text=0x0, flag=true, last=66")
+    assert graph["typed"].args == (
+        "colour=GREEN, small=-5, large=0x10000000000, text=0x0, flag=true, "
+        "last=66")
     assert graph["leaf"].args == "x=66"
     assert graph["roomy_variadic"].args.startswith("count=3")
     assert graph["roomy_variadic"].value == "4"
@@ -105,6 +106,13 @@ def test_coroutines_run_on_however_many_there_are(machine, firmware):
         assert firmware.values(scene) == {"sum": count * 3 * 1001}
         lost = firmware.read(scene, "graph").find(r"# lost: (\d+) records")
         assert int(lost[1]) >= count * 5
+
+
+@every_way
+def test_no_thread_loses_its_way_home(machine, firmware):
+    assert firmware.values("threads") == {
+        "started": 0, "restarted": 30 * 1001, "ended": 30 * 1001,
+        "shared": 1001}
 
 
 @every_way

@@ -54,7 +54,8 @@ void bs_thread_end(bs_u32 id);
 
 /*
  * Has the tracer mask interrupts while it works, so that it turns no handler away
- * and is never preempted. Neither function may be traced, or call one that is.
+ * and is never preempted. A preemptive scheduler needs this. Both functions must
+ * be BS_NOTRACE, and keep to the rules for bs_port_cpu().
  */
 void bs_mask_with(unsigned long (*mask)(void),
 		  void (*unmask)(unsigned long flags));

@@ -16,10 +16,12 @@ void bs_port_write(const char *text, bs_size size);
 
 /* The rest are optional. */
 
-/* This CPU's number, from 0. It must call nothing that is traced. */
+/*
+ * This CPU's number, from 0; and the time, in place of the CPU's counter. These
+ * run while a traced call's arguments are in its registers, so they must use no
+ * floating-point or vector register, and call nothing that is traced.
+ */
 BS_NOTRACE unsigned int bs_port_cpu(void);
-
-/* The time, in place of the CPU's counter. It must call nothing that is traced. */
 BS_NOTRACE bs_u64 bs_port_clock(void);
 
 /*

@@ -124,6 +124,22 @@ static void slow_handler(void)
 	leaf(2);
 }
 
+static void start_small(void)
+{
+	show("started", trace((struct bs_setup){
+				.size = 20480, .depth = 2, .threads = 30 }));
+}
+
+static void threads(void)
+{
+	say("@threads\n");
+	start_small();
+	show("restarted", run_threads(30, start_small));
+	show("ended", run_threads(30, NULL));
+	trace((struct bs_setup){ .threads = 2 });
+	show("shared", share_a_stack());
+}
+
 static void stacks(void)
 {
 	begin("@nested interrupts\n", BS_TRACE_GRAPH);
@@ -235,6 +251,7 @@ int main(void)
 
 	compare_records("@graph records\n", BS_TRACE_GRAPH);
 	compare_records("@function records\n", BS_TRACE_FUNCTION);
+	threads();
 	/* The last scenes leave the table of parked calls full. */
 	stacks();
 	forget_twice();

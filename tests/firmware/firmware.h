@@ -51,6 +51,8 @@ long typed(enum colour colour, signed char small, unsigned long large,
 long take_arguments(void);
 long return_all_kinds(void);
 long run_coroutines(int count, int rounds);
+long run_threads(int count, void (*between)(void));
+long share_a_stack(void);
 long abandon_often(int times);
 void early_debug(void);
 void late_debug(void);

@@ -141,6 +141,47 @@ BS_NOTRACE long run_coroutines(int count, int rounds)
 	return sum;
 }
 
+/* Each thread says that it has ended, or sleeps through @between, and runs on. */
+BS_NOTRACE long run_threads(int count, void (*between)(void))
+{
+	long sum = 0;
+
+	for (int round = 0; round < 5; round++) {
+		for (int i = 0; i < count; i++) {
+			coroutines[i].sum *= !!round;
+			bs_thread_switch(2 + i);
+			resume(&coroutines[i],
+			       round ? 0 : 8192L + (long)i * STACK_SIZE);
+			if (!between)
+				bs_thread_end(2 + i);
+		}
+		bs_thread_switch(1);
+		if (between)
+			between();
+	}
+	for (int i = 0; i < count; i++)
+		sum += coroutines[i].sum;
+	return sum;
+}
+
+/* Thread 1 is late to learn that its coroutine is dead, and its stack taken. */
+BS_NOTRACE long share_a_stack(void)
+{
+	struct coroutine *live = &coroutines[1];
+
+	resume(&coroutines[0], 4096);
+	bs_thread_switch(2);
+	live->sum = 0;
+	resume(live, 4096);
+	for (int i = 0; i < 3; i++)
+		resume(live, 0);
+	bs_thread_switch(1);
+	leaf(0);
+	bs_thread_switch(2);
+	resume(live, 0);
+	return live->sum;
+}
+
 static opaque int fall(int depth)
 {
 	if (depth)

@@ -94,7 +94,8 @@ struct bs_cpu {
 	/*
 	 * This structure's address while it is free, plus 1 if the portable
 	 * shortcuts are closed. Anything else, such as what cold RAM holds,
-	 * keeps the tracer out. It orders only this CPU's own interrupts.
+	 * keeps the tracer out. It holds against this CPU's interrupts, which
+	 * end before what they interrupt goes on, but not against preemption.
 	 */
 	unsigned long lock;
 	u32 *head; /* the next record; there is always room to scribble one */

@@ -4,14 +4,12 @@
 
 #define EXIT_WORDS (sizeof(struct bs_exit_record) / 4)
 #define ARGS_WORDS (1 + 2 * BS_NR_ARGS)
-/* The time of a frame that is hooked only to be seen in backtraces. */
-#define NEVER_ENTERED (~0ULL)
 
 static bool exit_is_wanted(const struct bs_cpu *cpu, u64 now)
 {
 	return bs_state.tracer == BS_HOOK_GRAPH &&
 	       cpu->top != cpu->thread->hidden &&
-	       cpu->top->time != NEVER_ENTERED &&
+	       !(cpu->top->time & BS_NEVER_ENTERED) &&
 	       now - cpu->top->time >= bs_state.threshold;
 }
 
@@ -249,7 +247,7 @@ void bs_enter(struct bs_cpu *cpu, struct bs_regs *regs, unsigned int hook)
 	if (cpu->top == caller && caller != thread->last && !thread->muted &&
 	    (bs_state.stack_tracer || bs_state.has_triggers) &&
 	    !bs_can_walk_stack(thread))
-		push_unrecorded(cpu, regs, NEVER_ENTERED);
+		push_unrecorded(cpu, regs, bs_port_clock() | BS_NEVER_ENTERED);
 	bs_set_limits(cpu);
 	if (sets & BS_SITE_TRIGGER)
 		bs_plugged(run_triggers)(cpu, regs, true);

@@ -5,6 +5,9 @@
 
 #include <trace/core/ring.h>
 
+/* In the time of a frame that is hooked only to be seen in backtraces. */
+#define BS_NEVER_ENTERED (1ULL << 63)
+
 /* engine.c. @hook is what the site called. bs_exit() gives the return address. */
 void bs_enter(struct bs_cpu *cpu, struct bs_regs *regs, unsigned int hook);
 unsigned long bs_exit(struct bs_cpu *cpu, unsigned long value,

@@ -35,6 +35,7 @@ void bs_unlock(struct bs_cpu *cpu)
 static void take_lock(struct bs_cpu *cpu)
 {
 	WRITE_ONCE(cpu->lock, 0);
+	cpu->stuck = false;
 	while (bs_state.nr_cpus > 1) {
 		const struct bs_cpu *freezer;
 

@@ -2,7 +2,7 @@
 /* trace_printk() and static events: a site and raw arguments, formatted later. */
 #include <trace/core/ring.h>
 
-BS_RECORDS_MESSAGES;
+BS_NEEDS_NAMES;
 
 /* Returns the words that it took. A string that is cut short ends in "...". */
 static size_t copy_string(u32 *to, size_t room, const char *text, size_t limit)

@@ -5,10 +5,10 @@
 
 #define FIRST(type, member) \
 	_Static_assert(!offsetof(struct type, member), #member " must be first")
-#define PAIR(type, a, b)                                                   \
-	_Static_assert(offsetof(struct type, a) +                          \
-				       sizeof(((struct type *)0)->a) ==    \
-			       offsetof(struct type, b),                   \
+#define PAIR(type, a, b)                                                \
+	_Static_assert(offsetof(struct type, a) +                       \
+				       sizeof(((struct type *)0)->a) == \
+			       offsetof(struct type, b),                \
 		       #a " and " #b " are loaded or stored together")
 
 /* What the assembly takes for granted, beside the offsets. */

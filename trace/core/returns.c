@@ -4,9 +4,9 @@
  * on another stack, so its return address is parked, and no live one is ever
  * dropped. Without room to park it, it stays open and new calls run untraced.
  *
- * Only the newest call with a given sp can be alive. So parking one voids all
- * the others, and an open call comes before a parked one. A frame is void when
- * it returns to the hook again, as a tail call's does.
+ * Only the newest call with a given sp can be alive, wherever the others are kept,
+ * so parking or taking one voids them all. A frame is void when it returns to the
+ * hook again, as a tail call's does.
  */
 #include <trace/core/engine.h>
 
@@ -33,31 +33,55 @@ static struct bs_frame *top_of(struct bs_thread *thread)
 	return top >= thread->frames && top <= thread->last ? top : thread->top;
 }
 
-/* Voids @thread's calls with @sp. Returns @ret, or else where the newest led. */
-static unsigned long take_open(struct bs_thread *thread, unsigned long sp,
-			       unsigned long ret)
+/* The frame may be another CPU's, which may be detaching it. */
+static u64 entry_time(const struct bs_thread *thread,
+		      const struct bs_frame *frame)
+{
+	const struct bs_cpu *cpu = READ_ONCE(thread->cpu);
+	const u32 *record = READ_ONCE(frame->record);
+
+	if (cpu && !(frame->sp & 1) &&
+	    (unsigned long)record - (unsigned long)cpu->ring.open <
+		    cpu->ring.page_size)
+		return bs_record_time(cpu->time_base, *record);
+	return frame->time & ~BS_NEVER_ENTERED;
+}
+
+/* A time that is yet to come is from before the counter was set back. */
+static void keep_newer(struct bs_parked *newest, unsigned long ret, u64 time)
+{
+	if (time > bs_port_clock())
+		time = 0;
+	if (!newest->ret || time > newest->time) {
+		newest->ret = ret;
+		newest->time = time;
+	}
+}
+
+static void search_open_calls(struct bs_thread *thread,
+			      struct bs_parked *newest, bool take)
 {
 	unsigned long hook = bs_return_address_hook();
 
 	for (struct bs_frame *frame = top_of(thread); frame > thread->frames;
 	     frame--) {
-		if (bs_frame_sp(frame) != sp || frame->ret == hook)
+		if (bs_frame_sp(frame) != newest->sp || frame->ret == hook)
 			continue;
-		ret = ret ?: frame->ret;
-		frame->ret = hook;
+		keep_newer(newest, frame->ret, entry_time(thread, frame));
+		if (take)
+			frame->ret = hook;
 	}
-	return ret;
 }
 
-static unsigned long take_any_open(struct bs_thread *own, unsigned long sp)
+/* Looks among all open calls for those with @newest's sp. A tie goes to @own. */
+static void search_all(struct bs_thread *own, struct bs_parked *newest,
+		       bool take)
 {
-	unsigned long ret = take_open(own, sp, 0);
-
+	search_open_calls(own, newest, take);
 	bs_for_each_cpu(cpu)
-		ret = take_open(cpu->thread, sp, ret);
+		search_open_calls(cpu->thread, newest, take);
 	for (unsigned int i = 0; i < bs_state.nr_threads; i++)
-		ret = take_open(bs_nth_thread(i), sp, ret);
-	return ret;
+		search_open_calls(bs_nth_thread(i), newest, take);
 }
 
 static struct bs_parked *find_parked(unsigned long sp)
@@ -70,21 +94,27 @@ static struct bs_parked *find_parked(unsigned long sp)
 
 static bool park_call(struct bs_thread *thread, const struct bs_frame *frame)
 {
-	unsigned long sp = bs_frame_sp(frame);
-	struct bs_parked *slot;
+	struct bs_parked newest, *slot;
 
 	if (frame->ret == bs_return_address_hook())
 		return true;
-	slot = find_parked(sp) ?: find_parked(0);
+	newest.sp = bs_frame_sp(frame);
+	newest.ret = 0;
+	search_all(thread, &newest, false);
+	slot = find_parked(newest.sp);
+	if (slot)
+		keep_newer(&newest, slot->ret, slot->time);
+	slot = slot ?: find_parked(0);
 	if (!slot && bs_state.nr_parked == bs_state.max_parked)
 		return false;
 	slot = slot ?: &bs_state.parked[bs_state.nr_parked++];
 	/* What interrupts this finds the call in one place or the other. */
-	slot->ret = frame->ret;
+	slot->ret = newest.ret;
+	slot->time = newest.time;
 	barrier();
-	slot->sp = sp;
+	slot->sp = newest.sp;
 	barrier();
-	take_any_open(thread, sp);
+	search_all(thread, &newest, true);
 	return true;
 }
 
@@ -120,34 +150,40 @@ bool bs_abandon(struct bs_cpu *cpu, struct bs_frame *live, unsigned long sp)
 
 unsigned long bs_take_return(struct bs_cpu *cpu, unsigned long sp)
 {
-	unsigned long ret = take_any_open(cpu->thread, sp);
-	struct bs_parked *slot = find_parked(sp);
+	struct bs_parked newest, *slot = find_parked(sp);
 
-	/* The call's stack was copied elsewhere, or the buffer overwritten. */
-	if (!ret && !slot)
-		__builtin_trap();
-	ret = ret ?: slot->ret;
-	if (slot)
+	newest.sp = sp;
+	newest.ret = 0;
+	search_all(cpu->thread, &newest, true);
+	if (slot) {
+		keep_newer(&newest, slot->ret, slot->time);
 		slot->sp = 0;
+	}
+	/* The call's stack was copied elsewhere, or the buffer overwritten. */
+	if (!newest.ret)
+		__builtin_trap();
 	bs_lose(cpu, bs_state.tracer == BS_HOOK_GRAPH);
-	return ret;
+	return newest.ret;
 }
 
+/* The open calls always fit. Those from before give way, as a warm reset leaves some. */
 unsigned int bs_park_all(void)
 {
 	BS_HOLD(held);
+	unsigned int open = 0;
 
+	for (unsigned int i = 0; i < bs_state.nr_threads; i++)
+		open += top_of(bs_nth_thread(i)) - bs_nth_thread(i)->frames;
+	bs_state.nr_parked = min(bs_state.nr_parked,
+				 bs_state.max_parked - open);
 	for (unsigned int i = 0; i < bs_state.nr_threads; i++) {
 		struct bs_thread *thread = bs_nth_thread(i);
 
 		for (const struct bs_frame *frame = top_of(thread);
-		     frame > thread->frames; frame--) {
-			/* A warm reset must not be refused for what it left. */
-			if (!park_call(thread, frame)) {
-				bs_state.nr_parked = 0;
-				park_call(thread, frame);
-			}
-		}
+		     frame > thread->frames; frame--)
+			park_call(thread, frame);
 	}
+	for (unsigned int i = 0; i < bs_state.nr_parked; i++)
+		bs_state.parked[i].time = 0;
 	return bs_state.nr_parked;
 }

@@ -49,15 +49,14 @@ void bs_set_limits(struct bs_cpu *cpu)
 	bool was_recording = READ_ONCE(bs_state.recording);
 	bool may_record = bs_may_record(cpu);
 
-	if (may_record && bs_state.tracer == BS_HOOK_FUNCTION)
-		cpu->skip_from = ~0UL;
-	else if (!may_record || graph_is_shut(thread))
-		cpu->skip_from = (unsigned long)thread->frames;
-	else if (bs_state.max_depth)
-		cpu->skip_from =
-			(unsigned long)(thread->frames + bs_state.max_depth);
-	else
-		cpu->skip_from = ~0UL;
+	cpu->skip_from = ~0UL;
+	if (!may_record || bs_state.tracer != BS_HOOK_FUNCTION) {
+		if (!may_record || graph_is_shut(thread))
+			cpu->skip_from = (unsigned long)thread->frames;
+		else if (bs_state.max_depth)
+			cpu->skip_from = (unsigned long)(thread->frames +
+							 bs_state.max_depth);
+	}
 
 	cpu->deadline = 0;
 	if (may_record && cpu->has_context) {

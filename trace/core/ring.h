@@ -80,8 +80,8 @@ static __always_inline void bs_commit_long(struct bs_cpu *cpu, u64 now,
 		       (BS_LONG_HEADER_WORDS + words);
 }
 
-/* For a file that records messages: has the packed dump look for their sites. */
-#define BS_RECORDS_MESSAGES __asm__(".globl bs_use_names")
+/* For a file that records messages or failures: links what the packed dump needs for them. */
+#define BS_NEEDS_NAMES __asm__(".globl bs_use_names")
 
 /* All of these steps, and a copy. */
 void bs_append(struct bs_cpu *cpu, enum bs_long_type type, const u32 *payload,

@@ -53,10 +53,11 @@ struct bs_plugs {
 	void (*persist_settings)(void);
 };
 
-#define bs_plug(name, function)                                         \
-	(bs_state.plugs.name =                                          \
-		 (__typeof__(&*(function)))((unsigned long)(function) - \
-					    (unsigned long)bs_image_start))
+#define bs_plug(name, function)                                       \
+	(bs_state.plugs.name =                                        \
+		 (__typeof__((void)0,                                 \
+			     (function)))((unsigned long)(function) - \
+					  (unsigned long)bs_image_start))
 #define bs_plugged(name)                                    \
 	((__typeof__(bs_state.plugs.name))bs_image_address( \
 		(unsigned long)bs_state.plugs.name))
@@ -65,6 +66,7 @@ struct bs_plugs {
 struct bs_parked {
 	unsigned long sp; /* 0 in a free slot */
 	unsigned long ret;
+	u64 time; /* of its entry */
 };
 
 /* For bs_stage(). */

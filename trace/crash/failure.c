@@ -3,6 +3,8 @@
 #include <trace/core/engine.h>
 #include <trace/format/layout.h>
 
+BS_NEEDS_NAMES;
+
 #define INNER_ROWS 24
 
 static void show_frame(void *out, unsigned long pc, bool exact, size_t size)

@@ -6,6 +6,8 @@
 #include <trace/crash/persist.h>
 #include <trace/dump/reader.h>
 
+BS_NEEDS_NAMES;
+
 extern const char bs_image_end[];
 
 static enum bs_recovery check_settings(void)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The packed dump's names and types, for just what its records mention. */
+/* The packed dump's names and types, for just what it mentions; and any failure. */
 #include <trace/dump/packed.h>
 
 #define PAGES_PER_SIGN_OF_LIFE 256
@@ -116,6 +116,9 @@ void bs_put_names(struct bs_packer *to, const struct bs_boot *boot,
 	for (u32 i = 0; i < image->symtab.nr_symbols; i++)
 		image->symbol_marks[i] &= ~BS_SYMBOL_DUMPED;
 
+	if (packer->reader.layout.failure)
+		bs_put_failure(&packer->lines, &bs_state.failure,
+			       boot ? boot->log : NULL);
 	put_rows(bs_state.failure.rows, bs_state.failure.nr_rows);
 	for (unsigned int i = 0; boot && i < boot->nr_steps; i++)
 		put_symbol(bs_recorded((unsigned long)boot->steps[i].function));

@@ -6,7 +6,7 @@
 #include <trace/dump/packed.h>
 #include <trace/features/stage.h>
 
-/* Without names.c there are no tables, and the only messages are the stages' marks. */
+/* Without names.c there is no table or failure, and no message but the stages' marks. */
 __attribute__((__weak__)) void bs_put_names(struct bs_packer *packer,
 					    const struct bs_boot *boot,
 					    const struct bs_backtrace *stack)
@@ -69,9 +69,6 @@ static void put_description(const struct bs_boot *boot,
 	BS_PUT(&packer.lines, BS_ITEM_PROGRAM,
 	       BS_STRINGS(bs_state.name, bs_state.earlier, bs_state.build_id),
 	       !!l->images->nr_symbols);
-	if (l->failure)
-		bs_put_failure(&packer.lines, l->failure,
-			       boot ? boot->log : NULL);
 	if (boot)
 		put_stages(boot);
 	if (stack)

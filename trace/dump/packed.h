@@ -18,7 +18,7 @@ struct bs_packer {
 	     (packer)->reader.extents + (packer)->reader.layout.nr_cpus; \
 	     extent++)
 
-/* names.c, which is linked only into an image with tables or messages. */
+/* names.c, which is linked only into an image with tables, messages or failures. */
 void bs_put_names(struct bs_packer *packer, const struct bs_boot *boot,
 		  const struct bs_backtrace *stack);
 void bs_find_text(const u32 *payload, size_t words, bool *is_text);

@@ -43,7 +43,8 @@ static bool has_cursors(struct bs_out *out)
 {
 	if (bs_state.nr_cpus <= NR_CURSORS || !bs_state.threads)
 		return true;
-	bs_printf(out, "# the text dump merges %d CPUs at most; use bs_dump()\n",
+	bs_printf(out,
+		  "# the text dump merges %d CPUs at most; use bs_dump()\n",
 		  NR_CURSORS);
 	return false;
 }
@@ -110,6 +111,7 @@ void bs_drain_text(struct bs_out *out)
 	consume();
 	for (unsigned int i = 0; i < merge.nr_cpus; i++)
 		if (merge.cursors[i]->lost)
-			bs_print_lost(&reader.layout, i, merge.cursors[i]->lost);
+			bs_print_lost(&reader.layout, i,
+				      merge.cursors[i]->lost);
 	bs_end_reading(&reader);
 }

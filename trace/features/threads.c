@@ -2,13 +2,10 @@
 /*
  * Threads that the firmware knows only by number. Each borrows one of the
  * structures that bs_trace() set aside, for as long as it has calls open.
- *
- * A notice that interrupts the tracer is ignored, and so is all else on that CPU
- * until the interrupted thread runs again: then the tracer is right once more.
  */
 #include <trace/core/engine.h>
 
-BS_RECORDS_MESSAGES;
+BS_NEEDS_NAMES;
 
 #define NAME_WORDS (BS_NAME_SIZE / 4)
 
@@ -65,12 +62,6 @@ static u32 *put_thread(u32 *to, const struct bs_thread *thread)
 	return to + words + 2;
 }
 
-static void close_calls(struct bs_cpu *cpu)
-{
-	while (cpu->top != cpu->thread->frames)
-		bs_pop_frame(cpu, 0, true);
-}
-
 static void note_switch(u32 id, bool idle)
 {
 	static const struct bs_message_site site = {
@@ -88,8 +79,9 @@ static void note_switch(u32 id, bool idle)
 	if (held.busy || bs_state.probing || find_thread(who) == cpu->thread)
 		return;
 	prev = cpu->thread;
+	/* It may yet return from this very notice, or be preempted. */
 	if (prev->ended)
-		close_calls(cpu);
+		bs_abandon(cpu, prev->frames, 0);
 	bs_lock_shared(cpu);
 	next = find_or_add(who, true);
 	if (next && next->cpu)
@@ -163,7 +155,8 @@ void bs_thread_end(u32 id)
 		/* One that runs may still return from its calls. */
 		if (!thread->cpu) {
 			bs_run_thread(held.cpu, thread);
-			close_calls(held.cpu);
+			while (held.cpu->top != thread->frames)
+				bs_pop_frame(held.cpu, 0, true);
 			bs_run_thread(held.cpu, own);
 		}
 	}

@@ -25,7 +25,8 @@ void bs_message2(struct bs_message_site *site, u64 a, u64 b)
 		struct bs_cpu *cpu = bs_this_cpu();
 		u64 now = bs_counter();
 
-		if (likely(bs_has_room(cpu, now, BS_LONG_HEADER_WORDS + WORDS))) {
+		if (likely(bs_has_room(cpu, now,
+				       BS_LONG_HEADER_WORDS + WORDS))) {
 			u32 *payload = bs_payload(cpu);
 
 			payload[0] = (unsigned long)site;

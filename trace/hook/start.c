@@ -52,8 +52,8 @@ int bs_trace(const struct bs_setup *setup)
 	unsigned int depth = setup->depth ?: BS_MAX_DEPTH;
 	unsigned int nr_cpus = setup->cpus ?: 1, nr_parked = 0;
 	size_t nr_threads = (size_t)nr_cpus + setup->threads;
-	size_t max_parked = min(max(setup->size / 512, (size_t)depth * 3 / 2),
-				(size_t)MAX_PARKED);
+	size_t max_parked = max(min(setup->size / 512, (size_t)MAX_PARKED),
+				nr_threads * depth + depth / 2);
 	struct bs_cpu *other_cpus;
 	char *threads, *rings;
 	size_t used;

@@ -24,7 +24,8 @@ static void leave_trampoline(struct bs_context *at)
 }
 
 /* A slot below sp is stale, and then its value is in the register. */
-static unsigned long load(const struct bs_thread *thread, const struct bs_context *at, unsigned long address,
+static unsigned long load(const struct bs_thread *thread,
+			  const struct bs_context *at, unsigned long address,
 			  unsigned long in_register)
 {
 	if (address < max(at->sp, thread->stack_start) ||
@@ -34,7 +35,8 @@ static unsigned long load(const struct bs_thread *thread, const struct bs_contex
 }
 
 /* Moves @at to its caller. */
-static bool step(const struct bs_thread *thread, struct bs_context *at, bool exact)
+static bool step(const struct bs_thread *thread, struct bs_context *at,
+		 bool exact)
 {
 	const struct bs_unwind_rule *rule = find_rule(at->pc - !exact);
 	unsigned long sp, offset;
@@ -64,7 +66,8 @@ static bool step(const struct bs_thread *thread, struct bs_context *at, bool exa
 	    (!rule->ret_at && !exact))
 		return false;
 
-	at->pc = rule->ret_at ? load(thread, at, sp + rule->ret_at, at->lr) : at->lr;
+	at->pc = rule->ret_at ? load(thread, at, sp + rule->ret_at, at->lr) :
+				at->lr;
 	if (rule->fp_at)
 		at->fp = load(thread, at, sp + rule->fp_at, at->fp);
 	at->sp = sp;

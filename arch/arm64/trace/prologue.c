@@ -71,6 +71,13 @@ static bool pushes_record(u32 insn)
 	return (insn & 0xffc07fff) == 0xa9807bfd;
 }
 
+/* What lies between the steps of a large frame: loading a size, and probing. */
+static bool is_between_steps(u32 insn)
+{
+	return (insn & 0x5f800000) == 0x52800000 ||
+	       (insn & 0xffc003ff) == 0xf90003ff;
+}
+
 /* It avoids reading before the function, where there may be no memory. */
 bool bs_read_prologue(unsigned long ip, struct bs_prologue *prologue)
 {
@@ -86,6 +93,8 @@ bool bs_read_prologue(unsigned long ip, struct bs_prologue *prologue)
 		size = push_size(at);
 		if (size < 0 || at == first)
 			return false;
+		if (!size && above_fp > 0 && !is_between_steps(*at))
+			break;
 		if (size)
 			prologue->entry = (unsigned long)at;
 		above_fp += size;

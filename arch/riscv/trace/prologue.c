@@ -34,7 +34,9 @@ static void decode_short(u32 w, struct insn *insn)
 	case 0x0000: /* c.addi4spn */
 		*insn = (struct insn){ ADD, low, SP,
 				       bits(w, 11, 2, 4) | bits(w, 7, 4, 6) |
-					       bits(w, 6, 1, 2) | bits(w, 5, 1, 3), 0 };
+					       bits(w, 6, 1, 2) |
+					       bits(w, 5, 1, 3),
+				       0 };
 		break;
 	case 0x0001: /* c.addi */
 	case 0x2001: /* c.addiw */
@@ -43,8 +45,10 @@ static void decode_short(u32 w, struct insn *insn)
 	case 0x6001: /* c.addi16sp, or c.lui */
 		*insn = (struct insn){ rd == SP ? ADD : OTHER, rd, rd,
 				       sign * 512 | bits(w, 6, 1, 4) |
-					       bits(w, 5, 1, 6) | bits(w, 3, 2, 7) |
-					       bits(w, 2, 1, 5), 0 };
+					       bits(w, 5, 1, 6) |
+					       bits(w, 3, 2, 7) |
+					       bits(w, 2, 1, 5),
+				       0 };
 		break;
 	case 0x8002: /* c.mv, or c.add */
 		*insn = (struct insn){ sign ? OTHER : ADD, rd, rs2, 0, 0 };
@@ -55,7 +59,8 @@ static void decode_short(u32 w, struct insn *insn)
 		break;
 	case 0xe002: /* c.sdsp */
 		*insn = (struct insn){ STORE, SP, rs2,
-				       bits(w, 10, 3, 3) | bits(w, 7, 3, 6), 8 };
+				       bits(w, 10, 3, 3) | bits(w, 7, 3, 6),
+				       8 };
 		break;
 	default:
 		*insn = (struct insn){ OTHER, rd, 0, 0, 0 };

@@ -5,6 +5,7 @@
 #include <kernel/console.h>
 #include <kernel/cpu.h>
 #include <kernel/irq.h>
+#include <kernel/sched.h>
 
 #define opaque __attribute__((__noipa__))
 #define KNOWN_VALUE 0x1badc0de5eed
@@ -60,7 +61,7 @@ static opaque void fill_stack(bool sleep)
 {
 	unsigned long flags = bs_irq_save();
 	unsigned long left = (unsigned long)__builtin_frame_address(0) -
-			     bs_this_cpu()->thread->stack_start;
+			     this_cpu()->running->stack_start;
 	volatile char array[left - (sleep ? 700 : 200)];
 
 	array[0] = 1;

@@ -4,7 +4,7 @@
 
 static bool second_is_up;
 
-static void run_threads(const char *heading)
+static void run_scene(const char *heading)
 {
 	static const unsigned int ids[] = { 0, 7, 1000000, 0xffffffff };
 	static const char *const names[] = { "north", "east", "south", "west" };
@@ -49,21 +49,21 @@ static void first_cpu(void)
 	name_sensor_functions();
 	bs_set_option(BS_OPT_PROC, true);
 	tells_tracer = true;
-	run_threads("@threads\n");
+	run_scene("@threads\n");
 
 	bs_set_option(BS_OPT_ARGS, true);
 	bs_set_stack_tracer(true);
-	run_threads("@arguments\n");
+	run_scene("@arguments\n");
 	bs_set_option(BS_OPT_ARGS, false);
 	bs_set_stack_tracer(false);
 
 	bs_trace(&(struct bs_setup){
 		.size = 256 * 1024UL, .depth = 8, .cpus = NR_CPUS });
 	name_sensor_functions();
-	run_threads("@no room for threads\n");
+	run_scene("@no room for threads\n");
 
 	tells_tracer = false;
-	run_threads("@without notice\n");
+	run_scene("@without notice\n");
 	say("@end\n");
 	board_power_off();
 }

@@ -85,7 +85,8 @@ int bs_write_trigger(struct bs_span word, bool remove, bool apply,
 		remove_trigger(&cursor, action);
 		if (remove)
 			continue;
-		triggers[nr_triggers++] = (struct trigger){ cursor.image, cursor.site, action,
+		triggers[nr_triggers++] = (struct trigger){ cursor.image,
+							    cursor.site, action,
 							    count };
 		cursor.state->sets |= BS_SITE_TRIGGER;
 		bs_plug(run_triggers, run_triggers);
@@ -134,7 +135,8 @@ static void add_row(void *arg, unsigned long pc, bool exact, size_t size)
 		record->rows[record->count++] = bs_recorded(pc + exact);
 }
 
-static noinline void record_stack(struct bs_cpu *cpu, const struct bs_regs *regs)
+static noinline void record_stack(struct bs_cpu *cpu,
+				  const struct bs_regs *regs)
 {
 	struct stack_record record;
 
@@ -144,7 +146,8 @@ static noinline void record_stack(struct bs_cpu *cpu, const struct bs_regs *regs
 }
 
 /* The call that turns tracing on or off is itself in the trace. */
-static void run_triggers(struct bs_cpu *cpu, const struct bs_regs *regs, bool after_record)
+static void run_triggers(struct bs_cpu *cpu, const struct bs_regs *regs,
+			 bool after_record)
 {
 	struct bs_image *image;
 	long site = bs_site_of(regs, &image);
@@ -153,7 +156,8 @@ static void run_triggers(struct bs_cpu *cpu, const struct bs_regs *regs, bool af
 		bool needs_recording = t->action != TRACEON;
 
 		/* A count goes down only when the trigger has an effect. */
-		if (t->image != image || t->site != site || needs_recording != after_record ||
+		if (t->image != image || t->site != site ||
+		    needs_recording != after_record ||
 		    needs_recording != bs_is_recording() ||
 		    cpu->thread->muted || !take_turn(cpu, t))
 			continue;
