@@ -12,6 +12,6 @@
 #define BS_SP_BIAS 0
 #define BS_CALL_PUSH 0
 #define BS_ENTRY_SLACK 12 /* a bti, and loading a large frame's size */
-#define BS_NR_PROLOGUES 256
+#define BS_NR_PROLOGUES 512
 
 #endif
