@@ -110,7 +110,7 @@ def test_code_size(machine, tmp_path):
     lib = install(machine.arch, machine.build) / "lib/bootscope" / machine.arch
     host = "bs_image_start", "bs_port_write", "memcpy", "memset"
     machine.tool("ld", "--gc-sections", "-e", "bs_trace", "-u", "bs_stage",
-                 "-u", "bs_dump", "-u", "bs_mcount_return",
+                 "-u", "bs_dump",
                  *(f"--defsym={name}=bs_trace" for name in host),
                  lib / "libbootscope.a", "-o", tmp_path / "code")
     size = int(re.search(r"^\.text +(\d+)", machine.tool(

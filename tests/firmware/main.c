@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* The scenes for compiled-in calls. Each has a heading and a dump of its own. */
+/* The scenes for -pg. Each has a heading and a dump of its own. */
 #include "firmware.h"
 
 #define BUFFER_SIZE (256 * 1024)

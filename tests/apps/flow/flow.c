@@ -51,7 +51,7 @@ static opaque int f_recurse(int depth)
 	return depth ? f_recurse(depth - 1) + 1 : 0;
 }
 
-/* The calls above the sleep are sealed, so each is closed by a long record. */
+/* The calls above the sleep are detached, so each is closed by a long record. */
 static opaque int f_dive(int depth)
 {
 	if (depth)
