@@ -123,7 +123,13 @@ def test_a_leaf_s_own_frame_counts(machine, app, graph):
             bytes[at] = 0;
             return bytes[at];
         }
-        static int init(void) { return buffer(1); }
+        static noinline int dive(int n) { return n ? dive(n - 1) * n % 7 : 0; }
+        static int init(void)
+        {
+            int result = dive(9);
+
+            return result + buffer(1);
+        }
         late_initcall(init);"""
     folder = app(small=source % 3000, vast=source % 30000)
     run = machine.boot(f"stack_budget=8K {graph}", app=folder, fails=True)
