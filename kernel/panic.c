@@ -39,7 +39,7 @@ notrace void fault_stack_init(struct cpu *cpu)
 static notrace struct bs_out *begin_cause(struct bs_buffer *buffer)
 {
 	bs_irq_save();
-	tracing_off();
+	bs_end_recording();
 	return bs_buffer(buffer, spare[this_cpu()->id].cause,
 			 sizeof(spare->cause));
 }

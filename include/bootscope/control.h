@@ -196,6 +196,9 @@ void bs_drain_text(struct bs_out *out);
 /* Counter ticks that dumps have taken so far, for a watchdog to leave out. */
 bs_u64 bs_dump_ticks(void);
 
+/* For the boot's end: unlike bs_set_recording(), it tells no reader that calls are missing. */
+void bs_end_recording(void);
+
 /*
  * Stops recording, and has every later dump begin with @cause and a backtrace
  * from @context, or if that is NULL from the caller. The first call wins.

@@ -9,8 +9,6 @@ void bs_detach_frames(struct bs_cpu *cpu);
 void bs_end_context(struct bs_cpu *cpu);
 void bs_set_limits(struct bs_cpu *cpu);
 bool bs_begin_context(struct bs_cpu *cpu, u64 now, size_t words);
-/* For the boot's end: unlike bs_set_recording(), it tells no reader that calls are missing. */
-void bs_end_recording(void);
 u64 bs_records_written(const struct bs_cpu *cpu);
 u64 bs_oldest_record(const struct bs_cpu *cpu);
 void bs_consume(struct bs_cpu *cpu, u64 ordinal);
