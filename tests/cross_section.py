@@ -3,8 +3,8 @@
 
 Each case of a test runs on one machine. The test's name picks that of its
 first case, and its other cases take the next machines in turn. So a new
-machine adds no time, and a new test moves no other. A case that takes a
-build of tests/firmware goes by that build's name instead.
+machine adds no time, and a new test moves no other. The builds of
+tests/firmware take the machines in turn, and their cases go with them.
 """
 import time
 import zlib
@@ -39,12 +39,13 @@ def cross_section(items):
         case = tuple(repr(params[name]) for name in params
                      if name != "machine")
         tests[item.path.name, item.originalname][case].append(item)
+    builds = {}
     for (_, name), cases in tests.items():
         for turn, machines in enumerate(cases.values(),
                                         zlib.crc32(name.encode())):
             # All the tests of one firmware share a build of it.
             if kind := machines[0].callspec.params.get("firmware"):
-                turn = zlib.crc32(kind.encode())
+                turn = builds.setdefault(kind, len(builds))
             yield machines[turn % len(machines)]
 
 

@@ -123,7 +123,7 @@ def test_a_leaf_s_own_frame_counts(machine, app, graph):
             bytes[at] = 0;
             return bytes[at];
         }
-        static noinline int dive(int n) { return n ? dive(n - 1) * n % 7 : 0; }
+        static noinline int dive(int n) { return n ? dive(n - 1) / n : 0; }
         static int init(void)
         {
             int result = dive(9);
