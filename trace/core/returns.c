@@ -99,7 +99,7 @@ static bool park_call(struct bs_thread *thread, const struct bs_frame *frame)
 	if (frame->ret == bs_return_address_hook())
 		return true;
 	newest.sp = bs_frame_sp(frame);
-	newest.ret = 0;
+	newest.ret = newest.time = 0;
 	search_all(thread, &newest, false);
 	slot = find_parked(newest.sp);
 	if (slot)
@@ -153,7 +153,7 @@ unsigned long bs_take_return(struct bs_cpu *cpu, unsigned long sp)
 	struct bs_parked newest, *slot = find_parked(sp);
 
 	newest.sp = sp;
-	newest.ret = 0;
+	newest.ret = newest.time = 0;
 	search_all(cpu->thread, &newest, true);
 	if (slot) {
 		keep_newer(&newest, slot->ret, slot->time);
