@@ -132,7 +132,8 @@ def test_a_leaf_s_own_frame_counts(machine, app, graph):
         }
         late_initcall(init);"""
     folder = app(small=source % 3000, vast=source % 30000)
-    run = machine.boot(f"stack_budget=8K {graph}", app=folder, fails=True)
+    run = machine.boot(f"stack_budget=8K {graph}", app=folder, ICOUNT=1,
+                       fails=True)
     peak = int(run.find(r"stack_budget=8192 exceeded: (\d+) bytes")[1])
     table = run.out[run.out.index("exceeded"):]
     assert check_table(machine, table)[:2] == ["buffer", "init"]
