@@ -243,15 +243,21 @@ int fdt_path(const struct fdt *fdt, const char *path)
 	return descend(fdt, node, rest);
 }
 
-int fdt_by_phandle(const struct fdt *fdt, u32 phandle)
+static int find_number(const struct fdt *fdt, const char *name, u32 number)
 {
-	int node = phandle ? FDT_ROOT : -1;
+	int node = number ? FDT_ROOT : -1;
 
-	while (node >= 0 &&
-	       (fdt_number(fdt, node, "phandle", 0) ?:
-			fdt_number(fdt, node, "linux,phandle", 0)) != phandle)
+	while (node >= 0 && fdt_number(fdt, node, name, 0) != number)
 		node = fdt_next(fdt, node);
 	return node;
+}
+
+/* The old name is rare, so no node is asked for it until the new one has failed. */
+int fdt_by_phandle(const struct fdt *fdt, u32 phandle)
+{
+	int node = find_number(fdt, "phandle", phandle);
+
+	return node >= 0 ? node : find_number(fdt, "linux,phandle", phandle);
 }
 
 const char *fdt_string(const struct fdt *fdt, int node, const char *name)
