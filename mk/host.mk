@@ -34,7 +34,7 @@ $(O)/host/mktables-%: $(mktables_sources:%.c=$(O)/host/%.o) $(O)/host/arch/%/tra
 $(O)/host/tools/bootscope/export/html.o: tools/bootscope/export/page.html
 
 $(O)/bootscope: $(bootscope_sources:%.c=$(O)/host/%.o)
-	$(Q)$(HOSTCC) $^ -ldw -lelf -lz -o $@
+	$(Q)$(HOSTCC) $^ -ldw -lelf -lz -pthread -o $@
 
 $(supervise): $(supervise_sources:%.c=$(O)/host/%.o)
 	$(Q)$(HOSTCC) $^ -o $@

@@ -27,8 +27,8 @@ static void describe(struct bs_merge *merge, struct bs_event *event)
 	event->named = site->named;
 }
 
-static bool print_event(struct bs_merge *merge, const struct bs_event *event,
-			const struct bs_event *exit)
+static bool print_event(struct bs_merge *merge, struct bs_event *event,
+			struct bs_event *exit)
 {
 	bs_print_event(&reader.layout, event, exit);
 	return !reader.layout.out->closed;

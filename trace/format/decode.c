@@ -14,13 +14,13 @@ void bs_decode_start(struct bs_decoder *decoder, const u32 *words, size_t count)
 static int decode_entry(struct bs_decoder *decoder, struct bs_event *event,
 			u32 first_word)
 {
-	unsigned int depth = decoder->context.depth;
+	unsigned int depth = decoder->depth;
 
 	if (depth == BS_MAX_DEPTH)
 		return DAMAGED;
 	decoder->open[depth].first_word = first_word;
 	decoder->open[depth].ip = event->ip;
-	decoder->context.depth++;
+	decoder->depth++;
 	event->type = BS_EVENT_ENTRY;
 	return EVENT;
 }
@@ -30,9 +30,9 @@ static int decode_exit(struct bs_decoder *decoder, struct bs_event *event,
 {
 	unsigned int depth;
 
-	if (decoder->context.depth <= decoder->floor)
+	if (decoder->depth <= decoder->floor)
 		return DAMAGED;
-	depth = event->context.depth = --decoder->context.depth;
+	depth = event->context.depth = --decoder->depth;
 	event->type = BS_EVENT_EXIT;
 	event->ip = decoder->open[depth].ip;
 	event->entry_time = bs_record_time(bs_get64(decoder->context.time),
@@ -46,10 +46,10 @@ static int decode_long_exit(struct bs_decoder *decoder, struct bs_event *event,
 {
 	const struct bs_exit_record *record = (const void *)payload;
 
-	if (words != sizeof(*record) / 4 || !decoder->context.depth)
+	if (words != sizeof(*record) / 4 || !decoder->depth)
 		return DAMAGED;
-	event->context.depth = --decoder->context.depth;
-	decoder->floor = min(decoder->floor, decoder->context.depth);
+	event->context.depth = --decoder->depth;
+	decoder->floor = min(decoder->floor, decoder->depth);
 	event->type = BS_EVENT_EXIT;
 	event->costs |= BIT(BS_COST_LONG_EXIT);
 	event->abandoned = record->abandoned;
@@ -66,8 +66,9 @@ static int decode_context(struct bs_decoder *decoder, const u32 *payload,
 	memcpy(&decoder->context, payload, sizeof(decoder->context));
 	decoder->context.name[BS_NAME_SIZE - 1] = '\0';
 	bs_make_printable(decoder->context.name);
-	decoder->floor = decoder->context.depth;
-	decoder->has_context = decoder->context_is_new = true;
+	decoder->floor = decoder->depth = decoder->context.depth;
+	decoder->has_context = true;
+	decoder->costs = BIT(BS_COST_RECORD) | BIT(BS_COST_CONTEXT);
 	return decoder->floor > BS_MAX_DEPTH ? DAMAGED : NO_EVENT;
 }
 
@@ -102,36 +103,30 @@ static int decode_long(struct bs_decoder *decoder, struct bs_event *event,
 	}
 }
 
-/* In words, or 0 if no such record can exist. */
-static size_t record_size(const u32 *record, unsigned int tag)
+/* Field by field, as clearing it all first would take as long as the rest. */
+static __always_inline void begin_event(struct bs_decoder *decoder,
+					struct bs_event *event,
+					const u32 *record)
 {
-	size_t payload = record[1] >> 8;
-
-	switch (tag) {
-	case BS_TAG_EXIT_NEGATIVE:
-	case BS_TAG_EXIT:
-	case BS_TAG_ENTRY:
-		return 2;
-	case BS_TAG_EXIT_WIDE:
-	case BS_TAG_CALL:
-		return 3;
-	case BS_TAG_LONG:
-		if (payload && payload <= BS_MAX_PAYLOAD_WORDS)
-			return BS_LONG_HEADER_WORDS + payload;
-		return 0;
-	default:
-		return 0;
-	}
+	event->context = decoder->context;
+	event->context.depth = decoder->depth;
+	event->time = bs_record_time(bs_get64(decoder->context.time),
+				     record[0]);
+	event->ip = record[1];
+	event->entry_time = event->value = 0;
+	event->caller = event->nr_words = 0;
+	event->abandoned = event->named = false;
+	event->costs = decoder->costs;
+	decoder->costs = BIT(BS_COST_RECORD);
 }
 
 static int decode_record(struct bs_decoder *decoder, struct bs_event *event)
 {
 	const u32 *record = decoder->pos;
 	unsigned int tag = record[0] & (BIT(BS_TAG_BITS) - 1);
-	size_t left = decoder->end - record;
-	size_t size = left < 2 ? 0 : record_size(record, tag);
+	size_t size = bs_record_size(record, decoder->end);
 
-	if (!size || size > left)
+	if (!size)
 		return DAMAGED;
 	decoder->pos += size;
 	if (tag == BS_TAG_LONG && (record[1] & 0xff) == BS_LONG_CONTEXT)
@@ -140,15 +135,7 @@ static int decode_record(struct bs_decoder *decoder, struct bs_event *event)
 	if (!decoder->has_context)
 		return DAMAGED;
 
-	*event = (struct bs_event){
-		.context = decoder->context,
-		.time = bs_record_time(bs_get64(decoder->context.time),
-				       record[0]),
-		.ip = record[1],
-		.costs = BIT(BS_COST_RECORD) | decoder->context_is_new
-						       << BS_COST_CONTEXT,
-	};
-	decoder->context_is_new = false;
+	begin_event(decoder, event, record);
 	switch (tag) {
 	case BS_TAG_EXIT_NEGATIVE:
 		return decode_exit(decoder, event, ~0ULL << 32 | record[1]);
@@ -168,7 +155,8 @@ static int decode_record(struct bs_decoder *decoder, struct bs_event *event)
 	}
 }
 
-int bs_decode_next(struct bs_decoder *decoder, struct bs_event *event)
+static noinline int decode_any(struct bs_decoder *decoder,
+			       struct bs_event *event)
 {
 	int result = NO_EVENT;
 
@@ -177,4 +165,27 @@ int bs_decode_next(struct bs_decoder *decoder, struct bs_event *event)
 	if (result == DAMAGED)
 		decoder->pos = decoder->end;
 	return result;
+}
+
+int bs_decode_next(struct bs_decoder *decoder, struct bs_event *event)
+{
+	const u32 *record = decoder->pos;
+	unsigned int tag;
+
+	/* The host meets millions of these two. A firmware is short of room. */
+	if (!__STDC_HOSTED__ || decoder->end - record < 2 ||
+	    !decoder->has_context)
+		return decode_any(decoder, event);
+	tag = record[0] & (BIT(BS_TAG_BITS) - 1);
+	if (tag == BS_TAG_ENTRY && decoder->depth < BS_MAX_DEPTH) {
+		decoder->pos += 2;
+		begin_event(decoder, event, record);
+		return decode_entry(decoder, event, record[0]);
+	}
+	if (tag == BS_TAG_EXIT && decoder->depth > decoder->floor) {
+		decoder->pos += 2;
+		begin_event(decoder, event, record);
+		return decode_exit(decoder, event, record[1]);
+	}
+	return decode_any(decoder, event);
 }

@@ -34,7 +34,7 @@ struct bs_event {
 	bool abandoned;
 	u8 costs; /* BIT(enum bs_cost) */
 	u32 nr_words; /* of arguments, text or addresses */
-	const u32 *words;
+	const u32 *words; /* if there are any */
 
 	/* Filled in by whoever can look a message's site up. */
 	const char *origin, *format;
@@ -43,13 +43,34 @@ struct bs_event {
 
 struct bs_decoder {
 	const u32 *pos, *end;
-	bool has_context, context_is_new;
+	bool has_context;
+	u8 costs; /* of the next event */
+	u32 depth;
 	struct bs_context_record context;
 	u32 floor; /* calls below this depth began in an earlier context */
 	struct {
 		u32 first_word, ip;
 	} open[BS_MAX_DEPTH];
 };
+
+/* In words, or 0 if no such record can lie between @record and @end. */
+static __always_inline size_t bs_record_size(const u32 *record, const u32 *end)
+{
+	size_t left = end - record, size = 2;
+	unsigned int tag;
+
+	if (left < size)
+		return 0;
+	tag = record[0] & (BIT(BS_TAG_BITS) - 1);
+	if (tag == BS_TAG_EXIT_WIDE || tag == BS_TAG_CALL)
+		size = 3;
+	else if (tag == BS_TAG_LONG &&
+		 (record[1] >> 8) - 1 < BS_MAX_PAYLOAD_WORDS)
+		size = BS_LONG_HEADER_WORDS + (record[1] >> 8);
+	else if (tag > BS_TAG_CALL)
+		return 0;
+	return size <= left ? size : 0;
+}
 
 void bs_decode_start(struct bs_decoder *decoder, const u32 *words,
 		     size_t count);

@@ -1,31 +1,51 @@
 // SPDX-License-Identifier: MIT
 #include <trace/format/merge.h>
 
-static void advance(struct bs_merge *merge, struct bs_cursor *cursor)
+/* Goes on from a @result of decoding, past a page's end or what is not wanted. */
+static void seek(struct bs_merge *merge, struct bs_cursor *cursor, int result)
 {
 	const struct bs_page *page = &cursor->copy;
 	struct bs_event *event = &cursor->next;
 
-	cursor->valid = false;
-	while (!cursor->valid) {
-		if (bs_decode_next(&cursor->decoder, event) > 0) {
-			cursor->valid = cursor->ordinal++ >= cursor->wanted;
+	for (;; result = bs_decode_next(&cursor->decoder, event)) {
+		if (result > 0) {
+			if (cursor->ordinal++ >= cursor->wanted)
+				break;
 		} else if (merge->load(merge, cursor)) {
 			cursor->ordinal = page->records_before;
 			bs_decode_start(&cursor->decoder, page->data,
 					page->words);
 		} else {
+			cursor->valid = false;
 			cursor->lost = max(cursor->end_ordinal,
 					   cursor->wanted) -
 				       cursor->wanted;
 			return;
 		}
 	}
+	cursor->valid = true;
 	cursor->lost = cursor->ordinal - 1 - cursor->wanted;
 	cursor->wanted = cursor->ordinal;
 	event->cpu = cursor->cpu;
 	if (event->type == BS_EVENT_MESSAGE || event->type == BS_EVENT_TEXT)
 		merge->describe(merge, event);
+}
+
+static __always_inline void advance(struct bs_merge *merge,
+				    struct bs_cursor *cursor)
+{
+	int result = bs_decode_next(&cursor->decoder, &cursor->next);
+
+	/* Most often, it is the next call of a page that is being read. */
+	if (result > 0 && cursor->next.type <= BS_EVENT_EXIT &&
+	    cursor->ordinal == cursor->wanted) {
+		cursor->wanted = ++cursor->ordinal;
+		cursor->next.cpu = cursor->cpu;
+		cursor->valid = true;
+		cursor->lost = 0;
+	} else {
+		seek(merge, cursor, result);
+	}
 }
 
 static struct bs_cursor *earliest(const struct bs_merge *merge)

@@ -26,9 +26,12 @@ struct bs_merge {
 	bool (*load)(struct bs_merge *merge, struct bs_cursor *cursor);
 	/* Looks a message's site up. */
 	void (*describe)(struct bs_merge *merge, struct bs_event *event);
-	/* @exit comes with an entry that nothing separates from it. False stops. */
-	bool (*event)(struct bs_merge *merge, const struct bs_event *event,
-		      const struct bs_event *exit);
+	/*
+	 * @exit comes with an entry that nothing separates from it. Both may be
+	 * changed. False stops.
+	 */
+	bool (*event)(struct bs_merge *merge, struct bs_event *event,
+		      struct bs_event *exit);
 	void (*lost)(struct bs_merge *merge, unsigned int cpu, u64 count);
 };
 

@@ -57,16 +57,33 @@ static const char page_format[] =
 /* clang-format on */
 
 struct cpu {
-	ARRAY(u8) pages;
+	u8 page[PAGE];
 	size_t used;
-	u64 time;
+	u64 time, nr_pages;
 	bool missed;
+	struct spool *waiting; /* for the CPUs before it to be written */
 };
 
+/* The header has each CPU's size, so a first walk only counts. */
 struct dat {
 	struct walk walk;
+	FILE *file; /* NULL for that one */
 	struct cpu cpus[BS_MAX_CPUS];
 };
+
+static void end_page(struct dat *d, struct cpu *cpu)
+{
+	if (!cpu->used)
+		return;
+	if (d->file && cpu == d->cpus)
+		fwrite(cpu->page, PAGE, 1, d->file);
+	else if (d->file)
+		spool_append(cpu->waiting = cpu->waiting ?: new_spool(),
+			     cpu->page, PAGE);
+	memset(cpu->page, 0, PAGE);
+	cpu->used = 0;
+	cpu->nr_pages++;
+}
 
 static void put_number(FILE *file, size_t size, u64 value)
 {
@@ -90,19 +107,16 @@ static u8 *add_event(struct dat *d, const struct bs_event *event,
 	const struct thread *thread = d->walk.thread;
 	struct cpu *cpu = &d->cpus[event->cpu];
 	u64 time = max(ticks_to_ns(boot, event->time), cpu->time), delta;
-	u8 *page, *at;
+	u8 *page = cpu->page, *at;
 
 	size = ALIGN(size, 4);
-	if (!cpu->pages.count || cpu->missed ||
+	if (!cpu->used || cpu->missed ||
 	    PAGE_HEADER + cpu->used + size + 16 > PAGE) {
-		RESIZE(cpu->pages, cpu->pages.count + PAGE);
-		page = cpu->pages.at + cpu->pages.count - PAGE;
+		end_page(d, cpu);
 		put_le(page, 8, cpu->time = time);
 		put_le(page + 8, 8, cpu->missed ? MISSED_EVENTS : 0);
-		cpu->used = 0;
 		cpu->missed = false;
 	}
-	page = cpu->pages.at + cpu->pages.count - PAGE;
 	at = page + PAGE_HEADER + cpu->used;
 	delta = time - cpu->time;
 	cpu->time = time;
@@ -259,41 +273,51 @@ static void put_header(const struct boot *boot, FILE *file)
 	fwrite("flyrecord", sizeof("flyrecord"), 1, file);
 }
 
-void export_dat(const struct boot *boot, FILE *file)
+static void make_pages(struct dat *d, const struct boot *boot, FILE *file)
 {
-	struct dat dat = { { boot, .event = on_event, .lost = on_loss } },
-		   *d = &dat;
-	unsigned int nr_cpus = boot->layout.nr_cpus;
-	size_t size, offset, data_start;
-	char *header;
-	FILE *stream;
-
+	memset(d, 0, sizeof(*d));
+	d->walk = (struct walk){ boot, .event = on_event, .lost = on_loss };
+	d->file = file;
 	/* The untraced span has no events, so one message stands at its start. */
 	if (boot->parts.count)
 		add_note(d, earlier_name(boot), "untraced");
 	EACH_LACK(kind, boot, LACKS_TO_TELL)
 		add_note(d, "warning", lack_text(boot, kind));
 	walk_calls(&d->walk);
+	for (unsigned int i = 0; i < boot->layout.nr_cpus; i++)
+		end_page(d, &d->cpus[i]);
+}
+
+void export_dat(const struct boot *boot, FILE *file)
+{
+	struct dat *d = malloc(sizeof(*d));
+	unsigned int nr_cpus = boot->layout.nr_cpus;
+	size_t size, offset, data_start;
+	char *header;
+	FILE *stream;
+
+	make_pages(d, boot, NULL);
 
 	/* Put together in memory, as the output may be a pipe that cannot tell its place. */
 	stream = open_memstream(&header, &size);
 	put_header(boot, stream);
 	offset = data_start = ALIGN(ftell(stream) + 16UL * nr_cpus, PAGE);
 	for (unsigned int i = 0; i < nr_cpus;
-	     offset += d->cpus[i++].pages.count) {
+	     offset += d->cpus[i++].nr_pages * PAGE) {
 		put_number(stream, 8, offset);
-		put_number(stream, 8, d->cpus[i].pages.count);
+		put_number(stream, 8, d->cpus[i].nr_pages * PAGE);
 	}
 	while ((size_t)ftell(stream) < data_start)
 		fputc(0, stream);
 	fclose(stream);
-
 	fwrite(header, size, 1, file);
-	for (unsigned int i = 0; i < nr_cpus; i++) {
-		if (d->cpus[i].pages.count)
-			fwrite(d->cpus[i].pages.at, d->cpus[i].pages.count, 1,
-			       file);
-		free(d->cpus[i].pages.at);
-	}
 	free(header);
+
+	make_pages(d, boot, file);
+	for (struct cpu *cpu = d->cpus; cpu < d->cpus + nr_cpus; cpu++) {
+		for (u64 i = 0; GET_ROW(cpu->waiting, i, &cpu->page); i++)
+			fwrite(cpu->page, PAGE, 1, file);
+		free_spool(cpu->waiting);
+	}
+	free(d);
 }

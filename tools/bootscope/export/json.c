@@ -16,7 +16,7 @@ struct span {
 struct json {
 	struct walk walk;
 	FILE *out;
-	ARRAY(struct span) spans;
+	struct spool *spans;
 };
 
 static void begin_event(struct json *j, const char *phase, int process,
@@ -57,12 +57,11 @@ static void put_name(struct json *j, const char *what, int process, u64 track,
 static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 {
 	struct json *j = container_of(walk, struct json, walk);
+	struct span span = { call->start,  call->end,	     call->value,
+			     call->ip,	   call->thread->id, call->cpu,
+			     call->ending, call->entered };
 
-	RESIZE(j->spans, max(j->spans.count, (size_t)call->ordinal + 1));
-	j->spans.at[call->ordinal] =
-		(struct span){ call->start,  call->end,	       call->value,
-			       call->ip,     call->thread->id, call->cpu,
-			       call->ending, call->entered };
+	PUT_ROW(j->spans, call->ordinal, &span);
 }
 
 static void put_call(struct json *j, const struct span *span)
@@ -109,8 +108,10 @@ static void on_event(struct walk *walk, const struct bs_event *event,
 void export_json(const struct boot *boot, FILE *file)
 {
 	struct json json = { { boot, .leave = on_leave, .event = on_event },
-			     file },
+			     file,
+			     new_spool() },
 		    *j = &json;
+	struct span span;
 
 	fprintf(j->out,
 		"{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
@@ -145,9 +146,9 @@ void export_json(const struct boot *boot, FILE *file)
 		put_name(j, "thread_name", CALLS_PROCESS, thread->id,
 			 thread->name);
 	walk_calls(&j->walk);
-	EACH(span, j->spans)
-		put_call(j, span);
-	free(j->spans.at);
+	for (u64 i = 0; GET_ROW(j->spans, i, &span); i++)
+		put_call(j, &span);
+	free_spool(j->spans);
 	fprintf(file, "\n],\"otherData\":{\"lost_records\":%llu,\"lacks\":",
 		lost_records(boot));
 	put_lacks(file, boot, LACKS_ANY);

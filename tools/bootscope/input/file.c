@@ -8,19 +8,11 @@
 
 #include <tools/bootscope/input/file.h>
 #include <tools/bootscope/input/pack.h>
+#include <tools/lib/spool.h>
 
 const char *input_name(const char *path)
 {
 	return strcmp(path, "-") ? path : "standard input";
-}
-
-static FILE *temporary_file(void)
-{
-	FILE *file = fdopen(memfd_create("input", MFD_CLOEXEC), "w+");
-
-	if (!file)
-		err(EXIT_UNUSABLE, "a temporary file");
-	return file;
 }
 
 /* What people take for a log, by how it begins. */
@@ -77,8 +69,7 @@ static FILE *unpack(int fd, const char *name)
 		     error == Z_ERRNO ? "it cannot be read as a file" :
 					"its gzip data is damaged");
 	gzclose(from);
-	if (fflush(copy) || ferror(copy))
-		err(EXIT_UNUSABLE, "%s", name);
+	flush_temporary(copy);
 	return copy;
 }
 
@@ -114,7 +105,7 @@ static bool convert(FILE *file, size_t size, const char *name, FILE *log)
 	if (bytes == MAP_FAILED)
 		err(EXIT_UNUSABLE, "%s", name);
 	refuse_other_files(bytes, size, name);
-	problem = pack_image(bytes, size, log, &is_image);
+	problem = pack_image(bytes, size, true, log, &is_image);
 	if (problem)
 		errx(EXIT_UNUSABLE, "%s: %s", name, problem);
 	munmap((void *)bytes, size + !size);
@@ -127,6 +118,7 @@ FILE *open_log(const char *path)
 	FILE *file = open_mappable(path, &size), *log = temporary_file();
 	bool is_image = convert(file, size, input_name(path), log);
 
+	flush_temporary(log);
 	fclose(is_image ? file : log);
 	rewind(is_image ? log : file);
 	return is_image ? log : file;

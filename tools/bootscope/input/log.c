@@ -4,6 +4,7 @@
 #include <sys/ttydefaults.h>
 #include <zlib.h>
 
+#include <lib/bytes.h>
 #include <tools/bootscope/input/log.h>
 
 #define MARKER_SIZE (sizeof(BS_PACKED_MARKER) - 1)
@@ -14,6 +15,9 @@
 #define MAX_COPY_CHANGES 100
 
 struct reader {
+	FILE *file;
+	const u8 *at, *end; /* in @buffer */
+	u8 buffer[65536];
 	struct packed_list *dumps;
 	struct packed *packed; /* the latest */
 	size_t log_line;
@@ -34,18 +38,46 @@ static u32 number(const char *digits, size_t count)
 	return bits;
 }
 
+static struct block *last_block(const struct packed *packed)
+{
+	return &packed->blocks.at[packed->blocks.count - 1];
+}
+
 static void add_payload(struct packed *packed, const char *digits, size_t count)
 {
-	size_t at = packed->bytes.count;
+	struct block *block = last_block(packed);
+	size_t size = count * 6 / 8;
+	u8 *to;
 
-	RESIZE(packed->bytes, at + count * 6 / 8);
-	packed->blocks.at[packed->blocks.count - 1].size += count * 6 / 8;
-	for (u32 bits = 0, held = 0; count--;) {
-		bits = bits << 6 | digit_values[(u8)*digits++];
-		held += 6;
-		if (held >= 8)
-			packed->bytes.at[at++] = bits >> (held -= 8);
-	}
+	if (is_page(block->kind) && block->size + size > MAX_PAGE_BLOCK)
+		return;
+	RESIZE(packed->bytes, block->start + block->size + size);
+	to = packed->bytes.at + block->start + block->size;
+	block->size += size;
+	for (; count >= 4; count -= 4, digits += 4, to += 3)
+		put_be(to, 3, number(digits, 4));
+	if (count)
+		put_be(to, count - 1, number(digits, count) >> (8 - 2 * count));
+}
+
+/* The latest block is over, whole or not. A page moves out of memory. */
+static void end_block(struct reader *r)
+{
+	struct packed *packed = r->packed;
+	struct block *block;
+
+	if (!packed || !r->in_block)
+		return;
+	r->in_block = false;
+	block = last_block(packed);
+	if (!is_page(block->kind))
+		return;
+	store_page(&packed->pages, block->kind, packed->bytes.at + block->start,
+		   block->size);
+	packed->bytes.count = block->start;
+	block->size = 0;
+	if (block > packed->blocks.at && is_page(block[-1].kind))
+		packed->blocks.count--;
 }
 
 static void take_line(struct reader *r, const char *body, size_t size)
@@ -64,16 +96,16 @@ static void take_line(struct reader *r, const char *body, size_t size)
 		if (doubled && r->recent[line % RECENT] == checksum)
 			return;
 	}
+	if (line != r->next || flags & BS_LINE_FIRST)
+		end_block(r);
 	if (!r->packed || line < r->next || r->packed->ended) {
+		end_block(r);
 		r->packed = APPEND(*r->dumps);
 		r->next = 0;
-		r->in_block = false;
 	}
-	if (line > r->next) {
-		r->in_block = false;
+	if (line > r->next)
 		*APPEND(r->packed->gaps) = (struct gap){ r->log_line, r->next,
 							 line - r->next };
-	}
 	r->next = line + 1;
 	r->recent[line % RECENT] = checksum;
 	r->packed->ended = kind == BS_BLOCK_END;
@@ -84,10 +116,12 @@ static void take_line(struct reader *r, const char *body, size_t size)
 	else if (!r->in_block)
 		return;
 	add_payload(r->packed, body + 6, size - FRAME_SIZE);
-	r->in_block = !(flags & BS_LINE_LAST);
-	block = &r->packed->blocks.at[r->packed->blocks.count - 1];
+	r->in_block = true;
+	block = last_block(r->packed);
 	block->next_line = line + 1;
-	block->whole = !r->in_block;
+	block->whole = flags & BS_LINE_LAST;
+	if (block->whole)
+		end_block(r);
 }
 
 static void check_body(struct reader *r, const char *body, size_t size)
@@ -103,24 +137,29 @@ static void check_body(struct reader *r, const char *body, size_t size)
 }
 
 /* Less UTF-16's zeros, and a serial line's flow control, which may come anywhere. */
-static int next_byte(FILE *file)
+static int next_byte(struct reader *r)
 {
 	int c;
 
-	do
-		c = getc_unlocked(file);
-	while (!c || c == CSTART || c == CSTOP);
+	do {
+		if (r->at == r->end) {
+			r->at = r->buffer;
+			r->end = r->at + fread(r->buffer, 1, sizeof(r->buffer),
+					       r->file);
+		}
+		c = r->at == r->end ? EOF : *r->at++;
+	} while (!c || c == CSTART || c == CSTOP);
 	return c;
 }
 
 /* The next character that a terminal would show. */
-static int next_visible(FILE *file)
+static int next_visible(struct reader *r)
 {
 	for (;;) {
-		int c = next_byte(file);
+		int c = next_byte(r);
 
-		if (c == '\033' && (c = next_byte(file)) == '[') {
-			while ((c = next_byte(file)) >= ' ' && c < '@')
+		if (c == '\033' && (c = next_byte(r)) == '[') {
+			while ((c = next_byte(r)) >= ' ' && c < '@')
 				;
 			if (isalpha(c))
 				continue;
@@ -129,12 +168,25 @@ static int next_visible(FILE *file)
 	}
 }
 
+/* Takes the digits that come next with nothing among them, as nearly all do. */
+static size_t take_digits(struct reader *r, char *to, size_t room)
+{
+	size_t count = 0;
+
+	room = min(room, (size_t)(r->end - r->at));
+	while (count < room && digit_values[r->at[count]] >= 0)
+		count++;
+	memcpy(to, r->at, count);
+	r->at += count;
+	return count;
+}
+
 /* Holds only one dump line at a time, however long the log's lines are. */
-static void scan(struct reader *r, FILE *file)
+static void scan(struct reader *r)
 {
 	static const char text_header[] = "# tracer: ";
 	size_t marker = 0, header = 0;
-	int c = next_visible(file);
+	int c = next_visible(r);
 
 	while (c != EOF) {
 		char body[MAX_BODY];
@@ -146,15 +198,18 @@ static void scan(struct reader *r, FILE *file)
 				 c == BS_PACKED_MARKER[0];
 		header = c == text_header[header] ? header + 1 : 0;
 		r->saw_text |= !text_header[header];
-		c = next_visible(file);
+		c = next_visible(r);
 		if (marker < MARKER_SIZE)
 			continue;
 		for (; c != EOF && digit_values[c] >= 0 && size < MAX_BODY;
-		     c = next_visible(file))
+		     c = next_visible(r)) {
 			body[size++] = (char)c;
+			size += take_digits(r, body + size, MAX_BODY - size);
+		}
 		check_body(r, body, size);
 		marker = 0;
 	}
+	end_block(r);
 }
 
 static bool ends_items(const struct block *block)
@@ -225,14 +280,22 @@ void report_damage(const struct packed *packed, const char *name)
 			 "the dump is cut short: its last line is missing");
 }
 
+void free_packed(struct packed *packed)
+{
+	free(packed->bytes.at);
+	free(packed->blocks.at);
+	free(packed->gaps.at);
+	free_spool(packed->pages.spool);
+}
+
 const char *read_log(FILE *file, bool skip_newer, struct packed_list *dumps)
 {
-	struct reader r = { .dumps = dumps, .log_line = 1 };
+	struct reader r = { file, .dumps = dumps, .log_line = 1 };
 
 	memset(digit_values, -1, sizeof(digit_values));
 	for (s8 i = 0; i < 64; i++)
 		digit_values[(u8)BS_BASE64[i]] = i;
-	scan(&r, file);
+	scan(&r);
 
 	if (ferror(file))
 		return "it cannot be read as a file";

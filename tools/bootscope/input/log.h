@@ -3,9 +3,8 @@
 #ifndef BOOTSCOPE_INPUT_LOG_H
 #define BOOTSCOPE_INPUT_LOG_H
 
+#include <tools/bootscope/input/pages.h>
 #include <tools/lib/array.h>
-#include <tools/lib/output.h>
-#include <trace/format/coder.h>
 
 /* What one dump may claim. */
 #define MAX_STAGES 256
@@ -26,7 +25,9 @@ struct gap {
 
 struct packed {
 	ARRAY(u8) bytes;
+	/* Of each run of pages, only the first is here, and without its bytes. */
 	ARRAY(struct block) blocks;
+	struct page_store pages;
 	ARRAY(struct gap) gaps;
 	bool ended;
 };
@@ -44,5 +45,6 @@ const char *read_log(FILE *file, bool skip_newer, struct packed_list *dumps);
 /* Whether the two copies of the items have each block of them whole, between them. */
 bool has_all_items(const struct packed *packed);
 void report_damage(const struct packed *packed, const char *name);
+void free_packed(struct packed *packed);
 
 #endif

@@ -1,11 +1,13 @@
 // SPDX-License-Identifier: MIT
 #include <gelf.h>
+#include <sys/mman.h>
 
 #include <lib/bytes.h>
 #include <tools/bootscope/input/memory.h>
 
 /* Where a 64-bit core's NT_PRSTATUS note has its registers, and which are which. */
 #define REGISTERS_AT 112
+#define WINDOW (256UL << 10) /* of the file, in memory at once */
 
 static const struct {
 	unsigned int machine, pc, sp;
@@ -72,12 +74,13 @@ static void read_core(struct memory *memory, Elf *elf, const GElf_Ehdr *header)
 	}
 }
 
-void memory_open(struct memory *memory, const u8 *bytes, size_t size)
+void memory_open(struct memory *memory, const u8 *bytes, size_t size,
+		 bool is_mapped)
 {
 	GElf_Ehdr header;
 	Elf *elf;
 
-	*memory = (struct memory){ .bytes = bytes, .size = size };
+	*memory = (struct memory){ bytes, size, is_mapped };
 	elf_version(EV_CURRENT);
 	elf = elf_memory((char *)bytes, size);
 	if (gelf_getehdr(elf, &header)) {
@@ -101,6 +104,31 @@ void memory_close(struct memory *memory)
 	free(memory->cpus.at);
 }
 
+static void note_reading(struct memory *memory, size_t size)
+{
+	memory->bytes_read += size;
+	if (memory->bytes_read < WINDOW || !memory->is_mapped)
+		return;
+	madvise((void *)memory->bytes, memory->size, MADV_DONTNEED);
+	memory->bytes_read = 0;
+}
+
+const u8 *memory_find(struct memory *memory, const u8 *from, const void *text,
+		      size_t size)
+{
+	for (size_t at = from - memory->bytes; at < memory->size;
+	     at += WINDOW) {
+		const u8 *found = memmem(memory->bytes + at,
+					 min(memory->size - at, WINDOW + size),
+					 text, size);
+
+		if (found)
+			return found;
+		note_reading(memory, WINDOW);
+	}
+	return NULL;
+}
+
 void memory_place(struct memory *memory, u64 offset, u64 address)
 {
 	EACH(segment, memory->segments)
@@ -109,14 +137,14 @@ void memory_place(struct memory *memory, u64 offset, u64 address)
 				       segment->offset - address;
 }
 
-bool memory_read(const struct memory *memory, u64 address, void *to,
-		 size_t size)
+bool memory_read(struct memory *memory, u64 address, void *to, size_t size)
 {
 	EACH(segment, memory->segments) {
 		u64 at = address + memory->bias - segment->address;
 
 		if (at < segment->size && size <= segment->size - at) {
 			memcpy(to, memory->bytes + segment->offset + at, size);
+			note_reading(memory, size);
 			return true;
 		}
 	}

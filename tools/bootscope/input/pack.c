@@ -21,13 +21,14 @@ struct found {
 /* A ring, less the pages that cannot be believed. */
 struct ring {
 	u64 cpu, consumed, written, oldest;
-	ARRAY(struct bs_page) pages;
+	struct spool *pages;
 };
 
 static struct memory memory;
 static const struct bs_anchor *anchor;
 static struct bs_lines lines;
 static struct bs_decoder decoder;
+static struct bs_page page_copy;
 static ARRAY(struct ring) rings;
 static u64 state, last_time;
 static bool lost_description;
@@ -94,6 +95,7 @@ static void read_ring(struct ring *ring)
 	size_t damaged = 0;
 	bool first = true;
 
+	ring->pages = new_spool();
 	ring->oldest = ring->consumed = GET(cpu, CPU_CONSUMED);
 	ring->written = GET(cpu, CPU_WRITTEN);
 	for (; count--; seq++, first = false) {
@@ -102,7 +104,7 @@ static void read_ring(struct ring *ring)
 		u32 words = min((GET(cpu, CPU_HEAD) - data) / 4,
 				(u64)BS_PAGE_SIZE);
 		bool open = address == GET(cpu, CPU_OPEN);
-		struct bs_page *page = APPEND(ring->pages);
+		struct bs_page *page = memset(&page_copy, 0, sizeof(page_copy));
 		long records;
 
 		memory_read(&memory, address, page, size);
@@ -110,10 +112,9 @@ static void read_ring(struct ring *ring)
 					open ? &words : NULL,
 					GET(state, PERSISTS));
 		damaged += records < 0;
-		if (records <= 0) {
-			ring->pages.count--;
+		if (records <= 0)
 			continue;
-		}
+		spool_append(ring->pages, page, sizeof(*page));
 		if (first)
 			ring->oldest = max(ring->oldest, page->records_before);
 		ring->written = max(ring->written,
@@ -386,8 +387,8 @@ static bool put_dump(const struct found *found, bool is_last)
 
 	EACH(ring, rings) {
 		read_ring(ring);
-		EACH(page, ring->pages)
-			put_sites(page, &seen);
+		for (u64 i = 0; GET_ROW(ring->pages, i, &page_copy); i++)
+			put_sites(&page_copy, &seen);
 	}
 	free_set(seen);
 	put_symbols(nr_symbols);
@@ -398,13 +399,13 @@ static bool put_dump(const struct found *found, bool is_last)
 		   nr_symbols &&
 			   number_at(anchor->places[BS_AT_SYMBOLS] + 4, 4));
 	EACH(ring, rings) {
-		EACH(page, ring->pages) {
+		for (u64 i = 0; GET_ROW(ring->pages, i, &page_copy); i++) {
 			bs_begin_block(&lines, BS_BLOCK_PAGE);
 			bs_code_page(&lines.coder, &(u32){ ring - rings.at },
-				     page);
+				     &page_copy);
 			bs_end_block(&lines);
 		}
-		free(ring->pages.at);
+		free_spool(ring->pages);
 	}
 	bs_begin_block(&lines, BS_BLOCK_END);
 	bs_end_block(&lines);
@@ -432,19 +433,20 @@ static int by_init_time(const void *a, const void *b)
 		     ((const struct found *)b)->init_time);
 }
 
-const char *pack_image(const u8 *bytes, size_t size, FILE *log, bool *is_image)
+const char *pack_image(const u8 *bytes, size_t size, bool is_mapped, FILE *log,
+		       bool *is_image)
 {
 	static struct found found[MAX_ANCHORS];
 	const char *problem = NULL;
 	size_t count = 0;
 	bool any = false;
 
-	memory_open(&memory, bytes, size);
+	memory_open(&memory, bytes, size, is_mapped);
 	lost_description = false;
 	for (const u8 *at = bytes;
 	     count < MAX_ANCHORS &&
-	     (at = memmem(at, bytes + size - at, BS_ANCHOR_MAGIC,
-			  sizeof(BS_ANCHOR_MAGIC))) &&
+	     (at = memory_find(&memory, at, BS_ANCHOR_MAGIC,
+			       sizeof(BS_ANCHOR_MAGIC))) &&
 	     (size_t)(bytes + size - at) >= sizeof(*anchor);
 	     at++) {
 		bool valid;

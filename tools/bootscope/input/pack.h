@@ -5,6 +5,7 @@
 #include <tools/lib/output.h>
 
 /* Writes a memory image's dumps to @log. Returns NULL, or why an image is unusable. */
-const char *pack_image(const u8 *bytes, size_t size, FILE *log, bool *is_image);
+const char *pack_image(const u8 *bytes, size_t size, bool is_mapped, FILE *log,
+		       bool *is_image);
 
 #endif

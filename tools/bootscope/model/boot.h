@@ -8,6 +8,8 @@
 #include <trace/format/anchor.h>
 #include <trace/format/layout.h>
 
+#define MAX_HZ 18000000000ULL /* what bs_to_ns() has room for */
+
 /* Times are in ticks, and never run backward. What is not finished ends at the dump. */
 struct stage {
 	char *name;
@@ -58,7 +60,15 @@ struct thread {
 	bool idle; /* one CPU's, with nothing to do */
 	bool boots; /* it runs its program's initcalls */
 	char name[BS_NAME_SIZE];
-	ARRAY(struct lone_exit) lone_exits;
+	struct spool *lone_exits; /* under a threshold, every call is one */
+};
+
+#define RECENT_BITS 12
+
+/* An address that was looked up lately. */
+struct recent {
+	u32 ip;
+	u32 function : 31, is_set : 1;
 };
 
 /* One program's boot; or, if it has @parts, that of several in turn. */
@@ -77,6 +87,9 @@ struct boot {
 	u64 entry_time, end_time, setup_cost;
 	u64 first_time; /* of the first record; 0 if that is lost */
 	u64 stop_time; /* when recording was turned off for good, or 0 */
+	struct {
+		u64 whole, fraction; /* the second in 2^64ths, rounded up */
+	} tick_ns;
 	u32 machine; /* ELF's number for it, or 0 */
 	struct bs_symtab image;
 	struct bs_layout
@@ -85,11 +98,11 @@ struct boot {
 	u64 lacks[NR_LACKS]; /* how many of each */
 	struct boot_cpu {
 		u64 first, end;
-		ARRAY(struct block) pages;
 		ARRAY(struct bs_stack_row) backtrace;
 	} cpus[BS_MAX_CPUS];
 	ARRAY(struct thread) threads; /* each part has its own */
 	ARRAY(struct bs_symbol) symbols;
+	struct recent *recents;
 	ARRAY(char) names;
 	ARRAY(u32) types;
 	/* Until they are among the types. */
@@ -104,8 +117,22 @@ struct boot {
 		profile; /* the survey's, where another walk would give the same */
 };
 
+static inline struct recent *recent_at(const struct boot *boot, u32 ip)
+{
+	return &boot->recents[ip * 0x9e3779b1U >> (32 - RECENT_BITS)];
+}
+
+size_t find_function(const struct boot *boot, u32 ip);
+
 /* An index into the symbols; their count stands for any unknown function. */
-size_t function_at(const struct boot *boot, u32 ip);
+static inline size_t function_at(const struct boot *boot, u32 ip)
+{
+	const struct recent *recent = recent_at(boot, ip);
+
+	return recent->is_set && recent->ip == ip ? recent->function :
+						    find_function(boot, ip);
+}
+
 const char *function_label(const struct boot *boot, size_t function);
 const char *label_at(const struct boot *boot, u32 ip);
 const char *row_label(const struct boot *boot, const struct bs_stack_row *row);
@@ -114,10 +141,25 @@ u32 return_type(const struct boot *boot, u32 ip);
 bool is_named(const struct boot *boot, size_t function, const char *globs);
 
 const struct stage *stage_at(const struct boot *boot, u64 time);
+
 /* Where the rate is not known, a tick stands for a nanosecond. */
-u64 ticks_to_ns(const struct boot *boot, u64 ticks);
+static inline u64 ticks_to_ns(const struct boot *boot, u64 ticks)
+{
+	/* Up to here, the rounding of tick_ns cannot show at any rate. */
+	if (ticks >= ~0ULL / MAX_HZ)
+		return bs_to_ns(ticks, boot->layout.hz ?: NSEC_PER_SEC);
+	return ticks * boot->tick_ns.whole +
+	       (u64)((unsigned __int128)ticks * boot->tick_ns.fraction >> 64);
+}
+
 /* Less @cost, which is in picoseconds. */
-u64 span_ns(const struct boot *boot, u64 start, u64 end, u64 cost);
+static inline u64 span_ns(const struct boot *boot, u64 start, u64 end, u64 cost)
+{
+	u64 ns = ticks_to_ns(boot, max(end, start) - start);
+
+	return cost ? ns - min(ns, cost / 1000) : ns;
+}
+
 u64 stage_ns(const struct boot *boot, const struct stage *stage);
 u64 step_ns(const struct boot *boot, const struct step *step);
 /* From where tracing began to the end of the last level. */

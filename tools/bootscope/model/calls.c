@@ -26,7 +26,7 @@ struct pairing {
 	struct stack *current[BS_MAX_CPUS];
 	struct clock clocks[BS_MAX_CPUS];
 	u64 gaps, last_gap[BS_MAX_CPUS];
-	struct bs_coder coder;
+	struct page_reader *pages[BS_MAX_CPUS];
 	u32 ip_shift; /* to the addresses of the boot that is walked */
 	u32 backtrace[BS_MAX_PAYLOAD_WORDS];
 };
@@ -55,8 +55,8 @@ static u64 own_ns(const struct pairing *p, const struct call *call, u64 end,
 	return ns - min(ns, call->children_ns);
 }
 
-static void finish(struct pairing *p, struct stack *stack, u64 end,
-		   enum ending ending)
+static inline void finish(struct pairing *p, struct stack *stack, u64 end,
+			  enum ending ending)
 {
 	struct call *call = top(stack), *parent;
 
@@ -84,20 +84,17 @@ static bool is_successor(const struct stack *stack,
 	       strcmp(stack->last_name, event->context.name) != 0;
 }
 
-static struct stack *stack_of(struct pairing *p, const struct bs_event *event)
+static noinline struct stack *find_stack(struct pairing *p,
+					 const struct bs_event *event)
 {
 	const struct boot *program = p->walk->program;
 	struct thread key = { .pid = event->context.pid,
 			      .cpu = event->cpu,
 			      .index = p->stacks.count,
 			      .idle = bs_is_idle(&event->context) };
-	struct stack *stack = p->current[event->cpu];
-	void **found;
+	void **found = tsearch(&key, &p->tree, by_identity);
+	struct stack *stack = *found == &key ? NULL : *found;
 
-	if (stack && !by_identity(stack, &key) && !is_successor(stack, event))
-		return stack;
-	found = tsearch(&key, &p->tree, by_identity);
-	stack = *found == &key ? NULL : *found;
 	if (!stack || is_successor(stack, event)) {
 		while (stack && stack->open.count)
 			finish(p, stack, stack->last_time, CUT_OFF);
@@ -111,48 +108,78 @@ static struct stack *stack_of(struct pairing *p, const struct bs_event *event)
 	return p->current[event->cpu] = stack;
 }
 
-/* @from has what the records say of it. */
-static void begin(struct pairing *p, struct stack *stack,
-		  const struct call *from)
+static struct stack *stack_of(struct pairing *p, const struct bs_event *event)
 {
-	struct call *call = APPEND(stack->open);
+	struct stack *stack = p->current[event->cpu];
 
-	*call = *from;
+	if (stack && stack->thread.pid == event->context.pid &&
+	    stack->thread.idle == bs_is_idle(&event->context) &&
+	    !is_successor(stack, event))
+		return stack;
+	return find_stack(p, event);
+}
+
+/* @own has what the records say of it. It starts at the thread's last time. */
+static __always_inline void begin(struct pairing *p, struct stack *stack,
+				  const struct lone_exit *own, bool entered)
+{
+	struct walk *walk = p->walk;
+	size_t callers = stack->open.count;
+	struct call *call;
+
+	if (!stack->open.at || callers == stack->open.room)
+		RESIZE(stack->open, callers + 1);
+	stack->open.count = callers + 1;
+	/* Field by field, as clearing it all first would take as long as the rest. */
+	call = &stack->open.at[callers];
 	call->thread = &stack->thread;
-	call->callers = stack->open.count - 1;
-	call->ip = call->recorded_ip + p->ip_shift;
-	call->function = function_at(p->walk->boot, call->ip);
-	call->ordinal = p->walk->calls++;
+	call->callers = callers;
+	call->ordinal = walk->calls++;
+	call->start = stack->last_time;
+	call->recorded_start = own->recorded_start;
 	call->spent_before = stack->spent;
+	call->end = call->value = call->ns = call->self_ns = 0;
+	call->children_ns = 0;
+	call->recorded_ip = own->ip;
+	call->ip = own->ip + p->ip_shift;
+	call->depth = own->depth;
 	call->cpu = stack->last_cpu;
-	if (p->walk->enter)
-		p->walk->enter(p->walk, call, call->callers ? call - 1 : NULL);
+	call->gaps = !entered && p->gaps;
+	call->ending = STILL_OPEN;
+	call->in_irq = own->in_irq;
+	call->entered = entered;
+	memset(call->mark, 0, sizeof(call->mark));
+	call->function = function_at(walk->boot, call->ip);
+	if (walk->enter)
+		walk->enter(walk, call, callers ? call - 1 : NULL);
 }
 
 static bool is_call_of(const struct call *call, const struct lone_exit *exit)
 {
-	return call && exit && call->recorded_ip == exit->ip &&
+	return call && call->recorded_ip == exit->ip &&
 	       call->depth == exit->depth &&
 	       call->recorded_start == exit->recorded_start;
 }
 
-static const struct lone_exit *lone_exit_at(const struct stack *stack,
-					    size_t index)
+/* Finds the first lone exit, from @index on, that is no deeper than @depth. */
+static bool find_exit(const struct stack *stack, size_t index, u32 depth,
+		      struct lone_exit *exit)
 {
-	return index < stack->thread.lone_exits.count ?
-		       &stack->thread.lone_exits.at[index] :
-		       NULL;
+	for (; GET_ROW(stack->thread.lone_exits, index, exit);
+	     index = exit->outer)
+		if (exit->depth <= depth)
+			return true;
+	return false;
 }
 
-/* The first still to come that is no deeper than @depth. */
-static const struct lone_exit *coming_exit(const struct stack *stack, u32 depth)
+/* Whether the next lone exit that is no deeper than @depth is @call's. */
+static bool ends_next(const struct stack *stack, const struct call *call,
+		      u32 depth)
 {
-	const struct lone_exit *exit = lone_exit_at(stack,
-						    stack->next_lone_exit);
+	struct lone_exit exit;
 
-	while (exit && exit->depth > depth)
-		exit = lone_exit_at(stack, exit->outer);
-	return exit;
+	return find_exit(stack, stack->next_lone_exit, depth, &exit) &&
+	       is_call_of(call, &exit);
 }
 
 /* Any open call may have ended in a gap, unless an exit after it says otherwise. */
@@ -175,8 +202,7 @@ static void cross_gaps(struct pairing *p, struct stack *stack, u32 cpu)
 				is_top ? stack->last_time : open[1].start,
 				is_top ? stack->spent : open[1].spent_before);
 	}
-	while ((call = top(stack)) &&
-	       !is_call_of(call, coming_exit(stack, call->depth)))
+	while ((call = top(stack)) && !ends_next(stack, call, call->depth))
 		finish(p, stack, stack->last_time, CUT_OFF);
 }
 
@@ -187,13 +213,7 @@ static void begin_unentered(struct pairing *p, struct stack *stack,
 
 	/* Where a counter stepped, it must still nest. */
 	stack->last_time = min(max(start, stack->last_time), now);
-	begin(p, stack,
-	      &(struct call){ .start = stack->last_time,
-			      .recorded_start = exit->recorded_start,
-			      .recorded_ip = exit->ip,
-			      .depth = exit->depth,
-			      .gaps = !!p->gaps,
-			      .in_irq = exit->in_irq });
+	begin(p, stack, exit, false);
 }
 
 /* Begins the callers of @inner that only their exits will show, the outermost first. */
@@ -201,35 +221,48 @@ static void begin_callers(struct pairing *p, struct stack *stack,
 			  const struct lone_exit *inner, u64 now)
 {
 	u32 least = top(stack) ? top(stack)->depth + 1 : 0;
-	const struct lone_exit *callers[BS_MAX_DEPTH], *exit;
+	struct lone_exit callers[BS_MAX_DEPTH], exit;
 	size_t count = 0;
 
 	if (inner->depth <= least)
 		return;
-	for (exit = coming_exit(stack, inner->depth - 1);
-	     exit && exit->depth >= least;
-	     exit = lone_exit_at(stack, exit->outer))
-		if (exit->recorded_start <= inner->recorded_start)
+	for (size_t index = stack->next_lone_exit;
+	     find_exit(stack, index, inner->depth - 1, &exit) &&
+	     exit.depth >= least;
+	     index = exit.outer)
+		if (exit.recorded_start <= inner->recorded_start)
 			callers[count++] = exit;
 	while (count--)
-		begin_unentered(p, stack, callers[count], now);
+		begin_unentered(p, stack, &callers[count], now);
+}
+
+static __always_inline struct lone_exit as_recorded(
+	const struct bs_event *event)
+{
+	return (struct lone_exit){
+		event->type == BS_EVENT_EXIT ? event->entry_time : event->time,
+		.ip = event->ip, .depth = event->context.depth,
+		.in_irq = bs_in_irq(&event->context)
+	};
+}
+
+static __always_inline u64 time_of(struct pairing *p, const struct stack *stack,
+				   const struct bs_event *event)
+{
+	return max(read_clock(&p->clocks[event->cpu], event->time),
+		   stack->last_time);
 }
 
 /* Makes the thread's open calls what @event shows them to be, and settles its times. */
-static void follow(struct pairing *p, struct stack *stack,
-		   struct bs_event *event)
+static noinline void follow(struct pairing *p, struct stack *stack,
+			    struct bs_event *event)
 {
 	bool is_exit = event->type == BS_EVENT_EXIT;
-	struct lone_exit own = { .recorded_start = is_exit ? event->entry_time :
-							     event->time,
-				 .ip = event->ip,
-				 .depth = event->context.depth,
-				 .in_irq = bs_in_irq(&event->context) };
+	struct lone_exit own = as_recorded(event);
 	struct call *call;
 
 	cross_gaps(p, stack, event->cpu);
-	event->time = max(read_clock(&p->clocks[event->cpu], event->time),
-			  stack->last_time);
+	event->time = time_of(p, stack, event);
 	while ((call = top(stack)) && call->depth >= own.depth &&
 	       !(is_exit && is_call_of(call, &own)))
 		finish(p, stack, stack->last_time, CUT_OFF);
@@ -237,11 +270,25 @@ static void follow(struct pairing *p, struct stack *stack,
 	if (is_exit) {
 		if (!is_call_of(top(stack), &own))
 			begin_unentered(p, stack, &own, event->time);
-		stack->next_lone_exit += is_call_of(
-			top(stack), lone_exit_at(stack, stack->next_lone_exit));
+		stack->next_lone_exit += ends_next(stack, top(stack), ~0U);
 		event->entry_time = top(stack)->start;
 	}
 	stack->last_time = event->time;
+}
+
+/* Whether @event is what the open calls lead one to expect, as nearly all are. */
+static __always_inline bool is_in_order(const struct pairing *p,
+					struct stack *stack,
+					const struct bs_event *event,
+					const struct lone_exit *own)
+{
+	const struct call *call = top(stack);
+
+	if (stack->gaps != p->gaps || stack->last_cpu != event->cpu)
+		return false;
+	if (event->type == BS_EVENT_EXIT)
+		return !stack->thread.lone_exits && is_call_of(call, own);
+	return own->depth == (call ? call->depth + 1 : 0);
 }
 
 static void charge(struct pairing *p, struct stack *stack,
@@ -263,44 +310,42 @@ static void shift(struct pairing *p, struct bs_event *event)
 	}
 }
 
-static bool take_event(struct bs_merge *merge, const struct bs_event *recorded,
-		       const struct bs_event *leaf_exit)
+static bool take_event(struct bs_merge *merge, struct bs_event *event,
+		       struct bs_event *exit)
 {
 	struct pairing *p = container_of(merge, struct pairing, merge);
-	struct stack *stack = stack_of(p, recorded);
-	struct bs_event event = *recorded, exit;
-	const struct bs_event *last = leaf_exit ? &exit : &event;
+	struct stack *stack = stack_of(p, event);
+	const struct lone_exit own = as_recorded(event);
+	const struct bs_event *last = exit ?: event;
 	struct walk *walk = p->walk;
 
-	memcpy(stack->last_name, event.context.name, BS_NAME_SIZE);
+	memcpy(stack->last_name, event->context.name, BS_NAME_SIZE);
 	walk->thread = &stack->thread;
-	follow(p, stack, &event);
-	shift(p, &event);
-	if (leaf_exit) {
-		exit = *leaf_exit;
-		exit.ip = event.ip;
-		exit.entry_time = event.time;
-		exit.time = stack->last_time =
-			max(read_clock(&p->clocks[event.cpu], exit.time),
-			    event.time);
+	if (is_in_order(p, stack, event, &own)) {
+		event->time = stack->last_time = time_of(p, stack, event);
+		if (event->type == BS_EVENT_EXIT)
+			event->entry_time = top(stack)->start;
+	} else {
+		follow(p, stack, event);
+	}
+	if (p->ip_shift)
+		shift(p, event);
+	if (exit) {
+		exit->ip = event->ip;
+		exit->entry_time = event->time;
+		exit->time = time_of(p, stack, exit);
 	}
 	walk->innermost = top(stack);
 	if (walk->event)
-		walk->event(walk, &event, leaf_exit ? &exit : NULL);
+		walk->event(walk, event, exit);
 
-	if (event.type == BS_EVENT_ENTRY) {
-		begin(p, stack,
-		      &(struct call){ .start = event.time,
-				      .recorded_start = recorded->time,
-				      .recorded_ip = recorded->ip,
-				      .depth = event.context.depth,
-				      .in_irq = bs_in_irq(&event.context),
-				      .entered = true });
-		charge(p, stack, &event);
+	if (event->type == BS_EVENT_ENTRY) {
+		begin(p, stack, &own, true);
+		charge(p, stack, event);
 	}
 	if (last->type == BS_EVENT_EXIT) {
 		top(stack)->value = last->value;
-		finish(p, stack, last->time,
+		finish(p, stack, stack->last_time = last->time,
 		       last->abandoned ? ABANDONED : RETURNED);
 		charge(p, stack, last);
 	}
@@ -333,19 +378,11 @@ static void finish_open_calls(struct pairing *p, struct stack *stack)
 static bool load(struct bs_merge *merge, struct bs_cursor *cursor)
 {
 	struct pairing *p = container_of(merge, struct pairing, merge);
-	const struct boot_cpu *cpu = &p->walk->program->cpus[cursor->cpu];
+	const struct bs_page *page = next_page(p->pages[cursor->cpu]);
 
-	const struct block *block;
-	u32 id = 0;
-
-	if (cursor->seq == cpu->pages.count)
-		return false;
-	block = &cpu->pages.at[cursor->seq++];
-	bs_start_decoding(&p->coder,
-			  p->walk->program->packed.bytes.at + block->start,
-			  block->size);
-	bs_code_page(&p->coder, &id, &cursor->copy);
-	return true;
+	if (page)
+		cursor->copy = *page;
+	return page;
 }
 
 static void describe(struct bs_merge *merge, struct bs_event *event)
@@ -381,12 +418,15 @@ static void walk_program(struct walk *walk)
 		cursors[i].wanted = program->cpus[i].first;
 		cursors[i].end_ordinal = program->cpus[i].end;
 		p.merge.cursors[i] = &cursors[i];
+		p.pages[i] = open_pages(&program->packed.pages, i);
 		p.clocks[i].last = program->entry_time;
 	}
 	p.ip_shift = program == walk->boot ? 0 : program->ip_shift;
 	bs_merge(&p.merge);
-	for (unsigned int i = 0; i < nr_cpus; i++)
+	for (unsigned int i = 0; i < nr_cpus; i++) {
 		walk->clock_steps = max(walk->clock_steps, p.clocks[i].steps);
+		close_pages(p.pages[i]);
+	}
 	free_set(p.tree);
 	EACH(stack, p.stacks) {
 		finish_open_calls(&p, *stack);

@@ -4,20 +4,24 @@
 
 #define WRAP (1ULL << 32)
 
-u64 read_clock(struct clock *clock, u64 recorded)
+void set_rate(struct boot *boot, u64 hz)
+{
+	u64 rate = hz ?: NSEC_PER_SEC;
+
+	boot->layout.hz = hz;
+	boot->tick_ns.whole = NSEC_PER_SEC / rate;
+	boot->tick_ns.fraction = DIV_ROUND_UP(
+		(unsigned __int128)(NSEC_PER_SEC % rate) << 64, rate);
+}
+
+/* How long a wrap took is known. Any other step back is taken to be instant. */
+void step_clock(struct clock *clock, u64 recorded)
 {
 	u64 back = clock->last - recorded;
+	bool wrapped = back > WRAP / 2 && back <= WRAP && recorded < WRAP;
 
-	/* How long a wrap took is known. Any other step is taken to be instant. */
-	if (recorded < clock->last) {
-		clock->offset += back > WRAP / 2 && back <= WRAP &&
-						 recorded < WRAP ?
-					 WRAP :
-					 back;
-		clock->steps++;
-	}
-	clock->last = recorded;
-	return recorded + clock->offset;
+	clock->offset += wrapped ? WRAP : back;
+	clock->steps++;
 }
 
 /* Spans may overlap, so an end moves @clock only if it shows a step. */

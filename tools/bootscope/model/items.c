@@ -5,7 +5,6 @@
 
 #define MAX_ITEMS 1000000
 #define MAX_NAME_BYTES (64 << 20)
-#define MAX_HZ 18000000000ULL /* what bs_to_ns() has room for */
 
 static char *printable_copy(const char *text)
 {
@@ -30,7 +29,7 @@ static const char *take_header(struct boot *boot, const u64 *n,
 	boot->has_header = true;
 	boot->image = (struct bs_symtab){ .base = n[BS_H_BASE],
 					  .word_size = n[BS_H_WORD_SIZE] };
-	layout->hz = n[BS_H_HZ];
+	set_rate(boot, n[BS_H_HZ]);
 	layout->depth = n[BS_H_DEPTH];
 	boot->entry_time = n[BS_H_ENTRY_TIME];
 	boot->end_time = n[BS_H_DUMP_TIME];
@@ -161,26 +160,17 @@ static const char *take_item(struct boot *boot, const struct bs_item *item)
 static const char *read_blocks(struct boot *boot)
 {
 	static struct bs_coder coder;
-	static struct bs_page page;
 	static char text[BS_ITEM_TEXT];
 	size_t items = 0, text_size = 0;
 
+	if (boot->packed.pages.has_impossible_cpu)
+		return "it claims more than 64 CPUs";
 	EACH(block, boot->packed.blocks) {
-		const u8 *bytes = boot->packed.bytes.at + block->start;
 		struct bs_item item = { 0 };
-		u32 cpu = 0, in_block = 0;
+		u32 in_block = 0;
 
-		/* Only a page's CPU is wanted now, and its first bytes hold that. */
-		bs_start_decoding(&coder, bytes,
-				  block->kind == BS_BLOCK_PAGE ?
-					  min(block->size, 12UL) :
-					  block->size);
-		if (block->kind == BS_BLOCK_PAGE) {
-			bs_code_page(&coder, &cpu, &page);
-			if (cpu >= BS_MAX_CPUS)
-				return "it claims more than 64 CPUs";
-			*APPEND(boot->cpus[cpu].pages) = *block;
-		}
+		bs_start_decoding(&coder, boot->packed.bytes.at + block->start,
+				  block->size);
 		for (; block->kind == BS_BLOCK_ITEMS &&
 		       bs_code_item(&coder, &item, text);
 		     item = (struct bs_item){ 0 }) {
@@ -208,6 +198,7 @@ struct boot *new_boot(void)
 {
 	struct boot *boot = calloc(1, sizeof(*boot));
 
+	set_rate(boot, 0);
 	boot->has_names = true; /* unless it says otherwise */
 	*APPEND(boot->types) = 0; /* no enumeration is at 0 */
 	return boot;
@@ -225,30 +216,17 @@ struct boot *read_items(const struct packed *packed)
 
 void free_boot(struct boot *d)
 {
-	void *arrays[] = { d->packed.bytes.at,
-			   d->packed.blocks.at,
-			   d->symbols.at,
-			   d->names.at,
-			   d->types.at,
-			   d->labels.at,
-			   d->sites.at,
-			   d->stages.at,
-			   d->steps.at,
-			   d->packed.gaps.at,
-			   d->enumerators.at,
-			   d->parts.at,
-			   d->log.at,
-			   d->profile,
-			   d->source_lines.at,
-			   d->threads.at,
-			   d };
+	void *arrays[] = { d->symbols.at,      d->recents,    d->names.at,
+			   d->types.at,	       d->labels.at,  d->sites.at,
+			   d->stages.at,       d->steps.at,   d->enumerators.at,
+			   d->parts.at,	       d->log.at,     d->profile,
+			   d->source_lines.at, d->threads.at, d };
 
-	for (size_t cpu = 0; cpu < BS_MAX_CPUS; cpu++) {
-		free(d->cpus[cpu].pages.at);
+	free_packed(&d->packed);
+	for (size_t cpu = 0; cpu < BS_MAX_CPUS; cpu++)
 		free(d->cpus[cpu].backtrace.at);
-	}
 	EACH(thread, d->threads)
-		free(thread->lone_exits.at);
+		free_spool(thread->lone_exits);
 	EACH(part, d->parts)
 		free_boot(*part);
 	EACH(line, d->source_lines)

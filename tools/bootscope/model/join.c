@@ -82,6 +82,7 @@ struct boot *join_programs(struct boot *const *programs, size_t count)
 	boot->machine = last->machine;
 	boot->image = last->image;
 	boot->layout = last->layout;
+	boot->tick_ns = last->tick_ns;
 	boot->failure = last->failure;
 	boot->entry_time = programs[0]->entry_time;
 	boot->end_time = last->end_time;

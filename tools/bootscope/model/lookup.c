@@ -4,13 +4,15 @@
 
 #include <tools/bootscope/model/build.h>
 
-size_t function_at(const struct boot *boot, u32 ip)
+size_t find_function(const struct boot *boot, u32 ip)
 {
 	const struct bs_symbol *symbol =
 		bs_find_symbol(&boot->image, bs_address(&boot->image, ip));
+	size_t function = symbol ? (size_t)(symbol - boot->symbols.at) :
+				   boot->symbols.count;
 
-	return symbol ? (size_t)(symbol - boot->symbols.at) :
-			boot->symbols.count;
+	*recent_at(boot, ip) = (struct recent){ ip, function, true };
+	return function;
 }
 
 const char *function_label(const struct boot *boot, size_t function)
@@ -30,7 +32,11 @@ const char *row_label(const struct boot *boot, const struct bs_stack_row *row)
 
 u32 return_type(const struct boot *boot, u32 ip)
 {
-	return *bs_signature(&boot->image, bs_address(&boot->image, ip));
+	size_t function = function_at(boot, ip);
+
+	return function < boot->symbols.count ?
+		       boot->types.at[boot->symbols.at[function].signature] :
+		       BS_KIND_RAW;
 }
 
 bool is_named(const struct boot *boot, size_t function, const char *globs)
@@ -53,18 +59,6 @@ const struct stage *stage_at(const struct boot *boot, u64 time)
 		if (time >= stage->start && time <= stage->end)
 			return stage;
 	return NULL;
-}
-
-u64 ticks_to_ns(const struct boot *boot, u64 ticks)
-{
-	return bs_to_ns(ticks, boot->layout.hz ?: NSEC_PER_SEC);
-}
-
-u64 span_ns(const struct boot *boot, u64 start, u64 end, u64 cost)
-{
-	u64 ns = ticks_to_ns(boot, max(end, start) - start);
-
-	return ns - min(ns, cost / 1000);
 }
 
 u64 stage_ns(const struct boot *boot, const struct stage *stage)

@@ -51,30 +51,6 @@ struct profile *new_profile(const struct boot *boot)
 	return rows;
 }
 
-void profile_event(struct profile *rows, const struct boot *boot,
-		   const struct bs_event *event)
-{
-	if (event->type == BS_EVENT_CALL)
-		rows[function_at(boot, event->ip)].calls++;
-}
-
-void profile_call(struct profile *rows, const struct call *call)
-{
-	struct profile *row = &rows[call->function];
-	bool recursive = false;
-
-	/* A CPU with nothing to do slows no boot. */
-	if (call->thread->idle && !call->in_irq)
-		return;
-
-	for (const struct call *outer = call - call->callers; outer < call;
-	     outer++)
-		recursive |= outer->function == call->function;
-	row->calls++;
-	row->self_ns += call->self_ns;
-	row->total_ns += recursive ? 0 : call->ns;
-}
-
 struct profiling {
 	struct walk walk;
 	struct profile *rows;

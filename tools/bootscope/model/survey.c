@@ -11,6 +11,7 @@
 struct survey {
 	struct walk walk;
 	struct boot *program;
+	const struct thread *named; /* the last event's, if that is done */
 	u64 lost, last_time, cut_off, still_open;
 	bool lacks_start, outlived_initcall;
 	bool has_lone_exits;
@@ -30,14 +31,17 @@ static void on_event(struct walk *walk, const struct bs_event *event,
 	struct boot *program = s->program;
 	struct thread *thread;
 
+	s->last_time = max(s->last_time, (exit ?: event)->time);
+	profile_event(program->profile, program, event);
+	if (walk->thread == s->named)
+		return;
+
 	if (!program->threads.count && !s->lacks_start)
 		program->first_time = event->time;
-	s->last_time = max(s->last_time, (exit ?: event)->time);
-
-	profile_event(program->profile, program, event);
 	thread = thread_of(program, walk->thread);
 	if (!*thread->name)
 		memcpy(thread->name, event->context.name, sizeof(thread->name));
+	s->named = *thread->name ? walk->thread : NULL;
 }
 
 static bool is_in_finished_initcall(const struct boot *program,
@@ -52,18 +56,23 @@ static bool is_in_finished_initcall(const struct boot *program,
 	return false;
 }
 
-static void on_leave(struct walk *walk, struct call *call, struct call *parent)
+static void add_lone_exit(struct thread *thread, const struct call *call)
 {
-	struct survey *s = container_of(walk, struct survey, walk);
+	struct lone_exit exit = { call->recorded_start, 0, call->recorded_ip,
+				  call->depth, call->in_irq };
+
+	thread->lone_exits = thread->lone_exits ?: new_spool();
+	spool_append(thread->lone_exits, &exit, sizeof(exit));
+}
+
+/* For a call whose entry or exit the trace does not have. */
+static noinline void note_broken_call(struct survey *s, const struct call *call)
+{
 	struct thread *thread = thread_of(s->program, call->thread);
 
 	if (!call->entered)
-		*APPEND(thread->lone_exits) =
-			(struct lone_exit){ call->recorded_start, 0,
-					    call->recorded_ip, call->depth,
-					    call->in_irq };
+		add_lone_exit(thread, call);
 	s->has_lone_exits |= !call->entered;
-	profile_call(s->program->profile, call);
 	s->cut_off += call->ending == CUT_OFF && !call->gaps;
 	if (call->ending != STILL_OPEN)
 		return;
@@ -71,6 +80,15 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 	if (is_our_kernel(s->program) && thread->pid == 1)
 		s->outlived_initcall |= is_in_finished_initcall(s->program,
 								call);
+}
+
+static void on_leave(struct walk *walk, struct call *call, struct call *parent)
+{
+	struct survey *s = container_of(walk, struct survey, walk);
+
+	profile_call(s->program->profile, call);
+	if (!call->entered || call->ending != RETURNED)
+		note_broken_call(s, call);
 }
 
 static void on_loss(struct walk *walk, unsigned int cpu, u64 count)
@@ -97,16 +115,23 @@ static void find_boot_thread(struct boot *program, bool lacks_start)
 				thread->pid == found->pid;
 }
 
-static void link_lone_exits(const struct thread *thread)
+static void link_lone_exits(struct spool *exits)
 {
-	struct lone_exit *exits = thread->lone_exits.at;
-	size_t count = thread->lone_exits.count;
+	size_t count = spool_size(exits) / sizeof(struct lone_exit);
+	/* Going back: the nearest so far, and those that it is linked to. */
+	struct {
+		size_t index;
+		int depth;
+	} chain[BS_MAX_DEPTH + 2] = { { count, -1 } }, *top = chain;
+	struct lone_exit exit;
 
-	for (size_t i = count, outer; i--;) {
-		for (outer = i + 1;
-		     outer < count && exits[outer].depth >= exits[i].depth;)
-			outer = exits[outer].outer;
-		exits[i].outer = outer;
+	for (size_t i = count - 1; GET_ROW(exits, i, &exit); i--) {
+		while (top > chain && top->depth >= exit.depth)
+			top--;
+		exit.outer = top++->index;
+		top->index = i;
+		top->depth = exit.depth;
+		PUT_ROW(exits, i, &exit);
 	}
 }
 
@@ -173,7 +198,7 @@ void survey(struct boot *program)
 		program->profile = NULL;
 	}
 	EACH(thread, program->threads)
-		link_lone_exits(thread);
+		link_lone_exits(thread->lone_exits);
 	find_boot_thread(program, s.lacks_start);
 
 	note_stop(&s);

@@ -159,25 +159,24 @@ static void add_address(struct boot *boot, u32 ip, void **seen)
 void name_by_address(struct boot *boot)
 {
 	static struct bs_decoder decoder;
-	static struct bs_coder coder;
-	static struct bs_page page;
+	const struct bs_page *page;
 	struct bs_event event;
 	void *seen = NULL;
 
 	for (size_t cpu = 0; cpu < BS_MAX_CPUS; cpu++) {
+		struct page_reader *pages = open_pages(&boot->packed.pages,
+						       cpu);
+
 		EACH(row, boot->cpus[cpu].backtrace)
 			if (!row->exact)
 				add_address(boot, row->ip, &seen);
-		EACH(block, boot->cpus[cpu].pages) {
-			bs_start_decoding(&coder,
-					  boot->packed.bytes.at + block->start,
-					  block->size);
-			bs_code_page(&coder, &(u32){ 0 }, &page);
-			bs_decode_start(&decoder, page.data, page.words);
+		while ((page = next_page(pages))) {
+			bs_decode_start(&decoder, page->data, page->words);
 			while (bs_decode_next(&decoder, &event) > 0)
 				if (event.type <= BS_EVENT_EXIT)
 					add_address(boot, event.ip, &seen);
 		}
+		close_pages(pages);
 	}
 	free_set(seen);
 }
@@ -192,6 +191,7 @@ void finish_tables(struct boot *boot)
 		if (!kept || symbol->start != boot->symbols.at[kept - 1].start)
 			boot->symbols.at[kept++] = *symbol;
 	boot->symbols.count = kept;
+	boot->recents = calloc(BIT(RECENT_BITS), sizeof(*boot->recents));
 	link_enumerations(boot);
 
 	EACH(symbol, boot->symbols) {

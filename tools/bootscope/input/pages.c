@@ -1,0 +1,135 @@
+// SPDX-License-Identifier: MIT
+#include <tools/bootscope/input/jobs.h>
+#include <tools/bootscope/input/pages.h>
+#include <tools/lib/array.h>
+
+#define BATCH_PAGES 16
+
+/* In the spool, the block's bytes follow. */
+struct stored {
+	u32 size;
+	u16 cpu, kind;
+};
+
+struct batch {
+	struct job job;
+	size_t count;
+	struct stored blocks[BATCH_PAGES];
+	ARRAY(u8) bytes;
+	ARRAY(struct bs_page) pages;
+};
+
+struct page_reader {
+	struct spool *spool;
+	u64 offset, end;
+	unsigned int cpu;
+	size_t nr_batches, current, taken;
+	struct batch batches[];
+};
+
+/* Returns its CPU. Given only a block's first bytes, it is quick. */
+static u32 decode_page(enum bs_block_kind kind, const u8 *bytes, size_t size,
+		       struct bs_page *page)
+{
+	struct bs_coder coder;
+	u32 cpu = 0;
+
+	bs_start_decoding(&coder, bytes, size);
+	bs_code_page(&coder, &cpu, page);
+	return cpu;
+}
+
+void store_page(struct page_store *store, enum bs_block_kind kind,
+		const u8 *bytes, size_t size)
+{
+	static struct bs_page page;
+	u32 cpu = decode_page(kind, bytes, min(size, 12UL), &page);
+	struct stored block = { size, cpu, kind };
+
+	if (cpu >= BS_MAX_CPUS) {
+		store->has_impossible_cpu = true;
+		return;
+	}
+	store->spool = store->spool ?: new_spool();
+	if (!store->cpus[cpu].end)
+		store->cpus[cpu].start = spool_size(store->spool);
+	spool_append(store->spool, &block, sizeof(block));
+	spool_append(store->spool, bytes, size);
+	store->cpus[cpu].end = spool_size(store->spool);
+}
+
+static void decode_batch(struct job *job)
+{
+	struct batch *batch = container_of(job, struct batch, job);
+	const u8 *bytes = batch->bytes.at;
+
+	for (size_t i = 0; i < batch->count; bytes += batch->blocks[i++].size)
+		decode_page(batch->blocks[i].kind, bytes, batch->blocks[i].size,
+			    &batch->pages.at[i]);
+}
+
+static void refill(struct page_reader *reader, struct batch *batch)
+{
+	batch->count = batch->bytes.count = 0;
+	while (batch->count < BATCH_PAGES && reader->offset < reader->end) {
+		struct stored *block = &batch->blocks[batch->count];
+		size_t at = batch->bytes.count;
+
+		spool_read(reader->spool, reader->offset, block,
+			   sizeof(*block));
+		reader->offset += sizeof(*block) + block->size;
+		if (block->cpu != reader->cpu)
+			continue;
+		RESIZE(batch->bytes, at + block->size);
+		spool_read(reader->spool, reader->offset - block->size,
+			   batch->bytes.at + at, block->size);
+		batch->count++;
+	}
+	if (!batch->count)
+		return;
+	RESIZE(batch->pages, batch->count);
+	batch->job.run = decode_batch;
+	start_job(&batch->job);
+}
+
+struct page_reader *open_pages(const struct page_store *store, unsigned int cpu)
+{
+	size_t nr_cpus = 0, nr_batches;
+	struct page_reader *reader;
+
+	/* All the CPUs are read side by side, and share the queue. */
+	for (size_t i = 0; i < BS_MAX_CPUS; i++)
+		nr_cpus += !!store->cpus[i].end;
+	nr_batches = max(jobs_to_queue() / (nr_cpus ?: 1), 2UL);
+	reader = calloc(1, sizeof(*reader) + nr_batches * sizeof(struct batch));
+	*reader = (struct page_reader){ store->spool, store->cpus[cpu].start,
+					store->cpus[cpu].end, cpu, nr_batches };
+	for (size_t i = 0; i < nr_batches; i++)
+		refill(reader, &reader->batches[i]);
+	return reader;
+}
+
+const struct bs_page *next_page(struct page_reader *reader)
+{
+	struct batch *batch = &reader->batches[reader->current];
+
+	if (batch->count && reader->taken == batch->count) {
+		refill(reader, batch);
+		reader->current = (reader->current + 1) % reader->nr_batches;
+		reader->taken = 0;
+		batch = &reader->batches[reader->current];
+	}
+	if (!reader->taken)
+		await_job(&batch->job);
+	return batch->count ? &batch->pages.at[reader->taken++] : NULL;
+}
+
+void close_pages(struct page_reader *reader)
+{
+	for (size_t i = 0; i < reader->nr_batches; i++) {
+		await_job(&reader->batches[i].job);
+		free(reader->batches[i].bytes.at);
+		free(reader->batches[i].pages.at);
+	}
+	free(reader);
+}
