@@ -16,6 +16,12 @@ long bs_search(const void *rows, size_t count, size_t stride, u32 key)
 	return (long)low - 1;
 }
 
+void bs_zero(void *start, size_t size)
+{
+	for (size_t i = 0; i < size / 4; i++)
+		((volatile u32 *)start)[i] = 0;
+}
+
 /* Each step can be undone, so a change to any one word changes the sum. */
 u32 bs_sum(const void *start, const void *end)
 {

@@ -47,6 +47,9 @@ static __always_inline u64 bs_get64(const u32 *words)
  */
 long bs_search(const void *rows, size_t count, size_t stride, u32 key);
 
+/* Aligned words, without the firmware's memset(): that may be traced, or use any register. */
+void bs_zero(void *start, size_t size);
+
 /* Of a whole number of 32-bit words. */
 u32 bs_sum(const void *start, const void *end);
 u32 bs_text_crc(const char *text, const char *end);

@@ -7,13 +7,12 @@ guest_cflags := -std=gnu11 -O2 -g -ffreestanding -fno-pie -fno-common -fno-stric
 
 # The library is position-independent, and a program pays only for what it calls.
 library_cflags := -fno-stack-protector -fno-stack-clash-protection -fPIE -include lib/hidden.h -ffunction-sections -fdata-sections
-# What every port links is built for size. So is the engine, where the code would not fit otherwise.
-small_sources := $(patsubst %,trace/%.c,$(addprefix format/,coder decode items lines) core/anchor core/state \
-	core/returns hook/start image/image dump/packed dump/names dump/reader dump/cost features/stage crash/persist) %/prologue.c
-engine_sources := $(patsubst %,trace/%.c,$(addprefix core/,engine lock port ring thread) \
-	hook/masked hook/mcount hook/portable hook/probe) lib/numbers.c lib/text.c
+# What every port links is built for size.
+small_sources := $(patsubst %,trace/%.c,$(addprefix format/,coder coded raw decode items lines) \
+	$(addprefix core/,anchor console engine lock port returns ring state thread) \
+	$(addprefix hook/,masked mcount portable probe start) $(addprefix dump/,cost describe dump names packed raw reader stream) \
+	image/image features/stage crash/persist) %/prologue.c lib/numbers.c lib/text.c
 file_cflags = $(if $(filter $(small_sources),$<),-Os -fomit-frame-pointer) \
-	$(if $(filter $(engine_sources),$<),$($(1)_engine_cflags) -fomit-frame-pointer) \
 	$(if $(filter trace/hook/mcount_probe.c,$<),$($(1)_mcount_cflags) -fno-omit-frame-pointer)
 
 # The trace should show the calls that the source shows: inline only on request,
@@ -75,7 +74,7 @@ $1_app_objects := $$(app_files:%=$(O)/$1/app-$$(app_id)/%.o)
 $1_objects := $$($1_kernel_objects) $$($1_app_objects) $(O)/$1/libbootscope.a
 
 $(O)/$1/flags: FORCE | need-cc-$1
-	$$(call remember,$$($1_cc) $$($1_traced) $$(warnings) $$(library_cflags) $$($1_library_cflags) $$(small_sources) $$(engine_sources) $$($1_engine_cflags))
+	$$(call remember,$$($1_cc) $$($1_traced) $$(warnings) $$(library_cflags) $$($1_library_cflags) $$(small_sources))
 $(O)/$1/app-$$(app_id)/flags: FORCE
 	$$(call remember,$$(APP_CFLAGS))
 $(O)/$1/link-flags: FORCE

@@ -209,7 +209,8 @@ def test_a_gzipped_file_reads_as_far_as_it_goes(bootscope, tmp_path):
 
 def test_a_32_bit_big_endian_dump_reads_the_same(bootscope, tmp_path):
     sources = ("-O2 -w -I. -Iinclude tests/host/foreign.c "
-               "trace/format/coder.c trace/format/lines.c lib/numbers.c "
+               "trace/format/coder.c trace/format/coded.c "
+               "trace/format/lines.c lib/numbers.c "
                f"-o {tmp_path}/dump").split()
     texts = []
     for compiler, runner in [

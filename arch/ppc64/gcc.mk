@@ -6,4 +6,5 @@ ppc64-gcc.patched_cflags := -msingle-pic-base
 ppc64-gcc.ldflags := -Wl,--no-multi-toc
 # On this target alone -O2 unrolls loops; that is turned off, as on the others.
 ppc64-gcc.cflags := $(ppc64-gcc.patched_cflags) -fno-unroll-loops
+ppc64-gcc.library_cflags := -mtraceback=no
 ppc64-gcc.mcount_cflags := -mprofile-kernel

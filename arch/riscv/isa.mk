@@ -2,7 +2,6 @@
 # The instruction set, as any compiler must use it.
 
 riscv.cflags := -mcmodel=medany
-riscv.engine_cflags := -Os
 riscv.site_nops := 2
 
 rv64.triple := riscv64-linux-gnu

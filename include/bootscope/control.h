@@ -26,18 +26,33 @@ struct bs_setup {
 	enum bs_tracer tracer;
 	unsigned int depth; /* that calls are followed to; 0 is 256, the most */
 	unsigned int cpus; /* that bs_port_cpu() tells apart; 0 is 1 */
-	unsigned int
-		threads; /* that can have calls open, beyond one for each CPU */
+	/* That can have calls open, beyond one for each CPU. */
+	unsigned int threads;
+	bs_bool stream; /* each page that fills goes to bs_port_write() at once */
 };
 
 /* Starts tracing. Returns -1 if bs_port_buffer is missing or too small for @setup. */
 int bs_trace(const struct bs_setup *setup);
+
+/* The macro links only what @setup asks for, where the compiler can see that. */
+int bs_trace_with(const struct bs_setup *setup, void (*use)(void));
+void bs_use_stream(void);
+
+static inline __attribute__((__always_inline__)) BS_NOTRACE int
+bs_trace_as_asked(const struct bs_setup *setup)
+{
+	return bs_trace_with(setup, setup->stream ? bs_use_stream : 0);
+}
+#define bs_trace(...) bs_trace_as_asked(__VA_ARGS__)
+
 /* Ends the current stage of the boot, and begins one. NULL only ends it. */
 void bs_stage(const char *name);
 /* Leaves calls on any other stack untraced: other CPUs', threads', handlers'. */
 void bs_set_stack(const void *start, bs_size size);
 /* Ends the current stage, and sends the packed dump to bs_port_write(). */
 void bs_dump(void);
+/* The same, in more lines, but without the coder's code and memory. */
+void bs_dump_raw(void);
 
 /*
  * For a scheduler, with no traced call between the notice and the switch. Any

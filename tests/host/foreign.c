@@ -9,7 +9,7 @@
 #define BASE 0x80001000
 #define FIRST(time, tag) ((time) << BS_TAG_BITS | (tag))
 
-static struct bs_lines lines;
+static struct bs_coded_lines coded;
 static struct bs_page page;
 
 #ifdef __powerpc__
@@ -103,16 +103,14 @@ int main(void)
 	add("ordered", 8);
 	ADD(FIRST(120, BS_TAG_EXIT), -22);
 
-	lines.out = &out;
-	lines.coder.find_text = find_text;
-	bs_begin_block(&lines, BS_BLOCK_ITEMS);
+	bs_start_coded(&coded, &out, find_text);
+	bs_begin_block(&coded.lines, BS_BLOCK_ITEMS);
+	bs_start_encoding(&coded.coder);
 	for (size_t i = 0; i < ARRAY_SIZE(items); i++)
-		bs_code_item(&lines.coder, &items[i], NULL);
-	bs_end_block(&lines);
-	bs_begin_block(&lines, BS_BLOCK_PAGE);
-	bs_code_page(&lines.coder, &cpu, &page);
-	bs_end_block(&lines);
-	bs_begin_block(&lines, BS_BLOCK_END);
-	bs_end_block(&lines);
+		bs_code_item(&coded.coder, &items[i], NULL);
+	bs_finish_encoding(&coded.coder);
+	bs_end_block(&coded.lines);
+	bs_put_coded_page(&coded, cpu, &page);
+	bs_end_lines(&coded.lines);
 	_exit(0);
 }

@@ -11,7 +11,7 @@
 enum { RAW_LOG, CODED_BLOCKS, PLAIN_BLOCKS, NR_DOORS };
 
 static const u8 *input, *input_end;
-static struct bs_lines lines;
+static struct bs_coded_lines coded;
 
 static u64 take(size_t bytes)
 {
@@ -41,7 +41,7 @@ static void put_plain_item(struct bs_item *item)
 			at++;
 		item->strings[i] = texts[i];
 	}
-	bs_code_item(&lines.coder, item, NULL);
+	bs_code_item(&coded.coder, item, NULL);
 }
 
 static void put_plain_page(void)
@@ -59,7 +59,7 @@ static void put_plain_page(void)
 		page.data[i] = take(1);
 	for (size_t left = take(1); left; left--)
 		page.data[page.words++] = take(1 + take(1) % 4);
-	bs_code_page(&lines.coder, &cpu, &page);
+	bs_code_page(&coded.coder, &cpu, &page);
 }
 
 static void write_log(FILE *log, int door)
@@ -70,24 +70,27 @@ static void write_log(FILE *log, int door)
 				{ 8, 0, 1000000, 5, 900, 3, take(2) },
 				{ "function_graph" } };
 
-	lines = (struct bs_lines){ .out = file_out(log),
-				   .coder.find_text = no_text };
+	bs_start_coded(&coded, file_out(log), no_text);
 	item.strings[0] = take(1) % 4 ? item.strings[0] : "function";
-	bs_begin_block(&lines, BS_BLOCK_ITEMS);
-	bs_code_item(&lines.coder, &item, NULL);
-	bs_end_block(&lines);
+	bs_begin_block(&coded.lines, BS_BLOCK_ITEMS);
+	bs_start_encoding(&coded.coder);
+	bs_code_item(&coded.coder, &item, NULL);
+	bs_finish_encoding(&coded.coder);
+	bs_end_block(&coded.lines);
 	while (input < input_end) {
 		enum bs_block_kind kind = take(1) % 2;
 
-		bs_begin_block(&lines, kind);
+		bs_begin_block(&coded.lines, kind);
+		bs_start_encoding(&coded.coder);
 		if (door == CODED_BLOCKS)
 			for (size_t left = take(1); left; left--)
-				lines.coder.put(&lines.coder, take(1));
+				coded.coder.put(&coded.coder, take(1));
 		else if (kind == BS_BLOCK_PAGE)
 			put_plain_page();
 		else
 			put_plain_item(&item);
-		bs_end_block(&lines);
+		bs_finish_encoding(&coded.coder);
+		bs_end_block(&coded.lines);
 	}
 }
 

@@ -101,7 +101,10 @@ struct bs_cpu {
 	u32 *head; /* the next record; there is always room to scribble one */
 	struct bs_frame *top; /* the innermost hooked call */
 
-	/* A record may be written here only while counter < deadline, and: */
+	/*
+	 * Unless it is 0, its low bits are BS_TAG_EXIT, for a trampoline to use.
+	 * A record may be written here only while counter < deadline, and:
+	 */
 	u64 deadline;
 	/*
 	 * a graph entry, while top < graph_bound - head. Adding @top in makes
@@ -133,6 +136,7 @@ struct bs_cpu {
 	bool has_context; /* the ring's last context record still holds */
 	bool wants_shared; /* see bs_lock_shared() */
 	bool stuck; /* inside the tracer, so that nobody waits for it again */
+	s8 writing; /* 1 while the port writes for the tracer, less any interrupts */
 	u64 time_base; /* the last context record's time */
 	struct bs_frame *floor; /* the innermost detached frame */
 	struct bs_ring ring;

@@ -248,7 +248,9 @@ void bs_enter(struct bs_cpu *cpu, struct bs_regs *regs, unsigned int hook)
 	    (bs_state.stack_tracer || bs_state.has_triggers) &&
 	    !bs_can_walk_stack(thread))
 		push_unrecorded(cpu, regs, bs_port_clock() | BS_NEVER_ENTERED);
-	bs_set_limits(cpu);
+	/* C itself needs only the deadline and the event bound, which still hold. */
+	if (!cpu->deadline || bs_state.shortcuts || bs_state.masked_sites)
+		bs_set_limits(cpu);
 	if (sets & BS_SITE_TRIGGER)
 		bs_plugged(run_triggers)(cpu, regs, true);
 }

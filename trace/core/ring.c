@@ -68,7 +68,10 @@ void bs_set_limits(struct bs_cpu *cpu)
 		if (bs_state.tracer != BS_HOOK_GRAPH)
 			cpu->graph_bound = head + (unsigned long)thread->frames;
 		cpu->call_end = bs_state.tracer == BS_HOOK_FUNCTION ? end : 0;
-		cpu->deadline = cpu->time_base + BIT(BS_TIME_BITS);
+		cpu->deadline =
+			ALIGN_DOWN(cpu->time_base + BIT(BS_TIME_BITS) - 1,
+				   BIT(BS_TAG_BITS)) |
+			BS_TAG_EXIT;
 	}
 
 	/* Pairs with bs_set_recording(), whose stores these may have undone. */
@@ -129,6 +132,8 @@ void bs_close_page(struct bs_cpu *cpu)
 		ring->written = bs_records_written(cpu);
 		if (bs_state.persists)
 			bs_plugged(persist_page)(cpu, ring->open);
+		if (bs_state.plugs.send_page)
+			bs_plugged(send_page)(cpu);
 		barrier();
 		ring->open = NULL;
 	}

@@ -23,7 +23,7 @@ static __always_inline bool bs_may_record(const struct bs_cpu *cpu)
 
 static __always_inline void bs_lose(struct bs_cpu *cpu, unsigned int records)
 {
-	if (bs_may_record(cpu))
+	if (bs_may_record(cpu) && cpu->writing <= 0)
 		cpu->ring.dropped += records;
 }
 

@@ -77,7 +77,7 @@ void bs_init_state(unsigned int depth)
 	bs_state.stack_size = ~0UL;
 	bs_state.base = (unsigned long)bs_image_start;
 	bs_state.program.symtab.base = bs_state.base;
-	bs_describe_program(&bs_state.program);
+	bs_state.program.start = 1; /* which no image has: see bs_images() */
 	bs_state.recording = true;
 	bs_state.options = BIT(BS_OPT_OVERWRITE) | BIT(BS_OPT_RETVAL) |
 			   BIT(BS_OPT_CPU) | BIT(BS_OPT_DURATION) |

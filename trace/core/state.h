@@ -51,6 +51,8 @@ struct bs_plugs {
 	const struct bs_backtrace *(*deepest_stack)(void);
 	void (*persist_page)(struct bs_cpu *cpu, struct bs_page *page);
 	void (*persist_settings)(void);
+	void (*send_page)(struct bs_cpu *cpu);
+	void (*end_stream)(void);
 };
 
 #define bs_plug(name, function)                                       \
@@ -74,6 +76,13 @@ struct bs_own_stages {
 	struct bs_boot boot;
 	struct bs_stage stages[BS_MAX_STAGES];
 	char names[BS_MAX_STAGES][BS_NAME_SIZE];
+};
+
+struct bs_stream {
+	u32 line; /* the next one's number */
+	u32 stages; /* that have been sent */
+	u64 paused; /* ticks that writing has taken, up to @resumed */
+	u64 resumed;
 };
 
 /* It lies at bs_port_buffer, where the portable shortcuts find the first fields. */
@@ -123,6 +132,7 @@ struct bs_globals {
 	u64 dump_start, dump_ticks;
 	u64 stop_time; /* since when recording is off; 0 if it is on */
 	unsigned int unlisted_stages;
+	struct bs_stream stream;
 	struct bs_image program;
 	struct bs_failure failure;
 };
@@ -162,17 +172,25 @@ static __always_inline bool bs_is_traced_stack(unsigned long sp)
 	return sp - bs_state.stack_low < bs_state.stack_size;
 }
 
+/* NULL until bs_note_failure(). */
+static __always_inline struct bs_failure *bs_failure(void)
+{
+	return *bs_state.failure.cause ? &bs_state.failure : NULL;
+}
+
 /* When what is unfinished is taken to end. */
 static __always_inline u64 bs_end_time(void)
 {
-	return *bs_state.failure.cause ? bs_state.failure.time :
-					 bs_port_clock();
+	return bs_failure() ? bs_failure()->time : bs_port_clock();
 }
 
 static __always_inline bool bs_has_option(enum bs_option option)
 {
 	return bs_state.options & BIT(option);
 }
+
+/* console.c */
+void bs_write_to_port(struct bs_out *out, const char *text, size_t size);
 
 /* port.c: what the port has left to the defaults. */
 bool bs_has_port_buffer(void);

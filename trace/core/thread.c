@@ -5,13 +5,11 @@
 _Static_assert(bs_thread_size(BS_MAX_DEPTH) <= BS_THREAD_SIZE,
 	       "the public header promises this size");
 
-/* Not with memset(), which the firmware may have compiled to be traced. */
 void bs_reset_thread(struct bs_thread *thread, u32 pid, const char *name)
 {
 	struct bs_frame *last = thread->last;
 
-	for (size_t i = 0; i < sizeof(*thread) / sizeof(long); i++)
-		((volatile long *)thread)[i] = 0;
+	bs_zero(thread, sizeof(*thread));
 	thread->pid = pid;
 	bs_copy_text(thread->name, BS_NAME_SIZE, name);
 	thread->frames[0].sp = ~0UL;
@@ -92,6 +90,8 @@ void bs_set_in_irq(bool in_irq)
 {
 	BS_HOLD(held);
 
+	if (held.busy && held.cpu)
+		held.cpu->writing += in_irq ? -1 : 1;
 	if (held.busy || (!in_irq && !held.cpu->thread->irq_depth))
 		return;
 	bs_end_context(held.cpu);

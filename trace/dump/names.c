@@ -1,131 +1,144 @@
 // SPDX-License-Identifier: MIT
-/* The packed dump's names and types, for just what it mentions; and any failure. */
-#include <trace/dump/packed.h>
-
-#define PAGES_PER_SIGN_OF_LIFE 256
-#define SEEN_SIZE 1024
+/* A dump's names and types, for just what it mentions; its failure and deepest stack. */
+#include <trace/dump/describe.h>
 
 /* What has names to give refers to this, and so links this file. */
 const char bs_use_names;
 
-static struct bs_packer *packer;
-static const struct bs_image *image; /* the one that a dump can describe */
-/* Sites and enumerations that went out lately. A repeat only wastes a line. */
-static u32 seen[SEEN_SIZE];
-
-static bool is_new(u32 key)
+static bool is_new(struct bs_description *d, u32 key)
 {
-	u32 *slot = &seen[key * 0x9e3779b1U % (SEEN_SIZE - 3)];
+	u32 *slot = &d->seen[(key * 0x9e3779b1U >> 16) % d->nr_seen];
 	bool new = *slot != key;
 
 	*slot = key;
 	return new;
 }
 
-static void put_enumeration(u32 type)
+static void put_enumeration(struct bs_description *d,
+			    const struct bs_symtab *symtab, u32 type)
 {
 	u32 index = BS_TYPE_ENUM(type);
-	const u32 *row = image->symtab.types + index + 1;
+	const u32 *row = symtab->types + index + 1;
 
 	/* Odd, as no site's address is. */
-	if (!index || !is_new(index << 1 | 1))
+	if (!index || !is_new(d, index << 1 | 1))
 		return;
-	for (u32 i = 0; i < image->symtab.types[index]; i++, row += 3)
-		BS_PUT(&packer->lines, BS_ITEM_ENUMERATOR,
-		       image->symtab.names + row[2], index, i, bs_get64(row));
+	for (u32 i = 0; i < symtab->types[index]; i++, row += 3)
+		BS_PUT(d->lines, BS_ITEM_ENUMERATOR, symtab->names + row[2],
+		       index, i, bs_get64(row));
 }
 
-static void put_symbol(u32 recorded)
+void bs_put_symbol(struct bs_description *d, u32 recorded)
 {
+	const struct bs_image *image = bs_images();
 	const struct bs_symtab *symtab = &image->symtab;
 	const struct bs_symbol *symbol =
 		bs_find_symbol(symtab, bs_address(symtab, recorded));
+	const char *strings[BS_ITEM_STRINGS];
+	u64 numbers[BS_ITEM_STRINGS + 1];
 	const u32 *signature;
-	struct bs_item item;
+	u32 args = 0;
 
 	if (!symbol ||
 	    image->symbol_marks[symbol - symtab->symbols] & BS_SYMBOL_DUMPED)
 		return;
 	image->symbol_marks[symbol - symtab->symbols] |= BS_SYMBOL_DUMPED;
-	signature = image->symtab.types + symbol->signature;
-	item = (struct bs_item){ BS_ITEM_SYMBOL,
-				 3,
-				 2,
-				 { symbol->start, symbol->size, *signature },
-				 { image->symtab.names + symbol->name,
-				   image->symtab.names + symbol->file } };
-	put_enumeration(*signature);
-	for (u32 i = 0;
-	     bs_has_option(BS_OPT_ARGS) && i < BS_TYPE_SLOT(*signature); i++) {
-		put_enumeration(signature[1 + 2 * i]);
-		item.numbers[item.nr_numbers++] = signature[1 + 2 * i];
-		item.strings[item.nr_strings++] = image->symtab.names +
-						  signature[2 + 2 * i];
+	signature = symtab->types + symbol->signature;
+	numbers[0] = symbol->start;
+	numbers[1] = symbol->size;
+	numbers[2] = *signature;
+	strings[0] = symtab->names + symbol->name;
+	strings[1] = symtab->names + symbol->file;
+	put_enumeration(d, symtab, *signature);
+	for (; bs_has_option(BS_OPT_ARGS) && args < BS_TYPE_SLOT(*signature);
+	     args++) {
+		numbers[3 + args] = signature[1 + 2 * args];
+		strings[2 + args] = symtab->names + signature[2 + 2 * args];
+		put_enumeration(d, symtab, numbers[3 + args]);
 	}
-	bs_put_item(&packer->lines, &item);
+	bs_put_values(d->lines, BS_ITEM_SYMBOL, numbers, 3 + args, strings,
+		      2 + args);
 }
 
-static void put_names(const struct bs_event *event)
+static void put_names_in_long(struct bs_description *d, const u32 *payload,
+			      size_t words, enum bs_long_type type)
 {
-	if (event->type == BS_EVENT_MESSAGE || event->type == BS_EVENT_TEXT) {
-		if (is_new(event->ip))
-			bs_put_site(packer, event->ip);
-	} else if (event->type != BS_EVENT_EXIT ||
-		   event->costs & BIT(BS_COST_LONG_EXIT)) {
-		put_symbol(event->ip);
-	}
-	if (event->type == BS_EVENT_CALL)
-		put_symbol(event->caller - 1);
+	if (type == BS_LONG_ENTRY || type == BS_LONG_EXIT)
+		bs_put_symbol(d, *payload);
+	if ((type == BS_LONG_MESSAGE || type == BS_LONG_TEXT) &&
+	    is_new(d, *payload))
+		bs_put_site(d->lines, bs_message_site(*payload), *payload);
 	/* Any of a message's words may be for a %pS. */
-	if (event->type == BS_EVENT_MESSAGE || event->type == BS_EVENT_STACK)
-		for (u32 i = 0; i < event->nr_words; i++)
-			put_symbol(event->words[i] -
-				   (event->type == BS_EVENT_STACK));
+	for (size_t i = 1; type == BS_LONG_MESSAGE && i < words; i++)
+		bs_put_symbol(d, payload[i]);
+	for (size_t i = 0; type == BS_LONG_STACK && i < words; i++)
+		bs_put_symbol(d, payload[i] - 1);
 }
 
-static void put_names_in_ring(const struct bs_extent *extent)
+void bs_put_names_in(struct bs_description *d, const struct bs_page *page)
 {
-	struct bs_cursor *cursor = &packer->cursor;
+	const u32 *record = page->data, *end = record + page->words;
 
-	bs_rewind(cursor, extent);
-	while (bs_copy_page(cursor, extent->cpu)) {
-		/* A large ring with few names must not look like a hang. */
-		if (!((cursor->seq - extent->seq) % PAGES_PER_SIGN_OF_LIFE)) {
-			bs_put_cpu(packer, extent);
-			bs_end_items(&packer->lines);
-		}
-		bs_decode_start(&cursor->decoder, cursor->copy.data,
-				cursor->copy.words);
-		while (bs_decode_next(&cursor->decoder, &cursor->next) > 0)
-			put_names(&cursor->next);
+	for (size_t size; (size = bs_record_size(record, end));
+	     record += size) {
+		unsigned int tag = record[0] & (BIT(BS_TAG_BITS) - 1);
+
+		if (tag == BS_TAG_ENTRY || tag == BS_TAG_CALL)
+			bs_put_symbol(d, record[1]);
+		if (tag == BS_TAG_CALL)
+			bs_put_symbol(d, record[2] - 1);
+		if (tag == BS_TAG_LONG)
+			put_names_in_long(d, record + BS_LONG_HEADER_WORDS,
+					  record[1] >> 8, record[1] & 0xff);
 	}
 }
 
-static void put_rows(const struct bs_stack_row *rows, u32 count)
+static void put_rows(struct bs_description *d, const struct bs_stack_row *rows,
+		     u32 count)
 {
 	for (u32 i = 0; i < count; i++)
-		put_symbol(rows[i].ip - !rows[i].exact);
+		bs_put_symbol(d, rows[i].ip - !rows[i].exact);
 }
 
-void bs_put_names(struct bs_packer *to, const struct bs_boot *boot,
-		  const struct bs_backtrace *stack)
+static void put_stack(struct bs_description *d)
 {
-	packer = to;
-	image = bs_images();
-	memset(seen, 0, sizeof(seen));
-	for (u32 i = 0; i < image->symtab.nr_symbols; i++)
-		image->symbol_marks[i] &= ~BS_SYMBOL_DUMPED;
+	const struct bs_stack_row *rows = d->stack->rows;
 
-	if (packer->reader.layout.failure)
-		bs_put_failure(&packer->lines, &bs_state.failure,
-			       boot ? boot->log : NULL);
-	put_rows(bs_state.failure.rows, bs_state.failure.nr_rows);
+	for (unsigned int i = 0; i < d->stack->count; i++)
+		BS_PUT(d->lines, BS_ITEM_FRAME, "", i, rows[i].ip, rows[i].size,
+		       rows[i].exact);
+	put_rows(d, rows, d->stack->count);
+}
+
+void bs_put_details(struct bs_description *d)
+{
+	const struct bs_image *image = bs_images();
+	const struct bs_failure *failure = bs_failure();
+	const struct bs_boot *boot = d->boot;
+
+	/* A stream's pages are gone, so its names are repeated from the marks. */
+	for (u32 i = 0; i < image->symtab.nr_symbols; i++) {
+		bool again = bs_state.stream.line &&
+			     image->symbol_marks[i] & BS_SYMBOL_DUMPED;
+
+		image->symbol_marks[i] &= ~BS_SYMBOL_DUMPED;
+		if (again)
+			bs_put_symbol(d,
+				      bs_state.base +
+					      image->symtab.symbols[i].start);
+	}
+	if (failure) {
+		bs_put_failure(d->lines, failure, boot ? boot->log : NULL);
+		put_rows(d, failure->rows, failure->nr_rows);
+	}
 	for (unsigned int i = 0; boot && i < boot->nr_steps; i++)
-		put_symbol(bs_recorded((unsigned long)boot->steps[i].function));
-	if (stack)
-		put_rows(stack->rows, stack->count);
-	for_each_extent(packer, extent)
-		put_names_in_ring(extent);
+		bs_put_symbol(
+			d, bs_recorded((unsigned long)boot->steps[i].function));
+	/* Both copies of a description must be the same. */
+	if (!d->stack && bs_state.plugs.deepest_stack)
+		d->stack = bs_plugged(deepest_stack)();
+	if (d->stack)
+		put_stack(d);
 }
 
 void bs_find_text(const u32 *payload, size_t words, bool *is_text)

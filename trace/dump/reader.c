@@ -37,10 +37,9 @@ static void note_extents(struct bs_extent *extent, struct bs_totals *totals)
 {
 	BS_FREEZE(held);
 
-	*totals = (struct bs_totals){ 0 };
+	bs_count_records(totals);
 	bs_for_each_cpu(cpu) {
 		const struct bs_ring *ring = &cpu->ring;
-		u64 oldest = max(bs_oldest_record(cpu), ring->consumed);
 
 		extent->cpu = cpu;
 		extent->seq = ring->first_seq;
@@ -48,12 +47,7 @@ static void note_extents(struct bs_extent *extent, struct bs_totals *totals)
 		extent->end_words = ring->open ? cpu->head - ring->open->data :
 						 0;
 		extent->wanted = ring->consumed;
-		extent->end_ordinal = bs_records_written(cpu);
-
-		totals->kept += extent++->end_ordinal - oldest;
-		totals->overwritten += oldest - ring->consumed;
-		totals->dropped += ring->dropped;
-		totals->too_deep += ring->too_deep;
+		extent++->end_ordinal = bs_records_written(cpu);
 	}
 }
 
@@ -74,7 +68,7 @@ void bs_begin_reading(struct bs_reader *reader)
 	layout->epoch = bs_state.epoch;
 	layout->count_events = bs_state.counts_events;
 	layout->skips_calls = bs_state.skips_calls;
-	layout->failure = *bs_state.failure.cause ? &bs_state.failure : NULL;
+	layout->failure = bs_failure();
 	if (layout->graph && !layout->costs[BS_COST_RECORD] &&
 	    !bs_state.distrusts_messages)
 		bs_measure_costs(layout->costs);
@@ -94,20 +88,6 @@ u64 bs_dump_ticks(void)
 	u64 start = READ_ONCE(bs_state.dump_start);
 
 	return bs_state.dump_ticks + (start ? bs_port_clock() - start : 0);
-}
-
-/* A firmware's data can lie on either side of its code. */
-const struct bs_message_site *bs_message_site(u32 recorded)
-{
-	static const struct bs_message_site unread = {
-		.origin = "(unknown)",
-		.format = "(a message that is not safe to read)",
-	};
-
-	if (bs_state.distrusts_messages)
-		return &unread;
-	return (const void *)((unsigned long)bs_image_start +
-			      (s32)(recorded - bs_state.base));
 }
 
 bool bs_has_records(void)

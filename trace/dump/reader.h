@@ -3,8 +3,7 @@
 #ifndef TRACE_READER_H
 #define TRACE_READER_H
 
-#include <trace/core/ring.h>
-#include <trace/format/layout.h>
+#include <trace/dump/describe.h>
 #include <trace/format/merge.h>
 
 /* Where a ring stood when the reading began. */
@@ -25,7 +24,6 @@ void bs_begin_reading(struct bs_reader *reader);
 void bs_rewind(struct bs_cursor *cursor, const struct bs_extent *extent);
 bool bs_copy_page(struct bs_cursor *cursor, const struct bs_cpu *cpu);
 void bs_end_reading(const struct bs_reader *reader);
-const struct bs_message_site *bs_message_site(u32 recorded);
 
 /* cost.c: in picoseconds, under the current settings. */
 void bs_measure_costs(u64 costs[BS_NR_COSTS]);

@@ -3,6 +3,8 @@
 #include <trace/core/engine.h>
 #include <trace/format/layout.h>
 
+BS_NEEDS_NAMES;
+
 /* The shared lock covers these. */
 static struct bs_backtrace deepest;
 static unsigned long floor_bytes, peak_bytes;

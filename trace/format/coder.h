@@ -11,6 +11,7 @@
 
 #define BS_PACKED_MARKER "~BS"
 #define BS_PACKED_VERSION '1'
+#define BS_RAW_VERSION 'R' /* the same blocks, not coded */
 #define BS_LINE_BYTES 48
 #define BS_LINE_FIRST 1 /* of its block */
 #define BS_LINE_LAST 2
@@ -34,6 +35,9 @@ enum bs_item_kind {
 	BS_ITEM_FAILURE,
 	BS_ITEM_BACKTRACE,
 	BS_ITEM_LOG,
+	BS_ITEM_PAUSE,
+	BS_ITEM_PROFILE,
+	BS_ITEM_PROFILE_ROW,
 };
 
 /* The header item's numbers. */

@@ -2,37 +2,6 @@
 /* Items, as both the guest and the host's reader of memory images write them. */
 #include <trace/format/lines.h>
 
-#define ITEMS_PER_BLOCK 64
-
-void bs_end_items(struct bs_lines *lines)
-{
-	if (!lines->nr_items)
-		return;
-	bs_code_item(&lines->coder, &(struct bs_item){ BS_ITEM_END }, NULL);
-	bs_end_block(lines);
-	lines->nr_items = 0;
-}
-
-void bs_put_item(struct bs_lines *lines, struct bs_item *item)
-{
-	if (!lines->nr_items++)
-		bs_begin_block(lines, BS_BLOCK_ITEMS);
-	bs_code_item(&lines->coder, item, NULL);
-	if (lines->nr_items == ITEMS_PER_BLOCK)
-		bs_end_items(lines);
-}
-
-void bs_put_values(struct bs_lines *lines, enum bs_item_kind kind,
-		   const u64 *numbers, u32 nr_numbers,
-		   const char *const *strings, u32 nr_strings)
-{
-	struct bs_item item = { kind, nr_numbers, nr_strings, { 0 }, { NULL } };
-
-	memcpy(item.numbers, numbers, nr_numbers * sizeof(*numbers));
-	memcpy(item.strings, strings, nr_strings * sizeof(*strings));
-	bs_put_item(lines, &item);
-}
-
 void bs_put_backtrace(struct bs_lines *lines, u32 cpu,
 		      const struct bs_stack_row *rows, u32 count)
 {

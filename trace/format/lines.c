@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: MIT
 #include <trace/format/lines.h>
 
+#define ITEMS_PER_BLOCK 64
+
 /* The top @digits of @bits's low 24. */
 static char *put_digits(char *to, u32 bits, unsigned int digits)
 {
@@ -11,10 +13,12 @@ static char *put_digits(char *to, u32 bits, unsigned int digits)
 
 static void write_line(struct bs_lines *lines)
 {
-	char text[96] = BS_PACKED_MARKER,
-	     *body = text + sizeof(BS_PACKED_MARKER) - 1, *p = body;
+	char text[96], *body = text + sizeof(BS_PACKED_MARKER) - 1, *p = body;
 
-	*p++ = BS_PACKED_VERSION;
+	/* No initialiser: a streamed page must not call the firmware's memset(). */
+	for (size_t i = 0; i < sizeof(BS_PACKED_MARKER) - 1; i++)
+		text[i] = BS_PACKED_MARKER[i];
+	*p++ = lines->version;
 	p = put_digits(p, lines->number++, 4);
 	*p++ = BS_BASE64[lines->flags];
 	for (unsigned int at = 0; at < lines->size; at += 3) {
@@ -33,10 +37,8 @@ static void write_line(struct bs_lines *lines)
 	lines->size = 0;
 }
 
-static void put_byte(struct bs_coder *coder, u8 byte)
+void bs_put_byte(struct bs_lines *lines, u8 byte)
 {
-	struct bs_lines *lines = container_of(coder, struct bs_lines, coder);
-
 	if (lines->size == BS_LINE_BYTES)
 		write_line(lines);
 	lines->bytes[lines->size++] = byte;
@@ -46,13 +48,44 @@ void bs_begin_block(struct bs_lines *lines, enum bs_block_kind kind)
 {
 	lines->flags = kind << BS_LINE_KIND_SHIFT | BS_LINE_FIRST;
 	lines->size = 0;
-	lines->coder.put = put_byte;
-	bs_start_encoding(&lines->coder);
 }
 
 void bs_end_block(struct bs_lines *lines)
 {
-	bs_finish_encoding(&lines->coder);
 	lines->flags |= BS_LINE_LAST;
 	write_line(lines);
+}
+
+void bs_end_items(struct bs_lines *lines)
+{
+	struct bs_values end;
+
+	if (!lines->nr_items)
+		return;
+	end.kind = BS_ITEM_END;
+	end.nr_numbers = end.nr_strings = 0;
+	lines->encode(lines, &end);
+	bs_end_block(lines);
+	lines->nr_items = 0;
+}
+
+void bs_put_values(struct bs_lines *lines, enum bs_item_kind kind,
+		   const u64 *numbers, u32 nr_numbers,
+		   const char *const *strings, u32 nr_strings)
+{
+	struct bs_values item = { kind, nr_numbers, nr_strings, numbers,
+				  strings };
+
+	if (!lines->nr_items)
+		bs_begin_block(lines, BS_BLOCK_ITEMS);
+	lines->encode(lines, &item);
+	if (++lines->nr_items == ITEMS_PER_BLOCK)
+		bs_end_items(lines);
+}
+
+void bs_end_lines(struct bs_lines *lines)
+{
+	bs_end_items(lines);
+	bs_begin_block(lines, BS_BLOCK_END);
+	bs_end_block(lines);
 }

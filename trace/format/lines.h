@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Writes coded blocks as numbered, checksummed lines. */
+/* Writes blocks as numbered, checksummed lines. */
 #ifndef TRACE_LINES_H
 #define TRACE_LINES_H
 
@@ -7,25 +7,59 @@
 #include <lib/text.h>
 #include <trace/format/backtrace.h>
 
-struct bs_lines {
-	struct bs_out *out;
-	u32 number;
-	unsigned int flags, size, nr_items;
-	u8 bytes[BS_LINE_BYTES];
-	struct bs_coder coder;
+/* An item, as its writer has it. */
+struct bs_values {
+	enum bs_item_kind kind;
+	u32 nr_numbers, nr_strings;
+	const u64 *numbers;
+	const char *const *strings;
 };
 
-/* Between these, code into @lines->coder. */
+struct bs_lines {
+	struct bs_out *out;
+	void (*encode)(struct bs_lines *lines, const struct bs_values *item);
+	u32 number;
+	char version;
+	unsigned int flags, size, nr_items;
+	u8 bytes[BS_LINE_BYTES];
+};
+
+static __always_inline void bs_start_lines(
+	struct bs_lines *lines, struct bs_out *out, char version,
+	void (*encode)(struct bs_lines *, const struct bs_values *))
+{
+	lines->out = out;
+	lines->encode = encode;
+	lines->version = version;
+	lines->number = lines->nr_items = 0;
+}
+
 void bs_begin_block(struct bs_lines *lines, enum bs_block_kind kind);
+void bs_put_byte(struct bs_lines *lines, u8 byte);
 void bs_end_block(struct bs_lines *lines);
 
 /* These gather items into blocks. */
-void bs_put_item(struct bs_lines *lines, struct bs_item *item);
-void bs_end_items(struct bs_lines *lines);
-
 void bs_put_values(struct bs_lines *lines, enum bs_item_kind kind,
 		   const u64 *numbers, u32 nr_numbers,
 		   const char *const *strings, u32 nr_strings);
+void bs_end_items(struct bs_lines *lines);
+void bs_end_lines(struct bs_lines *lines);
+
+/* raw.c: blocks as plain bytes. The lines go on from @number. */
+void bs_start_raw(struct bs_lines *lines, struct bs_out *out, u32 number);
+void bs_put_raw_page(struct bs_lines *lines, u32 cpu,
+		     const struct bs_page *page);
+
+/* coded.c: blocks through the coder. */
+struct bs_coded_lines {
+	struct bs_lines lines;
+	struct bs_coder coder;
+};
+
+void bs_start_coded(struct bs_coded_lines *coded, struct bs_out *out,
+		    void (*find_text)(const u32 *, size_t, bool *));
+void bs_put_coded_page(struct bs_coded_lines *coded, u32 cpu,
+		       struct bs_page *page);
 
 #define BS_STRINGS(...) __VA_ARGS__
 /* @strings is one string, or several in BS_STRINGS(). The numbers follow. */

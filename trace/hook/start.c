@@ -44,7 +44,7 @@ static void add_cpu(struct bs_cpu *cpu, char *ring, size_t size)
 	cpu->ring.nr_pages = size / cpu->ring.page_size;
 }
 
-int bs_trace(const struct bs_setup *setup)
+int bs_trace_with(const struct bs_setup *setup, void (*use)(void))
 {
 	static const u8 hooks[] = { BS_HOOK_GRAPH, BS_HOOK_FUNCTION,
 				    BS_HOOK_NONE };
@@ -67,7 +67,8 @@ int bs_trace(const struct bs_setup *setup)
 	rings = threads + nr_threads * bs_thread_size(depth);
 	used = rings - (char *)program;
 	if (!bs_has_port_buffer() || setup->tracer >= ARRAY_SIZE(hooks) ||
-	    depth > BS_MAX_DEPTH || nr_cpus > BS_MAX_CPUS ||
+	    (setup->stream && !use) || depth > BS_MAX_DEPTH ||
+	    nr_cpus > BS_MAX_CPUS ||
 	    (!setup->depth && setup->size < BS_MIN_PORT_BUFFER_SIZE) ||
 	    setup->size < used + nr_cpus * 2UL * MIN_PAGE_SIZE)
 		return -1;
@@ -99,7 +100,14 @@ int bs_trace(const struct bs_setup *setup)
 	bs_state.boot = &program->own.boot;
 	bs_state.hz = setup->hz;
 	bs_choose_tracer(hooks[setup->tracer]);
+	if (use)
+		use();
 	__atomic_store_n(&bs_state.magic, BS_MAGIC, __ATOMIC_RELEASE);
 	bs_start();
 	return 0;
+}
+
+int(bs_trace)(const struct bs_setup *setup)
+{
+	return bs_trace_with(setup, NULL);
 }

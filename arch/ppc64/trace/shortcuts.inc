@@ -109,22 +109,23 @@
 	 */
 	.macro	graph_exit slow
 	mftb	%r7
-	unless_below %r7, BS_CPU_DEADLINE(CPU), \slow
+	ld	%r11, BS_CPU_DEADLINE(CPU)	/* which ends in BS_TAG_EXIT */
+	cmpld	%r7, %r11
+	bge-	\slow
 	ld	%r8, BS_CPU_TOP(CPU)
 	ld	%r0, BS_FRAME_SP(%r8)
 	cmpld	%r1, %r0
 	bne-	\slow
 	ld	%r9, BS_CPU_HEAD(CPU)
-	sradi.	%r11, %r3, 32
+	sradi.	%r0, %r3, 32
 	bne-	.Lhigh_word
-	li	%r0, BS_TAG_EXIT
 .Lnarrow:
-	addi	%r11, %r9, 8
+	add_time %r11, %r7
+	addi	%r7, %r9, 8
 .Lcommit:
-	add_time %r0, %r7
-	stw	%r0, 0(%r9)
+	stw	%r11, 0(%r9)
 	stw	%r3, 4(%r9)
-	std	%r11, BS_CPU_HEAD(CPU)
+	std	%r7, BS_CPU_HEAD(CPU)
 	ld	%r0, BS_FRAME_RET(%r8)
 	mtlr	%r0
 	subi	%r8, %r8, BS_FRAME_SIZE
@@ -133,14 +134,15 @@
 
 	.macro	wide_exit
 .Lhigh_word:
-	addic.	%r0, %r11, 1
+	addic.	%r11, %r0, 1
 	beq+	.Lnarrow		/* BS_TAG_EXIT_NEGATIVE is 0 */
-	stw	%r11, 8(%r9)
+	stw	%r0, 8(%r9)
 	lwz	%r11, BS_CPU_EXTRAS(CPU)
 	addi	%r11, %r11, 1
 	stw	%r11, BS_CPU_EXTRAS(CPU)
-	li	%r0, BS_TAG_EXIT_WIDE
-	addi	%r11, %r9, 12
+	li	%r11, BS_TAG_EXIT_WIDE
+	add_time %r11, %r7
+	addi	%r7, %r9, 12
 	b	.Lcommit
 	.endm
 

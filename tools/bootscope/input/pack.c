@@ -26,7 +26,7 @@ struct ring {
 
 static struct memory memory;
 static const struct bs_anchor *anchor;
-static struct bs_lines lines;
+static struct bs_coded_lines coded;
 static struct bs_decoder decoder;
 static struct bs_page page_copy;
 static ARRAY(struct ring) rings;
@@ -142,7 +142,7 @@ static void put_sites(const struct bs_page *page, void **seen)
 			continue;
 		site = site_at(event.ip);
 		if (*string_at(GET(site, SITE_ORIGIN)))
-			BS_PUT(&lines, BS_ITEM_SITE,
+			BS_PUT(&coded.lines, BS_ITEM_SITE,
 			       BS_STRINGS(string_at(GET(site, SITE_ORIGIN)),
 					  string_at(GET(site, SITE_FORMAT))),
 			       event.ip, GET(site, SITE_NAMED));
@@ -167,8 +167,8 @@ static void put_enumeration(u32 type, void **seen, size_t *budget)
 		return;
 	for (u64 i = 0, row = index + 1; i < type_word(index) && *budget;
 	     i++, row += 3, --*budget)
-		BS_PUT(&lines, BS_ITEM_ENUMERATOR, name_at(type_word(row + 2)),
-		       index, i,
+		BS_PUT(&coded.lines, BS_ITEM_ENUMERATOR,
+		       name_at(type_word(row + 2)), index, i,
 		       (u64)type_word(row + 1) << 32 | type_word(row));
 }
 
@@ -208,7 +208,8 @@ static void put_symbols(u32 count)
 			item.strings[item.nr_strings++] = name_at(
 				type_word(symbol.signature + 2 + 2 * arg));
 		}
-		bs_put_item(&lines, &item);
+		bs_put_values(&coded.lines, item.kind, item.numbers,
+			      item.nr_numbers, item.strings, item.nr_strings);
 	}
 	free_set(seen);
 }
@@ -221,8 +222,9 @@ static void put_stages(u64 boot)
 		u64 start = GET(stage, STAGE_START),
 		    end = GET(stage, STAGE_END);
 
-		BS_PUT(&lines, BS_ITEM_STAGE, string_at(GET(stage, STAGE_NAME)),
-		       i, start, end, GET(stage, STAGE_STEPS));
+		BS_PUT(&coded.lines, BS_ITEM_STAGE,
+		       string_at(GET(stage, STAGE_NAME)), i, start, end,
+		       GET(stage, STAGE_STEPS));
 		last_time = max(last_time, max(start, end));
 	}
 	for (u64 i = 0; i < min(GET(boot, BOOT_NR_STEPS), (u64)MAX_STEPS);
@@ -230,7 +232,7 @@ static void put_stages(u64 boot)
 		u64 step = GET(boot, BOOT_STEP) + i * anchor->step_size;
 		u64 start = GET(step, STEP_START), end = GET(step, STEP_END);
 
-		BS_PUT(&lines, BS_ITEM_STEP, "", i, start, end,
+		BS_PUT(&coded.lines, BS_ITEM_STEP, "", i, start, end,
 		       (u32)(GET(step, STEP_FUNCTION) -
 			     anchor->places[BS_AT_IMAGE]),
 		       GET(step, STEP_RESULT));
@@ -258,7 +260,7 @@ static void put_deepest_stack(void)
 		read_description(address_of(stack, BS_FIELD_STACK_ROWS) +
 					 i * sizeof(row),
 				 &row, sizeof(row));
-		BS_PUT(&lines, BS_ITEM_FRAME, "", i, row.ip, row.size,
+		BS_PUT(&coded.lines, BS_ITEM_FRAME, "", i, row.ip, row.size,
 		       row.exact);
 	}
 }
@@ -289,7 +291,7 @@ static void put_place(u32 id)
 				GET(frame, FRAME_IP) :
 				number_at(GET(frame, FRAME_RECORD) + 4, 4)
 		};
-	bs_put_backtrace(&lines, id, rows, count);
+	bs_put_backtrace(&coded.lines, id, rows, count);
 }
 
 /* Returns when the trace ends. */
@@ -321,7 +323,7 @@ static u64 put_failure(u64 boot)
 	     back++)
 		tail[(copy.end - back) % sizeof(tail)] = (char)number_at(
 			GET(log, LOG_TEXT) + (copy.end - back) % size, 1);
-	bs_put_failure(&lines, &failure, log && size ? &copy : NULL);
+	bs_put_failure(&coded.lines, &failure, log && size ? &copy : NULL);
 	for (u32 id = 0; id < rings.count; id++)
 		if (id != failure.cpu)
 			put_place(id);
@@ -333,17 +335,17 @@ static void put_header(u64 end_time, bool has_names)
 	struct bs_totals totals = { 0 };
 
 	/* A block that began with the header would be taken for a second copy's start. */
-	bs_end_items(&lines);
+	bs_end_items(&coded.lines);
 
 	EACH(ring, rings) {
 		totals.kept += ring->written - min(ring->oldest, ring->written);
 		totals.overwritten += ring->oldest - ring->consumed;
 		totals.dropped += GET(ring->cpu, CPU_DROPPED);
 		totals.too_deep += GET(ring->cpu, CPU_TOO_DEEP);
-		BS_PUT(&lines, BS_ITEM_CPU, "", ring - rings.at, ring->consumed,
-		       ring->written);
+		BS_PUT(&coded.lines, BS_ITEM_CPU, "", ring - rings.at,
+		       ring->consumed, ring->written);
 	}
-	BS_PUT(&lines, BS_ITEM_HEADER, TEXT(state, TRACER),
+	BS_PUT(&coded.lines, BS_ITEM_HEADER, TEXT(state, TRACER),
 	       anchor->fields[BS_FIELD_BASE].size, GET(state, BASE),
 	       GET(state, HZ), GET(state, INIT_TIME), end_time, rings.count,
 	       GET(state, OPTIONS), GET(state, EPOCH),
@@ -351,11 +353,11 @@ static void put_header(u64 end_time, bool has_names)
 	       totals.overwritten, totals.dropped, totals.too_deep, 0, 0, 0, 0,
 	       GET(state, DEPTH), GET(state, STOP_TIME),
 	       GET(state, UNLISTED_STAGES));
-	BS_PUT(&lines, BS_ITEM_PROGRAM,
+	BS_PUT(&coded.lines, BS_ITEM_PROGRAM,
 	       BS_STRINGS(TEXT(state, NAME), TEXT(state, EARLIER),
 			  TEXT(state, BUILD_ID)),
 	       has_names);
-	bs_end_items(&lines);
+	bs_end_items(&coded.lines);
 }
 
 static void use(const struct found *found)
@@ -377,7 +379,7 @@ static bool put_dump(const struct found *found, bool is_last)
 	nr_symbols = min(number_at(anchor->places[BS_AT_NR_SYMBOLS], 4),
 			 (u64)MAX_SYMBOLS);
 	last_time = found->init_time;
-	rings.count = lines.number = 0;
+	rings.count = coded.lines.number = 0;
 	for (u64 cpu = GET(state, CPUS);
 	     cpu && GET(cpu, CPU_HEAD) && rings.count < BS_MAX_CPUS;
 	     cpu = GET(cpu, CPU_NEXT))
@@ -399,16 +401,11 @@ static bool put_dump(const struct found *found, bool is_last)
 		   nr_symbols &&
 			   number_at(anchor->places[BS_AT_SYMBOLS] + 4, 4));
 	EACH(ring, rings) {
-		for (u64 i = 0; GET_ROW(ring->pages, i, &page_copy); i++) {
-			bs_begin_block(&lines, BS_BLOCK_PAGE);
-			bs_code_page(&lines.coder, &(u32){ ring - rings.at },
-				     &page_copy);
-			bs_end_block(&lines);
-		}
+		for (u64 i = 0; GET_ROW(ring->pages, i, &page_copy); i++)
+			bs_put_coded_page(&coded, ring - rings.at, &page_copy);
 		free_spool(ring->pages);
 	}
-	bs_begin_block(&lines, BS_BLOCK_END);
-	bs_end_block(&lines);
+	bs_end_lines(&coded.lines);
 	return true;
 }
 
@@ -460,8 +457,7 @@ const char *pack_image(const u8 *bytes, size_t size, bool is_mapped, FILE *log,
 		found[count++].init_time = GET(state, INIT_TIME);
 	}
 	qsort(found, count, sizeof(*found), by_init_time);
-	lines = (struct bs_lines){ .out = file_out(log),
-				   .coder.find_text = find_text };
+	bs_start_coded(&coded, file_out(log), find_text);
 	for (size_t i = 0; i < count; i++)
 		any |= put_dump(&found[i], i + 1 == count);
 	if (count)

@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: MIT
+/*
+ * A raw dump that never waits: each page goes out as it is closed. The reader is
+ * told when the program was held up for that, and leaves those times out.
+ */
+#include <trace/dump/describe.h>
+
+static void begin_writing(struct bs_raw_dump *dump)
+{
+	struct bs_stream *stream = &bs_state.stream;
+
+	bs_begin_raw(dump, stream->line);
+	if (!stream->line)
+		bs_describe_raw(dump);
+	BS_PUT(&dump->lines, BS_ITEM_PAUSE, "", stream->resumed,
+	       stream->paused);
+}
+
+static void end_writing(struct bs_raw_dump *dump, u64 start)
+{
+	struct bs_stream *stream = &bs_state.stream;
+
+	stream->line = dump->lines.number;
+	stream->resumed = bs_port_clock();
+	stream->paused += stream->resumed - start;
+}
+
+static void send_page(struct bs_cpu *cpu)
+{
+	struct bs_stream *stream = &bs_state.stream;
+	bool locked = cpu->wants_shared;
+	struct bs_raw_dump dump;
+	u64 start;
+
+	if (!locked)
+		bs_lock_shared(cpu);
+	start = bs_port_clock();
+	cpu->writing++;
+	begin_writing(&dump);
+	/* For a log that stops short. The last stage that was sent may have ended since. */
+	if (stream->stages != bs_state.boot->nr_stages)
+		bs_put_stages(&dump.lines, bs_state.boot,
+			      stream->stages - !!stream->stages);
+	stream->stages = bs_state.boot->nr_stages;
+	bs_put_names_in(&dump.description, cpu->ring.open);
+	bs_put_raw_page(&dump.lines, cpu->id, cpu->ring.open);
+	cpu->ring.first_seq = cpu->ring.next_seq;
+	cpu->writing--;
+	end_writing(&dump, start);
+	if (!locked)
+		bs_unlock_shared(cpu);
+}
+
+/* What is recorded after this goes out as another dump. */
+static void end_stream(void)
+{
+	BS_FREEZE(held);
+	struct bs_raw_dump dump;
+	struct bs_totals *totals = &dump.description.totals;
+
+	bs_for_each_cpu(cpu)
+		bs_close_page(cpu);
+	held.cpu->writing++;
+	begin_writing(&dump);
+	bs_count_records(totals);
+	totals->kept = totals->overwritten;
+	totals->overwritten = 0;
+	bs_describe_raw(&dump);
+	bs_end_lines(&dump.lines);
+	held.cpu->writing--;
+	bs_for_each_cpu(cpu)
+		bs_clear_ring(cpu);
+	bs_zero(&bs_state.stream, sizeof(bs_state.stream));
+}
+
+void bs_use_stream(void)
+{
+	bs_plug(send_page, send_page);
+	bs_plug(end_stream, end_stream);
+}
