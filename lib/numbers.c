@@ -36,12 +36,19 @@ u32 bs_sum(const void *start, const void *end)
 
 u32 bs_text_crc(const char *text, const char *end)
 {
+	/* What four steps of the polynomial make of each value of the low four bits. */
+	static const u32 steps[16] = { 0x00000000, 0x1db71064, 0x3b6e20c8,
+				       0x26d930ac, 0x76dc4190, 0x6b6b51f4,
+				       0x4db26158, 0x5005713c, 0xedb88320,
+				       0xf00f9344, 0xd6d6a3e8, 0xcb61b38c,
+				       0x9b64c2b0, 0x86d3d2d4, 0xa00ae278,
+				       0xbdbdf21c };
 	u32 crc = ~0U;
 
 	while (text < end) {
 		crc ^= (u8)*text++;
-		for (int bit = 0; bit < 8; bit++)
-			crc = crc >> 1 ^ (crc & 1 ? 0xedb88320 : 0);
+		crc = crc >> 4 ^ steps[crc & 15];
+		crc = crc >> 4 ^ steps[crc & 15];
 	}
 	return ~crc;
 }

@@ -39,7 +39,7 @@ def test_graph_prints_what_the_guest_would(machine, bootscope, cmdline, app,
     run = machine.shell("echo 0 > tracing_on; echo @text; dump text; "
                         "echo @packed; dump packed", cmdline, app=app, SMP=smp)
     packed = run.section("packed")
-    assert all(re.fullmatch(r"~BS1[\w+/]{9,73}", line)
+    assert all(re.fullmatch(r"~BS2[\w+/]{9,73}", line)
                for line in packed.splitlines())
     decoded = bootscope("graph", log=packed)
     assert but_cost(decoded.out) == but_cost(run.section("text"))
@@ -166,7 +166,7 @@ def with_checksum(body):
 @pytest.mark.parametrize("log, cause", [
     ("", "no dump; boot with trace_dump=packed"),
     ((SAMPLES / "v1.txt").read_text(), "text dump.*trace_dump=packed"),
-    ("".join(with_checksum("2" + LINES[i][4:-5]) for i in DUMP),
+    ("".join(with_checksum("3" + LINES[i][4:-5]) for i in DUMP),
      "newer format.*update bootscope"),
     ("".join(LINES[i][:12] + "\n" for i in DUMP), "every line.*is damaged"),
     ("".join(LINES[i] for i in PAGE_LINES), "header are lost"),

@@ -83,7 +83,6 @@ int main(void)
 		  { 16, 16, BS_TYPE(BS_KIND_POINTER, sizeof(long), 0, 0) },
 		  { "inner", "" } },
 		{ BS_ITEM_SITE, 2, 2, { BASE + 64, 0 }, { "outer", "%d %s" } },
-		{ BS_ITEM_END },
 	};
 	static const struct bs_context_record context = {
 		{ 100, 0 }, 258, 0, 0, "foreign"
@@ -104,12 +103,10 @@ int main(void)
 	ADD(FIRST(120, BS_TAG_EXIT), -22);
 
 	bs_start_coded(&coded, &out, find_text);
-	bs_begin_block(&coded.lines, BS_BLOCK_ITEMS);
-	bs_start_encoding(&coded.coder);
 	for (size_t i = 0; i < ARRAY_SIZE(items); i++)
-		bs_code_item(&coded.coder, &items[i], NULL);
-	bs_finish_encoding(&coded.coder);
-	bs_end_block(&coded.lines);
+		bs_put_values(&coded.lines, items[i].kind, items[i].numbers,
+			      items[i].nr_numbers, items[i].strings,
+			      items[i].nr_strings);
 	bs_put_coded_page(&coded, cpu, &page);
 	bs_end_lines(&coded.lines);
 	_exit(0);

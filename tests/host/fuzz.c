@@ -6,9 +6,10 @@
 #include <tools/bootscope/commands/commands.h>
 #include <tools/bootscope/export/export.h>
 #include <tools/bootscope/input/pack.h>
+#include <tools/bootscope/input/versions.h>
 #include <trace/format/lines.h>
 
-enum { RAW_LOG, CODED_BLOCKS, PLAIN_BLOCKS, NR_DOORS };
+enum { RAW_LOG, CODED_BLOCKS, PLAIN_BLOCKS, VERSION_1_BLOCK, NR_DOORS };
 
 static const u8 *input, *input_end;
 static struct bs_coded_lines coded;
@@ -26,6 +27,14 @@ static void no_text(const u32 *payload, size_t words, bool *is_text)
 {
 }
 
+static void encode_item(const struct bs_item *item)
+{
+	bs_encode_item(&coded.coder,
+		       &(struct bs_values){ item->kind, item->nr_numbers,
+					    item->nr_strings, item->numbers,
+					    item->strings });
+}
+
 static void put_plain_item(struct bs_item *item)
 {
 	char texts[4][32] = { "" };
@@ -41,7 +50,7 @@ static void put_plain_item(struct bs_item *item)
 			at++;
 		item->strings[i] = texts[i];
 	}
-	bs_code_item(&coded.coder, item, NULL);
+	encode_item(item);
 }
 
 static void put_plain_page(void)
@@ -74,7 +83,7 @@ static void write_log(FILE *log, int door)
 	item.strings[0] = take(1) % 4 ? item.strings[0] : "function";
 	bs_begin_block(&coded.lines, BS_BLOCK_ITEMS);
 	bs_start_encoding(&coded.coder);
-	bs_code_item(&coded.coder, &item, NULL);
+	encode_item(&item);
 	bs_finish_encoding(&coded.coder);
 	bs_end_block(&coded.lines);
 	while (input < input_end) {
@@ -142,6 +151,19 @@ static void write_changed_image(FILE *log, const char *path)
 	free(copy);
 }
 
+static bool take_any(void *arg, struct bs_item *item)
+{
+	return true;
+}
+
+static void read_version_1(void)
+{
+	static struct bs_page page;
+
+	version_1.read_items(input, input_end - input, take_any, NULL);
+	version_1.read_page(input, input_end - input, &page);
+}
+
 int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 {
 	struct options options = { .request.elves = &(struct elf_list){ 0 },
@@ -161,6 +183,8 @@ int LLVMFuzzerTestOneInput(const u8 *data, size_t size)
 	options.request.net = mode & 0x80;
 	if (getenv("FUZZ_IMAGE"))
 		write_changed_image(log, getenv("FUZZ_IMAGE"));
+	else if (mode % NR_DOORS == VERSION_1_BLOCK)
+		read_version_1();
 	else if (mode % NR_DOORS == RAW_LOG)
 		fwrite(data, size, 1, log);
 	else

@@ -59,12 +59,57 @@ static size_t encode(void)
 	return count;
 }
 
-static u8 coded[4 * BS_PAGE_SIZE];
+static u8 coded[8 * BS_PAGE_SIZE];
 static size_t coded_size;
 
 static void put_coded(struct bs_coder *coder, u8 byte)
 {
 	coded[coded_size++] = byte;
+}
+
+static void find_any_text(const u32 *payload, size_t words, bool *is_text)
+{
+	while (--words)
+		is_text[words] = below(2);
+}
+
+/* Steady, climbing, noisy or wild. */
+static u32 next_number(u32 *last, unsigned int mood)
+{
+	return *last += below(20) ? (u32[]){ 0, 8, below(9) - 4,
+					     random64() }[mood % 4] :
+				    (u32)random64() >> below(32);
+}
+
+/* Records of every shape, in an order that often repeats, and need make no sense. */
+static void make_any_records(void)
+{
+	u32 last[4] = { 0 }, time = 0, shapes = 1 + below(below(2) ? 4 : 200);
+	unsigned int mood = random64();
+
+	head = page;
+	for (u32 turn = 0;; turn = below(9) ? turn + 1 : below(shapes)) {
+		u32 shape = (turn % shapes + mood) * 0x9e3779b1U >> 8;
+		u32 tag = shape % 6 == 5 ? BS_TAG_LONG : shape % 6;
+		u32 header = BS_LONG_HEADER(
+			shape / 6 % 9,
+			1 + shape / 64 % (shape & 64 ? 20 : 256));
+		size_t size = bs_size_of(tag, header);
+
+		if (head + size >
+		    page + ARRAY_SIZE(((struct bs_page *)0)->data))
+			return;
+		for (size_t i = 1; i < size; i++)
+			head[i] = next_number(&last[1 + i % 3],
+					      mood >> 2 * i % 30);
+		time += next_number(last, mood);
+		head[0] = time << BS_TAG_BITS | tag;
+		if (tag == BS_TAG_LONG)
+			head[1] = header;
+		if (tag >= BS_TAG_ENTRY)
+			head[tag == BS_TAG_LONG ? 2 : 1] = shape;
+		head += size;
+	}
 }
 
 /* A page comes back whole from its coding, and a beginning of it from less. */
@@ -79,6 +124,7 @@ static void check_coding(void)
 	before.records_before = random64();
 	memcpy(before.data, page, before.words * 4UL);
 	coder.put = put_coded;
+	coder.find_text = find_any_text;
 	coded_size = 0;
 	bs_start_encoding(&coder);
 	bs_code_page(&coder, &cpu, &before);
@@ -143,4 +189,6 @@ void test_one(void)
 	CHECK(bs_decode_next(&decoder, &got) == 0);
 	check_coding();
 	check_damaged(&decoder);
+	make_any_records();
+	check_coding();
 }

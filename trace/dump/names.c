@@ -2,6 +2,8 @@
 /* A dump's names and types, for just what it mentions; its failure and deepest stack. */
 #include <trace/dump/describe.h>
 
+#define NR_RECENT 32
+
 /* What has names to give refers to this, and so links this file. */
 const char bs_use_names;
 
@@ -75,21 +77,40 @@ static void put_names_in_long(struct bs_description *d, const u32 *payload,
 		bs_put_symbol(d, payload[i] - 1);
 }
 
+/* @recent spares the search for most addresses. It has their complements. */
+static __always_inline void put_function(struct bs_description *d, u32 *recent,
+					 u32 recorded)
+{
+	recent += recorded / 16 % NR_RECENT;
+	if (*recent != ~recorded)
+		bs_put_symbol(d, ~(*recent = ~recorded));
+}
+
 void bs_put_names_in(struct bs_description *d, const struct bs_page *page)
 {
 	const u32 *record = page->data, *end = record + page->words;
+	u32 recent[NR_RECENT];
 
-	for (size_t size; (size = bs_record_size(record, end));
-	     record += size) {
-		unsigned int tag = record[0] & (BIT(BS_TAG_BITS) - 1);
+	bs_zero(recent, sizeof(recent));
+	for (size_t size; record + 1 < end; record += size) {
+		unsigned int tag = record[0] & BS_TAG_MASK;
 
-		if (tag == BS_TAG_ENTRY || tag == BS_TAG_CALL)
-			bs_put_symbol(d, record[1]);
-		if (tag == BS_TAG_CALL)
-			bs_put_symbol(d, record[2] - 1);
-		if (tag == BS_TAG_LONG)
-			put_names_in_long(d, record + BS_LONG_HEADER_WORDS,
-					  record[1] >> 8, record[1] & 0xff);
+		size = 2;
+		if (tag == BS_TAG_ENTRY) {
+			put_function(d, recent, record[1]);
+		} else if (tag > BS_TAG_EXIT) {
+			size = bs_record_size(record, end);
+			if (!size)
+				break;
+			if (tag == BS_TAG_CALL) {
+				put_function(d, recent, record[1]);
+				put_function(d, recent, record[2] - 1);
+			}
+			if (tag == BS_TAG_LONG)
+				put_names_in_long(
+					d, record + BS_LONG_HEADER_WORDS,
+					record[1] >> 8, record[1] & 0xff);
+		}
 	}
 }
 

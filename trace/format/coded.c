@@ -12,19 +12,11 @@ static void encode(struct bs_lines *lines, const struct bs_values *values)
 {
 	struct bs_coder *coder =
 		&container_of(lines, struct bs_coded_lines, lines)->coder;
-	struct bs_item item;
 
-	item.kind = values->kind;
-	item.nr_numbers = values->nr_numbers;
-	item.nr_strings = values->nr_strings;
-	for (u32 i = 0; i < item.nr_numbers; i++)
-		item.numbers[i] = values->numbers[i];
-	for (u32 i = 0; i < item.nr_strings; i++)
-		item.strings[i] = values->strings[i];
 	if (!lines->nr_items)
 		bs_start_encoding(coder);
-	bs_code_item(coder, &item, NULL);
-	if (item.kind == BS_ITEM_END)
+	bs_encode_item(coder, values);
+	if (values->kind == BS_ITEM_END)
 		bs_finish_encoding(coder);
 }
 

@@ -1,17 +1,27 @@
 // SPDX-License-Identifier: MIT
-/* A binary arithmetic coder, and what it expects of items and of pages. */
+/* Codes of whole bits, and what they expect of items and of pages. */
 #include <trace/format/coder.h>
 
-#define HALF 2048
 #define TAG_END 5
-#define NEW_SLOT BS_SLOTS
 #define TIME_MASK (BIT(BS_TIME_BITS) - 1)
+#define MAX_BITS 24 /* that are coded at once */
+#define FAR 6 /* zeros, before a number that its scale does not suit */
+#define SURPRISE (FAR + 1) /* zeros, which no number begins with */
+#define MAX_NEAR_BITS (2 * (FAR - 1) + 32)
+#define ITEM_ROOM (BS_ITEM_TEXT - BS_ITEM_STRINGS)
+#define TRUSTED 2 /* hits */
+#define ALPHABET "\0abcdefghijklmnopqrstuvwxyz_ %."
+#define OTHER_CHARACTER 31
+
+enum series_kind { VALUES, TIMES };
 
 /* The host decodes millions of records; a firmware is short of room. */
 #ifdef __OPTIMIZE_SIZE__
-#define hot_inline
+#define hot_inline noinline
+#define cold
 #else
 #define hot_inline __always_inline
+#define cold noinline
 #endif
 
 /* A firmware never decodes, and is spared the code for it. */
@@ -20,305 +30,449 @@ static __always_inline bool encodes(const struct bs_coder *c)
 	return !__STDC_HOSTED__ || c->put;
 }
 
-static __always_inline u8 next_byte(struct bs_coder *c)
+static __always_inline bool has_overrun(const struct bs_coder *c)
 {
-	c->overrun |= c->in == c->end;
-	return c->overrun ? 0 : *c->in++;
+	return __STDC_HOSTED__ && c->held < 0;
 }
 
-static hot_inline bool code_bit(struct bs_coder *c, s16 *odds, bool bit)
+static hot_inline unsigned int length_of(u32 value)
 {
-	u32 middle = c->low + ((c->high - c->low) >> 12) * (u32)(*odds + HALF);
+	unsigned int length = 0;
 
-	if (!encodes(c))
-		bit = c->code <= middle;
-	if (bit) {
-		c->high = middle;
-		*odds += (HALF - *odds) >> 3;
-	} else {
-		c->low = middle + 1;
-		*odds -= (HALF + *odds) >> 3;
+	/* A firmware's CPU may lack the instruction, and it has no libgcc. */
+	if (__STDC_HOSTED__)
+		return 63 - __builtin_clzll(2ULL * value + 1);
+	for (; value > 7; value >>= 3)
+		length += 3;
+	return length + (0xffa4 >> 2 * value & 3);
+}
+
+/* The bits to come, from the top; past the end, zeros. */
+static __always_inline u64 peek(struct bs_coder *c)
+{
+	if (c->held < MAX_NEAR_BITS)
+		for (; c->held <= 56 && c->in < c->end; c->held += 8)
+			c->window |= (u64)*c->in++ << (56 - c->held);
+	return c->window;
+}
+
+static __always_inline u32 take(struct bs_coder *c, unsigned int count)
+{
+	u32 value = c->window >> 1 >> (63 - count);
+
+	c->window <<= count;
+	c->held -= (int)count;
+	return value;
+}
+
+static cold void put_bytes(struct bs_coder *c)
+{
+	while (c->held >= 8) {
+		c->held -= 8;
+		c->put(c, (u32)c->window >> c->held);
 	}
-	while (!((c->low ^ c->high) >> 24)) {
-		if (encodes(c))
-			c->put(c, c->high >> 24);
-		else
-			c->code = c->code << 8 | next_byte(c);
-		c->low <<= 8;
-		c->high = c->high << 8 | 0xff;
+}
+
+static __always_inline void put_bits(struct bs_coder *c, unsigned int count,
+				     u32 value)
+{
+	c->window = (u32)c->window << count | value;
+	c->held += (int)count;
+	if (c->held >= 8)
+		put_bytes(c);
+}
+
+/* The low @count of @value, the high one first. */
+static u32 code_bits(struct bs_coder *c, unsigned int count, u32 value)
+{
+	u32 high = 0;
+
+	if (!encodes(c)) {
+		peek(c);
+		return take(c, count);
 	}
-	return bit;
+	if (count > MAX_BITS) {
+		high = code_bits(c, count - 16, value >> 16) << 16;
+		count = 16;
+	}
+	value &= BIT(count) - 1;
+	put_bits(c, count, value);
+	return high | value;
 }
 
-/* The high bit first, each with odds of its own for the bits above it. */
-static u32 code_tree(struct bs_coder *c, s16 *odds, unsigned int bits,
-		     u32 value)
+/* As many zeros as its @length passes @scale by, and then its bits. */
+static __always_inline void put_number(struct bs_coder *c, unsigned int scale,
+				       u32 value, unsigned int length)
 {
-	u32 node = 1;
+	unsigned int count = 2 * length - scale;
 
-	for (unsigned int i = bits; i--;)
-		node = node << 1 | code_bit(c, &odds[node], value >> i & 1);
-	return node - (1U << bits);
+	if (length <= scale) {
+		value |= 1U << scale;
+		count = scale + 1;
+	} else if (length >= scale + FAR) {
+		count = length - 1;
+		code_bits(c, FAR + 1 + 5, 1 << 5 | count);
+	}
+	if (__STDC_HOSTED__ && length < scale + FAR && count <= MAX_BITS)
+		put_bits(c, count, value);
+	else
+		code_bits(c, count, value);
 }
 
-/* Its length in bits, the three below its leading one, and the rest at even odds. */
-static u64 code_number(struct bs_coder *c, struct bs_number_model *model,
-		       u64 value)
+static __always_inline u32 take_number(struct bs_coder *c, unsigned int scale)
 {
-	unsigned int length = 0, rest, top;
-	u64 result;
+	unsigned int zeros = __builtin_clzll(peek(c) | 1), fits = !zeros, count;
 
-	while (encodes(c) && length < 64 && value >> length)
-		length++;
-	length = min(code_tree(c, model->length, 7, length), 64U);
-	if (length < 2)
-		return length;
-	top = min(length - 1, 3U);
-	rest = length - 1 - top;
-	result = 1U << top |
-		 code_tree(c, model->top[min(length, 32U)], top, value >> rest);
-	while (rest--)
-		result = result << 1 |
-			 code_bit(c, &(s16){ 0 }, value >> rest & 1);
-	return result;
+	if (likely(zeros < FAR))
+		return take(c, 2 * zeros + scale + fits) ^ fits << scale;
+	count = code_bits(c, FAR + 1 + 5, 0) % 32;
+	return 1U << count | code_bits(c, count, 0);
 }
 
-/* One bit if it is what it was last time. */
-static hot_inline u64 code_guessed(struct bs_coder *c,
-				   struct bs_number_model *model, u64 *guess,
-				   u64 value)
+static __always_inline u32 zigzag(u32 difference)
 {
-	if (!code_bit(c, &model->same, value == *guess))
-		*guess = code_number(c, model, value);
-	return *guess;
+	return difference << 1 ^ -(difference >> 31);
 }
 
-static hot_inline u64 zigzag(u64 difference)
-{
-	return difference << 1 ^ -(difference >> 63);
-}
-
-static hot_inline u64 unzigzag(u64 number)
+static __always_inline u32 unzigzag(u32 number)
 {
 	return number >> 1 ^ -(number & 1);
 }
 
-static void start(struct bs_coder *c)
+/* The @scale moves a quarter of the way to each number's length. */
+static hot_inline u32 code_scaled(struct bs_coder *c, u8 *scale, u32 value)
 {
-	c->low = c->code = 0;
-	c->high = ~0U;
-	c->overrun = false;
-	memset(&c->models, 0, sizeof(c->models));
+	unsigned int before = *scale, length;
+
+	if (!encodes(c))
+		value = take_number(c, before / 8);
+	length = length_of(value);
+	*scale = (3 * before + 8 * length) / 4;
+	if (encodes(c))
+		put_number(c, before / 8, value, length);
+	return value;
+}
+
+static noinline u32 code_number(struct bs_coder *c, u8 scale, u32 value)
+{
+	return code_scaled(c, &(u8){ 8 * scale }, value);
+}
+
+static cold u32 code_first(struct bs_coder *c, struct bs_series *series,
+			   enum series_kind kind, u32 value)
+{
+	value = code_scaled(c, &c->models.first_scales[kind], value);
+	series->guess = series->last = value;
+	series->scale = kind == TIMES ? 8 * length_of(value / 4) : 0;
+	series->begun = true;
+	return value;
+}
+
+/* The guess follows a steady series exactly, and keeps to the middle of a noisy one. */
+static hot_inline u32 code_unsettled(struct bs_coder *c,
+				     struct bs_series *series,
+				     enum series_kind kind, u32 value)
+{
+	unsigned int scale = series->scale / 8;
+	u32 error, step;
+
+	if (!series->begun)
+		return code_first(c, series, kind, value);
+	error = code_scaled(c, &series->scale, zigzag(value - series->guess));
+	value = series->guess + unzigzag(error);
+	step = value - series->last;
+	series->settled = false;
+	if (!step || step == series->step) {
+		series->guess = value + step;
+		series->settled = !error;
+		series->scale = error ? series->scale : 0;
+	} else {
+		series->guess += error >> scale < 4 ? (s32)unzigzag(error) / 2 :
+						      0;
+	}
+	series->step = step;
+	return series->last = value;
+}
+
+/* A settled series gets the same single bit from code_unsettled(), but later. */
+static hot_inline u32 code_next(struct bs_coder *c, struct bs_series *series,
+				enum series_kind kind, u32 value)
+{
+	if (!series->settled ||
+	    !(encodes(c) ? value == series->guess : peek(c) >> 63))
+		return code_unsettled(c, series, kind, value);
+	if (encodes(c))
+		put_bits(c, 1, 1);
+	else
+		take(c, 1);
+	series->last = series->guess;
+	series->guess += series->step;
+	return series->last;
+}
+
+static u64 code_wide(struct bs_coder *c, u8 *scale, u64 value)
+{
+	u64 high = code_number(c, 0, value >> 32);
+
+	return high << 32 | code_scaled(c, scale, value);
+}
+
+static u8 code_character(struct bs_coder *c, u8 character)
+{
+	u32 index = 0;
+
+	while (encodes(c) && index < OTHER_CHARACTER &&
+	       (u8)ALPHABET[index] != character)
+		index++;
+	index = code_bits(c, 5, index);
+	return index < OTHER_CHARACTER ? (u8)ALPHABET[index] :
+					 code_bits(c, 8, character);
 }
 
 void bs_start_encoding(struct bs_coder *c)
 {
-	start(c);
+	c->window = c->held = 0;
+	memset(&c->models, 0, offsetof(struct bs_models, slots[1]));
 }
 
 void bs_finish_encoding(struct bs_coder *c)
 {
-	for (int shift = 24; shift >= 0; shift -= 8)
-		c->put(c, c->low >> shift);
+	code_bits(c, -c->held & 7, 0);
 }
 
 void bs_start_decoding(struct bs_coder *c, const u8 *bytes, size_t size)
 {
-	start(c);
+	bs_start_encoding(c);
 	c->put = NULL;
 	c->in = bytes;
 	c->end = bytes + size;
-	for (int i = 0; i < 4; i++)
-		c->code = c->code << 8 | next_byte(c);
 }
 
-bool bs_code_item(struct bs_coder *c, struct bs_item *item,
-		  char text[BS_ITEM_TEXT])
+static __always_inline u64 code_item_number(struct bs_coder *c, u32 kind,
+					    u32 index, u64 value)
 {
-	struct bs_number_model *plain = &c->models.plain;
+	return code_wide(c, &c->models.words[kind % 8][index % 16].scale,
+			 value);
+}
+
+void bs_encode_item(struct bs_coder *c, const struct bs_values *item)
+{
 	size_t used = 0;
 
-	item->kind = code_number(c, plain, item->kind) & 0xff;
-	if (item->kind == BS_ITEM_END)
-		return false;
-	item->nr_numbers = code_number(c, plain, item->nr_numbers);
-	item->nr_strings = code_number(c, plain, item->nr_strings);
-	if (item->nr_numbers > BS_ITEM_NUMBERS ||
+	code_number(c, 2, item->kind);
+	code_number(c, 2, item->nr_numbers);
+	code_number(c, 2, item->nr_strings);
+	for (u32 i = 0; i < item->nr_numbers; i++)
+		code_item_number(c, item->kind, i, item->numbers[i]);
+	/* What would not fit is left out, but every string ends. */
+	for (u32 i = 0; i < item->nr_strings; i++)
+		for (const char *text = item->strings[i];
+		     code_character(c, used++ < ITEM_ROOM ? *text++ : 0);)
+			;
+}
+
+bool bs_decode_item(struct bs_coder *c, struct bs_item *item,
+		    char text[BS_ITEM_TEXT])
+{
+	size_t used = 0;
+
+	item->kind = code_number(c, 2, 0) & 0xff;
+	item->nr_numbers = code_number(c, 2, 0);
+	item->nr_strings = code_number(c, 2, 0);
+	if (item->kind == BS_ITEM_END || item->nr_numbers > BS_ITEM_NUMBERS ||
 	    item->nr_strings > BS_ITEM_STRINGS)
 		return false;
 	for (u32 i = 0; i < item->nr_numbers; i++)
-		item->numbers[i] = code_number(c, plain, item->numbers[i]);
-
-	for (u32 i = 0; i < item->nr_strings; i++) {
-		const char *from = item->strings[i];
-		u8 byte;
-
-		if (!encodes(c))
-			item->strings[i] = text + used;
-		do {
-			/* What would not fit is left out, but every string ends. */
-			bool fits = used < BS_ITEM_TEXT - BS_ITEM_STRINGS;
-
-			byte = code_tree(c, c->models.bytes, 8,
-					 encodes(c) && fits ? (u8)*from++ : 0);
-			if (byte && !fits)
+		item->numbers[i] = code_item_number(c, item->kind, i, 0);
+	for (u32 i = 0; i < item->nr_strings; i++)
+		for (item->strings[i] = text + used;
+		     (text[used++] = (char)code_character(c, 0));)
+			if (used > ITEM_ROOM)
 				return false;
-			if (!encodes(c))
-				text[used] = (char)byte;
-			used++;
-		} while (byte);
-	}
-	return !c->overrun;
+	return !has_overrun(c);
 }
 
-/* A page's first functions get slots, which remember what followed them. */
-static u32 code_function(struct bs_coder *c, u32 ip)
+/* A page's functions and sites take the slots in turn. */
+static u8 code_slot(struct bs_coder *c, u32 ip)
 {
 	struct bs_models *m = &c->models;
-	u64 index = 0;
+	u32 slot = m->nr_slots;
 
-	while (encodes(c) && index < BS_SLOTS && m->slots[index].ip != ip)
-		index++;
-	index = code_guessed(c, &m->slot, &m->slots[m->slot_now].next, index);
-	if (index >= NEW_SLOT) {
-		u32 near = m->slots[m->slot_now].ip;
-
-		index = m->nr_slots++ % BS_SLOTS;
-		m->slots[index].ip =
-			near + unzigzag(code_number(c, &m->plain,
-						    zigzag((s32)(ip - near))));
-	}
-	m->slot_now = index;
-	return m->slots[index].ip;
+	while (encodes(c) && slot && m->slots[slot].ip != ip)
+		slot--;
+	slot = code_bits(c, length_of(m->nr_slots), slot);
+	if (slot)
+		return encodes(c) ? slot : min(slot, (u32)m->nr_slots);
+	m->newest_slot = slot = m->newest_slot % (BS_SLOTS - 1) + 1;
+	m->nr_slots = max((u32)m->nr_slots, slot);
+	memset(&m->slots[slot], 0, sizeof(*m->slots));
+	m->last_ip += unzigzag(code_number(c, 12, zigzag(ip - m->last_ip)));
+	m->slots[slot].ip = m->last_ip;
+	return slot;
 }
 
-static void code_value(struct bs_coder *c, struct bs_slot *slot, u32 *words,
-		       bool wide)
+/* One that was not foreseen. At the end of the page, or at damage, its size is 0. */
+static cold void code_shape(struct bs_coder *c, struct bs_shape *shape,
+			    const u32 *record, const u32 *end)
 {
-	u64 step = wide ? bs_get64(words) - slot->value :
-			  (u64)(s32)(*words - slot->value);
+	size_t size = encodes(c) ? bs_record_size(record, end) : 0;
+	u32 tag = size ? *record & BS_TAG_MASK : TAG_END, header = 0, type,
+	    ip_at, slot = 0;
 
-	slot->value += unzigzag(
-		code_guessed(c, &c->models.value, &slot->step, zigzag(step)));
-	words[0] = slot->value;
-	if (wide)
-		words[1] = slot->value >> 32;
+	tag = code_bits(c, BS_TAG_BITS, tag);
+	ip_at = tag == BS_TAG_ENTRY || tag == BS_TAG_CALL;
+	if (tag == BS_TAG_LONG) {
+		header = code_number(c, 11, encodes(c) ? record[1] : 0);
+		type = header & 0xff;
+		if (type >= BS_LONG_ENTRY && type <= BS_LONG_TEXT)
+			ip_at = BS_LONG_HEADER_WORDS;
+	}
+	/* This first, as the slot that it clears may be where @shape is. */
+	if (ip_at)
+		slot = code_slot(c, encodes(c) ? record[ip_at] : 0);
+	shape->size = encodes(c) ? size : bs_size_of(tag, header);
+	shape->header = header;
+	shape->tag = tag;
+	shape->slot = slot;
+	shape->ip_at = ip_at;
+	shape->hits = 0;
+}
+
+static __always_inline bool has_shape(const struct bs_models *m,
+				      const struct bs_shape *shape,
+				      const u32 *record, const u32 *end)
+{
+	return shape->size <= end - record &&
+	       (*record & BS_TAG_MASK) == shape->tag &&
+	       (!shape->header || record[1] == shape->header) &&
+	       (!shape->ip_at ||
+		record[shape->ip_at] == m->slots[shape->slot].ip);
+}
+
+/* Whether the record has the @shape that came here last time. */
+static __always_inline bool code_foreseen(struct bs_coder *c,
+					  struct bs_shape *shape,
+					  const u32 *record, const u32 *end)
+{
+	bool hit;
+
+	if (!shape->size)
+		return false;
+	hit = encodes(c) ? has_shape(&c->models, shape, record, end) :
+			   peek(c) >> (64 - SURPRISE);
+	if (shape->hits < TRUSTED) {
+		shape->hits++;
+		return code_bits(c, 1, hit);
+	}
+	if (!hit)
+		code_bits(c, SURPRISE, 0);
+	return hit;
+}
+
+/* A page that is being encoded is only read. */
+static __always_inline void keep(const struct bs_coder *c, u32 *word, u32 value)
+{
+	if (!encodes(c))
+		*word = value;
 }
 
 /* Text goes byte by byte as it lies in memory, and so has no byte order. */
-static void code_text(struct bs_coder *c, u32 *word, u32 *last)
+static void code_text(struct bs_coder *c, u32 *last, u32 *word)
 {
-	u8 *bytes = (u8 *)word;
-	u32 known = 0;
+	u8 *bytes = (u8 *)last;
 
-	for (int i = 0; i < 4; i++)
-		known |= (u32)bytes[i] << 8 * i;
-	if (!code_bit(c, &c->models.same_text, known == *last)) {
-		*last = 0;
+	if (!code_bits(c, 1, *word == *last)) {
+		*last = *word;
 		for (int i = 0; i < 4; i++)
-			*last |= code_tree(c, c->models.bytes, 8, bytes[i])
-				 << 8 * i;
+			bytes[i] = code_character(c, bytes[i]);
 	}
-	for (int i = 0; i < 4; i++)
-		bytes[i] = *last >> 8 * i;
+	keep(c, word, *last);
 }
 
-static void find_text(const struct bs_coder *c, const u32 *record,
-		      bool *is_text)
+static cold void code_payload(struct bs_coder *c, const struct bs_shape *shape,
+			      u32 *payload)
 {
-	size_t type = record[1] & 0xff, words = record[1] >> 8;
+	size_t type = shape->header & 0xff, words = shape->header >> 8;
+	size_t text_from = type == BS_LONG_CONTEXT ?
+				   offsetof(struct bs_context_record, name) /
+					   4 :
+			   type == BS_LONG_TEXT ? 0 :
+						  words;
+	bool is_text[BS_MAX_PAYLOAD_WORDS];
 
 	for (size_t i = 0; i < words; i++)
-		is_text[i] =
-			(type == BS_LONG_TEXT && i) ||
-			(type == BS_LONG_CONTEXT &&
-			 i >= offsetof(struct bs_context_record, name) / 4);
-	if (type == BS_LONG_MESSAGE)
-		c->find_text(record + BS_LONG_HEADER_WORDS, words, is_text);
+		is_text[i] = i >= text_from;
+	if (encodes(c) && type == BS_LONG_MESSAGE)
+		c->find_text(payload, words, is_text);
+	for (size_t i = !!shape->ip_at; i < words; i++) {
+		struct bs_series *series = &c->models.words[type % 8][i % 16];
+
+		if (type == BS_LONG_MESSAGE ? code_bits(c, 1, is_text[i]) :
+					      is_text[i])
+			code_text(c, &c->models.texts[i % 16], &payload[i]);
+		else
+			keep(c, &payload[i],
+			     code_unsettled(c, series, VALUES, payload[i]));
+	}
 }
 
-/* Returns the record's size, or 0 if that is more than @room. */
-static size_t code_long(struct bs_coder *c, u32 *record, size_t room)
+static __always_inline bool is_entry(const struct bs_shape *shape)
 {
-	struct bs_models *m = &c->models;
-	u32 type = code_number(c, &m->plain, record[1] & 0xff) & 0xff;
-	u64 words = code_number(c, &m->plain, record[1] >> 8);
-	u32 *payload = record + BS_LONG_HEADER_WORDS;
-	bool is_text[BS_MAX_PAYLOAD_WORDS] = { 0 }, text = false;
-
-	if (words > BS_MAX_PAYLOAD_WORDS || BS_LONG_HEADER_WORDS + words > room)
-		return 0;
-	record[1] = BS_LONG_HEADER(type, words);
-	if (encodes(c))
-		find_text(c, record, is_text);
-	for (size_t i = 0; i < words; i++) {
-		u32 *last = &m->last_words[type % 8][i % 16];
-
-		text = code_bit(c, &m->is_text[text], is_text[i]);
-		if (text) {
-			code_text(c, &payload[i], last);
-			continue;
-		}
-		*last += unzigzag(
-			code_guessed(c, &m->word, &(u64){ 0 },
-				     zigzag((s32)(payload[i] - *last))));
-		payload[i] = *last;
-	}
-	return BS_LONG_HEADER_WORDS + words;
-}
-
-/* All but the record's first word. Returns its size, or 0. */
-static size_t code_body(struct bs_coder *c, u32 tag, u32 *record, size_t room)
-{
-	struct bs_models *m = &c->models;
-	size_t size = tag == BS_TAG_EXIT_WIDE || tag == BS_TAG_CALL ? 3 : 2;
-
-	if (size > room)
-		return 0;
-	if (tag <= BS_TAG_EXIT_WIDE) {
-		m->slot_now = m->open[--m->depth];
-		code_value(c, &m->slots[m->slot_now], record + 1,
-			   tag == BS_TAG_EXIT_WIDE);
-	} else if (tag <= BS_TAG_CALL) {
-		record[1] = code_function(c, record[1]);
-		m->open[m->depth++] = m->slot_now;
-		if (tag == BS_TAG_CALL)
-			code_value(c, &m->slots[m->slot_now], record + 2,
-				   false);
-	} else {
-		size = tag == BS_TAG_LONG ? code_long(c, record, room) : 0;
-	}
-	return size;
+	return shape->tag == BS_TAG_ENTRY ||
+	       (shape->header & 0xff) == BS_LONG_ENTRY;
 }
 
 void bs_code_page(struct bs_coder *c, u32 *cpu, struct bs_page *page)
 {
 	struct bs_models *m = &c->models;
-	size_t end = encodes(c) ? page->words : ARRAY_SIZE(page->data), at = 0;
-	u32 tag = 0, time = 0;
+	struct bs_point *point = &m->slots->exit;
+	u32 *record = page->data, time = 0;
+	const u32 *end = record +
+			 (encodes(c) ? page->words : ARRAY_SIZE(page->data));
+	u64 first;
 
-	*cpu = code_number(c, &m->plain, *cpu);
-	page->records_before = code_number(c, &m->plain, page->records_before);
+	keep(c, cpu, code_number(c, 1, *cpu));
+	first = code_wide(c, &(u8){ 0 }, page->records_before);
+	if (!encodes(c))
+		page->records_before = first;
 	for (;;) {
-		u32 *record = page->data + at,
-		    first = at < end ? *record : TAG_END;
-		unsigned int class;
+		struct bs_shape *shape = &point->next;
+		struct bs_slot *slot;
 		size_t size;
 
-		tag = code_tree(c, m->tags[tag], BS_TAG_BITS, first & 7);
-		size = code_body(c, tag, record, end - at);
-		if (!size)
+		if (!code_foreseen(c, shape, record, end))
+			code_shape(c, shape, record, end);
+		size = shape->size;
+		if (size - 1 >= (size_t)(end - record))
 			break;
-		class = tag <= BS_TAG_EXIT_WIDE ? 0 :
-			tag <= BS_TAG_CALL	? 1 :
-						  2;
-		time += code_guessed(
-			c, &m->time[class], &m->slots[m->slot_now].time[class],
-			((first >> BS_TAG_BITS) - time) & TIME_MASK);
-		if (c->overrun)
+
+		if (shape->tag <= BS_TAG_EXIT_WIDE) {
+			slot = &m->slots[m->open[--m->depth]];
+			point = &slot->exit;
+		} else {
+			slot = &m->slots[shape->slot];
+			point = &slot->entry;
+			if (is_entry(shape))
+				m->open[m->depth++] = shape->slot;
+			keep(c, &record[1], shape->header);
+			keep(c, &record[shape->ip_at], slot->ip);
+		}
+		time += code_next(c, &point->time, TIMES,
+				  ((*record >> BS_TAG_BITS) - time) &
+					  TIME_MASK);
+		keep(c, record, time << BS_TAG_BITS | shape->tag);
+		if (shape->header) {
+			code_payload(c, shape, record + BS_LONG_HEADER_WORDS);
+		} else {
+			struct bs_series *series = slot->value;
+
+			for (size_t i = 1 + shape->ip_at; i < size; i++)
+				keep(c, &record[i],
+				     code_next(c, series++, VALUES, record[i]));
+		}
+		if (has_overrun(c))
 			break;
-		*record = time << BS_TAG_BITS | tag;
-		at += size;
+		record += size;
 	}
-	page->words = at;
+	keep(c, &page->words, record - page->data);
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The packed dump's coding, as docs/packed.md specifies it. Each function both
- * encodes and decodes: it is given a value when encoding, and returns it either
- * way. So the guest and the host cannot come to disagree.
+ * The packed dump's coding, as docs/packed.md specifies it. Nearly every function
+ * both encodes and decodes: it is given a value when encoding, and returns it
+ * either way. So the guest and the host cannot come to disagree.
  */
 #ifndef TRACE_CODER_H
 #define TRACE_CODER_H
@@ -10,7 +10,7 @@
 #include <trace/format/record.h>
 
 #define BS_PACKED_MARKER "~BS"
-#define BS_PACKED_VERSION '1'
+#define BS_PACKED_VERSION '2'
 #define BS_RAW_VERSION 'R' /* the same blocks, not coded */
 #define BS_LINE_BYTES 48
 #define BS_LINE_FIRST 1 /* of its block */
@@ -76,32 +76,57 @@ struct bs_item {
 	const char *strings[BS_ITEM_STRINGS];
 };
 
-/* Each probability is of a 1, in 4096ths, less a half so that zero means even. */
-struct bs_number_model {
-	s16 same, length[128], top[33][8];
+/* An item, as its writer has it. */
+struct bs_values {
+	enum bs_item_kind kind;
+	u32 nr_numbers, nr_strings;
+	const u64 *numbers;
+	const char *const *strings;
+};
+
+/* What is expected of a number that recurs. */
+struct bs_series {
+	u32 guess, last, step;
+	u8 scale; /* how far out the guesses have been: bits, in eighths */
+	bool begun;
+	bool settled; /* the last was as guessed, and went on as before */
+};
+
+/* All that a record is, but for its time and its values. */
+struct bs_shape {
+	u32 header; /* of a long one */
+	u16 size;
+	u8 tag, slot;
+	u8 ip_at; /* the word that has its function or site, or 0 */
+	u8 hits; /* how often in a row it has been foreseen */
 };
 
 #define BS_SLOTS 64
 
 struct bs_coder {
-	u32 low, high, code;
+	u64 window;
+	int held; /* bits; below 0 once decoding has run past the end */
 	void (*put)(struct bs_coder *coder, u8 byte); /* NULL when decoding */
 	/* Encoding: marks which of a message's payload words hold text. */
 	void (*find_text)(const u32 *payload, size_t words, bool *is_text);
 	const u8 *in, *end;
-	bool overrun; /* what was decoded since is not to be believed */
 
 	struct bs_models {
-		struct bs_number_model plain, slot, time[3], value, word;
-		s16 tags[8][8], bytes[256], is_text[2], same_text;
-		struct bs_slot {
-			u64 next, time[3], step;
-			u64 value;
-			u32 ip;
-		} slots[BS_SLOTS];
-		u32 last_words[8][16];
+		u32 last_ip;
+		u8 nr_slots, newest_slot, depth, first_scales[2];
 		u8 open[256];
-		u8 nr_slots, depth, slot_now;
+		u32 texts[16];
+		struct bs_series words[8][16];
+		/* The first is for records that have no function or site. */
+		struct bs_slot {
+			u32 ip;
+			struct bs_point {
+				struct bs_series
+					time; /* that it took to get here */
+				struct bs_shape next;
+			} entry, exit;
+			struct bs_series value[2];
+		} slots[BS_SLOTS];
 	} models;
 };
 
@@ -109,9 +134,10 @@ void bs_start_encoding(struct bs_coder *coder);
 void bs_finish_encoding(struct bs_coder *coder);
 void bs_start_decoding(struct bs_coder *coder, const u8 *bytes, size_t size);
 
-/* Decoding puts the strings in @text. Returns false at the end, or at damage. */
-bool bs_code_item(struct bs_coder *coder, struct bs_item *item,
-		  char text[BS_ITEM_TEXT]);
+void bs_encode_item(struct bs_coder *coder, const struct bs_values *values);
+/* It puts the strings in @text. Returns false at the end, or at damage. */
+bool bs_decode_item(struct bs_coder *coder, struct bs_item *item,
+		    char text[BS_ITEM_TEXT]);
 /* Decoding keeps the records that come before any damage. */
 void bs_code_page(struct bs_coder *coder, u32 *cpu, struct bs_page *page);
 

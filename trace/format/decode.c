@@ -123,7 +123,7 @@ static __always_inline void begin_event(struct bs_decoder *decoder,
 static int decode_record(struct bs_decoder *decoder, struct bs_event *event)
 {
 	const u32 *record = decoder->pos;
-	unsigned int tag = record[0] & (BIT(BS_TAG_BITS) - 1);
+	unsigned int tag = record[0] & BS_TAG_MASK;
 	size_t size = bs_record_size(record, decoder->end);
 
 	if (!size)
@@ -176,7 +176,7 @@ int bs_decode_next(struct bs_decoder *decoder, struct bs_event *event)
 	if (!__STDC_HOSTED__ || decoder->end - record < 2 ||
 	    !decoder->has_context)
 		return decode_any(decoder, event);
-	tag = record[0] & (BIT(BS_TAG_BITS) - 1);
+	tag = record[0] & BS_TAG_MASK;
 	if (tag == BS_TAG_ENTRY && decoder->depth < BS_MAX_DEPTH) {
 		decoder->pos += 2;
 		begin_event(decoder, event, record);

@@ -53,25 +53,6 @@ struct bs_decoder {
 	} open[BS_MAX_DEPTH];
 };
 
-/* In words, or 0 if no such record can lie between @record and @end. */
-static __always_inline size_t bs_record_size(const u32 *record, const u32 *end)
-{
-	size_t left = end - record, size = 2;
-	unsigned int tag;
-
-	if (left < size)
-		return 0;
-	tag = record[0] & (BIT(BS_TAG_BITS) - 1);
-	if (tag == BS_TAG_EXIT_WIDE || tag == BS_TAG_CALL)
-		size = 3;
-	else if (tag == BS_TAG_LONG &&
-		 (record[1] >> 8) - 1 < BS_MAX_PAYLOAD_WORDS)
-		size = BS_LONG_HEADER_WORDS + (record[1] >> 8);
-	else if (tag > BS_TAG_CALL)
-		return 0;
-	return size <= left ? size : 0;
-}
-
 void bs_decode_start(struct bs_decoder *decoder, const u32 *words,
 		     size_t count);
 

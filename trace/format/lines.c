@@ -3,33 +3,32 @@
 
 #define ITEMS_PER_BLOCK 64
 
-/* The top @digits of @bits's low 24. */
-static char *put_digits(char *to, u32 bits, unsigned int digits)
+/* The low 24 of @bits. */
+static char *put_digits(char *to, u32 bits)
 {
-	for (unsigned int i = 0; i < digits; i++)
-		*to++ = BS_BASE64[bits >> (18 - 6 * i) & 63];
-	return to;
+	to[0] = BS_BASE64[bits >> 18 & 63];
+	to[1] = BS_BASE64[bits >> 12 & 63];
+	to[2] = BS_BASE64[bits >> 6 & 63];
+	to[3] = BS_BASE64[bits & 63];
+	return to + 4;
 }
 
 static void write_line(struct bs_lines *lines)
 {
 	char text[96], *body = text + sizeof(BS_PACKED_MARKER) - 1, *p = body;
+	u8 *byte = lines->bytes;
 
 	/* No initialiser: a streamed page must not call the firmware's memset(). */
 	for (size_t i = 0; i < sizeof(BS_PACKED_MARKER) - 1; i++)
 		text[i] = BS_PACKED_MARKER[i];
 	*p++ = lines->version;
-	p = put_digits(p, lines->number++, 4);
+	p = put_digits(p, lines->number++);
 	*p++ = BS_BASE64[lines->flags];
-	for (unsigned int at = 0; at < lines->size; at += 3) {
-		unsigned int count = min(lines->size - at, 3U);
-		u32 bits = 0;
-
-		for (unsigned int i = 0; i < count; i++)
-			bits |= (u32)lines->bytes[at + i] << (16 - 8 * i);
-		p = put_digits(p, bits, count + 1);
-	}
-	p = put_digits(p, bs_text_crc(body, p), 4);
+	byte[lines->size] = byte[lines->size + 1] = 0;
+	for (; byte < lines->bytes + lines->size; byte += 3)
+		p = put_digits(p, byte[0] << 16 | byte[1] << 8 | byte[2]);
+	p -= byte - (lines->bytes + lines->size);
+	p = put_digits(p, bs_text_crc(body, p));
 	*p++ = '\n';
 	/* In one piece, so that no other output lands inside it. */
 	lines->out->write(lines->out, text, p - text);

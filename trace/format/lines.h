@@ -7,21 +7,14 @@
 #include <lib/text.h>
 #include <trace/format/backtrace.h>
 
-/* An item, as its writer has it. */
-struct bs_values {
-	enum bs_item_kind kind;
-	u32 nr_numbers, nr_strings;
-	const u64 *numbers;
-	const char *const *strings;
-};
-
 struct bs_lines {
 	struct bs_out *out;
 	void (*encode)(struct bs_lines *lines, const struct bs_values *item);
 	u32 number;
 	char version;
 	unsigned int flags, size, nr_items;
-	u8 bytes[BS_LINE_BYTES];
+	u8 bytes[BS_LINE_BYTES +
+		 2]; /* and zeros, to make up a group of three */
 };
 
 static __always_inline void bs_start_lines(

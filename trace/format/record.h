@@ -11,6 +11,7 @@
 
 #define BS_PAGE_SIZE 4096
 #define BS_TAG_BITS 3
+#define BS_TAG_MASK ((1 << BS_TAG_BITS) - 1)
 #define BS_TIME_BITS (32 - BS_TAG_BITS)
 
 /* The first two are (value >> 32) + 1, which is how trampolines pick one. */
@@ -78,6 +79,26 @@ struct bs_page {
 	u64 records_before;
 	u32 data[(BS_PAGE_SIZE - 16) / 4];
 };
+
+/* In words, or 0 if there is no such record. Only a long one has a @header. */
+static __always_inline size_t bs_size_of(u32 tag, u32 header)
+{
+	if (tag <= BS_TAG_CALL)
+		return tag == BS_TAG_EXIT_WIDE || tag == BS_TAG_CALL ? 3 : 2;
+	return tag == BS_TAG_LONG && (header >> 8) - 1 < BS_MAX_PAYLOAD_WORDS ?
+		       BS_LONG_HEADER_WORDS + (header >> 8) :
+		       0;
+}
+
+/* Also 0 if it does not lie before @end. */
+static __always_inline size_t bs_record_size(const u32 *record, const u32 *end)
+{
+	size_t left = end - record;
+	size_t size = left < 2 ? 0 :
+				 bs_size_of(*record & BS_TAG_MASK, record[1]);
+
+	return size <= left ? size : 0;
+}
 
 /* No record is 2^BS_TIME_BITS ticks or more after its context's @base. */
 static __always_inline u64 bs_record_time(u64 base, u32 first_word)

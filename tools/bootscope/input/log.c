@@ -49,7 +49,7 @@ static void add_payload(struct packed *packed, const char *digits, size_t count)
 	size_t size = count * 6 / 8;
 	u8 *to;
 
-	if (is_page(block->kind) && block->size + size > MAX_PAGE_BLOCK)
+	if (block->kind == BS_BLOCK_PAGE && block->size + size > MAX_PAGE_BLOCK)
 		return;
 	RESIZE(packed->bytes, block->start + block->size + size);
 	to = packed->bytes.at + block->start + block->size;
@@ -70,17 +70,18 @@ static void end_block(struct reader *r)
 		return;
 	r->in_block = false;
 	block = last_block(packed);
-	if (!is_page(block->kind))
+	if (block->kind != BS_BLOCK_PAGE)
 		return;
-	store_page(&packed->pages, block->kind, packed->bytes.at + block->start,
+	store_page(&packed->pages, packed->bytes.at + block->start,
 		   block->size);
 	packed->bytes.count = block->start;
 	block->size = 0;
-	if (block > packed->blocks.at && is_page(block[-1].kind))
+	if (block > packed->blocks.at && block[-1].kind == BS_BLOCK_PAGE)
 		packed->blocks.count--;
 }
 
-static void take_line(struct reader *r, const char *body, size_t size)
+static void take_line(struct reader *r, const struct version *version,
+		      const char *body, size_t size)
 {
 	u32 line = number(body + 1, 4), flags = number(body + 5, 1);
 	u32 checksum = number(body + size - 4, 4),
@@ -98,9 +99,11 @@ static void take_line(struct reader *r, const char *body, size_t size)
 	}
 	if (line != r->next || flags & BS_LINE_FIRST)
 		end_block(r);
-	if (!r->packed || line < r->next || r->packed->ended) {
+	if (!r->packed || line < r->next || r->packed->ended ||
+	    r->packed->version != version) {
 		end_block(r);
 		r->packed = APPEND(*r->dumps);
+		r->packed->version = r->packed->pages.version = version;
 		r->next = 0;
 	}
 	if (line > r->next)
@@ -130,8 +133,8 @@ static void check_body(struct reader *r, const char *body, size_t size)
 	if (size < FRAME_SIZE || (crc32(0, (const Bytef *)body, size - 4) &
 				  0xffffff) != number(body + size - 4, 4))
 		return;
-	if (*body == BS_PACKED_VERSION)
-		take_line(r, body, size);
+	if (find_version(*body))
+		take_line(r, find_version(*body), body, size);
 	else
 		r->other_version = *body;
 }
@@ -300,7 +303,7 @@ const char *read_log(FILE *file, bool skip_newer, struct packed_list *dumps)
 	if (ferror(file))
 		return "it cannot be read as a file";
 	if (r.other_version && (!dumps->count || !skip_newer))
-		return "it has a dump in a newer format than version 1; update bootscope";
+		return "it has a dump in a newer format than version 2; update bootscope";
 	if (dumps->count)
 		return NULL;
 	if (r.saw_marker)

@@ -24,6 +24,7 @@ struct gap {
 };
 
 struct packed {
+	const struct version *version;
 	ARRAY(u8) bytes;
 	/* Of each run of pages, only the first is here, and without its bytes. */
 	ARRAY(struct block) blocks;

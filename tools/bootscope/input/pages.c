@@ -7,12 +7,12 @@
 
 /* In the spool, the block's bytes follow. */
 struct stored {
-	u32 size;
-	u16 cpu, kind;
+	u32 size, cpu;
 };
 
 struct batch {
 	struct job job;
+	const struct version *version;
 	size_t count;
 	struct stored blocks[BATCH_PAGES];
 	ARRAY(u8) bytes;
@@ -27,24 +27,12 @@ struct page_reader {
 	struct batch batches[];
 };
 
-/* Returns its CPU. Given only a block's first bytes, it is quick. */
-static u32 decode_page(enum bs_block_kind kind, const u8 *bytes, size_t size,
-		       struct bs_page *page)
-{
-	struct bs_coder coder;
-	u32 cpu = 0;
-
-	bs_start_decoding(&coder, bytes, size);
-	bs_code_page(&coder, &cpu, page);
-	return cpu;
-}
-
-void store_page(struct page_store *store, enum bs_block_kind kind,
-		const u8 *bytes, size_t size)
+void store_page(struct page_store *store, const u8 *bytes, size_t size)
 {
 	static struct bs_page page;
-	u32 cpu = decode_page(kind, bytes, min(size, 12UL), &page);
-	struct stored block = { size, cpu, kind };
+	/* Only its CPU is wanted now, and its first bytes hold that. */
+	u32 cpu = store->version->read_page(bytes, min(size, 12UL), &page);
+	struct stored block = { size, cpu };
 
 	if (cpu >= BS_MAX_CPUS) {
 		store->has_impossible_cpu = true;
@@ -64,8 +52,8 @@ static void decode_batch(struct job *job)
 	const u8 *bytes = batch->bytes.at;
 
 	for (size_t i = 0; i < batch->count; bytes += batch->blocks[i++].size)
-		decode_page(batch->blocks[i].kind, bytes, batch->blocks[i].size,
-			    &batch->pages.at[i]);
+		batch->version->read_page(bytes, batch->blocks[i].size,
+					  &batch->pages.at[i]);
 }
 
 static void refill(struct page_reader *reader, struct batch *batch)
@@ -104,8 +92,10 @@ struct page_reader *open_pages(const struct page_store *store, unsigned int cpu)
 	reader = calloc(1, sizeof(*reader) + nr_batches * sizeof(struct batch));
 	*reader = (struct page_reader){ store->spool, store->cpus[cpu].start,
 					store->cpus[cpu].end, cpu, nr_batches };
-	for (size_t i = 0; i < nr_batches; i++)
+	for (size_t i = 0; i < nr_batches; i++) {
+		reader->batches[i].version = store->version;
 		refill(reader, &reader->batches[i]);
+	}
 	return reader;
 }
 

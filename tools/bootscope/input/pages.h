@@ -3,13 +3,14 @@
 #ifndef BOOTSCOPE_INPUT_PAGES_H
 #define BOOTSCOPE_INPUT_PAGES_H
 
+#include <tools/bootscope/input/versions.h>
 #include <tools/lib/spool.h>
-#include <trace/format/coder.h>
 
 /* Noise comes to about twice its size. A longer block is read this far. */
 #define MAX_PAGE_BLOCK (8UL * BS_PAGE_SIZE)
 
 struct page_store {
+	const struct version *version;
 	struct spool *spool;
 	struct {
 		u64 start, end; /* other CPUs' pages may lie between */
@@ -17,13 +18,7 @@ struct page_store {
 	bool has_impossible_cpu;
 };
 
-static inline bool is_page(enum bs_block_kind kind)
-{
-	return kind == BS_BLOCK_PAGE;
-}
-
-void store_page(struct page_store *store, enum bs_block_kind kind,
-		const u8 *bytes, size_t size);
+void store_page(struct page_store *store, const u8 *bytes, size_t size);
 
 /* One CPU's pages in turn. The other cores decode those that are to come. */
 struct page_reader;

@@ -157,37 +157,45 @@ static const char *take_item(struct boot *boot, const struct bs_item *item)
 	return NULL;
 }
 
+struct reading {
+	struct boot *boot;
+	struct block *block;
+	size_t items, in_block, text_size;
+	const char *problem;
+};
+
+static bool on_item(void *arg, struct bs_item *item)
+{
+	struct reading *r = arg;
+
+	for (u32 i = 0; i < BS_ITEM_STRINGS; i++)
+		r->text_size += strlen(item->strings[i] = item->strings[i] ?:
+									     "");
+	r->block->has_header |= !r->in_block++ && item->kind == BS_ITEM_HEADER;
+	if (++r->items > MAX_ITEMS || r->text_size > MAX_NAME_BYTES)
+		r->problem =
+			"it has more than a million items, or 64 MiB of names";
+	else
+		r->problem = take_item(r->boot, item);
+	return !r->problem;
+}
+
 static const char *read_blocks(struct boot *boot)
 {
-	static struct bs_coder coder;
-	static char text[BS_ITEM_TEXT];
-	size_t items = 0, text_size = 0;
+	struct packed *packed = &boot->packed;
+	struct reading r = { boot };
 
-	if (boot->packed.pages.has_impossible_cpu)
+	if (packed->pages.has_impossible_cpu)
 		return "it claims more than 64 CPUs";
-	EACH(block, boot->packed.blocks) {
-		struct bs_item item = { 0 };
-		u32 in_block = 0;
-
-		bs_start_decoding(&coder, boot->packed.bytes.at + block->start,
-				  block->size);
-		for (; block->kind == BS_BLOCK_ITEMS &&
-		       bs_code_item(&coder, &item, text);
-		     item = (struct bs_item){ 0 }) {
-			const char *problem;
-
-			for (u32 i = 0; i < BS_ITEM_STRINGS; i++)
-				text_size += strlen(
-					item.strings[i] = item.strings[i] ?:
-									    "");
-			block->has_header |= !in_block++ &&
-					     item.kind == BS_ITEM_HEADER;
-			if (++items > MAX_ITEMS || text_size > MAX_NAME_BYTES)
-				return "it has more than a million items, or 64 MiB of names";
-			problem = take_item(boot, &item);
-			if (problem)
-				return problem;
-		}
+	EACH(block, packed->blocks) {
+		r.block = block;
+		r.in_block = 0;
+		if (block->kind == BS_BLOCK_ITEMS)
+			packed->version->read_items(packed->bytes.at +
+							    block->start,
+						    block->size, on_item, &r);
+		if (r.problem)
+			return r.problem;
 	}
 	return boot->has_header ?
 		       NULL :
