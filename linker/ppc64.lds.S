@@ -18,10 +18,10 @@ SECTIONS
 	/* The loader adds 4 MiB to the load address, and enters there. */
 	. = 0x400000;
 	.entry : AT(0) { KEEP(*(.entry.text)) . = ALIGN(4096); } :image
-	TEXT(*(.trap.text) KEEP(*(.bs_stubs.reserve)),
-	     *(.sfpr) KEEP(*(.bs_stubs.text)))
+	TEXT(*(.trap.text) KEEP(*(.text..bs_stubs.reserve)),
+	     *(.sfpr) KEEP(*(.text..bs_stubs.text)))
 	DATA(.got : ALIGN(256) { *(.got .toc) } .branch_lt : { *(.branch_lt) })
-	INIT(KEEP(*(.bs_stubs.init)))
+	INIT(KEEP(*(.text..bs_stubs.init)))
 	TABLES_AND_BSS
 	NOTES
 }

@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The sections of every machine's image, in order. A script in this folder
- * sets the address, and passes in what only its architecture has.
+ * sets the address, and passes in what only its architecture has. The tracer's
+ * sections have two dots, so that they can be placed, and need not be.
  */
 #include <initcalls/levels.h>
 
@@ -18,9 +19,9 @@
 	.text : {							\
 		bs_image_start = .;					\
 		KEEP(*(.head.text))					\
-		*(.bs_trampolines)					\
+		*(.text..bs_trampolines)				\
 		after_trampolines					\
-		*(.text .text.*)					\
+		*(.text .text.[!.]*)					\
 		at_end							\
 		text_end = .;						\
 	} :image
@@ -28,7 +29,7 @@
 /* Emulators slow down on stores to a page that holds code, hence ALIGN. */
 #define DATA(more)							\
 	.rodata : ALIGN(4096) {						\
-		*(.rodata .rodata.* .srodata .srodata.*)		\
+		*(.rodata .rodata.[!.]* .srodata .srodata.*)		\
 		INITCALL_LEVELS(INITCALL_TABLE)				\
 		TABLE(params)						\
 		TABLE(files)						\
@@ -64,7 +65,7 @@
 
 /* The tables come late, so that adding them moves nothing they describe. */
 #define TABLES_AND_BSS							\
-	.bs_tables : ALIGN(4096) { KEEP(*(.bs_tables)) }		\
+	.bs_tables : ALIGN(4096) { KEEP(*(.rodata..bs_tables)) }	\
 	.bss : ALIGN(4096) {						\
 		bss_start = .;						\
 		*(.bss .bss.* .sbss .sbss.* COMMON)			\

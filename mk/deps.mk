@@ -3,10 +3,11 @@
 
 .PHONY: deps $(TARGETS:%=need-cc-%) $(ARCHES:%=need-qemu-%)
 
-host_packages := gcc libc6-dev libdw-dev libelf-dev zlib1g-dev
+host_packages := gcc libc6-dev libdw-dev libelf-dev libiberty-dev zlib1g-dev
 test_packages := python3-pytest python3-pytest-xdist python3-pexpect libfdt-dev \
 	gdb-multiarch fdisk cpio device-tree-compiler trace-cmd libdevel-nytprof-perl chromium chromium-driver \
-	python3-selenium qemu-user clang libclang-rt-dev $(if $(call have,npm),,npm)
+	python3-selenium qemu-user clang libclang-rt-dev lld \
+	$(foreach a,$(ARCHES),$($a_compiler_package:gcc%=g++%)) $(if $(call have,npm),,npm)
 # An independent reader of Chrome's JSON. Debian packages none.
 node_packages := @paulirish/trace_engine@0.0.71
 node_folder := $(O)/tests/node
@@ -58,6 +59,7 @@ host_checked := $(O)/host/checked
 $(host_checked): | $(after_deps)
 	$(call need,command -v $(HOSTCC),$(HOSTCC),gcc)
 	$(call need,$(HOSTCC) -E -include elfutils/version.h -include dwarf.h -xc /dev/null,libdw,libdw-dev)
+	$(call need,$(HOSTCC) -E -include libiberty/demangle.h -xc /dev/null,libiberty,libiberty-dev)
 	$(call need,$(HOSTCC) -E -include zlib.h -xc /dev/null,zlib,zlib1g-dev)
 	@mkdir -p $(@D) && touch $@
 

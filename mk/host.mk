@@ -8,7 +8,7 @@ host_defines := -DVERSION='"$(VERSION)"' -DSOURCE_TREE='"$(CURDIR)"' \
 host_cflags := -std=gnu11 -D_GNU_SOURCE -O2 -g -I. -Iinclude $(warnings) -Wno-missing-field-initializers \
 	-Wno-format-zero-length $(host_defines)
 
-host_lib_sources := $(wildcard tools/lib/*.c)
+host_lib_sources := $(wildcard tools/lib/*.c arch/*/host/*.c)
 mktables_sources := $(wildcard tools/mktables/*.c) $(host_lib_sources)
 supervise_sources := $(wildcard tools/supervise/*.c)
 # The tool reads a trace with the guest's own code.
@@ -29,12 +29,12 @@ $(host_objects): $(O)/host/%.o: %.c $(O)/host/flags | $(host_checked)
 	$(Q)$(HOSTCC) $(host_cflags) -MMD -MP -c $< -o $@
 
 $(O)/host/mktables-%: $(mktables_sources:%.c=$(O)/host/%.o) $(O)/host/arch/%/trace/host.o
-	$(Q)$(HOSTCC) $^ -ldw -lelf -o $@
+	$(Q)$(HOSTCC) $^ -ldw -lelf -liberty -o $@
 
 $(O)/host/tools/bootscope/export/html.o: tools/bootscope/export/page.html
 
 $(O)/bootscope: $(bootscope_sources:%.c=$(O)/host/%.o)
-	$(Q)$(HOSTCC) $^ -ldw -lelf -lz -pthread -o $@
+	$(Q)$(HOSTCC) $^ -ldw -lelf -liberty -lz -pthread -o $@
 
 $(supervise): $(supervise_sources:%.c=$(O)/host/%.o)
 	$(Q)$(HOSTCC) $^ -o $@
@@ -46,4 +46,4 @@ $(O)/host/fuzz: tests/host/fuzz.c \
 		$(filter-out %/main.c %/run.c,$(bootscope_sources)) $(wildcard lib/*.h trace/format/*.h tools/lib/*.h tools/bootscope/*/*.h)
 	@mkdir -p $(@D)
 	$(Q)clang -std=gnu11 -D_GNU_SOURCE -O1 -g -w -I. -Iinclude -fsanitize=fuzzer,address,undefined \
-		-fno-sanitize-recover=all $(filter %.c,$^) -ldw -lelf -lz -o $@
+		-fno-sanitize-recover=all $(filter %.c,$^) -ldw -lelf -liberty -lz -o $@

@@ -21,8 +21,8 @@ endef
 define install_library
 $(Q)install -Dm644 $(public_header) $(call quote,$(1))/include/bootscope/trace.h
 $(Q)install -D tools/link-image $(call quote,$(1))/lib/bootscope/link-image
-$(Q)for arch in $(2); do install -D $(O)/host/mktables-$$arch $(call quote,$(1))/lib/bootscope/$$arch/mktables && \
-	install -m644 $(addprefix $(O)/$$arch/,$(library_files)) $(call quote,$(1))/lib/bootscope/$$arch || exit; done
+$(Q)set -e; $(foreach a,$(2),install -D $(O)/host/mktables-$a $(call quote,$(1))/lib/bootscope/$a/mktables; \
+	install -m644 $(addprefix $(O)/$a/,$(call library_files,$a)) $(call quote,$(1))/lib/bootscope/$a;)
 endef
 
 # $(call install_into,FOLDER)

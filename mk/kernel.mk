@@ -6,13 +6,15 @@ guest_cflags := -std=gnu11 -O2 -g -ffreestanding -fno-pie -fno-common -fno-stric
 	-fno-omit-frame-pointer -U_FORTIFY_SOURCE
 
 # The library is position-independent, and a program pays only for what it calls.
-library_cflags := -fno-stack-protector -fno-stack-clash-protection -fPIE -include lib/hidden.h -ffunction-sections -fdata-sections
+library_cflags := -fno-stack-protector -fno-stack-clash-protection -fPIE -include lib/hidden.h -Wa,--noexecstack \
+	-ffunction-sections -fdata-sections
 # What every port links is built for size.
 small_sources := $(patsubst %,trace/%.c,$(addprefix format/,coder coded raw decode items lines) \
 	$(addprefix core/,anchor console engine lock port returns ring state thread) \
 	$(addprefix hook/,masked mcount portable probe start) $(addprefix dump/,cost describe dump names packed raw reader stream) \
 	image/image features/stage crash/persist) %/prologue.c lib/numbers.c lib/text.c
-file_cflags = $(if $(filter $(small_sources),$<),-Os -fomit-frame-pointer) \
+small_cflags := -Os -fomit-frame-pointer -fno-thread-jumps -fno-move-loop-invariants -fno-tree-loop-optimize
+file_cflags = $(if $(filter $(small_sources),$<),$(small_cflags)) \
 	$(if $(filter trace/hook/mcount_probe.c,$<),$($(1)_mcount_cflags) -fno-omit-frame-pointer)
 
 # The trace should show the calls that the source shows: inline only on request,
@@ -74,7 +76,7 @@ $1_app_objects := $$(app_files:%=$(O)/$1/app-$$(app_id)/%.o)
 $1_objects := $$($1_kernel_objects) $$($1_app_objects) $(O)/$1/libbootscope.a
 
 $(O)/$1/flags: FORCE | need-cc-$1
-	$$(call remember,$$($1_cc) $$($1_traced) $$(warnings) $$(library_cflags) $$($1_library_cflags) $$(small_sources))
+	$$(call remember,$$($1_cc) $$($1_traced) $$(warnings) $$(library_cflags) $$($1_library_cflags) $$(small_sources) $$(small_cflags))
 $(O)/$1/app-$$(app_id)/flags: FORCE
 	$$(call remember,$$(APP_CFLAGS))
 $(O)/$1/link-flags: FORCE

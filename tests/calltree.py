@@ -14,6 +14,11 @@ struct five { u64 w[5]; };
 struct tiny { u8 w[3]; };
 enum pick { ZERO, ONE, TWO, THREE };
 static u64 trail;
+#ifdef __clang__
+#define OPAQUE __attribute__((noinline, used))
+#else
+#define OPAQUE __attribute__((noipa))
+#endif
 #define MIX(h, x) ((h) = ((h) ^ (u64)(x)) * 0x100000001b3ULL + 1)
 """
 
@@ -139,7 +144,7 @@ class Function:
         elif self.result is not VOID:
             body += [f"return {self.result.make('h')};"]
         listed = ", ".join(params + ["..."] * bool(self.extra)) or "void"
-        return (f"static __attribute__((noipa)) {self.result.name} "
+        return (f"static OPAQUE {self.result.name} "
                 f"{self.name}({listed})\n{{\n\t" + "\n\t".join(body) + "\n}\n")
 
     def run(self, caller_h, program):
@@ -172,8 +177,10 @@ class Program:
             functions.append(Function(rng, f"r_{i}", functions))
         self.trail, self.arguments = 0, []
         self.shapes = [function.run(seed, self)[1] for function in functions]
-        self.source = PRELUDE + "".join(f.source() for f in functions) + (
-            f"static int run(void)\n{{\n\tu64 h = {seed};\n" +
-            "".join(f"\t{function.call()};\n" for function in functions) +
+        self.functions = PRELUDE + "".join(f.source() for f in functions)
+        self.body = f"\tu64 h = {seed};\n" + "".join(
+            f"\t{function.call()};\n" for function in functions)
+        self.source = (
+            f"{self.functions}static int run(void)\n{{\n{self.body}"
             '\tpr_info("trail %#llx\\n", trail);\n\treturn 0;\n}\n'
             "device_initcall(run);\n")

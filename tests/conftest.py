@@ -6,7 +6,8 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "graph", "foreign")
+pytest.register_assert_rewrite("harness", "graph", "foreign", "builds")
+from builds import Build  # noqa: E402
 from foreign import run_once  # noqa: E402
 from harness import ARCHES, Machine, Tool  # noqa: E402
 
@@ -64,3 +65,8 @@ def firmware(request, machine, bootscope):
     if isinstance(result, Exception):
         raise result
     return result
+
+
+@pytest.fixture
+def build(machine, bootscope, tmp_path):
+    return Build(machine, bootscope, tmp_path)

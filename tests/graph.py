@@ -10,8 +10,9 @@ LINE = re.compile(
 SWITCH = re.compile(r" +(\d+)\) +(\S+) +=> +(\S+) *")
 IRQ = re.compile(r".* (\d+)\) .*(==========>|<==========) \|")
 LOST = re.compile(r"CPU:\d+ \[LOST (\d+) EVENTS\]")
-ENTRY = re.compile(r"([\w.]+)\((.*?)\)(?: \{|;(?: /\* (.*) \*/)?)")
-EXIT = re.compile(r"\}(?: /\* ([\w.]+) (?:(.*) )?\*/)?")
+NAME = r"((?:[\w.:~]|<.*?>)+)"
+ENTRY = re.compile(NAME + r"\((.*?)\)(?: \{|;(?: /\* (.*) \*/)?)")
+EXIT = re.compile(r"\}(?: /\* " + NAME + r" (?:(.*) )?\*/)?")
 
 
 @dataclass

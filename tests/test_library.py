@@ -73,7 +73,8 @@ def test_what_the_library_asks_of_its_host(machine):
     names = {row[-1] for row in rows}
     defined = {row[2] for row in rows if len(row) == 3}
     assert {name for name in defined if not name.startswith("bs_")} == {
-        "__fentry__" if machine.arch == "x86" else "_mcount"}
+        "x86": {"__fentry__", "mcount"}, "arm64": {"_mcount", "mcount"}
+    }.get(machine.arch, {"_mcount"})
     assert len({name for name in names if name.startswith("bs_port_")}) <= 8
 
     bounds = re.findall(r"(\w+) = ", (lib / "bootscope.ld").read_text())

@@ -22,6 +22,11 @@
 #define BS_TABLE_ROW(name) \
 	__attribute__((__used__, __aligned__(sizeof(long)), __section__(name)))
 #define BS_KEY_IN(name) __attribute__((__used__, __section__(name)))
+#if __has_attribute(__no_reorder__)
+#define BS_IN_ORDER __attribute__((__no_reorder__))
+#else
+#define BS_IN_ORDER
+#endif
 
 #ifdef BS_PATCHED
 #ifndef BS_JUMP_NOP
@@ -70,8 +75,12 @@ void BS_FORMAT(2, 3)
 	bs_text(const struct bs_message_site *site, const char *format, ...);
 
 /* clang-format off */
+#ifdef __cplusplus
+#define BS_WORD(x) (sizeof(x) > sizeof(long) ? (bs_u64)(x) : (unsigned long)(x))
+#else
 #define BS_WORD(x) ((bs_u64)(__typeof__(__builtin_choose_expr(		\
 	sizeof((void)0, (x)) > sizeof(long), 0ULL, 0UL)))(x))
+#endif
 #define BS_WORDS(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, ...)	\
 	BS_WORD(a), BS_WORD(b), BS_WORD(c), BS_WORD(d), BS_WORD(e),	\
 	BS_WORD(f), BS_WORD(g), BS_WORD(h), BS_WORD(i), BS_WORD(j),	\
@@ -85,12 +94,15 @@ void BS_FORMAT(2, 3)
 	enum { count_ = BS_COUNT(_, ##__VA_ARGS__, 17, 16, 15, 14, 13,	\
 				 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0) }; \
 									\
-	_Static_assert(count_ <= 16, "a message takes 16 arguments at most"); \
-	if (count_ <= BS_FAST_ARGS)						\
+	BS_ASSERT(count_ <= 16, "a message takes 16 arguments at most"); \
+	if (count_ <= BS_FAST_ARGS) {					\
 		bs_message2(site, BS_TWO(_, ##__VA_ARGS__, 0, 0));	\
-	else								\
-		bs_message(site, (const bs_u64[]){ BS_ALL(_, ##__VA_ARGS__, \
-			0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0) }); \
+	} else {							\
+		const bs_u64 words_[] = { BS_ALL(_, ##__VA_ARGS__,	\
+			0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0) }; \
+									\
+		bs_message(site, words_);				\
+	}								\
 } while (0)
 
 #define BS_LITERAL(fmt) (__builtin_constant_p(fmt) ? (fmt) : 0)
@@ -99,7 +111,7 @@ void BS_FORMAT(2, 3)
 #define bs_printk(fmt, ...) do {					\
 	static const char *const format_ = BS_LITERAL(fmt);		\
 	static struct bs_message_site site_ = {				\
-		.origin = __func__, .format = BS_LITERAL(fmt),		\
+		__func__, BS_LITERAL(fmt), 0, 0,			\
 	};								\
 									\
 	if (format_)							\
@@ -121,11 +133,11 @@ extern const struct bs_event_type_info bs_events_start[], bs_events_end[];
 	static const char bs_format_##name[] = fmt;			\
 	static bs_u32 bs_key_##name BS_KEY_IN(".bs_keys");		\
 	static struct bs_message_site bs_site_##name = {		\
-		.origin = #name, .format = bs_format_##name, .named = 1, \
+		#name, bs_format_##name, 1, 0,				\
 	};								\
 	static const struct bs_event_type_info bs_event_##name 		\
 		BS_TABLE_ROW(".table.bs_events")		\
-	__attribute__((__no_reorder__)) = {				\
+	BS_IN_ORDER = {				\
 		#system_, &bs_key_##name, &bs_site_##name,		\
 	}
 
@@ -149,12 +161,12 @@ void __attribute__((__cold__)) BS_FORMAT(3, 4) bs_debug(const bs_u32 *key, const
  * what sites share once. @subject, unless NULL, is put before the message.
  */
 #define BS_DEBUG(class, subject, fmt, ...) do {				\
-	_Static_assert((class) >= 0 && (class) <= BS_NO_CLASS,		\
+	BS_ASSERT((class) >= 0 && (class) <= BS_NO_CLASS,		\
 		       "a debug class is a number from 0 to 62");	\
-	_Static_assert(__LINE__ < 1 << (32 - BS_KEY_LINE_SHIFT),	\
+	BS_ASSERT(__LINE__ < 1 << (32 - BS_KEY_LINE_SHIFT),	\
 		       "a debug site's line number is too large");	\
 	static bs_u32 key_ BS_KEY_IN(".bs_debug_keys")		\
-		__attribute__((__no_reorder__)) =			\
+		BS_IN_ORDER =			\
 		(bs_u32)__LINE__ << BS_KEY_LINE_SHIFT |			\
 		(class) << BS_KEY_CLASS_SHIFT;				\
 	static const void *const note_[] 		\

@@ -3,15 +3,25 @@
 #ifndef BOOTSCOPE_TYPES_H
 #define BOOTSCOPE_TYPES_H
 
+#ifdef __cplusplus
+typedef bool bs_bool;
+#define BS_ASSERT static_assert
+#else
 typedef _Bool bs_bool;
+#define BS_ASSERT _Static_assert
+#endif
 typedef unsigned int bs_u32;
 typedef unsigned long long bs_u64;
 typedef __SIZE_TYPE__ bs_size;
 
 #define BS_FORMAT(fmt, args) __attribute__((__format__(__printf__, fmt, args)))
+#if __has_attribute(__patchable_function_entry__)
 #define BS_NOTRACE                                 \
 	__attribute__((__no_instrument_function__, \
 		       __patchable_function_entry__(0, 0)))
+#else
+#define BS_NOTRACE __attribute__((__no_instrument_function__))
+#endif
 #define BS_MAX_DEPTH 256 /* of calls that are followed */
 #define BS_NAME_SIZE 16 /* of a program, a stage or a thread, with its 0 */
 

@@ -17,9 +17,9 @@ enum { WRITE = 64, EXIT = 93 };
 #else
 enum { WRITE = 4, EXIT = 1 };
 #define SYSTEM_CALL "mr 0, 6; sc; blr"
-#define ENTER                                                   \
-	"lis 2, .TOC.@ha; addi 2, 2, .TOC.@l; stdu 1, -32(1); " \
-	"bl main; nop"
+#define ENTER                                           \
+	"bl 1f; 1: mflr 2; addis 2, 2, .TOC. - 1b@ha; " \
+	"addi 2, 2, .TOC. - 1b@l; stdu 1, -32(1); bl main; nop"
 #endif
 
 long system_call(long a, const void *b, long c, long number);

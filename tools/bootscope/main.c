@@ -28,8 +28,9 @@ static const char help[] =
 	"      --each: or any one initcall. It exits 2 if it cannot tell.\n"
 	"  export --format trace.dat|json|folded|html -o FILE LOG\n"
 	"  pack IMAGE    Prints the trace in a memory image as a packed dump\n"
+	"  check ELF     What in a firmware cannot be traced, or would break, and the cure\n"
 	"\n"
-	"  --json     for run, report, why, last and diff\n"
+	"  --json     for run, report, why, last, diff and check\n"
 	"  --net      times without the tracer's own cost\n"
 	"  --elf FILE names and types for firmware whose dump has none, and a fault's\n"
 	"             source lines; once for each program\n"
@@ -43,8 +44,8 @@ static const char help[] =
 	"  bootscope diff old.log new.log --fail-over 5\n"
 	"  bootscope export --format html -o boot.html new.log\n"
 	"\n"
-	"Exit status: 0 done, 1 the guest failed or --fail-over found it worse,\n"
-	"2 wrong call, no usable dump, or no verdict.\n";
+	"Exit status: 0 done, 1 the guest failed, --fail-over found it worse, or check\n"
+	"found a problem; 2 wrong call, no usable dump, or no verdict.\n";
 
 /* A 'V' sets make's variable of the same name, and a 'P' one that is a path. */
 static const struct option long_options[] = {
@@ -117,6 +118,7 @@ static const struct command {
 	{ "export", "oxnbE", 1, command_export, .check = check_export },
 	{ "last", "jbE", 1, command_last, .wants_failed_boot = true },
 	{ "pack", "", 1, .run = run_pack },
+	{ "check", "j", 1, .run = command_check },
 };
 
 static int run_command(const struct command *command,
@@ -277,12 +279,14 @@ int main(int argc, char **argv)
 		errx(EXIT_UNUSABLE, "see --help");
 	if (!command)
 		errx(EXIT_UNUSABLE,
-		     "the commands are run, report, graph, why, last, diff, export and pack; see --help");
+		     "the commands are run, report, graph, why, last, diff, export, pack and check; see --help");
 	while (optind < argc)
 		*APPEND(options.operands) = argv[optind++];
 	if (command->logs >= 0 && (int)options.operands.count != command->logs)
 		errx(EXIT_UNUSABLE, "%s takes %s; see --help", command->name,
-		     command->logs == 1 ? "one log" : "two logs");
+		     command->run == command_check ? "one ELF file" :
+		     command->logs == 1		   ? "one log" :
+						     "two logs");
 	*APPEND(options.operands) = NULL;
 
 	status = run_command(command, &options);

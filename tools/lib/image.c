@@ -2,7 +2,9 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 
-#include <tools/lib/image.h>
+#include <tools/lib/names.h>
+
+#define NOTE_HEADER 16
 
 /* Makes room for one more element in an array that has @count. */
 void *grow(void *array, size_t count, size_t size)
@@ -15,8 +17,8 @@ void *grow(void *array, size_t count, size_t size)
 	return array;
 }
 
-static Elf_Scn *find_section(const struct image *image, const char *name,
-			     GElf_Shdr *header)
+Elf_Scn *image_section(const struct image *image, const char *name,
+		       GElf_Shdr *header)
 {
 	Elf_Scn *section = NULL;
 	size_t names;
@@ -31,33 +33,34 @@ static Elf_Scn *find_section(const struct image *image, const char *name,
 	return section;
 }
 
-/* Returns the name of symbol @index, or NULL past the last. */
-static const char *read_symbol(const struct image *image, int index,
-			       GElf_Sym *symbol)
+const char *image_nth_symbol(const struct image *image, int index,
+			     GElf_Sym *symbol)
 {
 	if (!gelf_getsym(image->symbols, index, symbol))
 		return NULL;
 	return elf_strptr(image->elf, image->symbol_names, symbol->st_name);
 }
 
-u64 image_symbol(const struct image *image, const char *wanted)
+bool image_find_symbol(const struct image *image, const char *wanted,
+		       GElf_Sym *symbol)
 {
 	const char *name;
-	GElf_Sym symbol;
 
-	for (int i = 0; (name = read_symbol(image, i, &symbol)); i++)
-		if (!strcmp(name, wanted))
-			return symbol.st_value;
-	errx(image->failure_status,
-	     "%s does not define %s; was it linked with the tracer's script?",
-	     image->path, wanted);
+	for (int i = 0; (name = image_nth_symbol(image, i, symbol)); i++)
+		if (symbol->st_shndx != SHN_UNDEF && !strcmp(name, wanted))
+			return true;
+	return false;
 }
 
-static int by_name(const void *left, const void *right)
+u64 image_symbol(const struct image *image, const char *name)
 {
-	const struct function *a = left, *b = right;
+	GElf_Sym symbol;
 
-	return strcmp(a->name, b->name);
+	if (!image_find_symbol(image, name, &symbol))
+		errx(image->failure_status,
+		     "%s does not define %s; was it linked with the tracer's script?",
+		     image->path, name);
+	return symbol.st_value;
 }
 
 static int by_start(const void *left, const void *right)
@@ -66,7 +69,7 @@ static int by_start(const void *left, const void *right)
 
 	if (a->start != b->start)
 		return a->start < b->start ? -1 : 1;
-	return by_name(a, b);
+	return strcmp(a->symbol, b->symbol);
 }
 
 static void read_functions(struct image *image)
@@ -76,29 +79,23 @@ static void read_functions(struct image *image)
 	size_t count = 0;
 	GElf_Sym symbol;
 
-	for (int i = 0; (name = read_symbol(image, i, &symbol)); i++) {
+	for (int i = 0; (name = image_nth_symbol(image, i, &symbol)); i++) {
 		/* The linker names an object that has no source, even a temporary one. */
 		if (GELF_ST_TYPE(symbol.st_info) == STT_FILE)
-			file = fnmatch("*.o", name, 0) ? name : "";
+			file = fnmatch("*.o", name, 0) && *name != '<' ? name :
+									 "";
 		else if (GELF_ST_BIND(symbol.st_info) != STB_LOCAL)
 			file = "";
-		if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC ||
-		    !symbol.st_size || symbol.st_value < image->base)
+		if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || !symbol.st_size)
 			continue;
 		all = grow(all, count, sizeof(*all));
-		all[count++] = (struct function){ .name = name,
+		all[count++] = (struct function){ .symbol = name,
 						  .file = file,
 						  .start = symbol.st_value,
 						  .size = symbol.st_size };
 	}
 	if (!count)
-		errx(image->failure_status, "%s has no function symbols",
-		     image->path);
-	qsort(all, count, sizeof(*all), by_name);
-	for (size_t i = 0; i < count; i++)
-		if ((!i || by_name(&all[i], &all[i - 1])) &&
-		    (i + 1 == count || by_name(&all[i], &all[i + 1])))
-			all[i].file = "";
+		return;
 	qsort(all, count, sizeof(*all), by_start);
 
 	/* Of aliases, the first by name stands for all. */
@@ -106,9 +103,11 @@ static void read_functions(struct image *image)
 	for (size_t i = 0; i < count; i++)
 		if (!i || all[i].start != all[i - 1].start)
 			all[image->nr_functions++] = all[i];
+	name_functions(all, image->nr_functions);
+	qsort(all, image->nr_functions, sizeof(*all), by_start);
 }
 
-void image_open(struct image *image, const char *path, bool writable)
+void image_read(struct image *image, const char *path, bool writable)
 {
 	int fd = open(path, writable ? O_RDWR : O_RDONLY);
 	GElf_Shdr table = { 0 };
@@ -122,36 +121,73 @@ void image_open(struct image *image, const char *path, bool writable)
 			       NULL);
 	if (!gelf_getehdr(image->elf, &header))
 		errx(image->failure_status, "%s is not an ELF file", path);
-	image->symbols = elf_getdata(find_section(image, ".symtab", &table),
+	image->symbols = elf_getdata(image_section(image, ".symtab", &table),
 				     NULL);
 	image->symbol_names = table.sh_link;
+	image->machine = header.e_machine;
+	image->word_size = header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
+	image->big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
+	image->dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
+	read_functions(image);
+}
+
+void image_open(struct image *image, const char *path, bool writable)
+{
+	image_read(image, path, writable);
 	if (!image->symbols)
 		errx(image->failure_status,
 		     "%s is stripped of its symbols, or cut short", path);
-	image->word_size = header.e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
-	image->big_endian = header.e_ident[EI_DATA] == ELFDATA2MSB;
 	image->base = image_symbol(image, "bs_image_start");
-	read_functions(image);
+	if (!image->nr_functions)
+		errx(image->failure_status, "%s has no function symbols", path);
+}
+
+u8 *image_find_bytes(const struct image *image, u64 address, size_t size)
+{
+	size_t file_size;
+	u8 *file = (u8 *)elf_rawfile(image->elf, &file_size);
+	GElf_Phdr segment;
+
+	for (int i = 0; gelf_getphdr(image->elf, i, &segment); i++) {
+		u64 offset = address - segment.p_vaddr;
+
+		if (segment.p_type == PT_LOAD &&
+		    segment.p_offset <= file_size &&
+		    segment.p_filesz <= file_size - segment.p_offset &&
+		    offset <= segment.p_filesz &&
+		    size <= segment.p_filesz - offset)
+			return file + segment.p_offset + offset;
+	}
+	return NULL;
 }
 
 u8 *image_bytes(const struct image *image, u64 address, size_t size)
 {
-	GElf_Phdr segment;
+	u8 *bytes = image_find_bytes(image, address, size);
 
-	for (int i = 0; gelf_getphdr(image->elf, i, &segment); i++)
-		if (segment.p_type == PT_LOAD && address >= segment.p_vaddr &&
-		    address + size <= segment.p_vaddr + segment.p_filesz)
-			return (u8 *)elf_rawfile(image->elf, NULL) +
-			       segment.p_offset + (address - segment.p_vaddr);
-	errx(image->failure_status, "%s has nothing at %#llx", image->path,
-	     address);
+	if (!bytes)
+		errx(image->failure_status, "%s has nothing at %#llx",
+		     image->path, address);
+	return bytes;
+}
+
+const u8 *image_build_id(const struct image *image, size_t *size)
+{
+	GElf_Sym start, end;
+
+	if (!image_find_symbol(image, "bs_build_id_start", &start) ||
+	    !image_find_symbol(image, "bs_build_id_end", &end) ||
+	    end.st_value <= start.st_value + NOTE_HEADER)
+		return NULL;
+	*size = end.st_value - start.st_value - NOTE_HEADER;
+	return image_find_bytes(image, start.st_value + NOTE_HEADER, *size);
 }
 
 u64 *image_section_words(const struct image *image, const char *name,
 			 size_t *count)
 {
 	GElf_Shdr header = { 0 };
-	Elf_Scn *section = find_section(image, name, &header);
+	Elf_Scn *section = image_section(image, name, &header);
 	Elf_Data *data = NULL;
 	u64 *words;
 

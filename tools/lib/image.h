@@ -12,12 +12,23 @@
 
 #include <trace/format/tables.h>
 
+/* What the debug information has for a function. */
+enum debug { DEBUG_NONE, DEBUG_TERSE, DEBUG_LOST, DEBUG_TYPES };
+
 struct function {
-	const char *name;
-	const char
-		*file; /* of a static one whose name is not unique; else "" */
+	const char *name; /* as the source has it */
+	const char *symbol;
+	const char *file; /* tells those of one name apart; else "" */
 	u64 start, size;
 	u32 signature;
+	u32 frame; /* bytes of stack, if -fstack-usage has said */
+	Dwarf_Die
+		unit; /* that has its source lines, unless @debug is DEBUG_NONE */
+	enum debug debug;
+	bool is_naked;
+	bool shares_name;
+	bool keeps_frame; /* it was compiled with -fno-omit-frame-pointer */
+	bool lost_hook; /* compiled with -pg, which the link's LTO was not given */
 	bool nested; /* takes a static chain, which trampolines do not keep */
 };
 
@@ -34,7 +45,7 @@ struct image {
 	Elf_Data *symbols;
 	size_t symbol_names; /* a section */
 	u64 base; /* bs_image_start */
-	unsigned int word_size;
+	unsigned int machine, word_size;
 	bool big_endian;
 	struct function *functions; /* by address */
 	size_t nr_functions;
@@ -42,7 +53,19 @@ struct image {
 	size_t nr_sites;
 };
 
-/* All of these exit with a message instead of failing. */
+/* These give NULL or false for what is not there. */
+Elf_Scn *image_section(const struct image *image, const char *name,
+		       GElf_Shdr *header);
+const char *image_nth_symbol(const struct image *image, int index,
+			     GElf_Sym *symbol);
+bool image_find_symbol(const struct image *image, const char *name,
+		       GElf_Sym *symbol);
+u8 *image_find_bytes(const struct image *image, u64 address, size_t size);
+/* The note that a dump carries, less its header. */
+const u8 *image_build_id(const struct image *image, size_t *size);
+
+/* The rest exit with a message instead of failing. The first takes any ELF file. */
+void image_read(struct image *image, const char *path, bool writable);
 void image_open(struct image *image, const char *path, bool writable);
 u64 image_symbol(const struct image *image, const char *name);
 u8 *image_bytes(const struct image *image, u64 address, size_t size);

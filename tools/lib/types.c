@@ -11,6 +11,12 @@ struct reader {
 	const struct image *image;
 	const unsigned int *arg_regs;
 	unsigned int nr_arg_regs;
+	Dwarf_Die lines; /* the unit, or its skeleton */
+	struct unit {
+		Dwarf_Die die;
+		const char *producer;
+		bool has_types;
+	} unit, source; /* of the code, and of what it was made from */
 };
 
 /* Returns false for void. */
@@ -24,18 +30,18 @@ static bool type_of(Dwarf_Die *die, Dwarf_Die *type)
 	       !dwarf_peel_type(type, type);
 }
 
-static Dwarf_Word encoding(Dwarf_Die *type)
+static Dwarf_Word number(Dwarf_Die *die, unsigned int name)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Word value = 0;
 
-	dwarf_formudata(dwarf_attr(type, DW_AT_encoding, &attribute), &value);
+	dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &value);
 	return value;
 }
 
 static enum bs_kind base_kind(Dwarf_Die *type)
 {
-	switch (encoding(type)) {
+	switch (number(type, DW_AT_encoding)) {
 	case DW_ATE_boolean:
 		return BS_KIND_BOOL;
 	case DW_ATE_signed:
@@ -88,7 +94,9 @@ static u32 scalar_type(const struct image *image, Dwarf_Die *die)
 
 	if (!type_of(die, &type))
 		return NO_VALUE;
-	if (dwarf_tag(&type) == DW_TAG_pointer_type)
+	if (dwarf_tag(&type) == DW_TAG_pointer_type ||
+	    dwarf_tag(&type) == DW_TAG_reference_type ||
+	    dwarf_tag(&type) == DW_TAG_rvalue_reference_type)
 		return BS_TYPE(BS_KIND_POINTER, image->word_size, 0, 0);
 
 	size = dwarf_bytesize(&type);
@@ -122,6 +130,14 @@ static int slot_at_entry(const struct reader *reader, Dwarf_Die *parameter,
 	return -1;
 }
 
+/* With optimisation, clang drops a function's unused parameters under its own name. */
+static bool may_drop_parameters(const struct reader *reader, Dwarf_Die *die)
+{
+	return strstr(reader->unit.producer, "clang") &&
+	       (dwarf_hasattr(die, DW_AT_call_all_calls) ||
+		dwarf_hasattr(die, DW_AT_GNU_all_call_sites));
+}
+
 static u32 signature(const struct reader *reader, Dwarf_Die *die,
 		     Dwarf_Addr entry, bool clone)
 {
@@ -134,7 +150,8 @@ static u32 signature(const struct reader *reader, Dwarf_Die *die,
 	 * hidden result pointer comes first. That also covers -O0, where DWARF
 	 * only knows where they are put later.
 	 */
-	bool in_order = !clone && (result != NO_VALUE || !type_of(die, &child));
+	bool in_order = !clone && !may_drop_parameters(reader, die) &&
+			(result != NO_VALUE || !type_of(die, &child));
 	unsigned int position = 0;
 
 	for (int end = dwarf_child(die, &child); !end;
@@ -142,6 +159,8 @@ static u32 signature(const struct reader *reader, Dwarf_Die *die,
 		u32 type;
 		int slot;
 
+		in_order &= dwarf_tag(&child) !=
+			    DW_TAG_GNU_formal_parameter_pack;
 		if (dwarf_tag(&child) != DW_TAG_formal_parameter)
 			continue;
 		type = scalar_type(image, &child);
@@ -165,24 +184,18 @@ static bool is_clone(const char *name)
 	       strstr(name, ".part");
 }
 
-static int visit_function(Dwarf_Die *die, void *arg)
+static bool has_flag(const struct unit *unit, const char *flag)
 {
-	const struct reader *reader = arg;
-	Dwarf_Addr base, start, end;
+	for (const char *at = unit->producer; (at = strstr(at, flag)); at++)
+		if (at > unit->producer && at[-1] == ' ' &&
+		    strchr(" =", at[strlen(flag)]))
+			return true;
+	return false;
+}
 
-	/* A function that is split in hot and cold has a range for each part. */
-	for (ptrdiff_t next = 0;
-	     (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
-		struct function *function = image_function(reader->image,
-							   start);
-
-		if (!function)
-			continue;
-		function->signature = signature(reader, die, start,
-						is_clone(function->name));
-		function->nested = dwarf_hasattr(die, DW_AT_static_link);
-	}
-	return DWARF_CB_OK;
+static bool has_pg(const struct unit *unit)
+{
+	return has_flag(unit, "-p") || has_flag(unit, "-pg");
 }
 
 /* With -g1, or from the assembler, every function would seem to be void. */
@@ -193,9 +206,113 @@ static bool describes_types(Dwarf_Die *unit)
 	for (int end = dwarf_child(unit, &child); !end;
 	     end = dwarf_siblingof(&child, &child))
 		if (dwarf_tag(&child) == DW_TAG_base_type ||
-		    dwarf_hasattr(&child, DW_AT_prototyped))
+		    dwarf_hasattr(&child, DW_AT_prototyped) ||
+		    dwarf_hasattr(&child, DW_AT_type))
 			return dwarf_srclang(unit) != DW_LANG_Mips_Assembler;
 	return false;
+}
+
+static void read_unit(struct unit *unit, Dwarf_Die *die)
+{
+	Dwarf_Attribute attribute;
+
+	if (unit->die.addr == die->addr)
+		return;
+	unit->die = *die;
+	unit->producer =
+		dwarf_formstring(dwarf_attr(die, DW_AT_producer, &attribute)) ?:
+			"";
+	/* C++ does not say "prototyped", so a file of void functions has no sign but this. */
+	unit->has_types = describes_types(die) ||
+			  (strstr(unit->producer, "GNU C++") &&
+			   has_flag(unit, "-g") && !has_flag(unit, "-g1"));
+}
+
+/* After LTO, the types are still in the unit that the function was written in. */
+static void find_source(struct reader *reader, Dwarf_Die *die)
+{
+	Dwarf_Die origin = *die, unit;
+	Dwarf_Attribute attribute;
+
+	for (int i = 0;
+	     i < 8 && dwarf_attr(&origin, DW_AT_abstract_origin, &attribute);
+	     i++)
+		dwarf_formref_die(&attribute, &origin);
+	read_unit(&reader->source,
+		  dwarf_diecu(&origin, &unit, NULL, NULL) ?: &reader->unit.die);
+}
+
+static void describe(struct reader *reader, Dwarf_Die *die,
+		     struct function *function)
+{
+	const struct unit *source = &reader->source;
+	const char *file;
+
+	find_source(reader, die);
+	file = dwarf_diename(&reader->source.die);
+	if (function->shares_name && !*function->file && file &&
+	    !dwarf_hasattr_integrate(die, DW_AT_external))
+		function->file = basename(file);
+	function->unit = reader->lines;
+	function->keeps_frame = has_flag(source, "-fno-omit-frame-pointer");
+	function->lost_hook = has_flag(source, "-flto") && has_pg(source) &&
+			      !has_pg(&reader->unit);
+	function->nested = dwarf_hasattr(die, DW_AT_static_link);
+	function->debug = source->has_types ? DEBUG_TYPES : DEBUG_TERSE;
+	if (source->has_types)
+		function->signature = signature(
+			reader, die, function->start,
+			is_clone(function->name) ||
+				number(die, DW_AT_calling_convention) ==
+					DW_CC_nocall);
+}
+
+/* What the linker has discarded is said to be at 0, where a function may be too. */
+static bool is_entry_of(Dwarf_Die *die, const struct function *function)
+{
+	Dwarf_Attribute attribute;
+	const char *name =
+		dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &attribute)) ?:
+			dwarf_diename(die);
+
+	return function->start ||
+	       (name && !strncmp(name, function->symbol, strlen(name)) &&
+		strchr(".", function->symbol[strlen(name)]));
+}
+
+static int visit_function(Dwarf_Die *die, void *arg)
+{
+	struct reader *reader = arg;
+	Dwarf_Addr base, start, end;
+
+	/* A function that is split in hot and cold has a range for each part. */
+	for (ptrdiff_t next = 0;
+	     (next = dwarf_ranges(die, next, &base, &start, &end)) > 0;) {
+		struct function *function = image_function(reader->image,
+							   start);
+
+		if (function && is_entry_of(die, function))
+			describe(reader, die, function);
+	}
+	return DWARF_CB_OK;
+}
+
+/* For the functions that have no entry of their own. */
+static void mark_unit(const struct image *image, Dwarf_Die *unit,
+		      enum debug debug)
+{
+	const struct function *last = image->functions + image->nr_functions;
+	Dwarf_Addr base, start, end;
+
+	for (ptrdiff_t next = 0;
+	     (next = dwarf_ranges(unit, next, &base, &start, &end)) > 0;)
+		for (struct function *function = image_function(image, start);
+		     function && start && function < last &&
+		     function->start < end;
+		     function++) {
+			function->debug = debug;
+			function->unit = *unit;
+		}
 }
 
 /* Each ABI's argument registers in order, by DWARF's numbers. */
@@ -210,11 +327,8 @@ static const struct abi {
 
 static struct reader reader_for(struct image *image)
 {
-	GElf_Ehdr header;
-
-	gelf_getehdr(image->elf, &header);
 	for (const struct abi *abi = abis; abi < abis + ARRAY_SIZE(abis); abi++)
-		if (abi->machine == header.e_machine)
+		if (abi->machine == image->machine)
 			return (struct reader){ image, abi->regs, abi->count };
 	return (struct reader){ .image = image };
 }
@@ -224,7 +338,8 @@ void read_types(struct image *image)
 	struct reader reader = reader_for(image);
 	const u32 raw = BS_TYPE(BS_KIND_RAW, 0, 0, 0), none = NO_VALUE;
 	Dwarf_CU *unit = NULL;
-	Dwarf_Die die;
+	Dwarf_Die die, split;
+	u8 kind;
 
 	/* Index 0 is taken first, as it also stands for "no enumeration". */
 	intern_types(&raw, 1);
@@ -232,8 +347,19 @@ void read_types(struct image *image)
 		if (is_clone(image->functions[i].name))
 			image->functions[i].signature = intern_types(&none, 1);
 
-	while (!dwarf_get_units(image->dwarf, unit, &unit, NULL, NULL, &die,
-				NULL))
-		if (describes_types(&die))
-			dwarf_getfuncs(&die, visit_function, &reader, 0);
+	while (!dwarf_get_units(image->dwarf, unit, &unit, NULL, &kind, &die,
+				&split)) {
+		if (kind == DW_UT_skeleton && !split.addr) {
+			mark_unit(image, &die, DEBUG_LOST);
+			continue;
+		}
+		reader.lines = die;
+		read_unit(&reader.unit, kind == DW_UT_skeleton ? &split : &die);
+		mark_unit(image, &die,
+			  reader.unit.has_types || strstr(reader.unit.producer,
+							  "GIMPLE") ?
+				  DEBUG_TYPES :
+				  DEBUG_TERSE);
+		dwarf_getfuncs(&reader.unit.die, visit_function, &reader, 0);
+	}
 }

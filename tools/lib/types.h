@@ -5,7 +5,7 @@
 
 #include <tools/lib/image.h>
 
-/* Pools each function's signature. */
+/* Pools each function's signature, and notes how it was compiled. */
 void read_types(struct image *image);
 
 #endif

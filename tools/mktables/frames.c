@@ -1,6 +1,18 @@
 // SPDX-License-Identifier: MIT
-/* The large frames, from the lines that -fstack-usage writes: FILE:LINE:COLUMN:NAME SIZE KIND. */
+/* Large frames, and the lack of any, from -fstack-usage's lines: FILE:LINE:COLUMN:NAME SIZE KIND. */
 #include <tools/mktables/mktables.h>
+
+/* For C++, GCC writes a declaration: the name is what precedes the parameters. */
+static bool is_named(const struct function *function, const char *name)
+{
+	const char *at = strchr(name, '(') ? strstr(name, function->name) :
+					     NULL;
+
+	return !strcmp(function->symbol, name) ||
+	       !strcmp(function->name, name) ||
+	       (at && at[strlen(function->name)] == '(' &&
+		(at == name || strchr(" *&", at[-1])));
+}
 
 /* Of functions that share a name, the static ones know their files. */
 static struct function *find_function(const struct image *image,
@@ -11,54 +23,52 @@ static struct function *find_function(const struct image *image,
 	for (size_t i = 0; i < image->nr_functions; i++) {
 		struct function *function = &image->functions[i];
 
-		if (strcmp(function->name, name) != 0)
+		if (!is_named(function, name))
 			continue;
 		if (!strcmp(basename(function->file), file))
 			return function;
-		if (!*function->file)
+		if (!*function->file || strchr(function->file, '('))
 			found = function;
 	}
 	return found;
 }
 
-static void read_frames(const struct image *image, FILE *lines, u32 *sizes)
+void read_frames(const struct image *image, const char *path)
 {
+	FILE *lines = fopen(path, "r");
 	char *line = NULL;
 
+	if (!lines)
+		err(1, "%s", path);
 	for (size_t room = 0; getline(&line, &room, lines) > 0;) {
-		char *rest = line, *place = strsep(&rest, "\t");
-		char *name = strrchr(place, ':');
-		u32 size = rest ? strtoul(rest, NULL, 10) : 0;
-		const struct function *function;
+		char *rest = line, *name = strsep(&rest, "\t");
+		const char *file = basename(strsep(&name, ":"));
+		u32 size = rest ? strtoul(rest, NULL, 10) : 1;
+		bool naked = !size && arch.always_has_frame;
+		struct function *function;
 
-		if (!name || size <= BS_SMALL_FRAME)
+		if (!name || (size <= BS_SMALL_FRAME && !naked))
 			continue;
-		place = basename(place);
-		*strchrnul(place, ':') = '\0';
-		function = find_function(image, place, name + 1);
-		if (function)
-			sizes[function - image->functions] =
-				max(sizes[function - image->functions], size);
+		function = find_function(image, file,
+					 name + strspn(name, "0123456789:"));
+		if (function) {
+			function->frame = max(function->frame, size);
+			function->is_naked = naked && function->keeps_frame;
+		}
 	}
 	free(line);
+	fclose(lines);
 }
 
-void emit_large_frames(const struct image *image, const char *path)
+void emit_large_frames(const struct image *image)
 {
-	u32 *sizes = calloc(image->nr_functions + 1, sizeof(*sizes));
-	FILE *lines = fopen(path, "r");
 	size_t count = 0;
-
-	if (!sizes || !lines)
-		err(1, "%s", path);
-	read_frames(image, lines, sizes);
-	fclose(lines);
 
 	emit_label("bs_large_frames");
 	for (size_t i = 0; i < image->nr_functions; i++) {
 		const struct function *function = &image->functions[i];
 		struct bs_large_frame row = { function->start - image->base,
-					      function->size, sizes[i] };
+					      function->size, function->frame };
 
 		if (row.bytes) {
 			emit_words(&row.start, sizeof(row) / 4);
@@ -66,5 +76,4 @@ void emit_large_frames(const struct image *image, const char *path)
 		}
 	}
 	emit_count("bs_nr_large_frames", count);
-	free(sizes);
 }

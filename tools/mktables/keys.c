@@ -62,6 +62,9 @@ void emit_jumps(const struct image *image)
 
 static const char *string(const struct image *image, u64 address)
 {
+	if (address - image->base > UINT32_MAX)
+		errx(1,
+		     "a debug message's text lies below the code: define bs_image_start before both");
 	return (const char *)image_bytes(image, address, 1);
 }
 

@@ -3,7 +3,8 @@
  * mktables --empty         prints the tables for a first link
  * mktables IMAGE [USAGE]   prints IMAGE's tables, as assembly; USAGE is what
  *                          -fstack-usage wrote for its objects
- * mktables --finish IMAGE  checks and prepares the final image's patch sites
+ * mktables --finish IMAGE [USAGE]
+ *                          checks and prepares the final image's patch sites
  *
  * With --rom first, each site is made to call the tracer for good.
  */
@@ -18,6 +19,14 @@ u64 rom_trampoline(const struct image *image)
 	if (!address)
 		address = image_symbol(image, "bs_portable_trampoline");
 	return address;
+}
+
+bool reaches_trampolines(const struct image *image, const struct site *site,
+			 u64 reach)
+{
+	/* They lie together, in less than this. */
+	reach -= for_rom ? arch.nops_size : 16384;
+	return site->address - rom_trampoline(image) + reach < 2 * reach;
 }
 
 static int by_value(const void *left, const void *right)
@@ -54,6 +63,8 @@ static void read_sites(struct image *image)
 		/* A weak function that was overridden leaves code with no name. */
 		if (!function || function->nested)
 			continue;
+		if (function->is_naked || is_handler(image, function))
+			continue;
 		if (*at - function->start > arch.max_site_offset ||
 		    memcmp(image_bytes(image, *at, arch.nops_size), arch.nops,
 			   arch.nops_size) != 0)
@@ -77,7 +88,7 @@ static void emit_sites(const struct image *image)
 	emit_label("bs_site_states");
 	printf("\t.space %zu\n", (count + 1) * sizeof(struct bs_site_state));
 
-	printf("\t.section .bs_tables, \"a\"\n");
+	printf("\t.section .rodata..bs_tables, \"a\"\n");
 	emit_label("bs_way_in");
 	printf("\t.long bs_use_%s - .\n", mcount  ? "mcount" :
 					  for_rom ? "linked_sites" :
@@ -91,7 +102,46 @@ static void emit_sites(const struct image *image)
 	emit_count("bs_nr_sites", count);
 }
 
-static void emit_tables(const struct image *image, const char *usage)
+/*
+ * The tables count from bs_image_start, so where traced code lies below .text they
+ * define that, unless the script does. Until then, such code is left out.
+ */
+static const struct function *start_low(struct image *image)
+{
+	const struct function *first = image->functions, *low = NULL;
+	GElf_Shdr header;
+	u64 text = image_section(image, ".text", &header) ? header.sh_addr :
+							    image->base;
+
+	for (const struct function *f = first;
+	     !low && f < first + image->nr_functions &&
+	     f->start < max(text, image->base);
+	     f++)
+		if ((image->nr_sites && image->sites->function == f) ||
+		    find_hook(image, f))
+			low = f;
+	for (; image->nr_functions && image->functions->start < image->base;
+	     image->nr_functions--)
+		image->functions++;
+	for (; image->nr_sites && image->sites->address < image->base;
+	     image->nr_sites--)
+		image->sites++;
+	return low;
+}
+
+static void check_range(const struct image *image)
+{
+	const struct function *last = image->functions + image->nr_functions -
+				      1;
+	u64 end = image_symbol(image, "bs_image_end");
+
+	if (max(end, last->start + last->size) - image->base > INT32_MAX)
+		errx(1,
+		     "%s is larger than the 2 GiB that the tables can describe",
+		     image->path);
+}
+
+static void emit_tables(const struct image *image)
 {
 	printf("\t.section .bss.bs_site_states, \"aw\", %%nobits\n");
 	emit_label("bs_symbol_marks");
@@ -108,40 +158,48 @@ static void emit_tables(const struct image *image, const char *usage)
 	emit_count("bs_nr_symbols", image->nr_functions);
 
 	emit_unwind_rules(image);
-	emit_large_frames(image, usage);
+	emit_large_frames(image);
 	emit_jumps(image);
 	emit_debug_sites(image);
 	emit_pools();
 	if (arch.emit)
 		arch.emit(image);
+	printf("\t.section .note.GNU-stack, \"\", %%progbits\n");
 }
 
 int main(int argc, char **argv)
 {
 	static struct image image = { .failure_status = 1 };
+	const struct function *low = NULL;
 	bool finish;
 
 	for_rom = argc > 1 && !strcmp(argv[1], "--rom");
 	argc -= for_rom;
 	argv += for_rom;
-	finish = argc == 3 && !strcmp(argv[1], "--finish");
-	if (argc != 2 && argc != 3)
+	finish = argc > 2 && !strcmp(argv[1], "--finish");
+	if (argc < 2 || argc > 3 + finish)
 		errx(2,
-		     "usage: mktables [--rom] (--empty | IMAGE [USAGE] | --finish IMAGE)");
+		     "usage: mktables [--rom] (--empty | [--finish] IMAGE [USAGE])");
 	if (strcmp(argv[1], "--empty") != 0) {
 		image_open(&image, argv[1 + finish], finish);
-		if (image_symbol(&image, "bs_image_end") - image.base >
-		    INT32_MAX)
-			errx(1,
-			     "%s is larger than the 2 GiB that the tables can describe",
-			     image.path);
-		image.dwarf = dwarf_begin_elf(image.elf, DWARF_C_READ, NULL);
 		read_types(&image);
+		read_frames(&image, argv[2 + finish] ?: "/dev/null");
 		read_sites(&image);
+		if (finish)
+			warn_of_quiet_faults(&image);
+		low = start_low(&image);
+		check_range(&image);
 	}
 
 	if (!finish)
-		emit_tables(&image, argv[2] ?: "/dev/null");
+		emit_tables(&image);
+	if (low && !finish)
+		printf("\t.weak bs_image_start\n\tbs_image_start = bs_way_in - %lld\n",
+		       (s64)(image_symbol(&image, "bs_way_in") - low->start));
+	else if (low && low->start < image.base)
+		errx(1,
+		     "%s lies below the script's bs_image_start: define that lower, or not at all",
+		     low->name);
 	for (size_t i = 0; finish && i < image.nr_sites; i++)
 		arch.finish_site(&image, &image.sites[i],
 				 image_bytes(&image, image.sites[i].address,

@@ -3,6 +3,8 @@
 #ifndef MKTABLES_H
 #define MKTABLES_H
 
+#include <tools/lib/code.h>
+#include <tools/lib/faults.h>
 #include <tools/lib/pools.h>
 #include <tools/lib/types.h>
 #include <trace/format/record.h>
@@ -17,6 +19,9 @@ extern const struct arch {
 	const u8 *nops;
 	size_t nops_size;
 	unsigned int max_site_offset;
+
+	/* Whether only a naked function uses no stack at all. */
+	bool always_has_frame;
 
 	/* DWARF numbers. */
 	unsigned int sp_reg, fp_reg;
@@ -50,8 +55,13 @@ void emit_pools(void);
 /* Stores an instruction, or an operand, in the image's byte order. */
 void put_word(u8 *code, u32 word);
 
+/* Whether a call from @site reaches all the trampolines, if it goes @reach either way. */
+bool reaches_trampolines(const struct image *image, const struct site *site,
+			 u64 reach);
+
 void emit_unwind_rules(const struct image *image);
-void emit_large_frames(const struct image *image, const char *path);
+void read_frames(const struct image *image, const char *path);
+void emit_large_frames(const struct image *image);
 void emit_jumps(const struct image *image);
 void emit_debug_sites(const struct image *image);
 

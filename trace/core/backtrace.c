@@ -34,7 +34,7 @@ void bs_unwind(const struct bs_cpu *cpu, const struct bs_context *at,
 		if (from == BS_FROM_RETURN_ADDRESS &&
 		    bs_frame_sp(frame) == at->sp)
 			continue;
-		visit(arg, bs_image_address((u32)(ip - bs_state.base)), false,
+		visit(arg, bs_image_address((s32)(ip - bs_state.base)), false,
 		      end > sp ? end - sp : 0);
 		sp = end;
 	}

@@ -14,7 +14,7 @@
  *   BS_SP_BIAS       bytes that a trampoline has pushed when it compares sp
  *   BS_CALL_PUSH     bytes that a call instruction pushes
  *   BS_ENTRY_SLACK   the most that bs_regs.entry is past a -pg function's start
- *   BS_NR_PROLOGUES  0, unless -pg's call follows the prologue: see mcount.h
+ *   BS_NR_PROLOGUES  rows for a -pg shortcut that follows the prologue: see mcount.h
  */
 #ifndef TRACE_CPU_H
 #define TRACE_CPU_H

@@ -46,8 +46,9 @@ static void add_row(void *arg, unsigned long pc, bool exact, size_t size)
 	struct bs_failure *failure = arg;
 	struct bs_stack_row *rows = failure->rows, row = { pc, 0, exact };
 
-	/* A smashed return address is no place in the image. */
-	if (pc - (unsigned long)bs_image_start > INT32_MAX)
+	/* A smashed return address is no place in the image. Only tables say where that begins. */
+	if (pc - (unsigned long)bs_image_start > INT32_MAX &&
+	    (bs_nr_symbols || (unsigned long)bs_image_start - pc > INT32_MAX))
 		return;
 	row.ip = bs_recorded(pc);
 	if (failure->nr_rows && rows[failure->nr_rows - 1].ip == row.ip) {

@@ -5,6 +5,12 @@
 
 #include <trace/core/engine.h>
 
+/* An architecture that can sign a return address has its own. */
+#ifndef bs_signed
+#define bs_signed(ret, sp, key) (ret)
+#define bs_unsigned(ret) (ret)
+#endif
+
 /* mktables names one of these in bs_way_in. Without tables it is the first. */
 void bs_use_mcount(void);
 void bs_use_linked_sites(void);

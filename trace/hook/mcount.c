@@ -2,26 +2,31 @@
 /* Works out what a function was entered with, when -pg's call comes too late to see. */
 #include <trace/hook/mcount.h>
 
-#if BS_NR_PROLOGUES
-
-static bool find_prologue(unsigned long ip, struct bs_prologue *prologue)
+static bool find_prologue(unsigned long ip, const unsigned long *slot,
+			  struct bs_prologue *prologue)
 {
-	u64 *row = (u64 *)(&bs_state + 1) +
-		   bs_recorded(ip) / 4 % BS_NR_PROLOGUES;
+	u32 recorded = bs_recorded(ip);
 	/* Only bs_trace() leaves room for the cache. */
-	u64 known = bs_state.threads ? READ_ONCE(*row) : 0;
+	bool cached = BS_NR_PROLOGUES && bs_state.threads;
+	u64 *row = (u64 *)(&bs_state + 1) +
+		   (recorded / 4 & (BS_NR_PROLOGUES - 1));
+	u64 known = cached ? READ_ONCE(*row) : 0;
 
-	if ((u32)known == bs_recorded(ip)) {
-		prologue->entry = ip - (u16)(known >> 32);
+	prologue->key = known >> 45 & 7;
+	if (cached && (u32)known == recorded &&
+	    prologue->key != BS_NO_KEY_YET) {
+		prologue->entry = ip - (known >> 32 & 0x1fff);
 		prologue->above_fp = known >> 48;
 		return true;
 	}
-	if (!bs_read_prologue(ip, prologue))
+	prologue->key = BS_NO_KEY;
+	if (!bs_read_prologue(ip, slot, prologue) ||
+	    (!prologue->key && bs_unsigned(*slot) != *slot))
 		return false;
-	if (bs_state.threads && prologue->above_fp <= UINT16_MAX)
-		WRITE_ONCE(*row, BS_KNOWN_PROLOGUE(bs_recorded(ip),
-						   ip - prologue->entry,
-						   prologue->above_fp));
+	if (cached && prologue->above_fp <= UINT16_MAX)
+		WRITE_ONCE(*row, BS_KNOWN_PROLOGUE(
+					 recorded, ip - prologue->entry,
+					 prologue->key, prologue->above_fp));
 	return true;
 }
 
@@ -34,13 +39,13 @@ void bs_mcount(unsigned long ip, unsigned long *slot, unsigned long fp,
 		struct bs_regs regs;
 
 		regs.ip = regs.entry = ip;
-		if (!slot || !find_prologue(ip, &prologue)) {
+		if (!find_prologue(ip, slot, &prologue)) {
 			if (held.cpu)
 				bs_miss(held.cpu, &regs);
 			return;
 		}
 		regs.entry = prologue.entry;
-		regs.ret = *slot;
+		regs.ret = bs_unsigned(*slot);
 		regs.sp = fp + prologue.above_fp;
 		regs.fp = slot[-1];
 		regs.pushed = regs.sp - sp;
@@ -48,8 +53,6 @@ void bs_mcount(unsigned long ip, unsigned long *slot, unsigned long fp,
 		if (bs_has_option(BS_OPT_ARGS))
 			bs_plugged(find_args)(&regs, saved);
 		bs_try_to_enter(&held, &regs);
-		*slot = regs.ret;
+		*slot = bs_signed(regs.ret, regs.sp, prologue.key);
 	}
 }
-
-#endif

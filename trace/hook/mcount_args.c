@@ -16,8 +16,7 @@ void bs_find_args(struct bs_regs *regs, const unsigned long *saved)
 
 	for (size_t i = 0; i < sizeof(map) / sizeof(long); i++)
 		((volatile long *)&map)[i] = 0;
-	if (BS_NR_PROLOGUES)
-		bs_follow_args(regs->entry, regs->ip, saved, &map);
+	bs_follow_args(regs->entry, regs->ip, saved, &map);
 	for (unsigned int i = 0; i < BS_NR_ARGS; i++) {
 		unsigned int reg = 0;
 

@@ -19,7 +19,7 @@ void bs_open_way_in(unsigned int depth)
 
 	bs_init_state(depth);
 	bs_state.recorded_hook = bs_recorded((unsigned long)bs_portable_return);
-	bs_state.return_hook = (u32)(bs_state.recorded_hook - bs_state.base);
+	bs_state.return_hook = (s32)(bs_state.recorded_hook - bs_state.base);
 	use_way_in();
 }
 

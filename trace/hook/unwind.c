@@ -68,6 +68,7 @@ static bool step(const struct bs_thread *thread, struct bs_context *at,
 
 	at->pc = rule->ret_at ? load(thread, at, sp + rule->ret_at, at->lr) :
 				at->lr;
+	at->pc = bs_unsigned(at->pc);
 	if (rule->fp_at)
 		at->fp = load(thread, at, sp + rule->fp_at, at->fp);
 	at->sp = sp;

@@ -2,6 +2,7 @@
 /* Empty tables for an image that mktables has not seen, and empty sections. */
 	.section .rodata.bs_no_tables, "a"
 	.balign	8
+bs_no_tables:
 	.irp	name, names, types, symbols, nr_symbols, sites, nr_sites, \
 		unwind_rules, nr_unwind_rules, jumps, debug_formats, \
 		debug_functions, nr_debug_functions, debug_files, \

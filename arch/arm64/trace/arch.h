@@ -11,7 +11,29 @@
 #define BS_IP_OFFSET 8
 #define BS_SP_BIAS 0
 #define BS_CALL_PUSH 0
-#define BS_ENTRY_SLACK 12 /* a bti, and loading a large frame's size */
+#define BS_ENTRY_SLACK 16 /* a bti, signing, and loading a large frame's size */
 #define BS_NR_PROLOGUES 512
+
+#ifndef __ASSEMBLER__
+/* These are hints, which a CPU without pointer authentication passes over. */
+#define bs_signed(ret, sp, key)                                        \
+	({                                                             \
+		register unsigned long x17_ __asm__("x17") = (ret);    \
+		register unsigned long x16_ __asm__("x16") = (sp);     \
+                                                                       \
+		if ((key) == BS_KEY_A)                                 \
+			__asm__("pacia1716" : "+r"(x17_) : "r"(x16_)); \
+		if ((key) == BS_KEY_B)                                 \
+			__asm__("pacib1716" : "+r"(x17_) : "r"(x16_)); \
+		x17_;                                                  \
+	})
+#define bs_unsigned(ret)                                            \
+	({                                                          \
+		register unsigned long x30_ __asm__("x30") = (ret); \
+                                                                    \
+		__asm__("xpaclri" : "+r"(x30_));                    \
+		x30_;                                               \
+	})
+#endif
 
 #endif

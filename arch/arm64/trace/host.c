@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* arm64's part of mktables. It runs on the host. */
+#include <arch/arm64/lib/bti.h>
 #include <tools/mktables/mktables.h>
 
 #define INSN_MOV_X9_X30 0xaa1e03e9
@@ -15,8 +16,7 @@ static const u8 nops[] = { 0x1f, 0x20, 0x03, 0xd5, 0x1f, 0x20, 0x03, 0xd5 };
 static void finish_site(const struct image *image, const struct site *site,
 			u8 *code)
 {
-	/* The trampolines open the image. */
-	if (site->address + sizeof(nops) - image->base > BL_REACH)
+	if (!reaches_trampolines(image, site, BL_REACH))
 		errx(1,
 		     "%s is more than 128 MiB from the trampolines, beyond a branch: mark it notrace or shrink the image",
 		     site->function->name);
@@ -28,6 +28,14 @@ static void finish_site(const struct image *image, const struct site *site,
 				    0x3ffffff));
 }
 
+#define TEXT(...) #__VA_ARGS__
+#define TEXT_OF(...) TEXT(__VA_ARGS__)
+
+static void emit(const struct image *image)
+{
+	puts(TEXT_OF(BS_BTI_NOTE));
+}
+
 const struct arch arch = {
 	.nops = nops,
 	.nops_size = sizeof(nops),
@@ -37,5 +45,6 @@ const struct arch arch = {
 	.chain = { .link_offset = 16 << 2 | BS_LINK_FP,
 		   .ret_at = -8,
 		   .fp_at = -16 },
+	.emit = emit,
 	.finish_site = finish_site,
 };

@@ -1,8 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * -pg makes an ordinary call after the prologue, with the function's return
- * address in x0. x29 points at its frame record: the caller's x29, then that
- * address, unless it is signed or there is no frame pointer.
+ * -pg makes an ordinary call after the prologue. If that has been read before, x29
+ * points at the frame record: the caller's x29, then the return address.
  */
 #include <trace/shortcuts.inc>
 
@@ -10,14 +9,12 @@
 
 	.text
 FUNC(_mcount)
+	bti	c		/* for the linker's veneers */
 	find_cpu
 	ldp	x15, x16, [x11, #BS_STATE_STACK_LOW]
 	sub	x15, sp, x15
 	cmp	x15, x16
 	b.hs	4f
-	ldr	x9, [x29, #8]
-	cmp	x9, x0
-	b.ne	6f
 	lock	6f
 
 	/* w10 is the ip as it is recorded, and picks a row of the cache. */
@@ -32,8 +29,10 @@ FUNC(_mcount)
 	cmp	w15, w10
 	b.ne	5f
 	add	x17, x29, x15, lsr #48
+	ldr	x9, [x29, #8]
+	tbnz	x15, #47, 7f
 
-	stamp	2f
+8:	stamp	2f
 	graph_entry w10, 1f
 	str	x8, [x29, #8]
 	unlock
@@ -47,6 +46,26 @@ FUNC(_mcount)
 2:	unless_skipped x17, 5f
 3:	unlock
 4:	ret
+
+	/* The return address is signed, so the hook has to be. See enum bs_key. */
+7:	mov	x16, x30
+	mov	x30, x9
+	xpaclri
+	cmp	x9, x30
+	mov	x9, x30
+	mov	x30, x16
+	tbz	x15, #45, 7f
+	b.eq	8b
+	b	5f
+7:	mov	x16, x17
+	mov	x17, x8
+	tbnz	x15, #46, 9f
+	pacia1716
+	b	0f
+9:	pacib1716
+0:	mov	x8, x17
+	mov	x17, x16
+	b	8b
 
 5:	unlock
 6:	sub	sp, sp, #SAVED
@@ -63,8 +82,6 @@ FUNC(_mcount)
 	stp	x29, x30, [sp, #29 * 8]
 	.cfi_rel_offset x30, 30 * 8
 	add	x1, x29, #8
-	cmp	x9, x0
-	csel	x1, x1, xzr, eq
 	mov	x0, x30
 	mov	x2, x29
 	add	x3, sp, #SAVED
@@ -76,3 +93,7 @@ FUNC(_mcount)
 	.cfi_restore x30
 	ret
 END(_mcount)
+
+/* clang's name for it, where the target has no operating system. */
+	.weak	mcount
+	mcount = _mcount

@@ -125,6 +125,7 @@
 
 	.macro	probe name, call:vararg
 FUNC(\name)
+	bti	c
 	mov	x9, x30
 	\call
 	b	bs_cost_probe

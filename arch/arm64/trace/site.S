@@ -2,7 +2,7 @@
 /* The portable trampoline for a site, which trampolines.S describes. */
 #include <trace/shortcuts.inc>
 
-	.section .bs_trampolines, "ax"
+	.section .text..bs_trampolines, "ax"
 FUNC(bs_portable_trampoline)
 	.cfi_register x30, x9
 	find_cpu

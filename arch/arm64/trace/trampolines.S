@@ -36,7 +36,7 @@
 	b	bs_resume
 	.endm
 
-	.section .bs_trampolines, "ax"
+	.section .text..bs_trampolines, "ax"
 
 FUNC(bs_function_trampoline)
 	.cfi_register x30, x9

@@ -104,7 +104,8 @@ static void emit_area(const struct image *image, const struct area *area)
 	bool is_reserve = area == &areas[RESERVE];
 	size_t count = area->end - area->first;
 
-	printf("\t.section .bs_stubs.%s, \"ax\"\n\t.balign 4\n", area->name);
+	printf("\t.section .text..bs_stubs.%s, \"ax\"\n\t.balign 4\n",
+	       area->name);
 	if (!is_reserve) {
 		emit_area_label(area, "veneers");
 		if (count && !for_rom)

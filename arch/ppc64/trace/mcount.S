@@ -2,6 +2,7 @@
 /*
  * -pg -mprofile-kernel makes a call before the prologue, with the function's
  * return address in r0. The function may expect that in both r0 and LR.
+ * Plain -pg, which is all that clang has, makes an ordinary call after it.
  */
 #define CPU %r10
 #include <trace/shortcuts.inc>
@@ -24,6 +25,11 @@
 
 	.text
 FUNC(_mcount)
+	mflr	%r12
+	lwz	%r12, -8(%r12)
+	xoris	%r12, %r12, 0x7c08	/* mflr r0 */
+	cmplwi	%r12, 0x02a6
+	bne-	after_prologue
 	mflr	%r11
 	mtctr	%r11
 	mtlr	%r0
@@ -39,3 +45,29 @@ FUNC(_mcount)
 	add	%r11, %r11, %r12
 	portable_entry go_on_hooked, recorded_caller
 END(_mcount)
+
+#define LATE_FRAME (HEADER + 32 * 8)
+
+	.type	after_prologue, %function
+after_prologue:
+	.cfi_startproc
+	mflr	%r0
+	std	%r0, LR_SAVE(%r1)
+	stdu	%r1, -LATE_FRAME(%r1)
+	.cfi_def_cfa_offset LATE_FRAME
+	.cfi_offset lr, LR_SAVE
+	.irp	n, 3, 4, 5, 6, 7, 8, 9, 10, 23, 24, 25, 26, 27, 28, 29, 30, 31
+	std	\n, HEADER + 8 * \n(%r1)
+	.endr
+	mr	%r3, %r0
+	addi	%r6, %r1, LATE_FRAME
+	ld	%r5, 0(%r6)
+	addi	%r4, %r5, LR_SAVE
+	addi	%r7, %r1, HEADER
+	bl	bs_mcount
+	nop
+	addi	%r1, %r1, LATE_FRAME
+	ld	%r0, LR_SAVE(%r1)
+	mtlr	%r0
+	blr
+END(after_prologue)

@@ -3,7 +3,7 @@
 #define CPU %r10
 #include <trace/shortcuts.inc>
 
-	.section .bs_trampolines, "ax"
+	.section .text..bs_trampolines, "ax"
 FUNC(bs_portable_trampoline)
 	mtctr	%r11
 	std	CPU, SPILL(%r1)

@@ -25,7 +25,7 @@
 	mtmsrd	%r0, 1
 	.endm
 
-	.section .bs_trampolines, "ax"
+	.section .text..bs_trampolines, "ax"
 
 FUNC(bs_function_trampoline)
 	mtctr	%r11

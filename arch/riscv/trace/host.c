@@ -38,6 +38,7 @@ static void finish_site(const struct image *image, const struct site *site,
 const struct arch arch = {
 	.nops = nops,
 	.nops_size = sizeof(nops),
+	.always_has_frame = true, /* with -fno-omit-frame-pointer */
 	.sp_reg = 2,
 	.fp_reg = 8,
 	.chain = { .link_offset = 0 << 2 | BS_LINK_FP,

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * -pg makes an ordinary call after the prologue, with the function's return
- * address in a0. That and the caller's s0 lie just below where s0 points.
+ * -pg makes an ordinary call after the prologue. If that has been read before, the
+ * return address and the caller's s0 lie just below where s0 points.
  */
 #define CPU t1
 #include <trace/shortcuts.inc>
@@ -15,8 +15,6 @@ FUNC(_mcount)
 	ld	t6, BS_STATE_STACK_SIZE(CPU)
 	sub	t5, sp, t5
 	bgeu	t5, t6, 4f
-	ld	t5, -8(s0)
-	bne	t5, a0, 6f
 	lock	6f
 
 	/* t0 is the ip as it is recorded, and picks a row of the cache. */
@@ -35,6 +33,7 @@ FUNC(_mcount)
 
 	unless_deeper t6, 5f
 	stamp	2f
+	ld	a0, -8(s0)
 	graph_entry a0, t6, 1f
 	lla	t5, bs_portable_return
 	sd	t5, -8(s0)
@@ -53,15 +52,12 @@ FUNC(_mcount)
 5:	unlock
 6:	addi	sp, sp, -SAVED
 	.cfi_def_cfa_offset SAVED
-	.irp	n, 1, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27
+	.irp	n, 1, 8, 9, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27
 	sd	x\n, 8 * \n(sp)
 	.endr
 	.cfi_rel_offset ra, 8
 	addi	a1, s0, -8
-	ld	t5, (a1)
-	beq	t5, a0, 7f
-	li	a1, 0
-7:	mv	a0, ra
+	mv	a0, ra
 	mv	a2, s0
 	addi	a3, sp, SAVED
 	mv	a4, sp

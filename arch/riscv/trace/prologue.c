@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: MIT
 /* Reads the instructions from a function's start to its call of _mcount. */
-#include <trace/hook/mcount.h>
+#include <trace/hook/prologue.h>
 
 #define MAX_BYTES 512
 /* Above s0 lie only the argument registers of a variadic function. */
 #define MAX_ABOVE_FP 80
-/* Those that _mcount saves: s0, s1, a0-a7 and s2-s11. */
-#define SAVED_REGS 0x0fffff00U
+/* Those that _mcount saves: s0, s1, a1-a7 and s2-s11. */
+#define SAVED_REGS 0x0ffffb00U
 
-enum { RA = 1, SP = 2, FP = 8, A0 = 10 };
+enum { RA = 1, SP = 2, T1 = 6, FP = 8, A0 = 10 };
 
 /* An instruction, whichever its length. */
 struct insn {
@@ -54,13 +54,12 @@ static void decode_short(u32 w, struct insn *insn)
 		*insn = (struct insn){ sign ? OTHER : ADD, rd, rs2, 0, 0 };
 		break;
 	case 0xc002: /* c.swsp */
-		*insn = (struct insn){ STORE, SP, rs2,
-				       bits(w, 9, 4, 2) | bits(w, 7, 2, 6), 4 };
-		break;
 	case 0xe002: /* c.sdsp */
 		*insn = (struct insn){ STORE, SP, rs2,
-				       bits(w, 10, 3, 3) | bits(w, 7, 3, 6),
-				       8 };
+				       bits(w, 10, 3, 3) | bits(w, 7, 2, 6) |
+					       bits(w, 9, 1,
+						    w & 0x2000 ? 8 : 2),
+				       4U << bits(w, 13, 1, 0) };
 		break;
 	default:
 		*insn = (struct insn){ OTHER, rd, 0, 0, 0 };
@@ -92,15 +91,22 @@ static const u16 *decode(const u16 *at, struct insn *insn)
 	return at + 2;
 }
 
-/* Whether a prologue begins at @at: only that saves ra where s0 is then to say. */
-static bool begins_at(const u16 *at, const u16 *end, unsigned long *above_fp)
+enum start { NO_START, UNFIT, FIT };
+
+/*
+ * Whether a prologue begins at @at: only that saves ra, and where s0 is then to say.
+ * One that keeps the caller's t1 is a handler's, whose ra is no return address.
+ */
+static enum start begins_at(const u16 *at, const u16 *end,
+			    unsigned long *above_fp)
 {
 	int frame, ra_at = -1, fp_at = -1;
+	bool wrote_t1 = false, is_handler = false;
 	struct insn insn;
 
 	at = decode(at, &insn);
 	if (insn.kind != ADD || insn.to != SP || insn.from != SP)
-		return false;
+		return NO_START;
 	frame = -insn.constant;
 	while (at < end) {
 		at = decode(at, &insn);
@@ -108,21 +114,29 @@ static bool begins_at(const u16 *at, const u16 *end, unsigned long *above_fp)
 			ra_at = insn.constant;
 		if (insn.kind == ADD && insn.to == FP && insn.from == SP)
 			fp_at = insn.constant;
+		wrote_t1 |= insn.to == T1;
+		is_handler |= insn.kind == STORE && insn.from == T1 &&
+			      !wrote_t1;
 	}
 	*above_fp = frame - fp_at;
-	return at == end && ra_at >= 0 && fp_at == ra_at + 8 &&
-	       *above_fp <= MAX_ABOVE_FP;
+	if (at != end || ra_at < 0)
+		return NO_START;
+	if (fp_at != ra_at + 8 || is_handler)
+		return UNFIT;
+	return *above_fp <= MAX_ABOVE_FP ? FIT : NO_START;
 }
 
 /* Instructions of two lengths cannot be read backwards, so each start is tried. */
-bool bs_read_prologue(unsigned long ip, struct bs_prologue *prologue)
+bool bs_read_prologue(unsigned long ip, const unsigned long *slot,
+		      struct bs_prologue *prologue)
 {
-	for (prologue->entry = ip - 4; ip - prologue->entry < MAX_BYTES;
-	     prologue->entry -= 2)
-		if (begins_at((const u16 *)prologue->entry, (const u16 *)ip,
-			      &prologue->above_fp))
-			return true;
-	return false;
+	enum start start = NO_START;
+
+	for (prologue->entry = ip - 2;
+	     !start && ip - prologue->entry < MAX_BYTES;)
+		start = begins_at((const u16 *)(prologue->entry -= 2),
+				  (const u16 *)ip, &prologue->above_fp);
+	return start == FIT;
 }
 
 void bs_follow_args(unsigned long entry, unsigned long ip,
@@ -132,7 +146,7 @@ void bs_follow_args(unsigned long entry, unsigned long ip,
 	u8 *holds = map->holds;
 	struct insn insn;
 
-	for (unsigned int i = 0; i < BS_NR_ARGS; i++)
+	for (unsigned int i = 0; i < 8; i++)
 		holds[A0 + i] = i + 1;
 	for (const u16 *at = (const u16 *)entry; at < (const u16 *)ip;) {
 		at = decode(at, &insn);

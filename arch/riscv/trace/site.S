@@ -3,7 +3,7 @@
 #define CPU t1
 #include <trace/shortcuts.inc>
 
-	.section .bs_trampolines, "ax"
+	.section .text..bs_trampolines, "ax"
 FUNC(bs_portable_trampoline)
 	ld	CPU, bs_port_buffer
 	lock	5f

@@ -17,7 +17,7 @@
 	csrs	BS_STATUS, t1
 	.endm
 
-	.section .bs_trampolines, "ax"
+	.section .text..bs_trampolines, "ax"
 
 /* In the order of BS_HOOK_*. */
 FUNC(bs_vectors)

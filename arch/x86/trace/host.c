@@ -14,8 +14,7 @@ static const u8 long_nop[] = { 0x0f, 0x1f, 0x44, 0x00, 0x00 };
 static void finish_site(const struct image *image, const struct site *site,
 			u8 *code)
 {
-	/* The trampolines open the image. */
-	if (site->address + sizeof(nops) - image->base > CALL_REACH)
+	if (!reaches_trampolines(image, site, CALL_REACH))
 		errx(1,
 		     "%s is more than 2 GiB from the trampolines, beyond a call: mark it notrace or shrink the image",
 		     site->function->name);
@@ -31,6 +30,7 @@ const struct arch arch = {
 	.nops = nops,
 	.nops_size = sizeof(nops),
 	.max_site_offset = 4, /* after an endbr64 */
+	.always_has_frame = true, /* its return address */
 	.sp_reg = RSP,
 	.fp_reg = RBP,
 	.chain = { .link_offset = 16 << 2 | BS_LINK_FP,

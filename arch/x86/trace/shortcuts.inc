@@ -179,6 +179,7 @@
 
 	.macro	probe name, trampoline
 FUNC(\name)
+	endbr64
 	call	\trampoline
 	jmp	bs_cost_probe
 END(\name)

@@ -3,7 +3,7 @@
 #define CPU(offset) offset(%r11)
 #include <trace/shortcuts.inc>
 
-	.section .bs_trampolines, "ax"
+	.section .text..bs_trampolines, "ax"
 FUNC(bs_portable_trampoline)
 	mov	bs_port_buffer(%rip), %r11
 	portable_entry 0
@@ -12,6 +12,7 @@ END(bs_portable_trampoline)
 	probe	bs_portable_probe, bs_portable_trampoline
 
 FUNC(bs_bare_probe)
+	endbr64
 	nopl	0(%rax, %rax)
 	jmp	bs_cost_probe
 END(bs_bare_probe)

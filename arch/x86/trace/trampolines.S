@@ -34,7 +34,7 @@ LABEL(\label)
 	.cfi_restore_state
 	.endm
 
-	.section .bs_trampolines, "ax"
+	.section .text..bs_trampolines, "ax"
 
 FUNC(bs_function_trampoline)
 	begin

@@ -35,6 +35,7 @@ int command_export(const struct boot *boot, const struct options *options);
 int command_diff(const struct boot *old, const struct boot *new,
 		 const struct options *options);
 int command_run(const struct options *options);
+int command_check(const struct options *options);
 
 /* These refuse a wrong call before any log is read. */
 void check_export(const struct options *options);

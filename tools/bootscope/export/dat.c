@@ -223,9 +223,11 @@ static void put_symbols(const struct boot *boot, FILE *file)
 	u64 end = 0;
 
 	EACH(symbol, boot->symbols) {
-		fprintf(list, "%016llx t %s\n",
-			boot->image.base + symbol->start,
-			boot->image.names + symbol->name);
+		fprintf(list, "%016llx t ", boot->image.base + symbol->start);
+		/* A reader ends a name at a space, which C++'s can have. */
+		for (const char *c = boot->image.names + symbol->name; *c; c++)
+			fputc(*c == ' ' ? '_' : *c, list);
+		fputc('\n', list);
 		end = boot->image.base + symbol->start + symbol->size;
 	}
 	/* Without an end, the last function does not resolve. */

@@ -2,31 +2,27 @@
 #include <dwarf.h>
 
 #include <tools/bootscope/input/elf.h>
+#include <tools/lib/faults.h>
 #include <tools/lib/output.h>
 #include <tools/lib/pools.h>
 #include <tools/lib/types.h>
-
-#define NOTE_HEADER 16
 
 static void open_elf(struct elf_file *file)
 {
 	const char *path = file->path;
 	struct image *image = &file->image;
-	u64 start, size;
-	const u8 *note;
+	const u8 *id;
+	size_t size;
 
 	image->failure_status = EXIT_UNUSABLE;
 	image_open(image, path, false);
-	image->dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
-	start = image_symbol(image, "bs_build_id_start");
-	size = image_symbol(image, "bs_build_id_end") - start;
-	if (size <= NOTE_HEADER)
+	id = image_build_id(image, &size);
+	if (!id)
 		errx(EXIT_UNUSABLE,
 		     "%s has no build ID to match a dump by; link it with --build-id",
 		     path);
-	note = image_bytes(image, start, size);
-	for (size_t i = 0; i < min(size - NOTE_HEADER, 20ULL); i++)
-		sprintf(file->build_id + 2 * i, "%02x", note[NOTE_HEADER + i]);
+	for (size_t i = 0; i < min(size, 20UL); i++)
+		sprintf(file->build_id + 2 * i, "%02x", id[i]);
 }
 
 struct elf_file *match_elf(struct elf_list *files, const char *build_id)
@@ -52,16 +48,20 @@ const struct elf_file *unused_elf(const struct elf_list *files)
 	return NULL;
 }
 
+static void read_debug_information(struct elf_file *file)
+{
+	if (!file->is_read)
+		read_types(&file->image);
+	file->is_read = true;
+}
+
 struct bs_symtab elf_tables(struct elf_file *file)
 {
 	static ARRAY(struct bs_symbol) symbols;
 	struct image *image = &file->image;
 
-	if (!image->dwarf)
-		log_warn(
-			image->path,
-			"it has no debug information, so values have no types; build with -g");
-	read_types(image);
+	read_debug_information(file);
+	warn_of_quiet_faults(image);
 	RESIZE(symbols, image->nr_functions);
 	for (size_t i = 0; i < image->nr_functions; i++)
 		symbols.at[i] = function_symbol(image, &image->functions[i]);
@@ -71,9 +71,10 @@ struct bs_symtab elf_tables(struct elf_file *file)
 				   .types = pooled_types(NULL) };
 }
 
-char *elf_source_line(const struct elf_file *file, u32 offset)
+char *elf_source_line(struct elf_file *file, u32 offset)
 {
-	u64 address = file->image.base + offset;
+	u64 address = file->image.base + (s32)offset;
+	const struct function *function = image_function(&file->image, address);
 	char *joined, *real, *text;
 	const char *path, *folder;
 	Dwarf_Attribute attribute;
@@ -81,8 +82,10 @@ char *elf_source_line(const struct elf_file *file, u32 offset)
 	Dwarf_Die unit;
 	int number;
 
-	if (!dwarf_addrdie(file->image.dwarf, address, &unit))
+	read_debug_information(file);
+	if (!function || function->debug == DEBUG_NONE)
 		return NULL;
+	unit = function->unit;
 	line = dwarf_getsrc_die(&unit, address);
 	path = dwarf_linesrc(line, NULL, NULL);
 	if (!path || dwarf_lineno(line, &number))

@@ -12,7 +12,7 @@ struct elf_file {
 	const char *path;
 	struct image image;
 	char build_id[BS_BUILD_ID_SIZE];
-	bool used;
+	bool used, is_read;
 };
 
 struct elf_list {
@@ -28,6 +28,6 @@ const struct elf_file *unused_elf(const struct elf_list *files);
 struct bs_symtab elf_tables(struct elf_file *file);
 
 /* "file:line" for the code at @offset in the image, to be freed; or NULL. */
-char *elf_source_line(const struct elf_file *file, u32 offset);
+char *elf_source_line(struct elf_file *file, u32 offset);
 
 #endif

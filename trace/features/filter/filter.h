@@ -14,6 +14,8 @@ struct bs_site_cursor {
 
 /* sets.c: moves to the next site after @cursor whose function matches. */
 bool bs_next_site(struct bs_site_cursor *cursor, struct bs_span glob);
+/* Takes a glob off the front of @word, up to a colon that is not half of C++'s two. */
+struct bs_span bs_split_glob(struct bs_span *word);
 /* The site that a call came from, in *@image; or -1. */
 long bs_site_of(const struct bs_regs *regs, struct bs_image **image);
 

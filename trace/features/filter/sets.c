@@ -77,11 +77,20 @@ void bs_name_functions(struct bs_function *functions, unsigned int count)
 	clear_sets(~0U);
 }
 
+struct bs_span bs_split_glob(struct bs_span *word)
+{
+	struct bs_span glob = bs_split(word, ':');
+
+	while (bs_skip_prefix(word, ":"))
+		glob.size += 2 + bs_split(word, ':').size;
+	return glob;
+}
+
 static int write_word(enum bs_set set, struct bs_span word, bool apply,
 		      struct bs_error *error)
 {
 	bool remove = bs_skip_prefix(&word, "!");
-	struct bs_span command = word, glob = bs_split(&command, ':');
+	struct bs_span command = word, glob = bs_split_glob(&command);
 	struct bs_site_cursor cursor = { 0 };
 
 	if (!bs_next_site(&cursor, glob))

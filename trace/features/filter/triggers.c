@@ -55,7 +55,7 @@ static void remove_trigger(const struct bs_site_cursor *at, enum action action)
 int bs_write_trigger(struct bs_span word, bool remove, bool apply,
 		     struct bs_error *error)
 {
-	struct bs_span rest = word, glob = bs_split(&rest, ':');
+	struct bs_span rest = word, glob = bs_split_glob(&rest);
 	struct bs_span name = bs_split(&rest, ':');
 	struct bs_site_cursor cursor = { 0 };
 	unsigned int action = 0, needed = 0;

@@ -1,0 +1,44 @@
+// SPDX-License-Identifier: MIT
+/* Reads riscv's instructions, for the host's tools. */
+#include <tools/lib/prologue.h>
+
+#include "../trace/prologue.c" /* NOLINT(bugprone-suspicious-include) */
+
+#define SRET 0x10200073
+#define MRET 0x30200073
+
+static size_t call(const u8 *at, s64 *distance)
+{
+	u32 first = word_at(at), second = word_at(at + 4);
+
+	if ((first & 0xfff) == 0x0ef) { /* jal ra */
+		*distance = -bits(first, 31, 1, 20) | bits(first, 21, 10, 1) |
+			    bits(first, 20, 1, 11) | bits(first, 12, 8, 12);
+		return 4;
+	}
+	/* auipc ra; jalr ra */
+	*distance = (s64)(s32)(first & ~0xfffU) + ((s32)second >> 20);
+	return (first & 0xfff) == 0x097 && (second & 0xfffff) == 0x080e7 ? 8 :
+									   0;
+}
+
+static bool follows(const struct code *code, const u8 *ip, const char *hook)
+{
+	return reads_prologue(ip);
+}
+
+/* Code that only drops to another mode has not just taken its frame down. */
+static bool returns_from_trap(const struct code *code)
+{
+	struct insn last = { 0 };
+
+	for (const u8 *at = code->start; at < code->end;) {
+		if ((word_at(at) == MRET || word_at(at) == SRET) &&
+		    last.kind == ADD && last.to == SP && last.from == SP)
+			return true;
+		at = (const u8 *)decode((const u16 *)at, &last);
+	}
+	return false;
+}
+
+ISA(riscv) = { EM_RISCV, 2, call, follows, NULL, returns_from_trap };

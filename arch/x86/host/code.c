@@ -1,0 +1,47 @@
+// SPDX-License-Identifier: MIT
+/* Reads x86-64's instructions, for the host's tools. */
+#include <tools/lib/prologue.h>
+
+#include "../trace/prologue.c" /* NOLINT(bugprone-suspicious-include) */
+
+static size_t call(const u8 *at, s64 *distance)
+{
+	*distance = 5 + (s64)(s32)word_at(at + 1);
+	return *at == 0xe8 ? 5 : 0;
+}
+
+static bool has(const u8 *start, const u8 *end, const char *bytes)
+{
+	return memmem(start, end - start, bytes, strlen(bytes));
+}
+
+/*
+ * A function that is to keep a frame pointer, and sets none, is naked. One that GCC
+ * has realigned shows mcount only a copy of its return address.
+ */
+static bool follows(const struct code *code, const u8 *ip, const char *hook)
+{
+	if (!strcmp(hook, "__fentry__"))
+		return !code->function->keeps_frame ||
+		       has(ip, code->end, "\x48\x89\xe5");
+	return reads_prologue(ip) &&
+	       !has(code->start, ip, "\xf8\x55\x48\x89\xe5");
+}
+
+/* iretq: at the end, or after a pop, a leave or an addition to %rsp. */
+static bool returns_from_trap(const struct code *code)
+{
+	for (const u8 *at = code->start; at < code->end; at++)
+		if (at[0] == 0x48 && at[1] == 0xcf &&
+		    (at + 2 == code->end || (at[-1] & 0xf8) == 0x58 ||
+		     at[-1] == 0xc9 || !memcmp(at - 4, "\x48\x83\xc4", 3)))
+			return true;
+	return false;
+}
+
+static bool is_endbr64(u32 word)
+{
+	return word == 0xfa1e0ff3;
+}
+
+ISA(x86) = { EM_X86_64, 1, call, follows, is_endbr64, returns_from_trap };

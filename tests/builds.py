@@ -1,0 +1,142 @@
+# SPDX-License-Identifier: MIT
+"""Builds a program as other people's firmware is built, and runs it.
+
+NEWER_GCC names another GCC for the traced files, with {} for the machine's
+name in a triple, as in /opt/{}/bin/{}-conda-linux-gnu-gcc.
+"""
+import functools
+import json
+import os
+import re
+
+from foreign import SOURCES, USER_QEMU, execute, install
+from graph import Graph
+from harness import CROSS, ROOT
+
+BUILDS = SOURCES / "builds"
+PLAIN = ["-ffreestanding", "-fno-stack-protector", "-Wall", "-Werror"]
+# What has to be the same in all of a program's files.
+ABI = {"riscv": ["-mabi=lp64", "-mcmodel=medany", "-mno-relax"]}
+ISA = {"riscv": ["-march=rv64imac"]}
+KEEP = """
+#include <bootscope/trace.h>
+#ifdef __clang__
+#define KEEP __attribute__((noinline, used))
+#else
+#define KEEP __attribute__((noipa))
+#endif
+"""
+
+
+def compiler(arch, name):
+    if name.startswith("clang"):
+        return [name, f"--target={CROSS[arch][:-1]}"]
+    return [CROSS[arch] + name]
+
+
+def newer_gcc(arch):
+    machine = CROSS[arch].split("-")[0]
+    return [os.environ["NEWER_GCC"].replace("{}", machine)]
+
+
+@functools.cache
+def board(arch, build, flags):
+    """The objects that every program has."""
+    folder = build / "board" / re.sub(r"\W", "", "".join(("x", *flags)))
+    folder.mkdir(parents=True, exist_ok=True)
+    sources = BUILDS / "main.c", SOURCES / "linux.c", SOURCES / "report.c"
+    execute("env", "-C", folder, *compiler(arch, "gcc"), *PLAIN, "-O1",
+            *ISA.get(arch, []), *ABI.get(arch, []), "-fno-pie", *flags,
+            "-include", SOURCES / "hidden.h", f"-I{ROOT}",
+            f"-I{install(arch, build)}/include", "-c", *sources)
+    return [folder / f"{source.stem}.o" for source in sources]
+
+
+class Build:
+    """compile() each file, link(), and then run() or check()."""
+
+    def __init__(self, machine, bootscope, folder):
+        self.machine, self.bootscope, self.folder = machine, bootscope, folder
+        self.arch = machine.arch
+        self.prefix = install(self.arch, machine.build)
+        self.lib = self.prefix / "lib/bootscope" / self.arch
+        self.elf = folder / "firmware.elf"
+        self.objects, self.tables = [], False
+
+    def flags(self, name="mcount"):
+        return f"@{self.lib}/{name}.flags"
+
+    def compile(self, text, *flags, cc="gcc", name=None):
+        suffix = "cc" if "++" in cc else "c"
+        source = self.folder / f"{name or len(self.objects)}.{suffix}"
+        source.write_text(KEEP + text)
+        self.objects.append(source.with_suffix(".o"))
+        execute(*(newer_gcc(self.arch) if cc == "newer"
+                  else compiler(self.arch, cc)),
+                *PLAIN, "-O2", "-fno-pie", *ISA.get(self.arch, []),
+                *ABI.get(self.arch, []), *flags, f"-I{self.prefix}/include",
+                "-c", source, "-o", self.objects[-1])
+        return self
+
+    def link(self, *flags, by="gcc", way="mcount", shared=(), script=None,
+             library="bootscope"):
+        """Flags are the linker's. Those in shared are for every file.
+
+        The way "names" is -pg with tables.
+        """
+        self.tables = way != "mcount"
+        (self.folder / "notes.ld").write_text(
+            "INCLUDE patched.ld" * self.tables)
+        flags = ["--build-id", "--gc-sections", "-z", "noexecstack", *flags]
+        if by == "ld":
+            command = [CROSS[self.arch] + "ld", "-static", *flags]
+        else:
+            command = [*compiler(self.arch, by), *ISA.get(self.arch, []),
+                       *ABI.get(self.arch, []), *shared, "-nostdlib",
+                       *(["-static-pie"] if "-fPIE" in shared else
+                         ["-static", "-no-pie"] if by == "gcc" else
+                         ["-static"]),
+                       *["-fuse-ld=lld"] * (by == "clang"),
+                       "-Wl," + ",".join(flags)]
+        command += [f"-L{self.folder}", f"-L{self.lib}",
+                    "-T", script or BUILDS / "process.ld", *self.objects,
+                    *board(self.arch, self.machine.build, tuple(
+                        flag for flag in shared
+                        if flag.startswith(("-m", "-fPIE")))), f"-l{library}"]
+        if self.tables:
+            self.linked = execute(
+                self.lib.parent / "link-image",
+                *["--rom"] * (way != "patched"),
+                self.lib / "mktables", self.elf, *command)
+        else:
+            self.linked = execute(*command, "-o", self.elf)
+        return self
+
+    def run(self, *options):
+        """Returns what scene() does, which no tracer may change."""
+        self.log = execute(f"qemu-{USER_QEMU[self.arch]}", *options, self.elf)
+        results = re.findall(r"^result is (\w+)", self.log.out, re.M)
+        assert len(results) == 5 and len(set(results)) == 1, results
+        return int(results[0], 16)
+
+    def read(self, scene, *command, **options):
+        elf = ["--elf", self.elf] * (not self.tables)
+        return self.bootscope(*command, *elf, log=self.log.section(scene),
+                              **options)
+
+    def graph(self, scene="graph"):
+        run = self.read(scene, "graph")
+        run.find("^# lost: 0 records")
+        assert not run.err
+        return Graph(run.out)
+
+    def shapes(self, scene="graph"):
+        return [call.shape() for call in self.graph(scene).roots]
+
+    def check(self, elf=None):
+        """Returns how many functions can be traced, and {problem: names}."""
+        run = self.bootscope("check", "--json", elf or self.elf, status=None)
+        answer = json.loads(run.out)
+        assert run.status == bool(answer["problems"])
+        return answer["traceable"], {problem["kind"]: problem["names"]
+                                     for problem in answer["problems"]}

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: MIT */
+/* A Linux process with code in three regions. It names no section of the tracer's, and has no orphan. */
+ENTRY(reset)
+
+SECTIONS
+{
+	INCLUDE notes.ld
+
+	.low DEFINED(low) ? low : 0x200000 : { *(.low) }
+	.text 0x400000 : { text_start = .; *(.text .text.* .sfpr .glink .plt .iplt) }
+	. = ALIGN(64K);
+	.rodata : { *(.rodata .rodata.* .srodata .srodata.*) }
+	.note.gnu.property : { *(.note.gnu.property) }
+	.rela.dyn : {
+		relocations_start = .;
+		*(.rela.*)
+		relocations_end = .;
+	}
+
+	. = ALIGN(64K);
+	.got : { *(.got .got.plt .igot.plt .toc .branch_lt) }
+	.data : {
+		*(.data .data.* .sdata .sdata.*)
+		INCLUDE bootscope.ld
+	}
+	.bss : {
+		*(.bss .bss.* .sbss .sbss.*)
+		bs_image_end = .;
+	}
+	.high DEFINED(high) ? high : 0x800000 : { *(.high) }
+
+	.debug_abbrev 0 : { *(.debug_abbrev) }
+	.debug_aranges 0 : { *(.debug_aranges) }
+	.debug_frame 0 : { *(.debug_frame) }
+	.debug_info 0 : { *(.debug_info) }
+	.debug_line 0 : { *(.debug_line) }
+	.debug_line_str 0 : { *(.debug_line_str) }
+	.debug_loclists 0 : { *(.debug_loclists) }
+	.debug_rnglists 0 : { *(.debug_rnglists) }
+	.debug_str 0 : { *(.debug_str) }
+	.riscv.attributes 0 : { *(.riscv.attributes) }
+	.gnu.attributes 0 : { *(.gnu.attributes) }
+	/DISCARD/ : { *(.comment .eh_frame .interp .note.GNU-stack) }
+}

@@ -1,0 +1,222 @@
+# SPDX-License-Identifier: MIT
+"""Other compilers, and other conventions. CALLTREE_SEEDS=N runs N trees."""
+import os
+import re
+
+import pytest
+
+from calltree import Program
+from harness import make
+
+TYPES = """
+#include <stdarg.h>
+#include <stdbool.h>
+#define __aligned(n) __attribute__((aligned(n)))
+""" + "".join(f"typedef __INT{n}_TYPE__ s{n}; typedef __UINT{n}_TYPE__ u{n};\n"
+              for n in (8, 16, 32, 64))
+PLAIN_PG = "-pg", "-fno-omit-frame-pointer", "-g"
+COMPILERS = ["gcc", "clang", "clang -pg",
+             *["newer"] * ("NEWER_GCC" in os.environ)]
+
+SMALL = """
+static volatile int seven = 7;
+KEEP int leaf(int x) { return x + seven; }
+KEEP long middle(long a, signed char b) { return leaf(a) * b; }
+KEEP unsigned long scene(void) { return middle(1, -2) + leaf(100); }
+"""
+SMALL_SHAPE = [("scene", "0x5b", [("middle", "-16", [("leaf", "8", [])]),
+                                  ("leaf", "107", [])])]
+
+
+def trace_tree(build, seed, *flags, cc, **link):
+    program = Program(seed)
+    build.compile(f"""{TYPES}{program.functions}
+        BS_NOTRACE unsigned long scene(void)
+        {{ trail = 0; {program.body} return trail; }}""",
+                  *flags, "-foptimize-sibling-calls", "-w", cc=cc)
+    assert build.link(**link).run() == program.trail
+    assert build.shapes() == build.shapes("arguments") == program.shapes
+    assert len(build.read("function", "graph").lines(r": r_\d+ <-\w")) == len(
+        program.arguments)
+    assert build.check() == (40, {})
+
+    shown = [{arg for arg in call.args.split(", ") if arg[-1:] not in "?"}
+             for call in build.graph("arguments").calls]
+    assert all(map(set.issubset, shown, program.arguments))
+    return sum(map(len, shown))
+
+
+@pytest.mark.parametrize("number",
+                         range(int(os.environ.get("CALLTREE_SEEDS", 1))))
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("how", COMPILERS)
+def test_random_call_trees(machine, build, how, level, number):
+    cc = how.split()[0]
+    flags = (PLAIN_PG if "-pg" in how else
+             [build.flags("mcount.clang" if cc == "clang" else "mcount")])
+    seed = 100 + 8 * number + 2 * COMPILERS.index(how) + (level == "-O2")
+    shown = trace_tree(build, seed, level, *flags, cc=cc,
+                       by="clang" if how == "clang" else "gcc")
+    assert shown > 15 or (machine.arch, how) == ("x86", "clang -pg")
+
+
+@pytest.mark.only("x86", "ppc64")
+def test_gcc_s_plain_pg_follows_the_prologue(machine, build):
+    assert build.compile(SMALL, *PLAIN_PG).link().run() == 91
+    assert build.shapes() == SMALL_SHAPE
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_clang_s_frames_and_filters(machine, build, level):
+    """Floating-point registers come first in a frame, and tables are few."""
+    wide = ["-march=rv64imafdc"] * (machine.arch == "riscv")
+    build.compile("""
+        KEEP int leaf(int x) { return x + 1; }
+        KEEP int huge(int x)
+        { volatile char b[70000]; b[x] = 2; return leaf(b[x]); }
+        KEEP int floats(double a, double b, int x)
+        { int r = leaf(x); return (int)(a * b) + r; }
+        KEEP unsigned long scene(void) { return floats(2, 3, 1) + huge(9); }
+        BS_NOTRACE const char *filter(void)
+        {
+            static struct bs_function named[] = {
+                BS_FUNCTION(huge), BS_FUNCTION(floats), BS_FUNCTION(leaf) };
+            bs_name_functions(named, 3);
+            return "huge floats";
+        }""", level, *wide, *PLAIN_PG, cc="clang")
+    assert build.link().run() == 11
+    assert build.shapes() == [("scene", "0xb", [
+        ("floats", "8", [("leaf", "2", [])]),
+        ("huge", "3", [("leaf", "3", [])])])]
+    assert build.shapes("filter") == [("floats", "8", []), ("huge", "3", [])]
+
+
+def test_clang_s_dropped_argument_is_not_shown(machine, build):
+    build.compile("""
+        static volatile int v = 5;
+        static __attribute__((noinline)) int pick(int unused, int kept)
+        { return kept + v; }
+        KEEP unsigned long scene(void) { return pick(v + 1, v); }""",
+                  build.flags("mcount.clang"), cc="clang").link().run()
+    assert build.graph("arguments")["pick"].args == "kept=5"
+
+
+@pytest.mark.only("arm64")
+def test_clang_for_no_operating_system(machine, build):
+    build.compile(SMALL, "--target=aarch64-none-elf",
+                  build.flags("mcount.clang"), cc="clang").link().run()
+    assert " U mcount" in machine.tool("nm", build.objects[0])
+    assert build.shapes() == SMALL_SHAPE and build.check() == (3, {})
+
+
+@pytest.mark.only("arm64", "riscv")
+def test_a_function_without_a_frame_pointer_is_not_hooked(machine, build):
+    """The neighbour before it has one."""
+    build.compile("""
+        KEEP int leaf(int x) { return x + 1; }
+        int bare(int);
+        KEEP unsigned long scene(void) { return bare(1); }""", build.flags())
+    build.compile("int leaf(int); int bare(int x) { return leaf(x) * 2; }",
+                  "-g", "-Xclang", "-pg", "-fomit-frame-pointer", cc="clang")
+    assert build.link().run() == 4
+    run = build.read("graph", "graph")
+    assert run.lines("lost: 2 records") and not run.lines(r"bare\(")
+    assert build.check() == (2, {"prologue": ["bare"]})
+
+
+@pytest.mark.only("arm64", "riscv")
+@pytest.mark.parametrize("last", [
+    'message[0] = 1; __asm__ volatile("nop");',
+    '__asm__ volatile("" :: "m"(message));'], ids=["code", "frame"])
+def test_a_neighbour_that_ends_without_a_branch(machine, build, last):
+    """Its frame is no step of the next function's."""
+    build.compile(f"""
+        BS_NOTRACE KEEP void power_off(void)
+        {{ volatile char message[32]; {last} __builtin_unreachable(); }}
+        KEEP long work(long x)
+        {{ volatile char b[1000]; b[0] = x; return b[0] + 1; }}
+        KEEP unsigned long scene(void) {{ return work(1); }}""",
+                  build.flags(), "-fno-toplevel-reorder",
+                  "-fno-align-functions", "-w")
+    assert build.link().run() == 2
+    assert build.shapes() == [("scene", "0x2", [("work", "2", [])])]
+
+
+PROTECTIONS = ["standard", "pac-ret+leaf+b-key"]
+
+
+@pytest.mark.only("arm64")
+@pytest.mark.parametrize("protection", PROTECTIONS)
+@pytest.mark.parametrize("cc", ["gcc", "clang"])
+def test_signed_return_addresses(machine, build, cc, protection):
+    """QEMU's CPU checks each signature, which clang's is not a hint for."""
+    trace_tree(build, 7, f"-mbranch-protection={protection}", *(
+        [build.flags()] if cc == "gcc" else
+        [build.flags("mcount.clang"), "-march=armv8.3-a"]), cc=cc)
+    assert re.search(r"\spaci[ab]", machine.tool(
+        "objdump", "--disassemble=r_0", build.elf))
+
+
+@pytest.mark.only("arm64")
+@pytest.mark.parametrize("cpu", ["max", "cortex-a57"])
+def test_a_signature_on_the_page_before_the_frame(machine, build, cpu):
+    build.compile('__asm__(".text; .balign 4096; .space 4092");' + SMALL,
+                  build.flags(), "-mbranch-protection=pac-ret",
+                  "-fno-align-functions", "-fno-toplevel-reorder")
+    assert build.link().run("-cpu", cpu) == 91
+    assert re.search(r"ffc T leaf", machine.tool("nm", build.elf))
+    assert build.shapes() == SMALL_SHAPE
+
+
+PADS = {"arm64": "-mbranch-protection=standard",
+        "x86": "-fcf-protection=branch"}
+FILTERED = SMALL + """
+    BS_NOTRACE const char *filter(void)
+    {
+        static struct bs_function named[] = { BS_FUNCTION(middle) };
+        bs_name_functions(named, 1);
+        return "middle";
+    }"""
+
+
+@pytest.mark.only(*PADS)
+@pytest.mark.parametrize("way", ["mcount", "rom"])
+def test_landing_pads(machine, build, way):
+    build.compile(FILTERED, build.flags(way), PADS[machine.arch])
+    assert build.link(way=way).run() == 91
+    assert build.shapes() == SMALL_SHAPE
+    assert build.shapes("filter") == [("middle", "-16", [])]
+    build.bootscope("check", build.elf).find("^Note: .* landing pads.*KCFLAGS")
+
+
+@pytest.mark.slow
+@pytest.mark.only(*PADS)
+def test_a_library_with_landing_pads(machine, build, tmp_path):
+    """On arm64, QEMU enforces them in an image that is marked all through."""
+    flag = PADS[machine.arch]
+    own = machine.build / "pads"
+    assert make(f"{own}/{machine.arch}/libbootscope.a", O=own,
+                KCFLAGS=flag).status == 0
+    for way in "mcount", "rom":
+        build.objects.clear()
+        build.compile(FILTERED, build.flags(way), flag)
+        build.link(way=way, shared=[flag, f"-L{own}/{machine.arch}"]).run()
+        assert build.shapes() == SMALL_SHAPE
+        assert "Note" not in build.bootscope("check", build.elf).out
+        assert machine.arch == "x86" or "feature: BTI" in machine.tool(
+            "readelf", "-n", build.elf)
+
+
+@pytest.mark.only("riscv")
+@pytest.mark.parametrize("by", ["gcc", "clang"])
+@pytest.mark.parametrize("abi", ["lp64f", "lp64d"])
+def test_hard_float_firmware(machine, build, abi, by):
+    shared = ["-march=rv64imafdc", f"-mabi={abi}"]
+    build.compile("""
+        KEEP float half(float x) { return x / 2; }
+        KEEP unsigned long scene(void) { return half(half(20)); }""",
+                  build.flags(), *shared)
+    build.link("--fatal-warnings", by=by, shared=shared,
+               library=f"bootscope-{abi}")
+    assert build.run() == 5
+    assert build.shapes() == [("scene", "0x5", [("half", None, [])] * 2)]

@@ -1,0 +1,130 @@
+// SPDX-License-Identifier: MIT
+#include <fnmatch.h>
+
+#include <tools/lib/array.h>
+#include <tools/lib/code.h>
+
+extern const struct isa first_isa[] __asm__("__start_isas"),
+	last_isa[] __asm__("__stop_isas");
+
+const struct isa *isa_of(const struct image *image)
+{
+	for (const struct isa *isa = first_isa; isa < last_isa; isa++)
+		if (isa->machine == image->machine && image->word_size == 8 &&
+		    !image->big_endian)
+			return isa;
+	return NULL;
+}
+
+/* It lasts until the next call. @bytes may be NULL. */
+static bool copy_code(const struct image *image,
+		      const struct function *function, const u8 *bytes,
+		      struct code *code)
+{
+	static ARRAY(u8) copy;
+
+	if (!bytes || !isa_of(image))
+		return false;
+	RESIZE(copy, function->size + 2UL * CODE_MARGIN);
+	memset(copy.at, 0, copy.count);
+	code->function = function;
+	code->start = memcpy(copy.at + CODE_MARGIN, bytes, function->size);
+	code->end = code->start + function->size;
+	return true;
+}
+
+/* The name of the hook at @address, or of the linker's veneer that leads there; or NULL. */
+static const char *hook_at(const struct image *image, u64 address)
+{
+	static ARRAY(struct entry {
+		u64 address;
+		const char *name;
+	}) hooks;
+	static const struct image *known;
+	const char *name;
+	GElf_Sym symbol;
+
+	if (known != image) {
+		hooks.count = 0;
+		for (int i = 0; (name = image_nth_symbol(image, i, &symbol));
+		     i++)
+			if ((strstr(name, "mcount") ||
+			     strstr(name, "fentry")) &&
+			    symbol.st_shndx != SHN_UNDEF &&
+			    !fnmatch(
+				    "@(__fentry__|mcount|_mcount|___mcount_veneer|*@(Thunk|branch)*_mcount)",
+				    name, FNM_EXTMATCH))
+				*APPEND(hooks) =
+					(struct entry){ symbol.st_value, name };
+		known = image;
+	}
+	EACH(hook, hooks)
+		if (hook->address == address)
+			return hook->name;
+	return NULL;
+}
+
+static enum hook search(const struct image *image,
+			const struct function *function, const u8 *bytes)
+{
+	const struct isa *isa = isa_of(image);
+	struct code code;
+
+	if (!copy_code(image, function, bytes, &code))
+		return NO_HOOK;
+	for (const u8 *at = code.start; at < code.end; at += isa->alignment) {
+		s64 distance;
+		size_t size = isa->call(at, &distance);
+		const char *hook = size ? hook_at(image,
+						  function->start +
+							  (at - code.start) +
+							  distance) :
+					  NULL;
+
+		if (hook)
+			return isa->follows(&code, at + size, hook) ?
+				       HOOK :
+				       HOOK_NOT_FOLLOWED;
+	}
+	return NO_HOOK;
+}
+
+enum hook find_hook(const struct image *image, const struct function *function)
+{
+	/* The library's own probe is none of the firmware's. */
+	if (!strcmp(function->name, "traced_probe"))
+		return NO_HOOK;
+	return search(image, function,
+		      image_find_bytes(image, function->start, function->size));
+}
+
+bool section_has_hook(const struct image *image, Elf_Scn *section)
+{
+	const Elf_Data *data = elf_rawdata(section, NULL);
+	GElf_Shdr header;
+
+	return data && gelf_getshdr(section, &header) &&
+	       search(image,
+		      &(struct function){ .start = header.sh_addr,
+					  .size = data->d_size },
+		      data->d_buf);
+}
+
+bool has_landing_pad(const struct image *image, const struct function *function)
+{
+	const u8 *first = image_find_bytes(image, function->start, 4);
+
+	return first && isa_of(image)->is_pad &&
+	       isa_of(image)->is_pad(word_at(first));
+}
+
+bool is_handler(const struct image *image, const struct function *function)
+{
+	struct code code;
+
+	return copy_code(
+		       image, function,
+		       image_find_bytes(image, function->start, function->size),
+		       &code) &&
+	       isa_of(image)->is_handler && isa_of(image)->is_handler(&code);
+}

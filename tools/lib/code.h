@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: MIT */
+/* What a function's instructions say about tracing it. */
+#ifndef TOOLS_LIB_CODE_H
+#define TOOLS_LIB_CODE_H
+
+#include <tools/lib/image.h>
+
+/* A copy of a function's bytes, with CODE_MARGIN zeros on either side. */
+#define CODE_MARGIN 1024
+
+struct code {
+	const struct function *function;
+	const u8 *start, *end;
+};
+
+/* Each architecture has one, in arch/<a>/host/code.c. */
+struct isa {
+	unsigned int machine; /* ELF's number */
+	unsigned int alignment;
+	/* The size of the direct call at @at, and how far it goes; or 0. */
+	size_t (*call)(const u8 *at, s64 *distance);
+	/* Whether the tracer can follow a -pg call, of @hook, that returns to @ip. */
+	bool (*follows)(const struct code *code, const u8 *ip,
+			const char *hook);
+	/* Whether @word is a landing pad for an indirect call. NULL if there is no such thing. */
+	bool (*is_pad)(u32 word);
+	/* Whether it has the compiler's epilogue for a handler. NULL if there is no such thing. */
+	bool (*is_handler)(const struct code *code);
+};
+
+#define ISA(name)                                    \
+	static const struct isa name __attribute__(( \
+		__used__, __aligned__(sizeof(long)), __section__("isas")))
+
+/* NULL for a machine that the tracer does not run on. */
+const struct isa *isa_of(const struct image *image);
+
+enum hook { NO_HOOK, HOOK, HOOK_NOT_FOLLOWED };
+
+/* Whether it has -pg's call. */
+enum hook find_hook(const struct image *image, const struct function *function);
+bool section_has_hook(const struct image *image, Elf_Scn *section);
+bool has_landing_pad(const struct image *image,
+		     const struct function *function);
+bool is_handler(const struct image *image, const struct function *function);
+
+static inline u32 word_at(const u8 *at)
+{
+	return at[0] | at[1] << 8 | at[2] << 16 | (u32)at[3] << 24;
+}
+
+#endif
