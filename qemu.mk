@@ -11,9 +11,22 @@ default_cmdline := trace_bootlevel ftrace=function_graph ftrace_levels=device \
 
 firmware := $(or $(FIRMWARE),default)
 
+# Like QEMU, take a bare number as megabytes, and a suffix in either case.
+mem_mib = $(shell echo $(call quote,$(MEM)) | tr kmgt KMGT | sed 's/[0-9]$$/&M/' | \
+	numfmt --from=iec --to-unit=1048576 2>/dev/null)
+
+# "bootscope run" offers a file, guest_ram, to be the guest's memory, and leaves it to us to end its
+# trace_dump=. Saving a hung guest's memory fills that file, so a large one does without.
+sets_memory_itself = $(filter -m --m %-numa %-mem-path,$(QEMU_FLAGS))$(findstring memory-,$(QEMU_FLAGS))
+is_odd_size = $(strip $(foreach c,k K b B .,$(findstring $c,$(MEM))))
+shared_mib := $(if $(guest_ram),$(if $(sets_memory_itself)$(is_odd_size),,\
+	$(shell mib=$(mem_mib); [ "$${mib:-0}" -le 4096 ] && echo $$mib)))
+shared_mib := $(strip $(shared_mib))
+dump_form := $(if $(guest_ram),$(if $(shared_mib),memory,packed))
+
 # Text from the user reaches QEMU through the environment, so that neither make
 # nor the shell gets to interpret it.
-export BOOT_CMDLINE := $(if $(filter undefined,$(origin CMDLINE)),$(default_cmdline),$(value CMDLINE))
+export BOOT_CMDLINE := $(if $(filter undefined,$(origin CMDLINE)),$(default_cmdline),$(value CMDLINE)$(dump_form))
 unexport CMDLINE INITRD DISK APP CORE
 user_path = $(if $(filter ~/%,$(firstword $(1))),$(HOME)$(subst @~,,@$(1)),$(1))
 export BOOT_INITRD := $(call user_path,$(value INITRD))
@@ -39,6 +52,9 @@ qemu_flags += -icount shift=0,sleep=off -seed 1 -rtc base=2024-01-01T00:00:00,cl
 else
 qemu_flags += -device virtio-rng-pci,disable-legacy=on
 endif
+ifneq ($(shared_mib),)
+qemu_flags += -object memory-backend-file,id=ram,size=$(shared_mib)M,mem-path=$(guest_ram),share=on -M memory-backend=ram
+endif
 ifneq ($(BOOT_DISK),)
 qemu_flags += -drive if=none,id=disk,format=raw,readonly=on,file.filename="$$BOOT_DISK_OPTION" \
 	-device virtio-blk-pci,drive=disk,disable-legacy=on
@@ -48,10 +64,6 @@ ifneq ($(gdb),)
 socket = $(O)/$*/gdb.socket
 qemu_flags += -S -gdb unix:$(socket),server=on,wait=off
 endif
-
-# Like QEMU, take a bare number as megabytes, and a suffix in either case.
-mem_mib = $(shell echo $(call quote,$(MEM)) | tr kmgt KMGT | sed 's/[0-9]$$/&M/' | \
-	numfmt --from=iec --to-unit=1048576 2>/dev/null)
 
 refuse = { echo $(1) >&2; exit 1; }
 

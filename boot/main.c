@@ -57,7 +57,7 @@ outlives_canary notrace void boot_entry(unsigned long a, unsigned long b,
 	start_kernel();
 
 	bs_mute(true);
-	tracing_report();
+	tracing_report(!init_script() && !stay_at_prompt);
 	bs_mute(false);
 	run_init_script();
 	if (stay_at_prompt)

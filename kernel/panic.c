@@ -109,7 +109,7 @@ static notrace void __noreturn die(const struct bs_context *context,
 	if (tries > 1)
 		pr_err("Kernel panic - while reporting that: %s\n", cause);
 	if (dump_on_oops && tries < 3)
-		tracing_report();
+		tracing_report(true);
 	arch_power_off(true);
 }
 

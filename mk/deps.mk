@@ -6,7 +6,7 @@
 host_packages := gcc libc6-dev libdw-dev libelf-dev libiberty-dev zlib1g-dev
 test_packages := python3-pytest python3-pytest-xdist python3-pexpect libfdt-dev \
 	gdb-multiarch fdisk cpio device-tree-compiler trace-cmd libdevel-nytprof-perl chromium chromium-driver \
-	python3-selenium qemu-user clang libclang-rt-dev lld \
+	time python3-selenium qemu-user clang libclang-rt-dev lld \
 	$(foreach a,$(ARCHES),$($a_compiler_package:gcc%=g++%)) $(if $(call have,npm),,npm)
 # An independent reader of Chrome's JSON. Debian packages none.
 node_packages := @paulirish/trace_engine@0.0.71
@@ -36,7 +36,7 @@ packages := $(sort $(host_packages) \
 	$(if $(filter timeline,$(goals)),$(call run_packages,$(or $(ARCH),riscv),u-boot-traced)) \
 	$(if $(filter test-u-boot,$(needs)),python3-pytest trace-cmd chromium \
 		$(foreach a,$(u_boot_arches),$(call run_packages,$a,u-boot-traced))) \
-	$(if $(filter bench,$(or $(goals),bench)),python3 time) \
+	$(if $(filter bench,$(or $(goals),bench)),python3 time uftrace) \
 	$(if $(filter lint,$(or $(goals),lint)),$(lint_packages) libfdt-dev))
 
 deps:

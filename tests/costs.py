@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """The measurements that the budget tests and the benchmark share."""
 import re
+import subprocess
 from pathlib import Path
 
 from harness import Machine
@@ -27,6 +28,31 @@ def per_call(machine: Machine, row: str, extra: str = "",
                        run.out)
     calls, ns, size = (sum(map(int, column)) for column in zip(*found))
     return ns / calls, size / calls
+
+
+def short_calls(count: int) -> str:
+    """The parameters with which tests/apps/calls keeps `count` calls."""
+    return (f"ftrace=function_graph ftrace_filter=short_* calls={count} "
+            f"trace_buf_size={count // 58000 + 1}M")
+
+
+def packing(machine: Machine, count: int) -> tuple[float, float, str]:
+    """Instructions and serial bytes that a dump takes a call, and the log."""
+    off, packed = (machine.boot(f"{short_calls(count)} trace_dump={form}",
+                                app="calls", ICOUNT=1)
+                   for form in ("off", "packed"))
+    before, after = (float(run.find(r"([\d.]+)\] reboot: Power down")[1])
+                     for run in (off, packed))
+    size = sum(len(line) + len("\r\n") for line in packed.lines("^~BS"))
+    return (after - before) * 1e9 / count, size / count, packed.out
+
+
+def peak_kib(*command: object) -> int:
+    """The most memory that a command has at once."""
+    done = subprocess.run(
+        ["time", "-f", "%M", *map(str, command)], check=True,
+        stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    return int(done.stderr.split()[-1])
 
 
 def boot_time(machine: Machine, cmdline: str, **variables: object) -> int:

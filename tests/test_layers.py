@@ -35,7 +35,7 @@ MAY_USE = {
     f"{TOOL}/model": f"{HOST} {TOOL}/input",
     f"{TOOL}/export": f"{HOST} {TOOL}/model/text.h",
     f"{TOOL}/commands": f"{HOST} {TOOL}/export {TOOL}/model/load.h "
-                        f"{TOOL}/model/text.h",
+                        f"{TOOL}/model/text.h {TOOL}/input/fetch.h",
     TOOL: f"{HOST} {TOOL}/input/file.h {TOOL}/commands",
 }
 

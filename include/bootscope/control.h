@@ -206,6 +206,9 @@ void bs_clear(void);
 /* Prints the records; it stops early if @out is marked closed. */
 void bs_dump_text(struct bs_out *out);
 void bs_dump_packed(struct bs_out *out, const struct bs_boot *boot);
+/* The same; but it may only say where the pages are, which must then stay as they are. */
+void bs_dump_or_leave(struct bs_out *out, const struct bs_boot *boot,
+		      bs_bool leaves_pages);
 /* Prints and removes those written so far. */
 void bs_drain_text(struct bs_out *out);
 /* Counter ticks that dumps have taken so far, for a watchdog to leave out. */

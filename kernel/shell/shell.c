@@ -135,14 +135,21 @@ static void run_line(const char *line, unsigned int number)
 		bs_printf(&console_out, "^C\n");
 }
 
-void run_init_script(void)
+notrace struct node *init_script(void)
 {
 	struct node *node = fs_lookup(NULL, bs_span("/init"), FS_EXISTING);
+
+	return IS_ERR(node) || node->is_directory ? NULL : node;
+}
+
+void run_init_script(void)
+{
+	struct node *node = init_script();
 	static char line[LINE_MAX];
 	struct bs_span rest;
 	char *script;
 
-	if (IS_ERR(node) || node->is_directory)
+	if (!node)
 		return;
 	rest = fs_stored(node);
 	if (memchr(rest.text, '\0', rest.size)) {

@@ -18,6 +18,8 @@ struct command {
 
 extern struct node *shell_directory;
 
+/* NULL if there is none. */
+struct node *init_script(void);
 void run_init_script(void);
 void __noreturn run_shell(void);
 

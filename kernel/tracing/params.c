@@ -6,6 +6,7 @@
 #include <kernel/tracing/tracing.h>
 
 enum trace_dump trace_dump __persistent;
+static bool host_reads_memory;
 static struct bs_error error __initdata;
 
 static int __init warn_if(int failed)
@@ -117,13 +118,16 @@ static int __init set_threshold(char *text)
 }
 early_setup("tracing_thresh=", set_threshold);
 
+/* Packed and memory take the same instructions, so that both give the same times. */
 static int __init set_dump(char *form)
 {
-	bool off = !strcmp(form, "off"), packed = !strcmp(form, "packed");
+	bool off = !strcmp(form, "off"), memory = !strcmp(form, "memory");
+	bool packed = memory | !strcmp(form, "packed");
 
 	if (!off && !packed && strcmp(form, "text") != 0)
 		return param_warn("it takes text, packed or off");
 	trace_dump = off ? DUMP_OFF : packed ? DUMP_PACKED : DUMP_TEXT;
+	host_reads_memory = memory;
 	return 1;
 }
 early_setup("trace_dump=", set_dump);
@@ -151,25 +155,25 @@ static int __init set_module_dyndbg(char *value)
 early_setup("*.dyndbg", set_module_dyndbg);
 
 /* Recording pauses, or other CPUs would overwrite the boot while it is being sent. */
-static void dump(void)
+static void dump(bool leaves_pages)
 {
 	bool was_recording = bs_is_recording();
 
 	bs_set_recording(false);
 	if (trace_dump == DUMP_PACKED)
-		bs_dump_packed(&console_out, &boot_record);
+		bs_dump_or_leave(&console_out, &boot_record, leaves_pages);
 	else
 		bs_dump_text(&console_out);
-	bs_set_recording(was_recording);
+	bs_set_recording(was_recording && !leaves_pages);
 }
 
-void tracing_report(void)
+void tracing_report(bool is_last)
 {
 	log_end_line();
 	if (trace_dump == DUMP_PACKED ||
 	    (trace_dump == DUMP_TEXT &&
 	     (strcmp(bs_tracer_name(), "nop") != 0 || bs_has_records())))
-		dump();
+		dump(host_reads_memory & is_last);
 	if (bs_stack_tracer_on())
 		show_stack_report(&console_out);
 	show_boot_levels(&console_out);

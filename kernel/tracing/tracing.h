@@ -21,7 +21,8 @@ void tracing_early_init(void);
 void tracing_allocate_buffer(struct cpu *cpu);
 
 /* Prints all that the command line asked for, at the boot's end or a panic. */
-void tracing_report(void);
+/* It @is_last if the machine then powers off. */
+void tracing_report(bool is_last);
 
 void note_initcall_stack(initcall_t fn, unsigned long peak);
 void note_thread_stack(const struct task_struct *task);

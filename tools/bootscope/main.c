@@ -15,6 +15,7 @@ static const char help[] =
 	"  run --arch x86|arm64|ppc64|riscv [-o LOG] [-- PARAMETER...]\n"
 	"      Boots, captures and reports. With no parameters, it traces every call.\n"
 	"      --append TEXT  adds to that default, which parameters after -- replace\n"
+	"      --serial  has the guest send its ring, instead of taking it from memory\n"
 	"      --app DIR  --smp N  --mem SIZE  --firmware NAME  --initrd FILE  --disk FILE\n"
 	"      --icount  --timeout SECONDS  --gdb  --qemu-flags TEXT  --app-cflags TEXT\n"
 	"      --ppc64-ool-reserve N  --build-dir DIR  --cmdline TEXT  --core FILE\n"
@@ -69,6 +70,7 @@ static const struct option long_options[] = {
 	{ "arch", required_argument, NULL, 'a' },
 	{ "cmdline", required_argument, NULL, 'C' },
 	{ "append", required_argument, NULL, 'A' },
+	{ "serial", no_argument, NULL, 'S' },
 	{ "build-dir", required_argument, NULL, 'O' },
 	{ "smp", required_argument, NULL, 'V' },
 	{ "mem", required_argument, NULL, 'V' },
@@ -110,7 +112,7 @@ static const struct command {
 	void (*check)(const struct options *options);
 	bool wants_failed_boot;
 } commands[] = {
-	{ "run", "ojntaACOVPE", -1, .run = command_run },
+	{ "run", "ojntaACOSVPE", -1, .run = command_run },
 	{ "report", "jntbE", 1, command_report },
 	{ "graph", "nbflcdmrE", 1, command_graph },
 	{ "why", "jbE", 1, command_why },
@@ -226,6 +228,9 @@ static void take_option(struct options *options, int letter, const char *name)
 		fallthrough;
 	case 'C':
 		*APPEND(options->operands) = optarg;
+		break;
+	case 'S':
+		options->serial = true;
 		break;
 	case 'O':
 		options->build_folder = absolute(optarg);

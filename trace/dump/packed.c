@@ -40,7 +40,32 @@ static void put_description(struct bs_description *d)
 	}
 }
 
-void bs_dump_packed(struct bs_out *out, const struct bs_boot *boot)
+static void leave_ring(const struct bs_extent *extent)
+{
+	const struct bs_ring *ring = &extent->cpu->ring;
+	struct bs_left_ring left;
+
+	if (extent->seq == extent->end_seq)
+		return;
+	left = (struct bs_left_ring){ (unsigned long)ring->pages,
+				      extent->cpu->id,
+				      ring->nr_pages,
+				      ring->page_size,
+				      extent->seq,
+				      extent->end_seq,
+				      extent->end_words,
+				      bs_page_mark(bs_page(
+					      ring, extent->end_seq - 1)),
+				      0 };
+	bs_end_items(&coded.lines);
+	bs_begin_block(&coded.lines, BS_BLOCK_LEFT_RING);
+	for (size_t i = 0; i < sizeof(left); i++)
+		bs_put_byte(&coded.lines, ((const u8 *)&left)[i]);
+	bs_end_block(&coded.lines);
+}
+
+static __always_inline void dump(struct bs_out *out, const struct bs_boot *boot,
+				 bool leaves_pages)
 {
 	u64 now = bs_end_time();
 	struct bs_description d;
@@ -58,6 +83,10 @@ void bs_dump_packed(struct bs_out *out, const struct bs_boot *boot)
 
 	put_description(&d);
 	for_each_extent(extent) {
+		if (leaves_pages) {
+			leave_ring(extent);
+			continue;
+		}
 		bs_rewind(&cursor, extent);
 		while (!out->closed && bs_copy_page(&cursor, extent->cpu))
 			bs_put_coded_page(&coded, extent->cpu->id,
@@ -66,4 +95,15 @@ void bs_dump_packed(struct bs_out *out, const struct bs_boot *boot)
 	put_description(&d);
 	bs_end_lines(&coded.lines);
 	bs_end_reading(&reader);
+}
+
+void bs_dump_packed(struct bs_out *out, const struct bs_boot *boot)
+{
+	dump(out, boot, false);
+}
+
+void bs_dump_or_leave(struct bs_out *out, const struct bs_boot *boot,
+		      bool leaves_pages)
+{
+	dump(out, boot, leaves_pages);
 }

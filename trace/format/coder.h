@@ -19,7 +19,12 @@
 #define BS_BASE64 \
 	"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
 
-enum bs_block_kind { BS_BLOCK_ITEMS, BS_BLOCK_PAGE, BS_BLOCK_END };
+enum bs_block_kind {
+	BS_BLOCK_ITEMS,
+	BS_BLOCK_PAGE,
+	BS_BLOCK_END,
+	BS_BLOCK_LEFT_RING
+};
 
 enum bs_item_kind {
 	BS_ITEM_END,

@@ -13,7 +13,7 @@ static char *put_digits(char *to, u32 bits)
 	return to + 4;
 }
 
-static void write_line(struct bs_lines *lines)
+void bs_write_line(struct bs_lines *lines)
 {
 	char text[96], *body = text + sizeof(BS_PACKED_MARKER) - 1, *p = body;
 	u8 *byte = lines->bytes;
@@ -39,7 +39,7 @@ static void write_line(struct bs_lines *lines)
 void bs_put_byte(struct bs_lines *lines, u8 byte)
 {
 	if (lines->size == BS_LINE_BYTES)
-		write_line(lines);
+		bs_write_line(lines);
 	lines->bytes[lines->size++] = byte;
 }
 
@@ -52,7 +52,7 @@ void bs_begin_block(struct bs_lines *lines, enum bs_block_kind kind)
 void bs_end_block(struct bs_lines *lines)
 {
 	lines->flags |= BS_LINE_LAST;
-	write_line(lines);
+	bs_write_line(lines);
 }
 
 void bs_end_items(struct bs_lines *lines)

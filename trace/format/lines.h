@@ -7,6 +7,20 @@
 #include <lib/text.h>
 #include <trace/format/backtrace.h>
 
+/* In place of a ring's pages, for a host that can read the guest's memory. */
+struct bs_left_ring {
+	u64 address;
+	u32 cpu, nr_pages, page_size, seq, end_seq, end_words;
+	u32 last_mark, unused;
+};
+
+/* What tells a page from any other memory: its first ordinal, and its context's time. */
+static __always_inline u32 bs_page_mark(const struct bs_page *page)
+{
+	return bs_sum(&page->records_before,
+		      page->data + BS_LONG_HEADER_WORDS + 2);
+}
+
 struct bs_lines {
 	struct bs_out *out;
 	void (*encode)(struct bs_lines *lines, const struct bs_values *item);
@@ -29,6 +43,7 @@ static __always_inline void bs_start_lines(
 
 void bs_begin_block(struct bs_lines *lines, enum bs_block_kind kind);
 void bs_put_byte(struct bs_lines *lines, u8 byte);
+void bs_write_line(struct bs_lines *lines);
 void bs_end_block(struct bs_lines *lines);
 
 /* These gather items into blocks. */

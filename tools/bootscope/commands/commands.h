@@ -8,7 +8,7 @@
 
 struct options {
 	struct request request;
-	bool json, fold, each;
+	bool json, fold, each, serial;
 	const char *output, *format, *function, *level;
 	long cpu, depth;
 	long top; /* 0 unless it is given */

@@ -5,12 +5,15 @@
 #include <libgen.h>
 #include <signal.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <tools/bootscope/commands/commands.h>
+#include <tools/bootscope/input/fetch.h>
 
 #define DEFAULT_PARAMETERS "trace_bootlevel ftrace=function_graph"
 #define PROGRESS_LINES 200
@@ -26,6 +29,7 @@ struct run {
 	int lock;
 	int elf; /* the image that was booted, or -1 */
 	pid_t make;
+	struct fetcher fetcher;
 };
 
 /*
@@ -111,7 +115,8 @@ static bool mentions(char **parameters, const char *text)
 	return *parameters;
 }
 
-static void add_cmdline(struct words *command, const struct options *options)
+static void add_cmdline(struct words *command, const struct options *options,
+			bool has_ram)
 {
 	char **parameters = options->operands.at;
 	char *text;
@@ -136,9 +141,20 @@ static void add_cmdline(struct words *command, const struct options *options)
 		else
 			fprintf(line, "%s ", word);
 	}
-	fputs("trace_dump=packed", line);
+	fputs(has_ram ? "trace_dump=" : "trace_dump=packed", line);
 	fclose(line);
 	*APPEND(*command) = text;
+}
+
+/* A file for the guest's memory, which outlasts it; or -1. A limit on files would apply. */
+static int make_ram(const struct options *options)
+{
+	struct rlimit limit;
+
+	if (options->serial || getrlimit(RLIMIT_FSIZE, &limit) ||
+	    limit.rlim_cur != RLIM_INFINITY)
+		return -1;
+	return memfd_create("guest", 0);
 }
 
 static FILE *start_guest(struct run *run)
@@ -157,7 +173,11 @@ static FILE *start_guest(struct run *run)
 	*APPEND(*command) = "after_timeout=pack";
 	EACH(variable, options->variables)
 		*APPEND(*command) = *variable;
-	add_cmdline(command, options);
+	run->fetcher.ram = make_ram(options);
+	if (run->fetcher.ram >= 0)
+		*APPEND(*command) = text_of("guest_ram=/dev/fd/%d",
+					    run->fetcher.ram);
+	add_cmdline(command, options, run->fetcher.ram >= 0);
 	*APPEND(*command) = NULL;
 
 	run->lock = lock_folder(run->build_folder);
@@ -180,7 +200,7 @@ static FILE *start_guest(struct run *run)
 }
 
 /* Passes on warnings and panics. Returns whether there was any output. */
-static bool capture(struct run *run, FILE *log)
+static bool capture(struct run *run)
 {
 	FILE *console = start_guest(run);
 	size_t room = 0, dump_lines = 0, bytes = 0;
@@ -191,7 +211,7 @@ static bool capture(struct run *run, FILE *log)
 	while ((size = getline(&line, &room, console)) > 0) {
 		if (!bytes)
 			leave_folder(run);
-		fwrite(line, size, 1, log);
+		log_line(&run->fetcher, line, size);
 		bytes += size;
 		failing |= strstr(line, "Kernel panic") ||
 			   strstr(line, "exceeded: ");
@@ -242,10 +262,11 @@ static void keep_log(FILE *log, const struct options *options)
 {
 	FILE *copy = is_to_stdout(options) ? fdopen(dup(STDOUT_FILENO), "w") :
 					     fopen(options->output, "w");
+	char chunk[65536];
 
 	rewind(log);
-	for (int c; copy && (c = getc_unlocked(log)) != EOF;)
-		putc_unlocked(c, copy);
+	for (size_t size; copy && (size = fread(chunk, 1, sizeof(chunk), log));)
+		fwrite(chunk, 1, size, copy);
 	if (!copy || ferror(copy) || fclose(copy))
 		err(EXIT_UNUSABLE, "%s",
 		    is_to_stdout(options) ? "standard output" :
@@ -267,12 +288,10 @@ int command_run(const struct options *options)
 	FILE *log;
 
 	check_run(options);
-	log = tmpfile();
-	if (!log)
-		err(EXIT_UNUSABLE, "a temporary file");
-
-	booted = capture(&run, log);
+	log = run.fetcher.log = temporary_file();
+	booted = capture(&run);
 	waitpid(run.make, &status, 0);
+	flush_temporary(log);
 	if (!booted)
 		errx(EXIT_UNUSABLE, "the guest did not start");
 	if (options->output)

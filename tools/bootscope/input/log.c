@@ -2,14 +2,10 @@
 /* Finds a dump's lines in a console log, in whatever state that was saved. */
 #include <ctype.h>
 #include <sys/ttydefaults.h>
-#include <zlib.h>
 
-#include <lib/bytes.h>
+#include <tools/bootscope/input/line.h>
 #include <tools/bootscope/input/log.h>
 
-#define MARKER_SIZE (sizeof(BS_PACKED_MARKER) - 1)
-#define FRAME_SIZE 10 /* the version, number, flags and checksum */
-#define MAX_BODY 256
 #define RECENT 64
 #define MAX_REPORTS 10
 #define MAX_COPY_CHANGES 100
@@ -27,37 +23,22 @@ struct reader {
 		recent[RECENT]; /* the next line's number; the last ones' checksums */
 };
 
-static s8 digit_values[256];
-
-static u32 number(const char *digits, size_t count)
-{
-	u32 bits = 0;
-
-	while (count--)
-		bits = bits << 6 | digit_values[(u8)*digits++];
-	return bits;
-}
-
 static struct block *last_block(const struct packed *packed)
 {
 	return &packed->blocks.at[packed->blocks.count - 1];
 }
 
-static void add_payload(struct packed *packed, const char *digits, size_t count)
+static void add_payload(struct packed *packed, const struct line *line)
 {
 	struct block *block = last_block(packed);
-	size_t size = count * 6 / 8;
-	u8 *to;
 
-	if (block->kind == BS_BLOCK_PAGE && block->size + size > MAX_PAGE_BLOCK)
+	if (block->kind == BS_BLOCK_PAGE &&
+	    block->size + line->size > MAX_PAGE_BLOCK)
 		return;
-	RESIZE(packed->bytes, block->start + block->size + size);
-	to = packed->bytes.at + block->start + block->size;
-	block->size += size;
-	for (; count >= 4; count -= 4, digits += 4, to += 3)
-		put_be(to, 3, number(digits, 4));
-	if (count)
-		put_be(to, count - 1, number(digits, count) >> (8 - 2 * count));
+	RESIZE(packed->bytes, block->start + block->size + line->size);
+	memcpy(packed->bytes.at + block->start + block->size, line->bytes,
+	       line->size);
+	block->size += line->size;
 }
 
 /* The latest block is over, whole or not. A page moves out of memory. */
@@ -81,11 +62,10 @@ static void end_block(struct reader *r)
 }
 
 static void take_line(struct reader *r, const struct version *version,
-		      const char *body, size_t size)
+		      const struct line *from)
 {
-	u32 line = number(body + 1, 4), flags = number(body + 5, 1);
-	u32 checksum = number(body + size - 4, 4),
-	    kind = flags >> BS_LINE_KIND_SHIFT;
+	u32 line = from->number, flags = from->flags, checksum = from->checksum;
+	enum bs_block_kind kind = from->kind;
 	struct block *block;
 
 	if (line < r->next) {
@@ -118,7 +98,7 @@ static void take_line(struct reader *r, const struct version *version,
 			(struct block){ kind, r->packed->bytes.count, 0, line };
 	else if (!r->in_block)
 		return;
-	add_payload(r->packed, body + 6, size - FRAME_SIZE);
+	add_payload(r->packed, from);
 	r->in_block = true;
 	block = last_block(r->packed);
 	block->next_line = line + 1;
@@ -129,14 +109,15 @@ static void take_line(struct reader *r, const struct version *version,
 
 static void check_body(struct reader *r, const char *body, size_t size)
 {
+	struct line line;
+
 	r->saw_marker |= size >= FRAME_SIZE / 2;
-	if (size < FRAME_SIZE || (crc32(0, (const Bytef *)body, size - 4) &
-				  0xffffff) != number(body + size - 4, 4))
+	if (!parse_line(body, size, &line))
 		return;
-	if (find_version(*body))
-		take_line(r, find_version(*body), body, size);
+	if (find_version(line.version))
+		take_line(r, find_version(line.version), &line);
 	else
-		r->other_version = *body;
+		r->other_version = line.version;
 }
 
 /* Less UTF-16's zeros, and a serial line's flow control, which may come anywhere. */
@@ -174,11 +155,8 @@ static int next_visible(struct reader *r)
 /* Takes the digits that come next with nothing among them, as nearly all do. */
 static size_t take_digits(struct reader *r, char *to, size_t room)
 {
-	size_t count = 0;
+	size_t count = count_digits(r->at, min(room, (size_t)(r->end - r->at)));
 
-	room = min(room, (size_t)(r->end - r->at));
-	while (count < room && digit_values[r->at[count]] >= 0)
-		count++;
 	memcpy(to, r->at, count);
 	r->at += count;
 	return count;
@@ -204,7 +182,8 @@ static void scan(struct reader *r)
 		c = next_visible(r);
 		if (marker < MARKER_SIZE)
 			continue;
-		for (; c != EOF && digit_values[c] >= 0 && size < MAX_BODY;
+		for (;
+		     c != EOF && count_digits(&(u8){ c }, 1) && size < MAX_BODY;
 		     c = next_visible(r)) {
 			body[size++] = (char)c;
 			size += take_digits(r, body + size, MAX_BODY - size);
@@ -295,9 +274,6 @@ const char *read_log(FILE *file, bool skip_newer, struct packed_list *dumps)
 {
 	struct reader r = { file, .dumps = dumps, .log_line = 1 };
 
-	memset(digit_values, -1, sizeof(digit_values));
-	for (s8 i = 0; i < 64; i++)
-		digit_values[(u8)BS_BASE64[i]] = i;
 	scan(&r);
 
 	if (ferror(file))

@@ -188,6 +188,8 @@ static const char *read_blocks(struct boot *boot)
 	if (packed->pages.has_impossible_cpu)
 		return "it claims more than 64 CPUs";
 	EACH(block, packed->blocks) {
+		if (block->kind == BS_BLOCK_LEFT_RING)
+			return "its pages were left in the guest's memory, from where only \"bootscope run\" takes them; boot with trace_dump=packed";
 		r.block = block;
 		r.in_block = 0;
 		if (block->kind == BS_BLOCK_ITEMS)
