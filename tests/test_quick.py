@@ -152,7 +152,7 @@ def test_nor_for_an_image_of_exits_alone(machine, bootscope, app, tmp_path):
     folder = app(WAITS)
     cores = tmp_path / "few", tmp_path / "many"
     for core, count in zip(cores, (30000, 200000)):
-        machine.boot(f"{costs.short_calls(count)} trace_buf_size=8M "
+        machine.boot(f"{costs.short_calls(count)} trace_buf_size=16M "
                      "tracing_thresh=1", app=folder, MEM="64M", CORE=core,
                      ICOUNT=1, TIMEOUT=2, fails=True)
         report = json.loads(bootscope("report", "--json", core).out)
