@@ -14,8 +14,9 @@ from handoff import boot_with_tree
 ], ids=["v3", "v3 from EL2", "v4", "too many for v2"])
 def test_gic_v3(machine, smp, flags):
     # Changing the tracer stops every other CPU, by an IPI.
-    run = machine.boot("shell", app="threads", SMP=smp, QEMU_FLAGS=flags,
-                       TIMEOUT=60, stdin=b"cd /sys/kernel/tracing\n"
+    run = machine.boot("shell nap_on_each_cpu", app="threads", SMP=smp,
+                       QEMU_FLAGS=flags, TIMEOUT=60,
+                       stdin=b"cd /sys/kernel/tracing\n"
                        b"echo function > current_tracer\n"
                        b"echo nop > current_tracer\ncat /proc/interrupts\n")
     run.find(f"smp: {smp} CPUs? online(?s:.*){smp + 2} threads, 0 corrupt")

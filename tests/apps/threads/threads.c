@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
 /* More threads than CPUs, which spin, sleep and allocate. */
 #include <bootscope.h>
+#include <boot/params.h>
 #include <kernel/mm.h>
+#include <kernel/sched.h>
 
 #define opaque __attribute__((__noipa__))
 #define OBJECTS 64
@@ -69,6 +71,24 @@ static notrace uintptr_t next_stacks(unsigned int count)
 	return sum;
 }
 
+static bool naps_everywhere;
+flag_setup("nap_on_each_cpu", naps_everywhere);
+
+/*
+ * The workers may be done before a busy host has let some CPU take one, and an
+ * idle CPU's timer waits a second. Only a CPU's own timer ends a sleep on it.
+ */
+static notrace void __init nap_on_each_cpu(void)
+{
+	struct task_struct *init = cpus->current;
+
+	for (unsigned int id = num_online_cpus(); id--;) {
+		WRITE_ONCE(init->cpu, &cpus[id]);
+		schedule();
+		msleep(1);
+	}
+}
+
 static int __init threads_init(void)
 {
 	uintptr_t stacks = next_stacks(nr_threads());
@@ -85,6 +105,8 @@ static int __init threads_init(void)
 	pr_info("%u threads, %u corrupt, %zu KiB kept, too much is %p\n",
 		finished, corrupt, (before - free_memory()) / KiB,
 		kmalloc(before + 1, GFP_KERNEL));
+	if (naps_everywhere)
+		nap_on_each_cpu();
 	return 0;
 }
 device_initcall(threads_init);
