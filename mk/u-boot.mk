@@ -23,7 +23,7 @@ need-u-boot: | $(after_deps)
 
 $(O)/u-boot/source/Makefile: | $(after_deps)
 	$(call say,FETCH,$(@D))
-	$(Q)ports/u-boot/fetch $(O)/u-boot
+	$(Q)ports/fetch $(O)/u-boot
 
 # $(call u_boot_build,ARCH,FOLDER,SETTINGS)
 u_boot_build = ports/u-boot/build $(u_boot_source) $(2) $($(1)_u_boot_defconfig) \
