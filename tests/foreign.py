@@ -108,7 +108,7 @@ class Firmware:
         if in_ram:
             origins = iter([self.ram, self.ram + 2**20])
             self.memory = re.sub(r"(?<=ORIGIN = )\w+",
-                                 lambda _: str(next(origins)), self.memory)
+                                 lambda _: str(next(origins)), self.memory, 2)
         self.build(["-O2", "-fno-pie", *cflags, *defines],
                    ["-static", "-no-pie", "-Wl,--gc-sections",
                     "-Wl,--defsym=stack_size=512K"], board=board,

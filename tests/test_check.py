@@ -129,6 +129,15 @@ def test_exceptions(machine, build):
     assert "__cxa_throw" in build.link().check()[1]["exceptions"]
 
 
+def test_a_debug_site_in_a_template(machine, build):
+    build.compile("""
+        template <typename T> KEEP void tell(T x) { bs_pr_debug("%d", x); }
+        extern "C" KEEP unsigned long scene()
+        { bs_pr_debug("plain"); tell(1); return 0; }""",
+                  build.flags(), cc="g++").link()
+    assert build.check() == (2, {"debug-site": ["tell<int>(int)::bs_key_"]})
+
+
 def test_what_the_build_left_out(machine, build):
     build.compile(SMALL, "-g").link().run()
     assert build.check() == (0, {"no-hooks": []})

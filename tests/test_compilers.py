@@ -6,6 +6,8 @@ import re
 import pytest
 
 from calltree import Program
+from foreign import EXAMPLE, install, run_example
+from graph import Graph
 from harness import make
 
 TYPES = """
@@ -58,6 +60,17 @@ def test_random_call_trees(machine, build, how, level, number):
     shown = trace_tree(build, seed, level, *flags, cc=cc,
                        by="clang" if how == "clang" else "gcc")
     assert shown > 15 or (machine.arch, how) == ("x86", "clang -pg")
+
+
+def test_the_example_with_clang_and_lld(machine, bootscope, tmp_path):
+    run = make("-C", str(EXAMPLE), "run", ARCH=machine.arch, O=tmp_path,
+               BOOTSCOPE=install(machine.arch, machine.build), CLANG="clang",
+               TOOL=bootscope.path)
+    assert run.status == 0 and not run.err, run.err
+    gcc_s, _, _ = run_example(machine.arch, machine.build, bootscope)
+    assert Graph(run.out)["choose_slot"].shape() == Graph(
+        gcc_s.out)["choose_slot"].shape()
+    assert b"LLD" in (tmp_path / "firmware.elf").read_bytes()
 
 
 @pytest.mark.only("x86", "ppc64")
@@ -166,6 +179,27 @@ def test_a_signature_on_the_page_before_the_frame(machine, build, cpu):
     assert build.link().run("-cpu", cpu) == 91
     assert re.search(r"ffc T leaf", machine.tool("nm", build.elf))
     assert build.shapes() == SMALL_SHAPE
+
+
+@pytest.mark.only("arm64")
+def test_a_walk_up_the_stack_strips_signatures(machine, build):
+    build.compile("""
+        KEEP void fail(void) { bs_note_failure("it broke", 0); }
+        BS_NOTRACE KEEP int untraced(void) { fail(); return 0; }
+        KEEP unsigned long scene(void)
+        {
+            static int runs;
+            char *top = (char *)__builtin_frame_address(0) + 256;
+
+            if (++runs == 6) {
+                bs_set_stack(top - 65536, 65536);
+                untraced();
+            }
+            return 0;
+        }""", build.flags("rom"), "-mbranch-protection=pac-ret",
+                  "-fno-optimize-sibling-calls").link(way="rom").run()
+    build.read("filter", "why", status=None).find(
+        r"Backtrace\n  fail\+.*\n  untraced\+.*\n  scene\+")
 
 
 PADS = {"arm64": "-mbranch-protection=standard",

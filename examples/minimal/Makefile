@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# make ARCH=riscv BOOTSCOPE=/usr/local run
+# make ARCH=riscv BOOTSCOPE=/usr/local [CLANG=clang] run
 
 ARCH ?= riscv
 BOOTSCOPE ?= /usr/local
@@ -10,10 +10,24 @@ LIB := $(BOOTSCOPE)/lib/bootscope/$(ARCH)
 # Sets CROSS, BOARD_CFLAGS and QEMU.
 include $(ARCH)/board.mk
 
+ifdef CLANG
+# clang 14 has no name for zicsr, and lld 14 cannot relax.
+compiler := $(CLANG) --target=$(CROSS:%-=%) $(if $(filter riscv,$(ARCH)),-mno-relax)
+BOARD_CFLAGS := $(subst _zicsr,,$(BOARD_CFLAGS))
+linker := $(compiler) -fuse-ld=lld -Qunused-arguments
+trace_flags := $(LIB)/mcount.clang.flags
+script := $(O)/lld.ld
+else
+compiler := $(CROSS)gcc
+linker := $(compiler)
+trace_flags := $(LIB)/mcount.flags
+script := firmware.ld
+endif
+
 CFLAGS := -O2 -Wall -Wextra -ffreestanding -fno-pie -fno-stack-protector -fno-inline \
 	-ffunction-sections -I. -I$(BOOTSCOPE)/include $(BOARD_CFLAGS)
 LDFLAGS := -nostdlib -static -no-pie -Wl,--gc-sections,--build-id,-z,noexecstack \
-	-L$(ARCH) -L$(LIB) -T firmware.ld
+	-L$(ARCH) -L$(LIB) -T $(script)
 objects := $(addprefix $(O)/,reset.o board.o runtime.o port.o main.o)
 
 .PHONY: all run clean
@@ -23,16 +37,20 @@ VPATH := $(ARCH)
 all: $(O)/firmware.bin
 
 # A file is traced if it is compiled with these flags.
-$(O)/main.o: CFLAGS += @$(LIB)/mcount.flags
+$(O)/main.o: CFLAGS += @$(trace_flags)
 
-$(O)/%.o: %.c board.h port.h $(LIB)/mcount.flags | $(O)
-	$(CROSS)gcc $(CFLAGS) -c $< -o $@
+$(O)/%.o: %.c board.h port.h $(trace_flags) | $(O)
+	$(compiler) $(CFLAGS) -c $< -o $@
 
 $(O)/%.o: %.S | $(O)
 	$(CROSS)gcc $(CFLAGS) -c $< -o $@
 
-$(O)/firmware.elf: $(objects) firmware.ld $(ARCH)/memory.ld $(LIB)/libbootscope.a
-	$(CROSS)gcc $(BOARD_CFLAGS) $(LDFLAGS) $(objects) -lbootscope -o $@
+$(O)/firmware.elf: $(objects) $(script) $(ARCH)/memory.ld $(LIB)/libbootscope.a
+	$(linker) $(BOARD_CFLAGS) $(LDFLAGS) $(objects) -lbootscope -o $@
+
+# lld has no such keyword, and no warning that needs it.
+$(O)/lld.ld: firmware.ld | $(O)
+	sed 's/ (READONLY)//' $< >$@
 
 $(O)/firmware.bin: $(O)/firmware.elf
 	$(CROSS)objcopy -O binary $< $@
@@ -49,4 +67,4 @@ $(LIB)/%:
 	$(error $@ is missing: run "make install" in bootscope, and give its PREFIX as BOOTSCOPE)
 
 clean:
-	rm -f $(objects) $(addprefix $(O)/,firmware.elf firmware.bin boot.log)
+	rm -f $(objects) $(addprefix $(O)/,firmware.elf firmware.bin lld.ld boot.log)

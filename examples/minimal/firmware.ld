@@ -7,7 +7,7 @@ SECTIONS
 {
 	.text : { KEEP(*(.reset)) *(.text .text.* .sfpr) } >ROM
 	.rodata : { *(.rodata .rodata.* .srodata .srodata.*) } >ROM
-	.got (READONLY) : { *(.got .toc) } >ROM
+	.got (READONLY) : { *(.got .got.plt .toc) } >ROM
 
 	.data : ALIGN(8) {
 		data_start = .;

@@ -165,17 +165,17 @@ void __attribute__((__cold__)) BS_FORMAT(3, 4) bs_debug(const bs_u32 *key, const
 		       "a debug class is a number from 0 to 62");	\
 	BS_ASSERT(__LINE__ < 1 << (32 - BS_KEY_LINE_SHIFT),	\
 		       "a debug site's line number is too large");	\
-	static bs_u32 key_ BS_KEY_IN(".bs_debug_keys")		\
-		BS_IN_ORDER =			\
+	static bs_u32 bs_key_ BS_KEY_IN(".bs_debug_keys")		\
+		BS_IN_ORDER =						\
 		(bs_u32)__LINE__ << BS_KEY_LINE_SHIFT |			\
 		(class) << BS_KEY_CLASS_SHIFT;				\
 	static const void *const note_[] 		\
 		BS_TABLE_ROW(".bs_debug_notes") = {			\
-		&key_, KBUILD_MODNAME, __FILE__, __func__, fmt,		\
+		&bs_key_, KBUILD_MODNAME, __FILE__, __func__, fmt,		\
 	};								\
 									\
-	if (bs_key_on(key_))						\
-		bs_debug(&key_, subject, fmt, ##__VA_ARGS__);		\
+	if (bs_key_on(bs_key_))						\
+		bs_debug(&bs_key_, subject, fmt, ##__VA_ARGS__);		\
 } while (0)
 
 #define bs_pr_debug(fmt, ...) BS_DEBUG(BS_NO_CLASS, 0, fmt, ##__VA_ARGS__)

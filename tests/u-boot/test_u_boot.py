@@ -238,6 +238,13 @@ def test_call_counts_equal_qemus(board, tmp_path):
           f"{len(names - {name for name, _ in ran})} more never ran")
 
 
+def test_check_finds_no_problem(board):
+    hooked = sum(calls and name != "traced_probe"
+                 for section in board.code.values()
+                 for _, name, calls in section)
+    board.bootscope("check", board.elf).find(rf"\A{hooked} of ")
+
+
 def test_why_names_the_program(board):
     board.read("why").find(r"^cmos_rtc_init in the kernel returned -19 .*\n"
                            r"  cmos_rtc_init\(\) = -19")

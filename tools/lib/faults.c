@@ -1,8 +1,10 @@
 // SPDX-License-Identifier: MIT
 #include <ctype.h>
+#include <fnmatch.h>
 
 #include <tools/lib/code.h>
 #include <tools/lib/faults.h>
+#include <tools/lib/names.h>
 #include <tools/lib/output.h>
 
 #define NAMES_SHOWN 8
@@ -50,6 +52,9 @@ const struct fault_text fault_texts[NR_FAULTS] = {
 	[FAULT_EXCEPTIONS] = { "exceptions",
 			       "it uses C++ exceptions, which cannot unwind through a call that the graph tracer has hooked",
 			       "compile with -fno-exceptions" },
+	[FAULT_DEBUG_SITE] = { "debug-site",
+			       "a bs_pr_debug() in a template is not in its section, so it can never be turned on",
+			       "move it to a function that is neither a template nor inline" },
 	[FAULT_OVERLAY] = { "overlay",
 			    "sections of traced code share addresses with other code, so names would be wrong",
 			    "compile overlays without the tracer's flags" },
@@ -139,6 +144,22 @@ static void find_overlays(const struct image *image, struct faults *faults)
 			}
 		}
 	}
+}
+
+/* Before version 14, GCC ignores the section of a template's static variable. */
+static void find_stray_keys(const struct image *image, struct faults *faults)
+{
+	GElf_Sym symbol, start, end;
+	const char *name;
+
+	if (!image_find_symbol(image, "bs_keys_start", &start) ||
+	    !image_find_symbol(image, "bs_keys_end", &end))
+		return;
+	for (int i = 0; (name = image_nth_symbol(image, i, &symbol)); i++)
+		if (*name == '_' && !fnmatch("_ZZ*E7bs_key_*", name, 0) &&
+		    symbol.st_value - start.st_value >=
+			    end.st_value - start.st_value)
+			add(faults, FAULT_DEBUG_SITE, source_name(name));
 }
 
 static bool is_called_while_recording(const char *name)
@@ -234,6 +255,7 @@ void find_faults(const struct image *image, struct faults *faults)
 	for (size_t i = 0; i < ARRAY_SIZE(unwinders); i++)
 		if (defines(image, unwinders[i]))
 			add(faults, FAULT_EXCEPTIONS, unwinders[i]);
+	find_stray_keys(image, faults);
 	find_overlays(image, faults);
 }
 

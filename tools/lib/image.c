@@ -216,6 +216,8 @@ static int holds(const void *key, const void *element)
 
 struct function *image_function(const struct image *image, u64 address)
 {
+	if (!image->nr_functions)
+		return NULL;
 	return bsearch(&address, image->functions, image->nr_functions,
 		       sizeof(*image->functions), holds);
 }

@@ -36,7 +36,7 @@ static char *demangled(const char *symbol, int options)
 	return name;
 }
 
-static const char *source_name(const char *symbol)
+const char *source_name(const char *symbol)
 {
 	char *stem = demangled(symbol, 0);
 	char *name = joined(stem ?: symbol, "",

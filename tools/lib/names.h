@@ -5,6 +5,7 @@
 
 #include <tools/lib/image.h>
 
+const char *source_name(const char *symbol);
 /* Names each from its symbol, and leaves @file only where that is not enough. Reorders them. */
 void name_functions(struct function *functions, size_t count);
 

@@ -5,16 +5,8 @@
 
 #include <tools/lib/code.h>
 
-struct bs_prologue;
-struct bs_arg_map;
-
-/* These come first, so that the definitions are the includer's own. */
-static bool bs_read_prologue(unsigned long ip, const unsigned long *slot,
-			     struct bs_prologue *prologue);
-static __attribute__((__unused__)) void bs_follow_args(
-	unsigned long entry, unsigned long ip, const unsigned long *saved,
-	struct bs_arg_map *map);
-
+/* Each includer's definitions are its own. */
+#define BS_PROLOGUE_LINKAGE static __attribute__((__unused__))
 #include <trace/hook/prologue.h>
 
 static inline bool reads_prologue(const u8 *ip)

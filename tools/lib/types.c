@@ -15,7 +15,7 @@ struct reader {
 	struct unit {
 		Dwarf_Die die;
 		const char *producer;
-		bool has_types;
+		bool has_types, is_lto;
 	} unit, source; /* of the code, and of what it was made from */
 };
 
@@ -73,7 +73,7 @@ static u32 enumeration(Dwarf_Die *type)
 			    &value))
 			continue;
 		bs_put64(row, value);
-		row[2] = intern_name(dwarf_diename(&child));
+		row[2] = intern_name(dwarf_diename(&child) ?: "");
 		for (size_t i = 0; i < ARRAY_SIZE(row); i++) {
 			words = grow(words, count, sizeof(u32));
 			words[count++] = row[i];
@@ -216,12 +216,13 @@ static void read_unit(struct unit *unit, Dwarf_Die *die)
 {
 	Dwarf_Attribute attribute;
 
-	if (unit->die.addr == die->addr)
+	if (unit->producer && unit->die.addr == die->addr)
 		return;
 	unit->die = *die;
 	unit->producer =
 		dwarf_formstring(dwarf_attr(die, DW_AT_producer, &attribute)) ?:
 			"";
+	unit->is_lto = strstr(unit->producer, "GIMPLE");
 	/* C++ does not say "prototyped", so a file of void functions has no sign but this. */
 	unit->has_types = describes_types(die) ||
 			  (strstr(unit->producer, "GNU C++") &&
@@ -356,8 +357,7 @@ void read_types(struct image *image)
 		reader.lines = die;
 		read_unit(&reader.unit, kind == DW_UT_skeleton ? &split : &die);
 		mark_unit(image, &die,
-			  reader.unit.has_types || strstr(reader.unit.producer,
-							  "GIMPLE") ?
+			  reader.unit.has_types || reader.unit.is_lto ?
 				  DEBUG_TYPES :
 				  DEBUG_TERSE);
 		dwarf_getfuncs(&reader.unit.die, visit_function, &reader, 0);

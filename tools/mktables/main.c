@@ -131,11 +131,12 @@ static const struct function *start_low(struct image *image)
 
 static void check_range(const struct image *image)
 {
-	const struct function *last = image->functions + image->nr_functions -
-				      1;
 	u64 end = image_symbol(image, "bs_image_end");
 
-	if (max(end, last->start + last->size) - image->base > INT32_MAX)
+	for (size_t i = 0; i < image->nr_functions; i++)
+		end = max(end,
+			  image->functions[i].start + image->functions[i].size);
+	if (end - image->base > INT32_MAX)
 		errx(1,
 		     "%s is larger than the 2 GiB that the tables can describe",
 		     image->path);

@@ -8,7 +8,7 @@
 /* An architecture that can sign a return address has its own. */
 #ifndef bs_signed
 #define bs_signed(ret, sp, key) (ret)
-#define bs_unsigned(ret) (ret)
+#define bs_unsigned(ret) ({ ret; })
 #endif
 
 /* mktables names one of these in bs_way_in. Without tables it is the first. */

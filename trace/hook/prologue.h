@@ -29,12 +29,18 @@ struct bs_arg_map {
 	} stored[BS_MAX_ARGS];
 };
 
+#ifndef BS_PROLOGUE_LINKAGE
+#define BS_PROLOGUE_LINKAGE
+#endif
+
 /* The architecture's. False unless the code before @ip makes a frame with @slot. */
-bool bs_read_prologue(unsigned long ip, const unsigned long *slot,
-		      struct bs_prologue *prologue);
+BS_PROLOGUE_LINKAGE bool bs_read_prologue(unsigned long ip,
+					  const unsigned long *slot,
+					  struct bs_prologue *prologue);
 /* Fills @map, in which all is 0, for the instructions from @entry to the call. */
-void bs_follow_args(unsigned long entry, unsigned long ip,
-		    const unsigned long *saved, struct bs_arg_map *map);
+BS_PROLOGUE_LINKAGE void bs_follow_args(unsigned long entry, unsigned long ip,
+					const unsigned long *saved,
+					struct bs_arg_map *map);
 
 static __always_inline void bs_note_store(struct bs_arg_map *map,
 					  unsigned int reg,
