@@ -148,6 +148,7 @@ static int __init start_cpu(struct cpu *cpu)
 	cpu->stack_end = cpu->idle->stack_start + THREAD_STACK_SIZE;
 	bs_add_cpu(traced_cpu(cpu), traced_thread(cpu->idle));
 	tracing_allocate_buffer(cpu);
+	tracing_allocate_profile(cpu);
 
 	pr_debug("starting CPU %u, known to the firmware as %#lx\n", cpu->id,
 		 cpu->hw_id);

@@ -10,9 +10,9 @@ library_cflags := -fno-stack-protector -fno-stack-clash-protection -fPIE -includ
 	-ffunction-sections -fdata-sections
 # What every port links is built for size.
 small_sources := $(patsubst %,trace/%.c,$(addprefix format/,coder coded raw decode items lines) \
-	$(addprefix core/,anchor console engine lock port returns ring state thread) \
+	$(addprefix core/,anchor annex console engine lock port returns ring smp state thread) \
 	$(addprefix hook/,masked mcount portable probe start) $(addprefix dump/,cost describe dump names packed raw reader stream) \
-	image/image features/stage crash/persist) %/prologue.c lib/numbers.c lib/text.c
+	image/image features/profile features/stage crash/persist) %/prologue.c lib/numbers.c lib/text.c
 small_cflags := -Os -fomit-frame-pointer -fno-thread-jumps -fno-move-loop-invariants -fno-tree-loop-optimize
 file_cflags = $(if $(filter $(small_sources),$<),$(small_cflags)) \
 	$(if $(filter trace/hook/mcount_probe.c,$<),$($(1)_mcount_cflags) -fno-omit-frame-pointer)

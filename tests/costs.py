@@ -11,6 +11,10 @@ ROWS = {
     "function": ("ftrace=function ftrace_filter=probe_leaf", "call"),
     "function_graph": ("ftrace=function_graph ftrace_filter=probe_leaf",
                        "call"),
+    "arguments": ("ftrace=function_graph ftrace_filter=probe_leaf "
+                  "trace_options=funcgraph-args", "call"),
+    "threshold": ("ftrace=function_graph ftrace_filter=probe_leaf "
+                  "tracing_thresh=1000", "call"),
     "stack": ("stacktrace stacktrace_filter=probe_leaf", "call"),
     "trace_printk": ("", "trace_printk"),
     "pr_debug off": ("", "pr_debug_off"),

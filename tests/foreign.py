@@ -83,12 +83,25 @@ class Firmware:
                    board=[SOURCES / "linux.c"])
         self.run = execute(f"qemu-{USER_QEMU[self.arch]}", self.elf)
 
+    def late_ram(self, way):
+        self.memory = ("MEMORY { ROM : ORIGIN = 4M, LENGTH = 1M\n"
+                       "RAM : ORIGIN = 5M, LENGTH = 1M }")
+        self.build(["-O2", "-fno-pie"],
+                   ["-static", "-no-pie", "-Wl,--gc-sections"],
+                   [SOURCES / "linux.c"], way != "mcount", way,
+                   ["calls.c", "work.c"], ["late_ram.c"])
+        self.run = execute(f"qemu-{USER_QEMU[self.arch]}", self.elf)
+
     def patched(self):
         self.any_way("patched", ["calls.c"], ["patched.c"])
 
     def features(self, way, *cflags):
         self.any_way(way, ["calls.c", "work.c"], ["features.c"], cflags,
                      ["-DWAY_" + way.upper()])
+
+    def small(self, way):
+        self.any_way(way, ["calls.c", "work.c"], ["small.c"],
+                     counted="branch_")
 
     def rtos(self, way, *cflags):
         board = [EXAMPLE / self.arch / "board.c", RTOS / f"{self.arch}.c"]
@@ -98,7 +111,10 @@ class Firmware:
         self.runtime = ["-Dstart=unused_start", "-Dmain=current"]
         self.any_way(way, [RTOS / "sensors.c"],
                      [RTOS / name for name in ("main.c", "sched.c", "port.c")],
-                     cflags, board=board, counted="sensor_")
+                     [*cflags,
+                      *["-mno-outline-atomics"] * (self.arch == "arm64")],
+                     ["-DSTOPS_OTHERS"] * (way == "patched"), board,
+                     counted="sensor_")
 
     def any_way(self, way, traced, plain, cflags=(), defines=(), board=None,
                 counted=None):

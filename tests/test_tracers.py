@@ -12,7 +12,8 @@ SENSOR = "../../examples/sensor"
 
 
 @pytest.mark.everywhere
-@pytest.mark.parametrize("tracer", ["function", "function_graph"])
+@pytest.mark.parametrize("tracer", ["function", "function_graph",
+                                    "function_profile"])
 def test_counts_agree_with_qemus_execution_log(machine, tracer, tmp_path):
     assert machine.make().status == 0
     symbols = machine.symbols()
@@ -27,7 +28,8 @@ def test_counts_agree_with_qemus_execution_log(machine, tracer, tmp_path):
     starts[symbols["tracing_report"][0]] = "the dump"
     log = tmp_path / "exec.log"
     ranges = ",".join(f"{address:#x}+1" for address in starts)
-    run = machine.boot(f"ftrace={tracer} trace_options=funcgraph-proc",
+    cmdline = tracer if tracer == "function_profile" else f"ftrace={tracer}"
+    run = machine.boot(f"{cmdline} trace_options=funcgraph-proc",
                        ICOUNT=1, QEMU_FLAGS=f"-d exec,nochain -D {log} "
                        f"-dfilter {ranges}")
 
@@ -41,6 +43,9 @@ def test_counts_agree_with_qemus_execution_log(machine, tracer, tmp_path):
             ran[starts[int(match[1], 16)]] -= 1
     if tracer == "function":
         traced = re.findall(r": (\w+) <-\w+$", run.out, re.M)
+    elif tracer == "function_profile":
+        traced = [name for name, hits in re.findall(
+            r"^  (\w+) +(\d+) .* us", run.out, re.M) for _ in range(int(hits))]
     else:
         traced = [call.name for call in Graph(run.out).calls]
     assert Counter(name for name in traced if name in names) == +ran

@@ -135,6 +135,11 @@ def test_the_firmware_keeps_its_registers(machine, firmware):
                               re.sub(r"%r13", "", code))
 
 
+def has_late_hook(firmware):
+    """Only C can find the arguments after a prologue."""
+    return "mcount" in firmware.kind and firmware.arch in ("arm64", "riscv")
+
+
 def timeless_records(words):
     """A ring's records, less the times in them."""
     for start in range(0, len(words), 1024):
@@ -145,14 +150,18 @@ def timeless_records(words):
             size = {2: 3, 4: 3, 7: 2 + (words[at + 1] >> 8)}.get(tag, 2)
             body = words[at + 1:at + size]
             if tag == 7:
-                times = {0: 1, 2: 3}[body[0] & 255]
-                del body[times:times + 2]
+                kind = body[0] & 255
+                if kind == 1 and body[2] != 0x5eed:
+                    del body[2:]  # only eight() fills every register
+                if times := {0: 1, 2: 3}.get(kind):
+                    del body[times:times + 2]
             yield tag, *body
             at += size
 
 
 @every_way
-@pytest.mark.parametrize("tracer", ["graph", "function"])
+@pytest.mark.parametrize("tracer", ["graph", "function", "arguments",
+                                    "threshold"])
 def test_each_shortcut_writes_what_the_engine_does(machine, firmware, tracer):
     runs = firmware.scene(f"{tracer} records").out.split("sum is ")[1:]
     assert len(runs) == 2 + (firmware.kind == "features patched")
@@ -163,11 +172,17 @@ def test_each_shortcut_writes_what_the_engine_does(machine, firmware, tracer):
                  r"words is 0x(\w{8})(\w{8})", run) for word in pair[::-1]])))
         for run in runs]
     tags = Counter(record[0] for record in in_c[2])
-    assert min(tags[tag] for tag in
-               ((0, 1, 2, 3) if tracer == "graph" else (4,))) > 100
+    if tracer == "threshold":
+        assert tags == {"page": 1, 7: 5}, "two contexts and three slow calls"
+    else:
+        assert min(tags[tag] for tag in {
+            "graph": (0, 1, 2, 3), "function": (4,),
+            "arguments": (0, 1, 2, 7)}[tracer]) > 100
     for result, ticks, records in portable, *masked:
         assert (result, records) == (in_c[0], in_c[2])
-        assert ticks < in_c[1] * 0.6, "the shortcut was not taken"
+        assert ticks < in_c[1] * 0.6 or (
+            tracer == "arguments" and has_late_hook(firmware)
+        ), "the shortcut was not taken"
 
 
 @every_way
@@ -187,12 +202,39 @@ def test_instructions_a_call(machine, firmware):
     assert -1 < added[0] - 2 * float(said) < 8
 
 
+@every_way
+def test_instructions_of_the_slow_paths(machine, firmware):
+    for scene, budget in ("a threshold", 100), ("arguments", 160):
+        bare, traced = json.loads(firmware.read(
+            f"cost of {scene}", "report", "--json").out)["levels"]
+        added = (traced["ns"] - bare["ns"]) / 2000
+        print(machine.arch, firmware.kind, scene, f"{added:.1f}")
+        assert 40 < added <= budget or (
+            scene == "arguments" and has_late_hook(firmware))
+
+
+@pytest.mark.only("arm64")
+@every_way
+def test_a_stack_that_ends_where_its_owner_s_frame_does(machine, firmware):
+    assert firmware.values("local stack") == {"sum": 1001}
+
+
 @built("features patched")
 def test_no_forgotten_range_is_patched_again(machine, firmware):
     assert firmware.scene("forgotten").out.split() == ["late"]
 
 
-@built("features rom -DOWN_CLOCK", "features patched -DOWN_CLOCK")
+other_port = built(*(f"features {way} -DOWN_CLOCK -DLENDS" for way in WAYS))
+
+
+@other_port
+def test_a_register_can_be_lent_after_bs_trace(machine, firmware):
+    assert firmware.values("lent") == {"result": 219}
+    assert calls(firmware.graph("lent").roots) == (
+        "top(other(leaf) outer(inner(leaf)) other(leaf))")
+
+
+@other_port
 def test_the_port_s_clock_is_the_only_one(machine, firmware):
     """A reading is a microsecond, and a record takes one."""
     graph = firmware.graph("no such function")
@@ -246,13 +288,44 @@ def test_threads_that_cannot_be_followed_run_on(machine, firmware, scene):
 
 
 @on_two_cpus
+def test_a_stream_and_a_profile_on_two_cpus(machine, firmware):
+    expected = Counter(call.name
+                       for call in own(firmware.graph("threads").calls))
+    for scene in "stream", "profile":
+        assert firmware.values(scene) == RESULTS
+        rows = json.loads(firmware.read(scene, "report", "--json").out)
+        assert {row["name"]: row["calls"]
+                for row in rows["functions"]} == expected
+
+
+@built("rtos rom -DOWN_CLOCK", "rtos mcount -DOWN_CLOCK")
+def test_a_threshold_and_a_trigger_by_the_port_s_clock(machine, firmware):
+    """Its time passes only in yield(), a millisecond each."""
+    assert firmware.values("slow") == RESULTS
+    text = firmware.read("slow", "graph").out
+    assert text.count("=> sensor_judge") == 5
+    expected = Counter(call.name
+                       for call in own(firmware.graph("threads").calls))
+    traced = Counter(call.name for call in Graph(text).calls)
+    assert traced.pop("sensor_judge", 0) < expected.pop("sensor_judge")
+    assert traced == expected
+
+
+@on_two_cpus
+def test_settings_change_while_the_other_cpu_runs(machine, firmware):
+    assert firmware.values("meddling") == RESULTS
+    assert 0 < len(firmware.graph("meddling").named("sensor_wait")) < len(
+        firmware.graph("threads").named("sensor_wait"))
+
+
+@on_two_cpus
 def test_call_counts_on_two_cpus_agree_with_qemu(machine, firmware):
-    """The four scenes do the same work."""
+    """The eight scenes do the same work."""
     traced = Counter(call.name
                      for call in own(firmware.graph("threads").calls))
     assert len(traced) == 4
     assert firmware.entries_logged() == {
-        name: 4 * count for name, count in traced.items()}
+        name: 8 * count for name, count in traced.items()}
 
 
 def test_the_scheduler_s_port_is_short_and_the_docs_show_it():

@@ -16,7 +16,15 @@
 #define BS_MIN_PORT_BUFFER_SIZE 40960 /* unless the depth is given */
 #define BS_MAX_STAGES 32
 
-enum bs_tracer { BS_TRACE_GRAPH, BS_TRACE_FUNCTION, BS_TRACE_NOTHING };
+struct bs_cpu;
+struct bs_thread;
+
+enum bs_tracer {
+	BS_TRACE_GRAPH,
+	BS_TRACE_FUNCTION,
+	BS_TRACE_NOTHING,
+	BS_TRACE_PROFILE
+};
 
 struct bs_setup {
 	bs_size size; /* of bs_port_buffer */
@@ -33,17 +41,6 @@ struct bs_setup {
 
 /* Starts tracing. Returns -1 if bs_port_buffer is missing or too small for @setup. */
 int bs_trace(const struct bs_setup *setup);
-
-/* The macro links only what @setup asks for, where the compiler can see that. */
-int bs_trace_with(const struct bs_setup *setup, void (*use)(void));
-void bs_use_stream(void);
-
-static inline __attribute__((__always_inline__)) BS_NOTRACE int
-bs_trace_as_asked(const struct bs_setup *setup)
-{
-	return bs_trace_with(setup, setup->stream ? bs_use_stream : 0);
-}
-#define bs_trace(...) bs_trace_as_asked(__VA_ARGS__)
 
 /* Ends the current stage of the boot, and begins one. NULL only ends it. */
 void bs_stage(const char *name);
@@ -81,13 +78,10 @@ void bs_mask_with(unsigned long (*mask)(void),
  */
 
 /* The room to set aside for each of these, aligned to 8 bytes. */
-#define BS_STATE_SIZE 2048 /* at bs_port_buffer, if the port has one */
+#define BS_STATE_SIZE 2560 /* at bs_port_buffer, if the port has one */
 #define BS_CPU_SIZE 10240
 #define BS_THREAD_SIZE 10496
 #define BS_MIN_BUFFER_SIZE 8192UL
-
-struct bs_cpu;
-struct bs_thread;
 
 /* Set-up. No site is patched before bs_start(). */
 void bs_init(void);
@@ -240,6 +234,14 @@ enum bs_recovery { BS_RECOVERED, BS_COLD, BS_FOREIGN, BS_DAMAGED };
  */
 enum bs_recovery bs_recover(struct bs_thread *thread);
 
+/* A profile beside the records. A CPU's table takes 32 bytes a function, and 32 more. */
+void bs_set_profile_buffer(struct bs_cpu *cpu, void *memory, bs_size size);
+/* Turning it on empties the tables. */
+void bs_set_profiling(bs_bool on);
+bs_bool bs_is_profiling(void);
+/* In the layout of trace_stat/function0. */
+void bs_show_profile(struct bs_out *out, const struct bs_cpu *cpu);
+
 void bs_set_stack_tracer(bs_bool on);
 bs_bool bs_stack_tracer_on(void);
 unsigned long bs_stack_max(void);
@@ -257,5 +259,26 @@ void bs_show_backtrace(struct bs_out *out, const struct bs_context *context);
 int bs_debug_query(const char *query, const char *module,
 		   struct bs_error *error);
 void bs_show_debug_sites(struct bs_out *out);
+
+/*
+ * bs_trace() is a macro too, which links only what @setup asks for, as far as the
+ * compiler can see. The function refuses several CPUs, a stream and a profile.
+ */
+int bs_trace_with(const struct bs_setup *setup, void (*use)(void),
+		  void (*add_cpu)(struct bs_cpu *, struct bs_thread *));
+void bs_use_stream(void);
+void bs_use_profile(void);
+
+static inline __attribute__((__always_inline__)) BS_NOTRACE int
+bs_trace_as_asked(const struct bs_setup *setup)
+{
+	return bs_trace_with(setup,
+			     setup->tracer == BS_TRACE_PROFILE ?
+				     bs_use_profile :
+			     setup->stream ? bs_use_stream :
+					     0,
+			     setup->cpus > 1 ? bs_add_cpu : 0);
+}
+#define bs_trace(...) bs_trace_as_asked(__VA_ARGS__)
 
 #endif

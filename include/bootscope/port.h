@@ -25,6 +25,12 @@ BS_NOTRACE unsigned int bs_port_cpu(void);
 BS_NOTRACE bs_u64 bs_port_clock(void);
 
 /*
+ * False while the buffer's RAM must not be touched; traced code then runs untraced.
+ * It is asked at every call, and keeps to the same rules.
+ */
+BS_NOTRACE bs_bool bs_port_ready(void);
+
+/*
  * For patching code on several CPUs. Until the second call, every other CPU must
  * wait outside the tracer, and run no traced code. Each then calls bs_sync_core()
  * before it goes on.

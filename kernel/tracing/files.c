@@ -39,6 +39,7 @@ SHOW(README)
 		"buffer_size_kb      for each CPU\n"
 		"tracing_cpumask     the CPUs that record, in hex\n"
 		"trace_clock         how times are shown\n"
+		"function_profile_enabled  1 counts and times calls, for trace_stat/\n"
 		"stack_trace         the deepest stack, of stack_max_size bytes; to look for it,\n"
 		"                    echo 1 > /proc/sys/kernel/stack_tracer_enabled\n"
 		"stack_trace_filter  functions at which to look\n"

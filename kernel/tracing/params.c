@@ -174,6 +174,8 @@ void tracing_report(bool is_last)
 	    (trace_dump == DUMP_TEXT &&
 	     (strcmp(bs_tracer_name(), "nop") != 0 || bs_has_records())))
 		dump(host_reads_memory & is_last);
+	if (bs_is_profiling())
+		show_profiles(&console_out);
 	if (bs_stack_tracer_on())
 		show_stack_report(&console_out);
 	show_boot_levels(&console_out);

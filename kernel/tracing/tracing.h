@@ -19,6 +19,8 @@ extern bool trace_persists;
 void dump_previous_boot(struct bs_thread *thread);
 void tracing_early_init(void);
 void tracing_allocate_buffer(struct cpu *cpu);
+void tracing_allocate_profile(struct cpu *cpu);
+void show_profiles(struct bs_out *out);
 
 /* Prints all that the command line asked for, at the boot's end or a panic. */
 /* It @is_last if the machine then powers off. */

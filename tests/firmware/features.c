@@ -3,7 +3,7 @@
 #include "firmware.h"
 
 #define BUFFER_SIZE (256 * 1024UL)
-#define RING_WORDS (48 * 1024 / 4)
+#define RING_WORDS (176 * 1024 / 4)
 
 static long buffer[BUFFER_SIZE / sizeof(long)];
 void *const bs_port_buffer = buffer;
@@ -147,6 +147,11 @@ static void stacks(void)
 	leaf(3);
 	bs_dump();
 
+#ifdef __aarch64__
+	begin("@local stack\n", BS_TRACE_GRAPH);
+	show("sum", own_a_stack());
+#endif
+
 	/* There is room to park 512 calls, and each of these has two open. */
 	begin("@some coroutines\n", BS_TRACE_GRAPH);
 	show("sum", run_coroutines(100, 3));
@@ -186,17 +191,36 @@ static void show_ring(struct bs_cpu *cpu)
 	start = bs_port_clock();
 	show("sum", return_all_kinds());
 	show("ticks", bs_port_clock() - start);
-	for (int i = 0; i < RING_WORDS; i += 2)
+	slow_and_quick();
+	bs_clear(); /* which closes the last page */
+	for (int i = 0; i < RING_WORDS && (i % 1024 || ring[i + 4]); i += 2)
 		show("words", (unsigned long)ring[i + 1] << 32 | ring[i]);
 }
 
+static void set_nothing(void)
+{
+}
+
+static void set_arguments(void)
+{
+	bs_set_option(BS_OPT_ARGS, true);
+}
+
+static void set_threshold(void)
+{
+	bs_set_threshold(50000);
+}
+
 /* With a way to mask, every call goes to C. */
-static void compare_records(const char *heading, enum bs_tracer tracer)
+static void compare_records(const char *heading, enum bs_tracer tracer,
+			    void (*set)(void))
 {
 	begin(heading, tracer);
+	set();
 	show_ring(bs_nth_cpu(0));
 	trace((struct bs_setup){ .tracer = tracer });
 	bs_mask_with(mask_nothing, unmask_nothing);
+	set();
 	show_ring(bs_nth_cpu(0));
 #ifdef WAY_PATCHED
 	static long cpu[BS_CPU_SIZE / sizeof(long)];
@@ -211,6 +235,8 @@ static void compare_records(const char *heading, enum bs_tracer tracer)
 	bs_add_cpu((void *)cpu, (void *)thread);
 	bs_use_cpu((void *)cpu);
 	check(bs_set_tracer(tracer ? "function" : "function_graph", &error));
+	bs_set_frequency(HZ);
+	set();
 	bs_start();
 	show_ring((void *)cpu);
 	bs_set_tracer("nop", &error);
@@ -239,6 +265,12 @@ int main(void)
 	time_calls();
 	begin("@cost of nothing\n", BS_TRACE_NOTHING);
 	time_calls();
+	begin("@cost of a threshold\n", BS_TRACE_GRAPH);
+	set_threshold();
+	time_calls();
+	begin("@cost of arguments\n", BS_TRACE_GRAPH);
+	set_arguments();
+	time_calls();
 	begin("@cost in C\n", BS_TRACE_GRAPH);
 	bs_mask_with(mask_nothing, unmask_nothing);
 	time_calls();
@@ -249,12 +281,20 @@ int main(void)
 	say("@registers\n");
 	check_registers();
 
-	compare_records("@graph records\n", BS_TRACE_GRAPH);
-	compare_records("@function records\n", BS_TRACE_FUNCTION);
+	compare_records("@graph records\n", BS_TRACE_GRAPH, set_nothing);
+	compare_records("@arguments records\n", BS_TRACE_GRAPH, set_arguments);
+	compare_records("@threshold records\n", BS_TRACE_GRAPH, set_threshold);
+	compare_records("@function records\n", BS_TRACE_FUNCTION, set_nothing);
 	threads();
 	/* The last scenes leave the table of parked calls full. */
 	stacks();
 	forget_twice();
+#ifdef LENDS
+	begin("@lent\n", BS_TRACE_GRAPH);
+	bs_use_cpu(bs_nth_cpu(0));
+	show("result", top());
+	bs_dump();
+#endif
 	say("@end\n");
 	return 0;
 }

@@ -54,8 +54,13 @@ long run_coroutines(int count, int rounds);
 long run_threads(int count, void (*between)(void));
 long share_a_stack(void);
 long abandon_often(int times);
+long own_a_stack(void);
+void call_many_functions(void);
 void early_debug(void);
 void late_debug(void);
+
+/* linux.c */
+void protect(void *start, size_t size, long access);
 
 /* relocate.c */
 void apply_relocations(unsigned long offset);

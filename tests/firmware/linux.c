@@ -3,19 +3,19 @@
 #include "firmware.h"
 
 #if defined(__x86_64__)
-enum { WRITE = 1, EXIT = 60 };
+enum { PROTECT = 10, WRITE = 1, EXIT = 60 };
 #define SYSTEM_CALL "mov %rcx, %rax; syscall; ret"
 #define ENTER "call main"
 #elif defined(__aarch64__)
-enum { WRITE = 64, EXIT = 93 };
+enum { PROTECT = 226, WRITE = 64, EXIT = 93 };
 #define SYSTEM_CALL "mov x8, x3; svc #0; ret"
 #define ENTER "bl main"
 #elif defined(__riscv)
-enum { WRITE = 64, EXIT = 93 };
+enum { PROTECT = 226, WRITE = 64, EXIT = 93 };
 #define SYSTEM_CALL "mv a7, a3; ecall; ret"
 #define ENTER "call main"
 #else
-enum { WRITE = 4, EXIT = 1 };
+enum { PROTECT = 125, WRITE = 4, EXIT = 1 };
 #define SYSTEM_CALL "mr 0, 6; sc; blr"
 #define ENTER                                           \
 	"bl 1f; 1: mflr 2; addis 2, 2, .TOC. - 1b@ha; " \
@@ -38,6 +38,11 @@ void board_putc(char c)
 		system_call(1, line, (long)length, WRITE);
 		length = 0;
 	}
+}
+
+void protect(void *start, size_t size, long access)
+{
+	system_call((long)start, (void *)size, access, PROTECT);
 }
 
 /* Only a guess, so no test here depends on a duration. */

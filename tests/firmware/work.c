@@ -70,6 +70,12 @@ static opaque long same_by_tail_call(long value)
 	return same(value);
 }
 
+static opaque long eight(long a, long b, long c, long d, long e, long f, long g,
+			 long h)
+{
+	return a + b + c + d + e + f + g + h;
+}
+
 /* Enough to turn several pages, each time at another kind of record. */
 opaque long return_all_kinds(void)
 {
@@ -77,7 +83,9 @@ opaque long return_all_kinds(void)
 
 	for (long i = 0; i < 150; i++)
 		sum += same(i) + same(-i) + same(i << 32) + same(-(i << 33)) +
-		       same_by_tail_call(i) + recurse((int)i % 5);
+		       same_by_tail_call(i) + recurse((int)i % 5) +
+		       eight(0x5eed, -i, i << 32, i, 5, -6, 7L << 40,
+			     -(8L << 40));
 	return sum;
 }
 
@@ -181,6 +189,47 @@ BS_NOTRACE long share_a_stack(void)
 	resume(live, 0);
 	return live->sum;
 }
+
+#ifdef __aarch64__
+static opaque BS_NOTRACE void start_on(char *stack_end)
+{
+	if (__builtin_setjmp(scheduler))
+		return;
+	__asm__ volatile("mov sp, %0; mov x29, #0; mov x0, %1; blr %2"
+			 :
+			 : "r"(stack_end), "r"(current), "r"(count_up)
+			 : "x0", "memory");
+	go_to(scheduler);
+}
+
+/* As in makecontext(3). Here the array is at the very top of the frame. */
+opaque long own_a_stack(void)
+{
+	_Alignas(16) char stack[8192];
+
+	current = &coroutines[0];
+	current->sum = 0;
+	start_on(stack + sizeof(stack));
+	for (int i = 0; i < 4; i++)
+		leaf(0), resume(current, 0);
+	return current->sum;
+}
+#endif
+
+/* clang-format off */
+#define TEN(each, n) each(n##0) each(n##1) each(n##2) each(n##3) each(n##4) \
+	each(n##5) each(n##6) each(n##7) each(n##8) each(n##9)
+#define HUNDRED(each) TEN(each, 0) TEN(each, 1) TEN(each, 2) TEN(each, 3) TEN(each, 4) \
+	TEN(each, 5) TEN(each, 6) TEN(each, 7) TEN(each, 8) TEN(each, 9)
+#define DEFINE(n) static opaque void many_##n(void) { sink++; }
+#define CALL(n) many_##n();
+HUNDRED(DEFINE)
+
+BS_NOTRACE void call_many_functions(void)
+{
+	HUNDRED(CALL)
+}
+/* clang-format on */
 
 static opaque int fall(int depth)
 {

@@ -130,6 +130,23 @@ static int slot_at_entry(const struct reader *reader, Dwarf_Die *parameter,
 	return -1;
 }
 
+/* GCC does not say so. The first argument is in rcx, or has its home in the caller's frame. */
+static bool is_ms_abi(const struct reader *reader, Dwarf_Die *first,
+		      Dwarf_Addr entry)
+{
+	Dwarf_Attribute attribute;
+	Dwarf_Op *ops;
+	size_t count;
+
+	return reader->image->machine == EM_X86_64 &&
+	       dwarf_attr(first, DW_AT_location, &attribute) &&
+	       dwarf_getlocation_addr(&attribute, entry, &ops, &count, 1) ==
+		       1 &&
+	       count == 1 &&
+	       (ops->atom == DW_OP_reg2 ||
+		(ops->atom == DW_OP_fbreg && !ops->number));
+}
+
 /* With optimisation, clang drops a function's unused parameters under its own name. */
 static bool may_drop_parameters(const struct reader *reader, Dwarf_Die *die)
 {
@@ -150,7 +167,9 @@ static u32 signature(const struct reader *reader, Dwarf_Die *die,
 	 * hidden result pointer comes first. That also covers -O0, where DWARF
 	 * only knows where they are put later.
 	 */
-	bool in_order = !clone && !may_drop_parameters(reader, die) &&
+	bool in_order = !clone &&
+			!dwarf_hasattr(die, DW_AT_calling_convention) &&
+			!may_drop_parameters(reader, die) &&
 			(result != NO_VALUE || !type_of(die, &child));
 	unsigned int position = 0;
 
@@ -165,6 +184,7 @@ static u32 signature(const struct reader *reader, Dwarf_Die *die,
 			continue;
 		type = scalar_type(image, &child);
 		in_order &= type != NO_VALUE && position < reader->nr_arg_regs;
+		in_order &= position || !is_ms_abi(reader, &child, entry);
 		slot = in_order ? (int)position++ :
 				  slot_at_entry(reader, &child, entry);
 		if (slot < 0 || type == NO_VALUE || !dwarf_diename(&child) ||

@@ -26,7 +26,9 @@ void bs_unwind(const struct bs_cpu *cpu, const struct bs_context *at,
 	if (from == BS_FROM_HERE)
 		visit(arg, at->pc, true, 0);
 	for (const struct bs_frame *frame = cpu->top; frame >= first; frame--) {
-		u32 ip = frame->sp & 1 ? frame->ip : frame->record[1];
+		u32 ip = frame->sp & 1 ?
+				 frame->ip :
+				 bs_entry_ip(bs_frame_record(cpu, frame));
 		unsigned long end = frame == first ? bs_stack_end(cpu, sp) :
 						     bs_frame_sp(frame);
 

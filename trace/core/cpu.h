@@ -14,6 +14,7 @@
  *   BS_SP_BIAS       bytes that a trampoline has pushed when it compares sp
  *   BS_CALL_PUSH     bytes that a call instruction pushes
  *   BS_ENTRY_SLACK   the most that bs_regs.entry is past a -pg function's start
+ *   BS_SHARES_SP     whether two live calls can return with one sp: see bs_frame
  *   BS_NR_PROLOGUES  rows for a -pg shortcut that follows the prologue: see mcount.h
  */
 #ifndef TRACE_CPU_H
@@ -28,12 +29,15 @@
 #define BS_HOOK_STACK 3
 #define BS_HOOK_GENERAL 4 /* always goes to C */
 #define BS_HOOK_PORTABLE 5 /* for any tracer, at any privilege */
+#define BS_HOOK_PROFILE 6 /* a tracer with no trampoline of its own */
 
 #ifndef __ASSEMBLER__
 
 /*
  * A call whose return address the tracer has taken. Its identity is the stack
- * pointer that it returns with, which no other live call can have.
+ * pointer that it returns with, which no other live call can have. But where a
+ * coroutine's stack can end just where its owner's frame does, @mark tells the
+ * two calls apart: it is a register that a call has to give back as it found it.
  *
  * While its entry record is in the current context, a frame only points at
  * that. Before the context ends, C detaches the frame: it copies the record's
@@ -44,9 +48,10 @@ struct bs_frame {
 	unsigned long ret;
 	unsigned long sp; /* less BS_SP_BIAS; once detached, 1 less again */
 	union {
-		const u32 *record;
+		u32 record; /* the low half of its address */
 		u32 ip; /* once detached */
 	};
+	u32 mark;
 	u64 time; /* once detached */
 };
 
@@ -67,10 +72,11 @@ struct bs_thread {
 	struct bs_frame *hidden; /* the open call that hides its callees */
 	struct bs_context *interrupted;
 	unsigned long stack_start, stack_end;
-	unsigned long
-		stack_mark; /* the span's lowest sp; 1 more if only foreseen */
+	/* The span's lowest sp; 1 more if it is only foreseen. */
+	unsigned long stack_mark;
 	unsigned long stack_peak; /* bytes, over all spans */
 	unsigned int stack_epoch; /* of the maximum that the mark is for */
+	u64 profiled_to; /* its time up to then is in the profile */
 	struct bs_frame frames[]; /* [0] is a detached sentinel */
 };
 
@@ -112,6 +118,8 @@ struct bs_cpu {
 	 * exits of all attached frames, which therefore test for none;
 	 */
 	unsigned long graph_bound;
+	/* one with its arguments, while top + head < args_bound; */
+	unsigned long args_bound;
 	/* a function call, while head < call_end; */
 	unsigned long call_end;
 	/* anything else, while top + size < event_bound - head. */
@@ -119,6 +127,13 @@ struct bs_cpu {
 
 	/* An entry that failed a test is ignored if top >= skip_from. */
 	unsigned long skip_from;
+	/*
+	 * Failing that, it gets a detached frame and no record if top < timed_bound.
+	 * Such a frame is only popped, if it is younger than @threshold. Both are 0
+	 * while a context is open, since a reader would not know the depth.
+	 */
+	unsigned long timed_bound;
+	u64 threshold;
 	/* The stack tracer has nothing to do while bs_regs.sp >= stack_mark. */
 	unsigned long stack_mark;
 	/*
@@ -136,9 +151,11 @@ struct bs_cpu {
 	bool has_context; /* the ring's last context record still holds */
 	bool wants_shared; /* see bs_lock_shared() */
 	bool stuck; /* inside the tracer, so that nobody waits for it again */
-	s8 writing; /* 1 while the port writes for the tracer, less any interrupts */
+	bool writing; /* the port runs on the tracer's behalf */
+	u8 busy_irqs; /* handlers that came while the tracer was at work */
 	u64 time_base; /* the last context record's time */
 	struct bs_frame *floor; /* the innermost detached frame */
+	struct bs_profile *profile;
 	struct bs_ring ring;
 };
 

@@ -3,7 +3,11 @@
 #include <trace/core/engine.h>
 
 #define EXIT_WORDS (sizeof(struct bs_exit_record) / 4)
-#define ARGS_WORDS (1 + 2 * BS_NR_ARGS)
+
+static __always_inline bool takes_shortcuts(void)
+{
+	return bs_state.shortcuts || bs_state.masked_sites;
+}
 
 static bool exit_is_wanted(const struct bs_cpu *cpu, u64 now)
 {
@@ -25,19 +29,15 @@ static void record_short_exit(struct bs_cpu *cpu, u64 now, u64 value)
 	cpu->extras += wide;
 }
 
-void bs_pop_frame(struct bs_cpu *cpu, unsigned long value, bool abandoned)
+static noinline void pop_detached(struct bs_cpu *cpu, unsigned long value,
+				  bool abandoned, u64 now)
 {
 	struct bs_thread *thread = cpu->thread;
 	struct bs_frame *frame = cpu->top;
-	u64 now = bs_port_clock();
-
-	if (!abandoned && !(frame->sp & 1) && now < READ_ONCE(cpu->deadline)) {
-		record_short_exit(cpu, now, value);
-		cpu->top = frame - 1;
-		return;
-	}
 
 	bs_detach_frames(cpu);
+	if (bs_state.profiling)
+		bs_plugged(count_exit)(cpu, now);
 	if (exit_is_wanted(cpu, now) &&
 	    bs_make_room(cpu, now, BS_LONG_HEADER_WORDS + EXIT_WORDS)) {
 		struct bs_exit_record *record = (void *)bs_payload(cpu);
@@ -58,7 +58,13 @@ void bs_pop_frame(struct bs_cpu *cpu, unsigned long value, bool abandoned)
 		thread->hidden = NULL;
 	cpu->top = cpu->floor = frame - 1;
 	/* The bounds count from the floor, which has just moved. */
-	bs_set_limits(cpu);
+	if (cpu->has_context || takes_shortcuts())
+		bs_set_limits(cpu);
+}
+
+void bs_abandon_frame(struct bs_cpu *cpu)
+{
+	pop_detached(cpu, 0, true, bs_port_clock());
 }
 
 /* A fault can come at any store, so a frame is whole before it is the top. */
@@ -69,58 +75,40 @@ static void push_frame(struct bs_cpu *cpu, struct bs_regs *regs,
 
 	frame->ret = regs->ret;
 	frame->sp = regs->sp - BS_SP_BIAS - !record;
-	if (record)
-		frame->record = record;
-	else
-		frame->ip = bs_recorded(regs->ip);
+	frame->record = record ? (unsigned long)record : bs_recorded(regs->ip);
+	if (BS_SHARES_SP)
+		frame->mark = regs->fp;
 	barrier();
 	cpu->top = frame;
 	regs->ret = bs_return_address_hook();
 }
 
-/* Its exit will come to C. */
-static void push_detached(struct bs_cpu *cpu, struct bs_regs *regs, u64 time)
+static void push_unrecorded(struct bs_cpu *cpu, struct bs_regs *regs, u64 time)
 {
-	bs_detach_frames(cpu);
+	bs_end_context(cpu);
 	push_frame(cpu, regs, NULL);
 	cpu->floor = cpu->top;
 	cpu->top->time = time;
 }
 
-static void push_unrecorded(struct bs_cpu *cpu, struct bs_regs *regs, u64 time)
-{
-	bs_end_context(cpu);
-	push_detached(cpu, regs, time);
-}
-
 /* Returns false if there was no room, and then the call is not hooked yet. */
 static bool record_entry(struct bs_cpu *cpu, struct bs_regs *regs, u64 now)
 {
-	/* An entry is accepted only with room for its frame; see graph_bound. */
-	size_t words = BS_LONG_HEADER_WORDS + sizeof(struct bs_frame) / 4;
 	bool args = bs_has_option(BS_OPT_ARGS);
 	u32 *record;
 
-	if (!bs_make_room(cpu, now, args ? words + ARGS_WORDS + 1 : 0))
+	if (!bs_make_room(cpu, now, args ? BS_ARGS_ROOM : 0))
 		return false;
 
 	record = cpu->head;
 	if (args) {
-		u32 *payload = bs_payload(cpu);
-
-		payload[0] = bs_recorded(regs->ip);
-		for (size_t i = 0; i < BS_NR_ARGS; i++)
-			bs_put64(payload + 1 + 2 * i, regs->args[i]);
-		payload[ARGS_WORDS] = regs->unknown_args;
-		bs_commit_long(cpu, now, BS_LONG_ENTRY,
-			       ARGS_WORDS + !!regs->unknown_args);
-		push_detached(cpu, regs, now);
+		bs_plugged(record_args)(cpu, regs, now);
 	} else {
 		record[0] = (u32)now << BS_TAG_BITS | BS_TAG_ENTRY;
 		record[1] = bs_recorded(regs->ip);
 		bs_commit(cpu, record + 2);
-		push_frame(cpu, regs, record);
 	}
+	push_frame(cpu, regs, record);
 	return true;
 }
 
@@ -185,7 +173,7 @@ static bool close_abandoned(struct bs_cpu *cpu, const struct bs_regs *regs)
 	       bs_frame_sp(live) + tail_call <= regs->sp &&
 	       bs_frame_sp(live) >= thread->stack_start)
 		live--;
-	return live == cpu->top || bs_abandon(cpu, live, regs->sp);
+	return live == cpu->top || bs_abandon(cpu, live, regs->sp, regs->fp);
 }
 
 static bool passes(unsigned int sets, enum bs_set filter)
@@ -197,15 +185,16 @@ unsigned int bs_site_tracers(unsigned int sets)
 {
 	unsigned int tracers = 0;
 
-	if (bs_state.tracer && !bs_state.paused &&
-	    passes(sets, BS_SET_FILTER) && !(sets & BIT(BS_SET_NOTRACE)))
-		tracers |= BIT(bs_state.tracer);
+	if (!bs_state.paused && passes(sets, BS_SET_FILTER) &&
+	    !(sets & BIT(BS_SET_NOTRACE)))
+		tracers = (BIT(bs_state.tracer) & ~BIT(BS_HOOK_NONE)) |
+			  bs_state.profiling << BS_HOOK_PROFILE;
 	if (bs_state.stack_tracer && passes(sets, BS_SET_STACK_FILTER))
 		tracers |= BIT(BS_HOOK_STACK);
 	return tracers;
 }
 
-static unsigned int site_sets(const struct bs_regs *regs)
+static __always_inline unsigned int site_sets(const struct bs_regs *regs)
 {
 	return bs_state.active_sets || bs_state.has_triggers ?
 		       bs_plugged(site_sets)(regs) :
@@ -214,7 +203,7 @@ static unsigned int site_sets(const struct bs_regs *regs)
 
 void bs_miss(struct bs_cpu *cpu, const struct bs_regs *regs)
 {
-	if (bs_site_tracers(site_sets(regs)) & BIT(bs_state.tracer))
+	if (bs_site_tracers(site_sets(regs)) & ~BIT(BS_HOOK_STACK))
 		bs_lose(cpu, bs_state.tracer == BS_HOOK_GRAPH ? 2 : 1);
 }
 
@@ -223,6 +212,7 @@ void bs_enter(struct bs_cpu *cpu, struct bs_regs *regs, unsigned int hook)
 	const struct bs_thread *thread = cpu->thread;
 	unsigned int sets = 0, tracers = BIT(hook);
 	const struct bs_frame *caller;
+	bool counted;
 
 	if (hook >= BS_HOOK_GENERAL) {
 		sets = site_sets(regs);
@@ -239,36 +229,51 @@ void bs_enter(struct bs_cpu *cpu, struct bs_regs *regs, unsigned int hook)
 	if (sets & BS_SITE_TRIGGER)
 		bs_plugged(run_triggers)(cpu, regs, false);
 	/* A preempted thread can arrive from the trampoline of a past tracer. */
-	tracers &= BIT(bs_state.tracer);
+	tracers &= BIT(bs_state.tracer) | BIT(BS_HOOK_PROFILE);
 	if (tracers & BIT(BS_HOOK_FUNCTION))
 		record_call(cpu, regs);
 	if (tracers & BIT(BS_HOOK_GRAPH))
 		enter_graph(cpu, regs, sets);
-	if (cpu->top == caller && caller != thread->last && !thread->muted &&
-	    (bs_state.stack_tracer || bs_state.has_triggers) &&
-	    !bs_can_walk_stack(thread))
-		push_unrecorded(cpu, regs, bs_port_clock() | BS_NEVER_ENTERED);
+	/* The profile times calls by their frames, which can also stand for the stack. */
+	counted = tracers & BIT(BS_HOOK_PROFILE) && bs_may_record(cpu);
+	if (cpu->top == caller && caller != thread->last &&
+	    (counted || (!thread->muted &&
+			 (bs_state.stack_tracer || bs_state.has_triggers) &&
+			 !bs_can_walk_stack(thread))))
+		push_unrecorded(cpu, regs,
+				bs_port_clock() | BS_NEVER_ENTERED |
+					(counted ? 0 : BS_NOT_COUNTED));
+	if (counted)
+		bs_plugged(count_entry)(cpu, regs, cpu->top != caller);
 	/* C itself needs only the deadline and the event bound, which still hold. */
-	if (!cpu->deadline || bs_state.shortcuts || bs_state.masked_sites)
+	if ((cpu->has_context && !cpu->deadline) || takes_shortcuts())
 		bs_set_limits(cpu);
 	if (sets & BS_SITE_TRIGGER)
 		bs_plugged(run_triggers)(cpu, regs, true);
 }
 
-unsigned long bs_exit(struct bs_cpu *cpu, unsigned long value, unsigned long sp)
+unsigned long bs_exit(struct bs_cpu *cpu, unsigned long value, unsigned long sp,
+		      u32 mark)
 {
 	struct bs_frame *frame = cpu->top;
 	unsigned long ret;
+	u64 now;
 
-	while (frame != cpu->thread->frames && bs_frame_sp(frame) != sp)
+	while (frame != cpu->thread->frames && !bs_is_call(frame, sp, mark))
 		frame--;
 	if (frame == cpu->thread->frames ||
-	    (frame != cpu->top && !bs_abandon(cpu, frame, sp))) {
+	    (frame != cpu->top && !bs_abandon(cpu, frame, sp, mark))) {
 		bs_lock_shared(cpu);
-		ret = bs_take_return(cpu, sp);
+		ret = bs_take_return(cpu, sp, mark);
 		bs_unlock_shared(cpu);
 		return ret;
 	}
-	bs_pop_frame(cpu, value, false);
+	now = bs_port_clock();
+	if (frame->sp & 1 || now >= READ_ONCE(cpu->deadline)) {
+		pop_detached(cpu, value, false, now);
+	} else {
+		record_short_exit(cpu, now, value);
+		cpu->top = frame - 1;
+	}
 	return frame->ret;
 }

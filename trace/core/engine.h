@@ -5,18 +5,20 @@
 
 #include <trace/core/ring.h>
 
-/* In the time of a frame that is hooked only to be seen in backtraces. */
+/* In the time of a frame that the graph has no entry for; and nor has the profile. */
 #define BS_NEVER_ENTERED (1ULL << 63)
+#define BS_NOT_COUNTED (1ULL << 62)
 
 /* engine.c. @hook is what the site called. bs_exit() gives the return address. */
 void bs_enter(struct bs_cpu *cpu, struct bs_regs *regs, unsigned int hook);
-unsigned long bs_exit(struct bs_cpu *cpu, unsigned long value,
-		      unsigned long sp);
+unsigned long bs_exit(struct bs_cpu *cpu, unsigned long value, unsigned long sp,
+		      u32 mark);
 /* Counts a call that cannot be followed. @cpu need not be held. */
 void bs_miss(struct bs_cpu *cpu, const struct bs_regs *regs);
 /* BIT(hook) for each tracer that wants a site in @sets. */
 unsigned int bs_site_tracers(unsigned int sets);
-void bs_pop_frame(struct bs_cpu *cpu, unsigned long value, bool abandoned);
+/* Closes the innermost call, whose return is no longer expected here. */
+void bs_abandon_frame(struct bs_cpu *cpu);
 
 static __always_inline unsigned long bs_return_address_hook(void)
 {
@@ -29,10 +31,24 @@ static __always_inline unsigned long bs_frame_sp(const struct bs_frame *frame)
 	return frame->sp + (frame->sp & 1) + BS_SP_BIAS;
 }
 
+static __always_inline bool bs_is_call(const struct bs_frame *frame,
+				       unsigned long sp, u32 mark)
+{
+	return bs_frame_sp(frame) == sp &&
+	       (!BS_SHARES_SP || frame->mark == mark);
+}
+
+/* Of a detached frame. */
+static __always_inline u64 bs_frame_time(const struct bs_frame *frame)
+{
+	return frame->time & ~(BS_NEVER_ENTERED | BS_NOT_COUNTED);
+}
+
 /* returns.c: for a call with @sp, closes those deeper than @live. False if some stay. */
-bool bs_abandon(struct bs_cpu *cpu, struct bs_frame *live, unsigned long sp);
+bool bs_abandon(struct bs_cpu *cpu, struct bs_frame *live, unsigned long sp,
+		u32 mark);
 /* Where a call goes that is not closed in the usual way. @cpu need not be held. */
-unsigned long bs_take_return(struct bs_cpu *cpu, unsigned long sp);
+unsigned long bs_take_return(struct bs_cpu *cpu, unsigned long sp, u32 mark);
 /* Before tracing starts afresh: lets every open call return. Gives the slots in use. */
 unsigned int bs_park_all(void);
 /* What @ret, of the call that returns with @sp, would be without the tracer. */

@@ -5,7 +5,15 @@
  */
 #include <trace/core/ring.h>
 
-#define PATIENCE (1U << 28) /* spins, for a CPU that may have died */
+static __always_inline bool is_running(void)
+{
+	return bs_is_ready() && READ_ONCE(bs_state.magic) == BS_MAGIC;
+}
+
+bool bs_is_running(void)
+{
+	return is_running();
+}
 
 struct bs_cpu *bs_my_cpu(void)
 {
@@ -18,11 +26,6 @@ struct bs_cpu *bs_my_cpu(void)
 	return cpu;
 }
 
-static __always_inline bool is_free(const struct bs_cpu *cpu)
-{
-	return READ_ONCE(cpu->lock) - (unsigned long)cpu <= 1;
-}
-
 void bs_unlock(struct bs_cpu *cpu)
 {
 	if (bs_state.nr_cpus > 1)
@@ -31,24 +34,17 @@ void bs_unlock(struct bs_cpu *cpu)
 	WRITE_ONCE(cpu->lock, (unsigned long)cpu + !bs_state.shortcuts);
 }
 
-/* Pairs with bs_wait_for_others(): one of the two sees the other's store. */
-static void take_lock(struct bs_cpu *cpu)
+/* For one CPU. bs_add_cpu() brings smp.c, which has these for several. */
+__attribute__((__weak__)) void bs_give_way(struct bs_cpu *cpu)
 {
-	WRITE_ONCE(cpu->lock, 0);
-	cpu->stuck = false;
-	while (bs_state.nr_cpus > 1) {
-		const struct bs_cpu *freezer;
+}
 
-		smp_mb();
-		freezer = __atomic_load_n(&bs_state.freezer, __ATOMIC_ACQUIRE);
-		if (!freezer || freezer == cpu)
-			break;
-		bs_unlock(cpu);
-		while (READ_ONCE(bs_state.freezer))
-			;
-		WRITE_ONCE(cpu->lock, 0);
-	}
-	barrier();
+__attribute__((__weak__)) void bs_wait_for_others(void)
+{
+}
+
+__attribute__((__weak__)) void bs_lock_shared(struct bs_cpu *cpu)
+{
 }
 
 void bs_hold(struct bs_held *held)
@@ -57,17 +53,36 @@ void bs_hold(struct bs_held *held)
 
 	held->cpu = NULL;
 	held->busy = true;
-	held->masked = bs_is_running() && bs_state.plugs.mask;
-	if (!bs_is_running())
+	held->masked = false;
+	if (!is_running())
 		return;
-	if (held->masked)
+	if (bs_state.plugs.mask) {
+		held->masked = true;
 		held->flags = bs_plugged(mask)();
+	}
 	cpu = bs_my_cpu();
 	held->cpu = cpu ?: bs_state.cpus;
-	if (cpu && is_free(cpu)) {
-		held->busy = false;
-		take_lock(cpu);
+	if (cpu && bs_is_free(cpu)) {
+		WRITE_ONCE(cpu->lock, 0);
+		barrier();
+		if (bs_state.nr_cpus > 1)
+			bs_give_way(cpu);
+		held->busy = READ_ONCE(bs_state.preempted);
+		if (held->busy)
+			bs_unlock(cpu);
 	}
+}
+
+/*
+ * The lock is tested and then set, so a thread that was preempted between the two
+ * may now join the one that holds it. From here on, calls only find their way home.
+ */
+void bs_note_preemption(const struct bs_held *held)
+{
+	if (held->masked || !held->cpu || held->cpu != bs_my_cpu())
+		return;
+	WRITE_ONCE(bs_state.preempted, true);
+	bs_close_shortcuts(held->cpu);
 }
 
 void bs_release(struct bs_held *held)
@@ -76,18 +91,6 @@ void bs_release(struct bs_held *held)
 		bs_unlock(held->cpu);
 	if (held->masked)
 		bs_plugged(unmask)(held->flags);
-}
-
-void bs_wait_for_others(void)
-{
-	struct bs_cpu *own = bs_my_cpu();
-
-	WRITE_ONCE(bs_state.freezer, own);
-	smp_mb();
-	bs_for_each_cpu(cpu)
-		for (u32 spins = 0; cpu != own && !cpu->stuck && !is_free(cpu);)
-			cpu->stuck = ++spins == PATIENCE;
-	smp_mb();
 }
 
 void bs_freeze(struct bs_held *held)
@@ -105,28 +108,6 @@ void bs_thaw(struct bs_held *held)
 	__atomic_store_n(&bs_state.freezer, NULL, __ATOMIC_RELEASE);
 	bs_port_resume_others();
 	bs_release(held);
-}
-
-/* Burns and Lamport's one-bit lock: a CPU gives way to those before it. */
-void bs_lock_shared(struct bs_cpu *cpu)
-{
-	struct bs_cpu *other = bs_state.cpus;
-	bool before = true;
-
-	while (other) {
-		WRITE_ONCE(cpu->wants_shared, true);
-		smp_mb();
-		before &= other != cpu;
-		if (other == cpu || !READ_ONCE(other->wants_shared)) {
-			other = other->next;
-		} else if (before) {
-			WRITE_ONCE(cpu->wants_shared, false);
-			while (READ_ONCE(other->wants_shared))
-				;
-			other = bs_state.cpus;
-		}
-	}
-	smp_mb();
 }
 
 void bs_unlock_shared(struct bs_cpu *cpu)

@@ -5,7 +5,7 @@
 #define optional __attribute__((__weak__))
 #define unless_ported(fallback) __attribute__((__weak__, __alias__(#fallback)))
 
-static struct bs_globals own_state;
+static struct bs_full_state own_state;
 
 static unsigned int only_cpu(void)
 {

@@ -4,7 +4,7 @@
  * on another stack, so its return address is parked, and no live one is ever
  * dropped. Without room to park it, it stays open and new calls run untraced.
  *
- * Only the newest call with a given sp can be alive, wherever the others are kept,
+ * Only the newest call with a given identity can be alive, wherever the others are kept,
  * so parking or taking one voids them all. A frame is void when it returns to the
  * hook again, as a tail call's does.
  */
@@ -33,88 +33,123 @@ static struct bs_frame *top_of(struct bs_thread *thread)
 	return top >= thread->frames && top <= thread->last ? top : thread->top;
 }
 
+/* Of a mark, what a parked call has room for. */
+static __always_inline u16 short_mark(u32 mark)
+{
+	return BS_SHARES_SP ? mark ^ mark >> 16 : 0;
+}
+
+/* The calls with an identity, and the newest that has been found. */
+struct search {
+	struct bs_parked newest;
+	bool take, any_mark;
+};
+
+static __always_inline bool is_sought(const struct search *search,
+				      unsigned long sp, u16 mark)
+{
+	return sp == search->newest.sp && (!BS_SHARES_SP || search->any_mark ||
+					   mark == search->newest.mark);
+}
+
 /* The frame may be another CPU's, which may be detaching it. */
 static u64 entry_time(const struct bs_thread *thread,
 		      const struct bs_frame *frame)
 {
 	const struct bs_cpu *cpu = READ_ONCE(thread->cpu);
-	const u32 *record = READ_ONCE(frame->record);
+	const u32 *record = cpu ? bs_frame_record(cpu, frame) : NULL;
 
 	if (cpu && !(frame->sp & 1) &&
 	    (unsigned long)record - (unsigned long)cpu->ring.open <
 		    cpu->ring.page_size)
 		return bs_record_time(cpu->time_base, *record);
-	return frame->time & ~BS_NEVER_ENTERED;
+	return frame->time;
 }
 
-/* A time that is yet to come is from before the counter was set back. */
+/* By age, so a time from before the counter was set back counts as long ago. */
 static void keep_newer(struct bs_parked *newest, unsigned long ret, u64 time)
 {
-	if (time > bs_port_clock())
-		time = 0;
-	if (!newest->ret || time > newest->time) {
+	u64 now = bs_port_clock();
+
+	if (!newest->ret || (now - time) << BS_MARK_BITS <
+				    (now - newest->time) << BS_MARK_BITS) {
 		newest->ret = ret;
 		newest->time = time;
 	}
 }
 
-static void search_open_calls(struct bs_thread *thread,
-			      struct bs_parked *newest, bool take)
+static void search_thread(struct bs_thread *thread, struct search *search)
 {
 	unsigned long hook = bs_return_address_hook();
 
 	for (struct bs_frame *frame = top_of(thread); frame > thread->frames;
 	     frame--) {
-		if (bs_frame_sp(frame) != newest->sp || frame->ret == hook)
+		if (!is_sought(search, bs_frame_sp(frame),
+			       short_mark(frame->mark)) ||
+		    frame->ret == hook)
 			continue;
-		keep_newer(newest, frame->ret, entry_time(thread, frame));
-		if (take)
+		keep_newer(&search->newest, frame->ret,
+			   entry_time(thread, frame));
+		if (search->take)
 			frame->ret = hook;
 	}
 }
 
-/* Looks among all open calls for those with @newest's sp. A tie goes to @own. */
-static void search_all(struct bs_thread *own, struct bs_parked *newest,
-		       bool take)
+/* A tie goes to @own. Gives the slot of one that is parked, or else a free one, or NULL. */
+static struct bs_parked *search_all(struct bs_thread *own,
+				    struct search *search)
 {
-	search_open_calls(own, newest, take);
+	struct bs_parked *free = NULL;
+
+	search_thread(own, search);
 	bs_for_each_cpu(cpu)
-		search_open_calls(cpu->thread, newest, take);
+		search_thread(cpu->thread, search);
 	for (unsigned int i = 0; i < bs_state.nr_threads; i++)
-		search_open_calls(bs_nth_thread(i), newest, take);
+		search_thread(bs_nth_thread(i), search);
+	for (unsigned int i = 0; i < bs_state.nr_parked; i++) {
+		struct bs_parked *slot = &bs_state.parked[i];
+
+		if (is_sought(search, slot->sp, slot->mark)) {
+			keep_newer(&search->newest, slot->ret, slot->time);
+			return slot;
+		}
+		if (!slot->sp)
+			free = slot;
+	}
+	return free;
 }
 
-static struct bs_parked *find_parked(unsigned long sp)
+static __always_inline void begin_search(struct search *search,
+					 unsigned long sp, u32 mark, bool take)
 {
-	for (unsigned int i = 0; i < bs_state.nr_parked; i++)
-		if (bs_state.parked[i].sp == sp)
-			return &bs_state.parked[i];
-	return NULL;
+	search->newest.sp = sp;
+	search->newest.ret = search->newest.time = 0;
+	search->newest.mark = short_mark(mark);
+	search->take = take;
+	search->any_mark = false;
 }
 
 static bool park_call(struct bs_thread *thread, const struct bs_frame *frame)
 {
-	struct bs_parked newest, *slot;
+	struct bs_parked *slot;
+	struct search search;
 
 	if (frame->ret == bs_return_address_hook())
 		return true;
-	newest.sp = bs_frame_sp(frame);
-	newest.ret = newest.time = 0;
-	search_all(thread, &newest, false);
-	slot = find_parked(newest.sp);
-	if (slot)
-		keep_newer(&newest, slot->ret, slot->time);
-	slot = slot ?: find_parked(0);
+	begin_search(&search, bs_frame_sp(frame), frame->mark, false);
+	slot = search_all(thread, &search);
 	if (!slot && bs_state.nr_parked == bs_state.max_parked)
 		return false;
 	slot = slot ?: &bs_state.parked[bs_state.nr_parked++];
 	/* What interrupts this finds the call in one place or the other. */
-	slot->ret = newest.ret;
-	slot->time = newest.time;
+	slot->ret = search.newest.ret;
+	slot->time = search.newest.time;
+	slot->mark = search.newest.mark;
 	barrier();
-	slot->sp = newest.sp;
+	slot->sp = search.newest.sp;
 	barrier();
-	search_all(thread, &newest, true);
+	search.take = true;
+	search_all(thread, &search);
 	return true;
 }
 
@@ -123,12 +158,13 @@ static bool park_call(struct bs_thread *thread, const struct bs_frame *frame)
  * dead, and so are the calls just below them. Most of a longjmp's are.
  */
 static void void_the_dead(struct bs_cpu *cpu, struct bs_frame *frame,
-			  unsigned long sp)
+			  unsigned long sp, u32 mark)
 {
 	for (unsigned long dead = sp; frame <= cpu->top; frame++) {
 		unsigned long at = bs_frame_sp(frame);
 
-		if (dead - at < HEADROOM || sp - at < HEADROOM) {
+		if (at == sp ? bs_is_call(frame, sp, mark) :
+			       dead - at < HEADROOM || sp - at < HEADROOM) {
 			frame->ret = bs_return_address_hook();
 			dead = at;
 		}
@@ -138,32 +174,36 @@ static void void_the_dead(struct bs_cpu *cpu, struct bs_frame *frame,
 			bs_state.parked[i].sp = 0;
 }
 
-bool bs_abandon(struct bs_cpu *cpu, struct bs_frame *live, unsigned long sp)
+bool bs_abandon(struct bs_cpu *cpu, struct bs_frame *live, unsigned long sp,
+		u32 mark)
 {
 	bs_lock_shared(cpu);
-	void_the_dead(cpu, live + 1, sp);
+	void_the_dead(cpu, live + 1, sp, mark);
 	while (cpu->top != live && park_call(cpu->thread, cpu->top))
-		bs_pop_frame(cpu, 0, true);
+		bs_abandon_frame(cpu);
 	bs_unlock_shared(cpu);
 	return cpu->top == live;
 }
 
-unsigned long bs_take_return(struct bs_cpu *cpu, unsigned long sp)
+unsigned long bs_take_return(struct bs_cpu *cpu, unsigned long sp, u32 mark)
 {
-	struct bs_parked newest, *slot = find_parked(sp);
+	struct bs_parked *slot;
+	struct search search;
 
-	newest.sp = sp;
-	newest.ret = newest.time = 0;
-	search_all(cpu->thread, &newest, true);
-	if (slot) {
-		keep_newer(&newest, slot->ret, slot->time);
-		slot->sp = 0;
+	begin_search(&search, sp, mark, true);
+	slot = search_all(cpu->thread, &search);
+	/* The mark only breaks a tie: a call that did not give it back gets home too. */
+	if (BS_SHARES_SP && !search.newest.ret) {
+		search.any_mark = true;
+		slot = search_all(cpu->thread, &search);
 	}
+	if (slot && slot->sp == sp)
+		slot->sp = 0;
 	/* The call's stack was copied elsewhere, or the buffer overwritten. */
-	if (!newest.ret)
+	if (!search.newest.ret)
 		__builtin_trap();
 	bs_lose(cpu, bs_state.tracer == BS_HOOK_GRAPH);
-	return newest.ret;
+	return search.newest.ret;
 }
 
 /* The open calls always fit. Those from before give way, as a warm reset leaves some. */

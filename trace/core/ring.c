@@ -9,13 +9,21 @@
 void bs_detach_frames(struct bs_cpu *cpu)
 {
 	for (struct bs_frame *frame = cpu->top; !(frame->sp & 1); frame--) {
-		const u32 *record = frame->record;
+		const u32 *record = bs_frame_record(cpu, frame);
 
 		frame->time = bs_record_time(cpu->time_base, record[0]);
-		frame->ip = record[1];
+		frame->ip = bs_entry_ip(record);
 		frame->sp--;
 	}
 	cpu->floor = cpu->top;
+}
+
+void bs_close_shortcuts(struct bs_cpu *cpu)
+{
+	WRITE_ONCE(cpu->deadline, 0);
+	WRITE_ONCE(cpu->skip_from, ~0UL);
+	WRITE_ONCE(cpu->timed_bound, 0);
+	WRITE_ONCE(cpu->threshold, 0);
 }
 
 /* The next record goes through C, which first writes a new context. */
@@ -23,8 +31,7 @@ void bs_end_context(struct bs_cpu *cpu)
 {
 	bs_detach_frames(cpu);
 	cpu->has_context = false;
-	cpu->deadline = 0;
-	cpu->skip_from = ~0UL;
+	bs_close_shortcuts(cpu);
 }
 
 static u32 *page_end(const struct bs_ring *ring)
@@ -41,45 +48,59 @@ static bool graph_is_shut(const struct bs_thread *thread)
 	       (thread->irq_depth && !bs_has_option(BS_OPT_IRQS));
 }
 
+/* The frame from which on calls are left out of the trace; or ~0. */
+static unsigned long first_skipped(const struct bs_thread *thread,
+				   bool may_record)
+{
+	if (may_record && bs_state.tracer == BS_HOOK_FUNCTION)
+		return ~0UL;
+	if (!may_record || graph_is_shut(thread))
+		return (unsigned long)thread->frames;
+	return bs_state.max_depth ?
+		       (unsigned long)(thread->frames + bs_state.max_depth) :
+		       ~0UL;
+}
+
 void bs_set_limits(struct bs_cpu *cpu)
 {
-	struct bs_thread *thread = cpu->thread;
-	unsigned long head = (unsigned long)cpu->head;
-	unsigned long deepest = (unsigned long)thread->last;
+	const struct bs_thread *thread = cpu->thread;
+	unsigned long head = (unsigned long)cpu->head, bound;
 	bool was_recording = READ_ONCE(bs_state.recording);
 	bool may_record = bs_may_record(cpu);
+	bool graph = bs_state.tracer == BS_HOOK_GRAPH;
 
-	cpu->skip_from = ~0UL;
-	if (!may_record || bs_state.tracer != BS_HOOK_FUNCTION) {
-		if (!may_record || graph_is_shut(thread))
-			cpu->skip_from = (unsigned long)thread->frames;
-		else if (bs_state.max_depth)
-			cpu->skip_from = (unsigned long)(thread->frames +
-							 bs_state.max_depth);
-	}
+	bs_close_shortcuts(cpu);
+	cpu->skip_from = first_skipped(thread, may_record);
+	bound = min((unsigned long)thread->last, cpu->skip_from);
 
-	cpu->deadline = 0;
 	if (may_record && cpu->has_context) {
 		unsigned long end = (unsigned long)page_end(&cpu->ring);
 
 		cpu->event_bound = end + (unsigned long)cpu->floor;
-		cpu->graph_bound = min(cpu->event_bound,
-				       head + min(deepest, cpu->skip_from));
-		if (bs_state.tracer != BS_HOOK_GRAPH)
-			cpu->graph_bound = head + (unsigned long)thread->frames;
+		cpu->graph_bound = head + (unsigned long)thread->frames;
+		cpu->args_bound = 0;
+		if (graph && !bs_state.threshold_ns &&
+		    bs_has_option(BS_OPT_ARGS))
+			cpu->args_bound =
+				min(cpu->event_bound - 4 * BS_ARGS_ROOM,
+				    head + bound);
+		else if (graph && !bs_state.threshold_ns)
+			cpu->graph_bound = min(cpu->event_bound, head + bound);
 		cpu->call_end = bs_state.tracer == BS_HOOK_FUNCTION ? end : 0;
-		cpu->deadline =
-			ALIGN_DOWN(cpu->time_base + BIT(BS_TIME_BITS) - 1,
-				   BIT(BS_TAG_BITS)) |
-			BS_TAG_EXIT;
+		cpu->deadline = ((cpu->time_base + BIT(BS_TIME_BITS) - 1) &
+				 ~(u64)BS_TAG_LONG) |
+				BS_TAG_EXIT;
+	} else if (graph && bs_state.threshold_ns && !thread->root &&
+		   !thread->hidden && !bs_state.profiling) {
+		cpu->timed_bound = bound;
+		cpu->threshold = may_record ? bs_state.threshold : 0;
 	}
 
 	/* Pairs with bs_set_recording(), whose stores these may have undone. */
 	smp_mb();
-	if (READ_ONCE(bs_state.recording) != was_recording) {
-		cpu->deadline = 0;
-		cpu->skip_from = ~0UL;
-	}
+	if (READ_ONCE(bs_state.recording) != was_recording ||
+	    READ_ONCE(bs_state.preempted))
+		bs_close_shortcuts(cpu);
 }
 
 void bs_set_recording(bool on)
@@ -90,10 +111,8 @@ void bs_set_recording(bool on)
 		bs_state.stop_time = on ? 0 : bs_port_clock() ?: 1;
 	WRITE_ONCE(bs_state.recording, on);
 	smp_mb();
-	bs_for_each_cpu(cpu) {
-		WRITE_ONCE(cpu->deadline, 0);
-		WRITE_ONCE(cpu->skip_from, ~0UL);
-	}
+	bs_for_each_cpu(cpu)
+		bs_close_shortcuts(cpu);
 }
 
 void bs_end_recording(void)

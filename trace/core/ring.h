@@ -5,6 +5,13 @@
 
 #include <trace/core/state.h>
 
+/* An entry with arguments: its payload, and the room that it asks for. */
+#define BS_ARGS_WORDS (1 + 2 * BS_NR_ARGS)
+#define BS_ARGS_ROOM \
+	(BS_LONG_HEADER_WORDS + BS_ARGS_WORDS + 1 + sizeof(struct bs_frame) / 4)
+
+/* Sends each call to C, until bs_set_limits(). Any CPU may do this at any time. */
+void bs_close_shortcuts(struct bs_cpu *cpu);
 void bs_detach_frames(struct bs_cpu *cpu);
 void bs_end_context(struct bs_cpu *cpu);
 void bs_set_limits(struct bs_cpu *cpu);
@@ -23,7 +30,7 @@ static __always_inline bool bs_may_record(const struct bs_cpu *cpu)
 
 static __always_inline void bs_lose(struct bs_cpu *cpu, unsigned int records)
 {
-	if (bs_may_record(cpu) && cpu->writing <= 0)
+	if (bs_may_record(cpu) && (!cpu->writing || cpu->busy_irqs))
 		cpu->ring.dropped += records;
 }
 
@@ -32,6 +39,21 @@ static __always_inline struct bs_page *bs_page(const struct bs_ring *ring,
 {
 	return (void *)((char *)ring->pages +
 			(size_t)(seq % ring->nr_pages) * ring->page_size);
+}
+
+/* Of an attached frame. */
+static __always_inline const u32 *bs_frame_record(const struct bs_cpu *cpu,
+						  const struct bs_frame *frame)
+{
+	const char *head = (const char *)READ_ONCE(cpu->head);
+
+	return (const u32 *)(head - (u32)((unsigned long)head -
+					  READ_ONCE(frame->record)));
+}
+
+static __always_inline u32 bs_entry_ip(const u32 *record)
+{
+	return record[1 + ((record[0] & BS_TAG_LONG) == BS_TAG_LONG)];
 }
 
 static __always_inline bool bs_has_room(const struct bs_cpu *cpu, u64 now,

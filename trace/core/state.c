@@ -8,7 +8,7 @@ const char bs_tracer_names[][BS_NAME_SIZE] = {
 	[BS_HOOK_GRAPH] = "function_graph",
 };
 
-_Static_assert(sizeof(struct bs_globals) <= BS_STATE_SIZE &&
+_Static_assert(sizeof(struct bs_full_state) <= BS_STATE_SIZE &&
 		       sizeof(struct bs_cpu) <= BS_CPU_SIZE,
 	       "the public header promises these sizes");
 
@@ -21,11 +21,10 @@ static bool allows_shortcuts(void)
 	if (bs_state.plugs.follow_settings)
 		sets &= BIT(BS_SET_GRAPH_FILTER) | BIT(BS_SET_GRAPH_NOTRACE);
 	return bs_state.cpus == &bs_state.first_cpu && bs_state.nr_cpus == 1 &&
-	       !bs_has_port_cpu() && !bs_has_port_clock() &&
+	       !bs_asks_port && !bs_has_port_cpu() && !bs_has_port_clock() &&
 	       !bs_state.plugs.this_cpu && !bs_state.plugs.mask && !sets &&
 	       !bs_state.paused && !bs_state.stack_tracer &&
-	       !bs_state.has_triggers && !bs_state.threshold_ns &&
-	       !bs_has_option(BS_OPT_ARGS) &&
+	       !bs_state.has_triggers && !bs_state.profiling &&
 	       /* Only -pg's has time to test which stack a call is on. */
 	       !(bs_state.plugs.unwind && bs_state.stack_low);
 }
@@ -67,17 +66,14 @@ void bs_init_state(unsigned int depth)
 {
 	u64 now;
 
-	/* The firmware's memset() may be traced. */
 	WRITE_ONCE(bs_state.first_cpu.lock, 0);
 	WRITE_ONCE(bs_state.magic, 0);
 	now = bs_port_clock();
-	memset(&bs_state, 0, sizeof(bs_state));
+	bs_zero(&bs_state, sizeof(bs_state));
 	bs_state.init_time = now;
 	bs_state.depth = depth;
 	bs_state.stack_size = ~0UL;
 	bs_state.base = (unsigned long)bs_image_start;
-	bs_state.program.symtab.base = bs_state.base;
-	bs_state.program.start = 1; /* which no image has: see bs_images() */
 	bs_state.recording = true;
 	bs_state.options = BIT(BS_OPT_OVERWRITE) | BIT(BS_OPT_RETVAL) |
 			   BIT(BS_OPT_CPU) | BIT(BS_OPT_DURATION) |
@@ -91,13 +87,6 @@ void bs_set_names(const char *program, const char *earlier)
 {
 	BS_CHANGE(bs_copy_text(bs_state.name, BS_NAME_SIZE, program);
 		  bs_copy_text(bs_state.earlier, BS_NAME_SIZE, earlier));
-}
-
-struct bs_image *bs_images(void)
-{
-	if (bs_state.program.start != (unsigned long)bs_image_start)
-		bs_describe_program(&bs_state.program);
-	return &bs_state.program;
 }
 
 void bs_print_pointer(struct bs_out *out, char extension, u64 value)
@@ -123,17 +112,4 @@ void bs_init_cpu(struct bs_cpu *cpu, struct bs_thread *thread)
 	bs_end_context(cpu);
 	bs_load_stack_mark(cpu);
 	cpu->lock = (unsigned long)cpu + 1;
-}
-
-void bs_add_cpu(struct bs_cpu *cpu, struct bs_thread *first_thread)
-{
-	struct bs_cpu **link = &bs_state.cpus;
-
-	bs_init_cpu(cpu, first_thread);
-	cpu->ring.page_size = BS_PAGE_SIZE;
-	cpu->id = bs_state.nr_cpus++;
-	while (*link)
-		link = &(*link)->next;
-	__atomic_store_n(link, cpu, __ATOMIC_RELEASE);
-	bs_publish_settings();
 }

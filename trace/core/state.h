@@ -16,6 +16,9 @@ enum bs_clock {
 	BS_CLOCK_MONO
 };
 
+struct bs_description;
+struct bs_lines;
+
 typedef void bs_visitor(void *arg, unsigned long pc, bool exact, size_t size);
 typedef unsigned long bs_probe(enum bs_cost provoke);
 
@@ -44,11 +47,18 @@ struct bs_plugs {
 
 	/* Features. */
 	void (*find_args)(struct bs_regs *regs, const unsigned long *saved);
+	void (*record_args)(struct bs_cpu *cpu, const struct bs_regs *regs,
+			    u64 now);
 	unsigned int (*site_sets)(const struct bs_regs *regs);
 	void (*run_triggers)(struct bs_cpu *cpu, const struct bs_regs *regs,
 			     bool after_record);
 	void (*check_stack)(struct bs_cpu *cpu, struct bs_regs *regs);
 	const struct bs_backtrace *(*deepest_stack)(void);
+	void (*count_entry)(struct bs_cpu *cpu, const struct bs_regs *regs,
+			    bool hooked);
+	void (*count_exit)(struct bs_cpu *cpu, u64 now);
+	void (*put_profile)(struct bs_lines *lines, struct bs_description *d,
+			    void (*name)(struct bs_description *, u32));
 	void (*persist_page)(struct bs_cpu *cpu, struct bs_page *page);
 	void (*persist_settings)(void);
 	void (*send_page)(struct bs_cpu *cpu);
@@ -64,18 +74,20 @@ struct bs_plugs {
 	((__typeof__(bs_state.plugs.name))bs_image_address( \
 		(unsigned long)bs_state.plugs.name))
 
+#define BS_MARK_BITS 16
+
 /* A call that was closed as abandoned, in case it returns after all. */
 struct bs_parked {
 	unsigned long sp; /* 0 in a free slot */
 	unsigned long ret;
-	u64 time; /* of its entry */
+	u64 mark : BS_MARK_BITS;
+	u64 time : 64 - BS_MARK_BITS; /* of its entry */
 };
 
-/* For bs_stage(). */
-struct bs_own_stages {
-	struct bs_boot boot;
-	struct bs_stage stages[BS_MAX_STAGES];
-	char names[BS_MAX_STAGES][BS_NAME_SIZE];
+/* What recording can do without, and a small buffer has no room for. */
+struct bs_annex {
+	struct bs_image program;
+	struct bs_failure failure;
 };
 
 struct bs_stream {
@@ -90,12 +102,14 @@ struct bs_globals {
 	struct bs_cpu first_cpu; /* unless the port has its own */
 	unsigned long stack_low, stack_size; /* see bs_is_traced_stack() */
 	u32 recorded_hook; /* bs_recorded(bs_portable_return) */
+	u32 prologue_mask; /* of the offset of a row in @prologues: see mcount.h */
+	u64 *prologues;
 	unsigned long magic;
 
 	struct bs_anchor anchor;
 
 	/* From here to @sum, these change only while frozen. */
-	bool started, paused, stack_tracer, has_triggers, persists;
+	bool started, paused, profiling, stack_tracer, has_triggers, persists;
 	bool shortcuts; /* the portable ones are open */
 	bool masked_sites; /* the sites call the trampolines that mask */
 	bool probing;
@@ -105,6 +119,7 @@ struct bs_globals {
 	unsigned int max_depth;
 	unsigned long options;
 	u64 threshold_ns, threshold;
+	u64 profile_start;
 	enum bs_clock clock;
 	unsigned int stack_epoch;
 	u64 init_time, hz;
@@ -116,7 +131,8 @@ struct bs_globals {
 	struct bs_parked *parked;
 	unsigned int nr_cpus, nr_threads, max_parked;
 	const struct bs_boot *boot;
-	struct bs_own_stages *own_stages;
+	struct bs_annex *annex; /* or NULL */
+	unsigned int max_stages; /* for bs_stage(), whose names follow them */
 	char name[BS_NAME_SIZE], earlier[BS_NAME_SIZE];
 	char build_id[BS_BUILD_ID_SIZE];
 	/* What a reader makes of the settings. */
@@ -125,7 +141,8 @@ struct bs_globals {
 	bool counts_events, skips_calls;
 	u32 sum;
 
-	bool recording, distrusts_messages, reset_was_asked;
+	bool preempted; /* inside the tracer, which has given up: see lock.c */
+	bool recording, annex_is_set, distrusts_messages, reset_was_asked;
 	unsigned int nr_parked; /* slots that have been used */
 	struct bs_cpu *freezer;
 	const struct bs_backtrace *deepest; /* for a memory image's reader */
@@ -133,18 +150,29 @@ struct bs_globals {
 	u64 stop_time; /* since when recording is off; 0 if it is on */
 	unsigned int unlisted_stages;
 	struct bs_stream stream;
-	struct bs_image program;
-	struct bs_failure failure;
+	struct bs_boot own_boot;
+	const struct bs_failure *failure; /* once there is one */
+};
+
+/* What bs_init() finds there. */
+struct bs_full_state {
+	struct bs_globals globals;
+	struct bs_annex annex;
 };
 
 #define bs_state (*(struct bs_globals *)bs_port_buffer)
 #define BS_MAGIC (~(unsigned long)bs_port_buffer)
 
-/* Until then, the state may hold anything at all. */
-static __always_inline bool bs_is_running(void)
+/* Each architecture's portable.S has it. It is 0 unless the port has bs_port_ready(). */
+extern const s32 bs_asks_port;
+
+static __always_inline bool bs_is_ready(void)
 {
-	return READ_ONCE(bs_state.magic) == BS_MAGIC;
+	return !bs_asks_port || bs_port_ready();
 }
+
+/* Until then, the state may hold anything at all, or not be there. */
+bool bs_is_running(void);
 
 #define bs_for_each_cpu(cpu) \
 	for (struct bs_cpu *cpu = bs_state.cpus; cpu; cpu = cpu->next)
@@ -152,7 +180,8 @@ static __always_inline bool bs_is_running(void)
 	for (struct bs_image *image = bs_images(); image; \
 	     image = bs_next_image(image))
 
-/* The program's own comes first. */
+/* annex.c. Of the images, the program's own comes first. */
+struct bs_annex *bs_annex(void);
 struct bs_image *bs_images(void);
 
 static __always_inline unsigned long bs_image_address(unsigned long offset)
@@ -172,16 +201,10 @@ static __always_inline bool bs_is_traced_stack(unsigned long sp)
 	return sp - bs_state.stack_low < bs_state.stack_size;
 }
 
-/* NULL until bs_note_failure(). */
-static __always_inline struct bs_failure *bs_failure(void)
-{
-	return *bs_state.failure.cause ? &bs_state.failure : NULL;
-}
-
 /* When what is unfinished is taken to end. */
 static __always_inline u64 bs_end_time(void)
 {
-	return bs_failure() ? bs_failure()->time : bs_port_clock();
+	return bs_state.failure ? bs_state.failure->time : bs_port_clock();
 }
 
 static __always_inline bool bs_has_option(enum bs_option option)
@@ -205,6 +228,11 @@ struct bs_held {
 	bool busy; /* it was held already, by what this interrupted or is part of */
 };
 
+static __always_inline bool bs_is_free(const struct bs_cpu *cpu)
+{
+	return READ_ONCE(cpu->lock) - (unsigned long)cpu <= 1;
+}
+
 /* NULL for one that the tracer has no room for. */
 struct bs_cpu *bs_my_cpu(void);
 void bs_hold(struct bs_held *held);
@@ -216,6 +244,10 @@ void bs_thaw(struct bs_held *held);
 void bs_lock_shared(struct bs_cpu *cpu);
 void bs_unlock_shared(struct bs_cpu *cpu);
 void bs_wait_for_others(void);
+/* For a CPU that has just been taken: waits while another has frozen the tracer. */
+void bs_give_way(struct bs_cpu *cpu);
+/* For what can only find its CPU held if threads were switched inside the tracer. */
+void bs_note_preemption(const struct bs_held *held);
 
 #define BS_SCOPE(held, begin, end)                             \
 	struct bs_held held __attribute__((__cleanup__(end))); \

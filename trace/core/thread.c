@@ -68,7 +68,7 @@ void bs_exit_thread(void)
 	BS_HOLD(held);
 
 	while (held.cpu->top != held.cpu->thread->frames)
-		bs_pop_frame(held.cpu, 0, true);
+		bs_abandon_frame(held.cpu);
 	bs_mute(true);
 }
 
@@ -90,8 +90,8 @@ void bs_set_in_irq(bool in_irq)
 {
 	BS_HOLD(held);
 
-	if (held.busy && held.cpu)
-		held.cpu->writing += in_irq ? -1 : 1;
+	if (held.busy && held.cpu && (in_irq || held.cpu->busy_irqs))
+		held.cpu->busy_irqs += in_irq ? 1 : -1;
 	if (held.busy || (!in_irq && !held.cpu->thread->irq_depth))
 		return;
 	bs_end_context(held.cpu);
@@ -101,8 +101,11 @@ void bs_set_in_irq(bool in_irq)
 bool bs_mute(bool muted)
 {
 	BS_HOLD(held);
-	bool was_muted = held.cpu->thread->muted;
+	bool was_muted;
 
+	if (!held.cpu)
+		return false;
+	was_muted = held.cpu->thread->muted;
 	bs_end_context(held.cpu);
 	held.cpu->thread->muted = muted;
 	return was_muted;

@@ -67,13 +67,14 @@ static void add_row(void *arg, unsigned long pc, bool exact, size_t size)
 noinline void bs_note_failure(const char *cause,
 			      const struct bs_context *context)
 {
-	struct bs_failure *failure = &bs_state.failure;
 	BS_HOLD(held);
 	const struct bs_cpu *cpu = held.cpu;
 	const struct bs_boot *boot = bs_state.boot;
 
 	bs_end_recording();
-	if (cpu && !*failure->cause) {
+	if (cpu && !bs_state.failure) {
+		struct bs_failure *failure = &bs_annex()->failure;
+
 		failure->time = bs_port_clock();
 		failure->log_end = boot && boot->log ? boot->log->end : 0;
 		failure->cpu = cpu->id;
@@ -82,6 +83,7 @@ noinline void bs_note_failure(const char *cause,
 		bs_copy_text(failure->thread, BS_NAME_SIZE, cpu->thread->name);
 		bs_copy_text(failure->cause, sizeof(failure->cause),
 			     *cause ? cause : "(no cause was given)");
+		bs_state.failure = failure;
 		unwind(cpu, context, add_row, failure);
 		failure->sum = bs_failure_sum(failure);
 	}
@@ -89,9 +91,11 @@ noinline void bs_note_failure(const char *cause,
 
 void bs_show_failure(struct bs_out *out)
 {
+	const struct bs_failure *failure = &bs_annex()->failure;
+
 	bs_printf(out, "Call Trace:\n");
-	bs_print_backtrace(out, &bs_images()->symtab, " ",
-			   bs_state.failure.rows, bs_state.failure.nr_rows);
+	bs_print_backtrace(out, &bs_images()->symtab, " ", failure->rows,
+			   failure->nr_rows);
 }
 
 void bs_distrust_messages(void)

@@ -43,6 +43,7 @@ static void persist_settings(void)
 	}
 	bs_state.sum = bs_settings_sum();
 	write_back(&bs_state, &bs_state + 1);
+	write_back(bs_annex(), bs_annex() + 1);
 }
 
 void bs_persist(void)

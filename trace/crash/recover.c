@@ -139,7 +139,7 @@ static u64 last_step_time(const struct bs_boot *boot)
 enum bs_recovery bs_recover(struct bs_thread *thread)
 {
 	enum bs_recovery found = check_settings();
-	struct bs_failure *failure = &bs_state.failure;
+	struct bs_failure *failure;
 	unsigned int damaged = 0;
 	struct bs_buffer cause;
 	u64 time;
@@ -159,8 +159,11 @@ enum bs_recovery bs_recover(struct bs_thread *thread)
 	/* Nothing vouches for these. */
 	bs_state.deepest = NULL;
 	bs_state.plugs.deepest_stack = NULL;
-	bs_state.program = (struct bs_image){ .symtab.base = bs_state.base };
-	bs_describe_program(&bs_state.program);
+	bs_state.plugs.put_profile = NULL;
+	bs_state.profiling = false;
+	bs_state.annex_is_set = true;
+	bs_annex()->program = (struct bs_image){ 0 };
+	bs_state.failure = failure = &bs_annex()->failure;
 	time = last_step_time(bs_state.boot);
 	bs_for_each_cpu(cpu) {
 		damaged += check_ring(cpu, &time);

@@ -96,7 +96,7 @@ void bs_describe(struct bs_description *d)
 	       state->skips_calls, d->totals.kept, d->totals.overwritten,
 	       d->totals.dropped, d->totals.too_deep, d->costs[0], d->costs[1],
 	       d->costs[2], d->costs[3], state->depth, state->stop_time,
-	       state->unlisted_stages, BS_ELF_MACHINE);
+	       state->unlisted_stages, BS_ELF_MACHINE, state->preempted);
 	BS_PUT(d->lines, BS_ITEM_PROGRAM,
 	       BS_STRINGS(state->name, state->earlier, state->build_id),
 	       !!bs_nr_symbols);
@@ -108,6 +108,8 @@ void bs_describe(struct bs_description *d)
 		put_steps(d->lines, d->boot);
 	}
 	bs_put_details(d);
+	if (state->plugs.put_profile)
+		bs_plugged(put_profile)(d->lines, d, bs_put_symbol);
 }
 
 bool bs_prepare_dump(void)
@@ -115,7 +117,7 @@ bool bs_prepare_dump(void)
 	if (!bs_is_running())
 		return false;
 	/* After a failure, the stage that it happened in stays unfinished. */
-	if (!bs_failure())
+	if (!bs_state.failure)
 		bs_stage(NULL);
 	bs_describe_again();
 	if (!bs_state.plugs.end_stream)

@@ -134,7 +134,7 @@ static void put_stack(struct bs_description *d)
 void bs_put_details(struct bs_description *d)
 {
 	const struct bs_image *image = bs_images();
-	const struct bs_failure *failure = bs_failure();
+	const struct bs_failure *failure = bs_state.failure;
 	const struct bs_boot *boot = d->boot;
 
 	/* A stream's pages are gone, so its names are repeated from the marks. */

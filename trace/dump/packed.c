@@ -14,7 +14,7 @@ static u32 seen[1021];
 
 #define for_each_extent(extent)                               \
 	for (const struct bs_extent *extent = reader.extents; \
-	     extent < reader.extents + reader.layout.nr_cpus; extent++)
+	     extent < reader.extents + reader.nr_cpus; extent++)
 
 static void put_cpu(const struct bs_extent *extent)
 {
@@ -70,12 +70,12 @@ static __always_inline void dump(struct bs_out *out, const struct bs_boot *boot,
 	u64 now = bs_end_time();
 	struct bs_description d;
 
-	reader.layout.costs[BS_COST_RECORD] = 0;
+	reader.costs[BS_COST_RECORD] = 0;
 	bs_begin_reading(&reader);
 	d = (struct bs_description){ .lines = &coded.lines,
 				     .boot = boot ?: bs_state.boot,
 				     .totals = reader.totals,
-				     .costs = reader.layout.costs,
+				     .costs = reader.costs,
 				     .now = now,
 				     .seen = seen,
 				     .nr_seen = ARRAY_SIZE(seen) };

@@ -33,11 +33,13 @@ bool bs_copy_page(struct bs_cursor *cursor, const struct bs_cpu *cpu)
 	return false;
 }
 
-static void note_extents(struct bs_extent *extent, struct bs_totals *totals)
+static void note_extents(struct bs_reader *reader)
 {
 	BS_FREEZE(held);
+	struct bs_extent *extent = reader->extents;
 
-	bs_count_records(totals);
+	reader->nr_cpus = bs_state.nr_cpus;
+	bs_count_records(&reader->totals);
 	bs_for_each_cpu(cpu) {
 		const struct bs_ring *ring = &cpu->ring;
 
@@ -53,25 +55,12 @@ static void note_extents(struct bs_extent *extent, struct bs_totals *totals)
 
 void bs_begin_reading(struct bs_reader *reader)
 {
-	struct bs_layout *layout = &reader->layout;
-
 	reader->was_muted = bs_mute(true);
-	note_extents(reader->extents, &reader->totals);
+	note_extents(reader);
 	WRITE_ONCE(bs_state.dump_start, bs_port_clock());
-	layout->images = &bs_images()->symtab;
-	layout->depth = bs_state.depth;
-	layout->hz = bs_state.hz;
-	layout->tracer = bs_state.tracer_name;
-	layout->graph = bs_state.tracer == BS_HOOK_GRAPH;
-	layout->options = bs_state.options;
-	layout->nr_cpus = bs_state.nr_cpus;
-	layout->epoch = bs_state.epoch;
-	layout->count_events = bs_state.counts_events;
-	layout->skips_calls = bs_state.skips_calls;
-	layout->failure = bs_failure();
-	if (layout->graph && !layout->costs[BS_COST_RECORD] &&
-	    !bs_state.distrusts_messages)
-		bs_measure_costs(layout->costs);
+	if (bs_state.tracer == BS_HOOK_GRAPH &&
+	    !reader->costs[BS_COST_RECORD] && !bs_state.distrusts_messages)
+		bs_measure_costs(reader->costs);
 }
 
 void bs_end_reading(const struct bs_reader *reader)

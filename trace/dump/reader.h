@@ -14,7 +14,8 @@ struct bs_extent {
 };
 
 struct bs_reader {
-	struct bs_layout layout;
+	u64 costs[BS_NR_COSTS]; /* measured again once the first is cleared */
+	unsigned int nr_cpus;
 	struct bs_totals totals;
 	struct bs_extent extents[BS_MAX_CPUS];
 	bool was_muted;

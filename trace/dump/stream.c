@@ -35,7 +35,7 @@ static void send_page(struct bs_cpu *cpu)
 	if (!locked)
 		bs_lock_shared(cpu);
 	start = bs_port_clock();
-	cpu->writing++;
+	cpu->writing = true;
 	begin_writing(&dump);
 	/* For a log that stops short. The last stage that was sent may have ended since. */
 	if (stream->stages != bs_state.boot->nr_stages)
@@ -45,7 +45,7 @@ static void send_page(struct bs_cpu *cpu)
 	bs_put_names_in(&dump.description, cpu->ring.open);
 	bs_put_raw_page(&dump.lines, cpu->id, cpu->ring.open);
 	cpu->ring.first_seq = cpu->ring.next_seq;
-	cpu->writing--;
+	cpu->writing = false;
 	end_writing(&dump, start);
 	if (!locked)
 		bs_unlock_shared(cpu);
@@ -60,14 +60,14 @@ static void end_stream(void)
 
 	bs_for_each_cpu(cpu)
 		bs_close_page(cpu);
-	held.cpu->writing++;
+	held.cpu->writing = true;
 	begin_writing(&dump);
 	bs_count_records(totals);
 	totals->kept = totals->overwritten;
 	totals->overwritten = 0;
 	bs_describe_raw(&dump);
 	bs_end_lines(&dump.lines);
-	held.cpu->writing--;
+	held.cpu->writing = false;
 	bs_for_each_cpu(cpu)
 		bs_clear_ring(cpu);
 	bs_zero(&bs_state.stream, sizeof(bs_state.stream));

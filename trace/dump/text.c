@@ -9,6 +9,7 @@ _Static_assert(sizeof(struct bs_cpu) + sizeof(struct bs_cursor) <= BS_CPU_SIZE,
 	       "the public header promises this size");
 
 static struct bs_reader reader;
+static struct bs_layout layout;
 static struct bs_shown shown;
 static struct bs_cursor cursors[NR_CURSORS];
 static struct bs_merge merge;
@@ -30,13 +31,13 @@ static void describe(struct bs_merge *merge, struct bs_event *event)
 static bool print_event(struct bs_merge *merge, struct bs_event *event,
 			struct bs_event *exit)
 {
-	bs_print_event(&reader.layout, event, exit);
-	return !reader.layout.out->closed;
+	bs_print_event(&layout, event, exit);
+	return !layout.out->closed;
 }
 
 static void print_lost(struct bs_merge *merge, unsigned int cpu, u64 count)
 {
-	bs_print_lost(&reader.layout, cpu, count);
+	bs_print_lost(&layout, cpu, count);
 }
 
 static bool has_cursors(struct bs_out *out)
@@ -49,21 +50,38 @@ static bool has_cursors(struct bs_out *out)
 	return false;
 }
 
+static void begin_reading(void)
+{
+	bs_begin_reading(&reader);
+	layout.images = &bs_images()->symtab;
+	layout.depth = bs_state.depth;
+	layout.hz = bs_state.hz;
+	layout.tracer = bs_state.tracer_name;
+	layout.graph = bs_state.tracer == BS_HOOK_GRAPH;
+	layout.options = bs_state.options;
+	layout.nr_cpus = reader.nr_cpus;
+	layout.epoch = bs_state.epoch;
+	layout.count_events = bs_state.counts_events;
+	layout.skips_calls = bs_state.skips_calls;
+	layout.failure = bs_state.failure;
+	memcpy(layout.costs, reader.costs, sizeof(layout.costs));
+}
+
 static void print_records(struct bs_out *out)
 {
 	merge.load = load;
 	merge.describe = describe;
 	merge.event = print_event;
 	merge.lost = print_lost;
-	merge.nr_cpus = reader.layout.nr_cpus;
+	merge.nr_cpus = layout.nr_cpus;
 	for (unsigned int i = 0; i < merge.nr_cpus; i++) {
 		merge.cursors[i] = i < NR_CURSORS ?
 					   &cursors[i] :
 					   (void *)(reader.extents[i].cpu + 1);
 		bs_rewind(merge.cursors[i], &reader.extents[i]);
 	}
-	reader.layout.out = out;
-	reader.layout.shown = &shown;
+	layout.out = out;
+	layout.shown = &shown;
 	bs_merge(&merge);
 }
 
@@ -75,12 +93,13 @@ void bs_dump_text(struct bs_out *out)
 		return;
 	/* Clearing can call the firmware's memset(), which may be traced. */
 	was_muted = bs_mute(true);
-	reader.layout = (struct bs_layout){ .out = out, .shown = &shown };
-	bs_begin_reading(&reader);
+	layout = (struct bs_layout){ .out = out, .shown = &shown };
+	reader.costs[BS_COST_RECORD] = 0;
+	begin_reading();
 	reader.was_muted = was_muted;
-	bs_print_header(&reader.layout, &reader.totals);
+	bs_print_header(&layout, &reader.totals);
 	print_records(out);
-	bs_print_open_calls(&reader.layout);
+	bs_print_open_calls(&layout);
 	bs_end_reading(&reader);
 }
 
@@ -106,12 +125,11 @@ void bs_drain_text(struct bs_out *out)
 {
 	if (!has_cursors(out))
 		return;
-	bs_begin_reading(&reader);
+	begin_reading();
 	print_records(out);
 	consume();
 	for (unsigned int i = 0; i < merge.nr_cpus; i++)
 		if (merge.cursors[i]->lost)
-			bs_print_lost(&reader.layout, i,
-				      merge.cursors[i]->lost);
+			bs_print_lost(&layout, i, merge.cursors[i]->lost);
 	bs_end_reading(&reader);
 }

@@ -17,9 +17,24 @@ const char *const bs_option_names[BS_NR_OPTIONS] = {
 	[BS_OPT_NET_TIME] = "funcgraph-nettime",
 };
 
+/* For the engine, which has made room. */
+static void record_args(struct bs_cpu *cpu, const struct bs_regs *regs, u64 now)
+{
+	u32 *payload = bs_payload(cpu);
+
+	payload[0] = bs_recorded(regs->ip);
+	for (size_t i = 0; i < BS_NR_ARGS; i++)
+		bs_put64(payload + 1 + 2 * i, regs->args[i]);
+	payload[BS_ARGS_WORDS] = regs->unknown_args;
+	bs_commit_long(cpu, now, BS_LONG_ENTRY,
+		       BS_ARGS_WORDS + !!regs->unknown_args);
+}
+
 static void set_all(unsigned long options)
 {
-	BS_CHANGE(bs_plug(find_args, bs_find_args); bs_state.options = options);
+	BS_CHANGE(bs_plug(find_args, bs_find_args);
+		  bs_plug(record_args, record_args);
+		  bs_state.options = options);
 }
 
 static void set_option_in(unsigned long *options, int option, bool on)

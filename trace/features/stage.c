@@ -20,7 +20,8 @@ static void mark(const struct bs_message_site *site, const char *name)
 
 void bs_begin_stage(struct bs_stage *stage, const char *name, bool record)
 {
-	*stage = (struct bs_stage){ .name = name };
+	bs_zero(stage, sizeof(*stage));
+	stage->name = name;
 	if (record)
 		mark(&bs_stage_marks[0], name);
 	stage->start = bs_port_clock();
@@ -36,25 +37,29 @@ void bs_end_stage(struct bs_stage *stage, bool record)
 /* Past the last stage that there is room for, that one goes on. */
 void bs_stage(const char *name)
 {
-	struct bs_own_stages *own = bs_state.own_stages;
-	struct bs_boot *boot = &own->boot;
+	struct bs_boot *boot = &bs_state.own_boot;
 	unsigned int count;
+	bool marks;
+	char *copy;
 
-	if (!bs_is_running() || !own)
+	if (!bs_is_running() || !bs_state.max_stages)
 		return;
 	count = boot->nr_stages;
-	if (name && count == BS_MAX_STAGES) {
+	marks = bs_state.cpus->ring.nr_pages;
+	if (name && count == bs_state.max_stages) {
 		bs_state.unlisted_stages++;
 		return;
 	}
 	if (count && !boot->stages[count - 1].end)
-		bs_end_stage(&boot->stages[count - 1], true);
+		bs_end_stage(&boot->stages[count - 1], marks);
 	if (!name)
 		return;
 	bs_describe_again();
 	/* The name may not stay where it is. */
-	bs_copy_text(own->names[count], BS_NAME_SIZE, name);
-	bs_begin_stage(&boot->stages[count], own->names[count], true);
+	copy = (char *)(boot->stages + bs_state.max_stages) +
+	       (size_t)count * BS_NAME_SIZE;
+	bs_copy_text(copy, BS_NAME_SIZE, name);
+	bs_begin_stage(&boot->stages[count], copy, marks);
 	boot->nr_stages++;
 }
 

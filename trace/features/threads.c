@@ -76,12 +76,14 @@ static void note_switch(u32 id, bool idle)
 	struct identity who = { id, idle ? cpu : NULL };
 	struct bs_thread *prev, *next, stand_in;
 
+	if (held.busy)
+		bs_note_preemption(&held);
 	if (held.busy || bs_state.probing || find_thread(who) == cpu->thread)
 		return;
 	prev = cpu->thread;
 	/* It may yet return from this very notice, or be preempted. */
 	if (prev->ended)
-		bs_abandon(cpu, prev->frames, 0);
+		bs_abandon(cpu, prev->frames, 0, 0);
 	bs_lock_shared(cpu);
 	next = find_or_add(who, true);
 	if (next && next->cpu)
@@ -92,7 +94,7 @@ static void note_switch(u32 id, bool idle)
 
 	/* With no room left, the thread that goes gives up its own. */
 	if (!next)
-		bs_abandon(cpu, prev->frames, 0);
+		bs_abandon(cpu, prev->frames, 0, 0);
 	stand_in.pid = id;
 	bs_copy_text(stand_in.name, BS_NAME_SIZE, idle ? "<idle>" : "thread");
 
@@ -156,7 +158,7 @@ void bs_thread_end(u32 id)
 		if (!thread->cpu) {
 			bs_run_thread(held.cpu, thread);
 			while (held.cpu->top != thread->frames)
-				bs_pop_frame(held.cpu, 0, true);
+				bs_abandon_frame(held.cpu);
 			bs_run_thread(held.cpu, own);
 		}
 	}

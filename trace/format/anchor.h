@@ -86,7 +86,9 @@ enum bs_place {
 	field(DEPTH, bs_globals, depth)					\
 	field(CPU_PAGE_SIZE, bs_cpu, ring.page_size)			\
 	field(STOP_TIME, bs_globals, stop_time)				\
-	field(UNLISTED_STAGES, bs_globals, unlisted_stages)
+	field(UNLISTED_STAGES, bs_globals, unlisted_stages)		\
+	field(PROFILING, bs_globals, profiling)				\
+	field(PAUSED, bs_globals, stream.paused)
 /* clang-format on */
 
 #define BS_FIELD_NAME(name, type, member) BS_FIELD_##name,

@@ -66,6 +66,7 @@ enum {
 	BS_H_STOP_TIME,
 	BS_H_UNLISTED_STAGES,
 	BS_H_MACHINE,
+	BS_H_PREEMPTED,
 };
 
 #define BS_LOG_TAIL 1024 /* bytes of the log that go out with a failure */

@@ -19,6 +19,7 @@ void bs_init(void)
 	bs_open_way_in(BS_MAX_DEPTH);
 	bs_plug(mask, mask_interrupts);
 	bs_plug(unmask, unmask_interrupts);
+	bs_state.annex = &((struct bs_full_state *)bs_port_buffer)->annex;
 	bs_state.parked = parked;
 	bs_state.max_parked = ARRAY_SIZE(parked);
 	bs_state.magic = BS_MAGIC;

@@ -7,9 +7,9 @@ static bool find_prologue(unsigned long ip, const unsigned long *slot,
 {
 	u32 recorded = bs_recorded(ip);
 	/* Only bs_trace() leaves room for the cache. */
-	bool cached = BS_NR_PROLOGUES && bs_state.threads;
-	u64 *row = (u64 *)(&bs_state + 1) +
-		   (recorded / 4 & (BS_NR_PROLOGUES - 1));
+	bool cached = BS_NR_PROLOGUES && bs_state.prologues;
+	u64 *row = bs_state.prologues +
+		   (recorded & bs_state.prologue_mask) / sizeof(u64);
 	u64 known = cached ? READ_ONCE(*row) : 0;
 
 	prologue->key = known >> 45 & 7;

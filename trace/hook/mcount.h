@@ -7,7 +7,7 @@
 #include <trace/hook/prologue.h>
 
 /*
- * A row of the cache that follows the state, picked by the ip. It is one word,
+ * A row of the cache of prologues, picked by the ip. It is one word,
  * so any CPU may store it, and _mcount takes it apart with shifts.
  */
 #define BS_KNOWN_PROLOGUE(recorded_ip, length, key, above_fp)             \

@@ -10,11 +10,11 @@ static unsigned int choose_hook(unsigned int sets)
 		return BS_HOOK_NONE;
 	if (!bs_state.masked_sites)
 		return BS_HOOK_PORTABLE;
-	if (sets & BS_SITE_TRIGGER || tracers & (tracers - 1))
+	if (sets & BS_SITE_TRIGGER || tracers & (tracers - 1) ||
+	    tracers & BIT(BS_HOOK_PROFILE))
 		return BS_HOOK_GENERAL;
 	if (tracers == BIT(BS_HOOK_GRAPH) &&
-	    (sets & (BIT(BS_SET_GRAPH_FILTER) | BIT(BS_SET_GRAPH_NOTRACE)) ||
-	     bs_state.threshold_ns || bs_has_option(BS_OPT_ARGS)))
+	    sets & (BIT(BS_SET_GRAPH_FILTER) | BIT(BS_SET_GRAPH_NOTRACE)))
 		return BS_HOOK_GENERAL;
 	return tracers == BIT(BS_HOOK_STACK) ? BS_HOOK_STACK : bs_state.tracer;
 }
@@ -39,7 +39,8 @@ static void patch_sites(const struct bs_image *image)
 static void follow_settings(void)
 {
 	static bool any_patched;
-	bool any_wanted = (bs_state.tracer && !bs_state.paused) ||
+	bool any_wanted = ((bs_state.tracer || bs_state.profiling) &&
+			   !bs_state.paused) ||
 			  bs_state.stack_tracer || bs_state.has_triggers;
 
 	bs_state.masked_sites = bs_state.plugs.this_cpu &&

@@ -16,7 +16,7 @@ void bs_try_to_enter(const struct bs_held *held, struct bs_regs *regs)
 
 void bs_portable_enter(struct bs_regs *regs)
 {
-	if (bs_is_traced_stack(regs->sp - BS_CALL_PUSH)) {
+	if (bs_is_ready() && bs_is_traced_stack(regs->sp - BS_CALL_PUSH)) {
 		BS_HOLD(held);
 
 		regs->entry = regs->ip - 1;
@@ -26,11 +26,12 @@ void bs_portable_enter(struct bs_regs *regs)
 	}
 }
 
-unsigned long bs_portable_exit(unsigned long value, unsigned long sp)
+unsigned long bs_portable_exit(unsigned long value, unsigned long sp, u32 mark)
 {
 	BS_HOLD(held);
 
-	if (held.busy)
-		return bs_take_return(held.cpu, sp);
-	return bs_exit(held.cpu, value, sp);
+	if (!held.busy)
+		return bs_exit(held.cpu, value, sp, mark);
+	bs_note_preemption(&held);
+	return bs_take_return(held.cpu ?: bs_state.cpus, sp, mark);
 }

@@ -2,16 +2,9 @@
 /* Starting, with one buffer to share out. */
 #include <trace/hook/mcount.h>
 
-#define MAX_PARKED 4096 /* they are searched one by one */
-#define MIN_PAGE_SIZE 512
-
-/* What opens the buffer. Then come other CPUs, threads, and the rings. */
-struct program {
-	struct bs_globals state;
-	u64 prologues[BS_NR_PROLOGUES];
-	struct bs_own_stages own;
-	struct bs_parked parked[];
-};
+#define MAX_PARKED 4096UL /* they are searched one by one */
+#define MIN_RING_SIZE 768
+#define SMALL_BUFFER 8192 /* and what is smaller has no annex */
 
 void bs_open_way_in(unsigned int depth)
 {
@@ -28,77 +21,99 @@ void bs_start(void)
 	BS_CHANGE(bs_state.started = true);
 }
 
-/* The first CPU's caller is thread 1. The others begin as their idle threads. */
-static void add_cpu(struct bs_cpu *cpu, char *ring, size_t size)
+/* Overwriting takes a whole page's records, so a ring needs two. A stream needs one. */
+static void set_ring(struct bs_ring *ring, char *memory, size_t size,
+		     bool stream)
 {
-	struct bs_thread *thread = bs_nth_thread(bs_state.nr_cpus);
-	bool first = !bs_state.nr_cpus;
-
-	bs_reset_thread(thread, first, bs_state.name);
-	thread->numbered = first;
-	thread->idles_on = first ? NULL : cpu;
-	bs_add_cpu(cpu, thread);
-	while (size < 2UL * cpu->ring.page_size)
-		cpu->ring.page_size /= 2;
-	cpu->ring.pages = (void *)ring;
-	cpu->ring.nr_pages = size / cpu->ring.page_size;
+	ring->page_size = min(ALIGN_DOWN(size >> !stream, 8),
+			      (size_t)BS_PAGE_SIZE);
+	ring->pages = (void *)memory;
+	ring->nr_pages = size / ring->page_size;
 }
 
-int bs_trace_with(const struct bs_setup *setup, void (*use)(void))
+/*
+ * After the state come the parked calls, which a fresh start leaves in place. Then
+ * come the prologues, the annex, the stages, other CPUs, threads, and the rings.
+ */
+int bs_trace_with(const struct bs_setup *setup, void (*use)(void),
+		  void (*add_cpu)(struct bs_cpu *, struct bs_thread *))
 {
 	static const u8 hooks[] = { BS_HOOK_GRAPH, BS_HOOK_FUNCTION,
-				    BS_HOOK_NONE };
-	struct program *program = bs_port_buffer;
-	unsigned int depth = setup->depth ?: BS_MAX_DEPTH;
-	unsigned int nr_cpus = setup->cpus ?: 1, nr_parked = 0;
-	size_t nr_threads = (size_t)nr_cpus + setup->threads;
-	size_t max_parked = max(min(setup->size / 512, (size_t)MAX_PARKED),
-				nr_threads * depth + depth / 2);
-	struct bs_cpu *other_cpus;
-	char *threads, *rings;
-	size_t used;
+				    BS_HOOK_NONE, BS_HOOK_NONE };
+	struct bs_parked *parked = (void *)(&bs_state + 1);
+	size_t size = setup->size, depth = setup->depth ?: BS_MAX_DEPTH;
+	size_t nr_cpus = setup->cpus ?: 1,
+	       nr_threads = nr_cpus + setup->threads;
+	size_t max_stages = min(size / 512, (size_t)BS_MAX_STAGES);
+	size_t max_parked = nr_threads * depth +
+			    (size < SMALL_BUFFER ? 0 : depth / 2);
+	size_t nr_parked = 0, cache = BS_NR_PROLOGUES * sizeof(u64);
+	char *prologues, *annex, *stages, *cpus, *threads, *rings;
 
-	/* A warm reset leaves the tracer running, so our callers may be hooked. */
-	if (bs_is_running() && bs_state.parked == program->parked)
-		nr_parked = bs_park_all();
-	max_parked = max(max_parked, (size_t)nr_parked);
-	other_cpus = (void *)(program->parked + max_parked);
-	threads = (char *)(other_cpus + nr_cpus - 1);
-	rings = threads + nr_threads * bs_thread_size(depth);
-	used = rings - (char *)program;
 	if (!bs_has_port_buffer() || setup->tracer >= ARRAY_SIZE(hooks) ||
-	    (setup->stream && !use) || depth > BS_MAX_DEPTH ||
-	    nr_cpus > BS_MAX_CPUS ||
-	    (!setup->depth && setup->size < BS_MIN_PORT_BUFFER_SIZE) ||
-	    setup->size < used + nr_cpus * 2UL * MIN_PAGE_SIZE)
+	    ((setup->stream || setup->tracer == BS_TRACE_PROFILE) && !use) ||
+	    depth > BS_MAX_DEPTH || nr_cpus > (add_cpu ? BS_MAX_CPUS : 1) ||
+	    (!setup->depth && size < BS_MIN_PORT_BUFFER_SIZE))
+		return -1;
+	/* A warm reset leaves the tracer running, so our callers may be hooked. */
+	if (bs_is_running() && bs_state.parked == parked)
+		nr_parked = bs_park_all();
+	max_parked = max(max(max_parked, nr_parked),
+			 min(size / 512, MAX_PARKED));
+	while (cache > size / 32)
+		cache /= 2;
+
+	prologues = (char *)(parked + max_parked);
+	annex = prologues + cache;
+	stages = annex + (size < SMALL_BUFFER ? 0 : sizeof(struct bs_annex));
+	cpus = stages + max_stages * (sizeof(struct bs_stage) + BS_NAME_SIZE);
+	threads = cpus + (nr_cpus - 1) * sizeof(struct bs_cpu);
+	rings = threads + nr_threads * bs_thread_size(depth);
+	if (size < rings - (char *)&bs_state + nr_cpus * MIN_RING_SIZE)
 		return -1;
 
 	bs_open_way_in(depth);
-	memset(&bs_state + 1, 0, sizeof(*program) - sizeof(bs_state));
-	memset(other_cpus, 0, threads - (char *)other_cpus);
-	bs_state.parked = program->parked;
+	bs_zero(prologues, threads - prologues);
+	bs_state.parked = parked;
 	bs_state.nr_parked = nr_parked;
 	bs_state.max_parked = max_parked;
+	bs_state.prologues = cache ? (void *)prologues : NULL;
+	bs_state.prologue_mask = cache - sizeof(u64);
+	bs_state.annex = annex == stages ? NULL : (void *)annex;
+	bs_state.max_stages = max_stages;
+	bs_state.own_boot.stages = (void *)stages;
+	bs_state.boot = &bs_state.own_boot;
+	bs_state.hz = setup->hz;
 	bs_copy_text(bs_state.name, BS_NAME_SIZE, setup->name ?: "firmware");
 	bs_copy_text(bs_state.earlier, BS_NAME_SIZE, setup->earlier);
 
+	/* The caller is thread 1. The other CPUs begin as their idle threads. */
 	bs_state.threads = (void *)threads;
-	for (bs_state.nr_threads = 0; bs_state.nr_threads < nr_threads;) {
-		struct bs_thread *thread = bs_nth_thread(bs_state.nr_threads++);
+	bs_state.nr_threads = nr_threads;
+	size = ALIGN_DOWN(((char *)&bs_state + size - rings) / nr_cpus, 8);
+	for (size_t i = 0; i < nr_threads; i++) {
+		struct bs_thread *thread = bs_nth_thread(i);
+		struct bs_cpu *cpu = i ? (struct bs_cpu *)cpus + i - 1 :
+					 &bs_state.first_cpu;
 
 		thread->last = thread->frames + depth;
-		bs_reset_thread(thread, 0, NULL);
-		thread->ended = true;
+		bs_reset_thread(thread, !i, bs_state.name);
+		if (i >= nr_cpus) {
+			thread->ended = true;
+			continue;
+		}
+		if (i) {
+			thread->idles_on = cpu;
+			add_cpu(cpu, thread);
+		} else {
+			thread->numbered = true;
+			bs_init_cpu(cpu, thread);
+			bs_state.cpus = cpu;
+			bs_state.nr_cpus = 1;
+		}
+		set_ring(&cpu->ring, rings + i * size, size, setup->stream);
 	}
-	for (size_t i = 0, size = ALIGN_DOWN((setup->size - used) / nr_cpus, 8);
-	     i < nr_cpus; i++)
-		add_cpu(i ? &other_cpus[i - 1] : &bs_state.first_cpu,
-			rings + i * size, size);
 
-	program->own.boot.stages = program->own.stages;
-	bs_state.own_stages = &program->own;
-	bs_state.boot = &program->own.boot;
-	bs_state.hz = setup->hz;
 	bs_choose_tracer(hooks[setup->tracer]);
 	if (use)
 		use();
@@ -109,5 +124,5 @@ int bs_trace_with(const struct bs_setup *setup, void (*use)(void))
 
 int(bs_trace)(const struct bs_setup *setup)
 {
-	return bs_trace_with(setup, NULL);
+	return bs_trace_with(setup, NULL, NULL);
 }

@@ -12,6 +12,7 @@
 #define BS_SP_BIAS 0
 #define BS_CALL_PUSH 0
 #define BS_ENTRY_SLACK 16 /* a bti, signing, and loading a large frame's size */
+#define BS_SHARES_SP 1 /* a frame can have a local at its very top */
 #define BS_NR_PROLOGUES 512
 
 #ifndef __ASSEMBLER__

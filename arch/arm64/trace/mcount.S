@@ -10,6 +10,7 @@
 	.text
 FUNC(_mcount)
 	bti	c		/* for the linker's veneers */
+	if_port_is_asked x8, 6f
 	find_cpu
 	ldp	x15, x16, [x11, #BS_STATE_STACK_LOW]
 	sub	x15, sp, x15
@@ -18,14 +19,11 @@ FUNC(_mcount)
 	lock	6f
 
 	/* w10 is the ip as it is recorded, and picks a row of the cache. */
-	adrp	x8, bs_portable_return
-	add	x8, x8, #:lo12:bs_portable_return
-	ldr	w10, [x11, #BS_STATE_RECORDED_HOOK]
-	sub	w10, w10, w8
+	ldp	x15, x16, [x11, #BS_STATE_RECORDED_HOOK]	/* the mask, the cache */
+	sub	w10, w15, w8
 	add	w10, w10, w30
-	and	w15, w10, #(BS_NR_PROLOGUES - 1) * 4
-	add	x15, x11, x15, lsl #1
-	ldr	x15, [x15, #BS_STATE_END]
+	and	x15, x10, x15, lsr #32
+	ldr	x15, [x16, x15]
 	cmp	w15, w10
 	b.ne	5f
 	add	x17, x29, x15, lsr #48
@@ -33,7 +31,7 @@ FUNC(_mcount)
 	tbnz	x15, #47, 7f
 
 8:	stamp	2f
-	graph_entry w10, 1f
+	graph_entry w10, 1f, 1
 	str	x8, [x29, #8]
 	unlock
 	ret
@@ -43,7 +41,7 @@ FUNC(_mcount)
 	add	w9, w9, w10
 	function_call w10, w9
 	b	3f
-2:	unless_skipped x17, 5f
+2:	other_entry w10, 3f, 5f, 1
 3:	unlock
 4:	ret
 

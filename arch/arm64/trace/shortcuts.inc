@@ -9,6 +9,8 @@
 #include <offsets.h>
 #include <trace/arch.h>
 
+#define ASKS_PORT -12 /* from bs_portable_return to bs_asks_port */
+
 	/* Loads x12-x14, and the graph bound into x16. */
 	.macro	stamp late
 	isb
@@ -37,26 +39,72 @@
 	str	x12, [x11, #BS_CPU_HEAD]
 	.endm
 
+	/* If it comes \late, after the prologue, the caller's x29 is in the frame record. */
+	.macro	fill_frame sp, record, late
+	stp	x9, \sp, [x13, #BS_FRAME_SIZE]!
+	.if	\late
+	ldr	w16, [x29]
+	stp	\record, w16, [x13, #BS_FRAME_RECORD]
+	.else
+	stp	\record, w29, [x13, #BS_FRAME_RECORD]
+	.endif
+	.endm
+
 	/* x17 is the sp that the function returns with. */
-	.macro	graph_entry ip, refused
+	.macro	graph_entry ip, refused, late=0
 	sub	x16, x16, x12
 	ldr	x15, [x13, #BS_FRAME_SP]
 	cmp	x13, x16
 	ccmp	x17, x15, #2, lo	/* not deeper: a tail call or a longjmp */
 	b.hs	\refused
-	stp	x9, x17, [x13, #BS_FRAME_SIZE]!
-	str	x12, [x13, #BS_FRAME_RECORD]
+	fill_frame x17, w12, \late
 	first_word BS_TAG_ENTRY
 	stp	w14, \ip, [x12], #8
+.Lpush:
 	stp	x12, x13, [x11, #BS_CPU_HEAD]
 	.endm
 
-	.macro	unless_skipped sp, label
-	ldr	x15, [x13, #BS_FRAME_SP]
-	ldr	x16, [x11, #BS_CPU_SKIP_FROM]
-	cmp	\sp, x15
-	ccmp	x13, x16, #0, lo
-	b.lo	\label
+	/* For what graph_entry left: skips it, times it, or records its arguments too. */
+	.macro	other_entry ip, skipped, refused, late=0
+	ldr	x16, [x13, #BS_FRAME_SP]
+	ldr	x15, [x11, #BS_CPU_SKIP_FROM]
+	cmp	x17, x16
+	ccmp	x13, x15, #0, lo
+	b.hs	\skipped
+	cmp	x17, x16
+	ldr	x16, [x11, #BS_CPU_TIMED_BOUND]
+	b.hs	\refused
+	cmp	x13, x16
+	.if	!\late
+	b.lo	.Ltimed_entry
+	add	x15, x12, x13
+	ldr	x16, [x11, #BS_CPU_ARGS_BOUND]
+	cmp	x15, x16
+	ldr	x15, [x11, #BS_CPU_DEADLINE]
+	ccmp	x14, x15, #2, lo
+	b.hs	\refused
+	fill_frame x17, w12, \late
+	first_word BS_TAG_LONG
+	mov	w15, #BS_ARGS_HEADER
+	stp	w14, w15, [x12], #8
+	str	\ip, [x12], #4
+	.irp	n, 0, 1, 2, 3, 4, 5, 6, 7
+	lsr	x15, x\n, #32
+	stp	w\n, w15, [x12], #8
+	.endr
+	ldr	w15, [x11, #BS_CPU_EXTRAS]
+	add	w15, w15, #1 << 16
+	add	w15, w15, #BS_ARGS_RECORD_WORDS
+	str	w15, [x11, #BS_CPU_EXTRAS]
+	b	.Lpush
+	.else
+	b.hs	\refused
+	.endif
+.Ltimed_entry:
+	sub	x15, x17, #1
+	fill_frame x15, \ip, \late
+	str	x14, [x13, #BS_FRAME_TIME]
+	b	.Lpush
 	.endm
 
 	.macro	arguments op
@@ -87,11 +135,13 @@
 	.endm
 
 	/* x0 and x1 hold the result. The return address ends up in x17. */
-	.macro	graph_exit slow
-	stamp	\slow
+	.macro	graph_exit
+	stamp	.Ltimed
+	ldr	w16, [x13, #BS_FRAME_MARK]
 	ldp	x17, x15, [x13], #-BS_FRAME_SIZE
 	cmp	sp, x15
-	b.ne	\slow
+	ccmp	w16, w29, #0, eq
+	b.ne	.Lfor_c
 	asr	x16, x0, #32
 	add	x15, x16, #1
 	cmp	x15, #BS_TAG_EXIT
@@ -102,7 +152,8 @@
 	stp	x12, x13, [x11, #BS_CPU_HEAD]
 	.endm
 
-	.macro	wide_exit
+	/* The exits that graph_exit leaves. Those for C fall out of its end. */
+	.macro	other_exits
 .Lwide:
 	first_word BS_TAG_EXIT_WIDE
 	str	w16, [x12, #8]
@@ -111,12 +162,25 @@
 	add	w15, w15, #1
 	str	w15, [x11, #BS_CPU_EXTRAS]
 	b	.Lcommit
+.Ltimed:
+	ldr	x15, [x13, #BS_FRAME_TIME]
+	sub	x14, x14, x15
+	ldr	w16, [x13, #BS_FRAME_MARK]
+	ldp	x17, x15, [x13], #-BS_FRAME_SIZE
+	add	x15, x15, #1
+	cmp	sp, x15
+	ccmp	w16, w29, #0, eq
+	ldr	x15, [x11, #BS_CPU_THRESHOLD]
+	ccmp	x14, x15, #2, eq
+	b.lo	.Lcommit
+.Lfor_c:
 	.endm
 
 	.macro	exit_in_c function
 	stp	x0, x1, [sp, #-32]!
 	str	x10, [sp, #16]
 	add	x1, sp, #32
+	mov	w2, w29
 	bl	\function
 	mov	x17, x0
 	ldr	x10, [sp, #16]
@@ -136,6 +200,14 @@ END(\name)
 	.macro	find_cpu
 	adrp	x11, bs_port_buffer
 	ldr	x11, [x11, #:lo12:bs_port_buffer]
+	.endm
+
+	/* Leaves bs_portable_return in \hook. */
+	.macro	if_port_is_asked hook, label
+	adrp	\hook, bs_portable_return
+	add	\hook, \hook, #:lo12:bs_portable_return
+	ldur	w15, [\hook, #ASKS_PORT]
+	cbnz	w15, \label
 	.endm
 
 	.macro	lock closed

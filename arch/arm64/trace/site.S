@@ -5,6 +5,7 @@
 	.section .text..bs_trampolines, "ax"
 FUNC(bs_portable_trampoline)
 	.cfi_register x30, x9
+	if_port_is_asked x10, 5f
 	find_cpu
 	lock	5f
 	mov	x17, sp
@@ -12,14 +13,13 @@ FUNC(bs_portable_trampoline)
 	graph_entry w30, 1f
 	unlock
 	mov	x17, x30
-	adrp	x30, bs_portable_return
-	add	x30, x30, #:lo12:bs_portable_return
+	mov	x30, x10
 	ret	x17
 
 1:	unless_function_call 2f
 	function_call w30, w9
 	b	3f
-2:	unless_skipped x17, 4f
+2:	other_entry w30, 3f, 4f
 3:	unlock
 	mov	x17, x30
 	mov	x30, x9

@@ -72,8 +72,8 @@ END(bs_general_trampoline)
 FUNC(bs_graph_trampoline)
 	.cfi_register x30, x9
 	mask
-	stamp	.Lrefused
 	mov	x17, sp
+	stamp	.Lrefused
 	graph_entry w30, .Lrefused
 	mov	x17, x30
 	adr	x30, bs_return_hook
@@ -84,20 +84,20 @@ LABEL(bs_resume)
 
 .Lrefused:
 	.cfi_register x30, x9
-	mov	w12, #BS_HOOK_GRAPH
-	unless_skipped sp, enter_c
-	resume
+	other_entry w30, 1f, 2f
+1:	resume
+2:	mov	w12, #BS_HOOK_GRAPH
+	b	enter_c
 END(bs_graph_trampoline)
 
 FUNC(bs_return_hook)
 	.cfi_undefined x30
 	mask
-	graph_exit .Lexit_c
+	graph_exit
 LABEL(bs_return)
 	unmask_and_go_to_x17
 
-	wide_exit
-.Lexit_c:
+	other_exits
 	exit_in_c bs_masked_exit
 	b	bs_return
 END(bs_return_hook)

@@ -92,11 +92,15 @@ static void emit_veneers(void)
 static void emit_stubs(const struct image *image, const struct area *area)
 {
 	u64 toc = image_symbol(image, ".TOC.");
+	bool asks = for_rom && image_symbol(image, "bs_port_ready") !=
+				       image_symbol(image, "bs_always_ready");
 
 	for (size_t site = area->first; site < area->end; site++)
 		printf("\taddis 11, 2, %1$lld@ha; addi 11, 11, %1$lld@l; %2$s\n",
 		       (s64)(image->sites[site].address + sizeof(nop) - toc),
-		       for_rom ? "b bs_portable_trampoline" : "trap");
+		       !for_rom ? "trap" :
+		       asks	? "b bs_portable_trampoline" :
+				  "b bs_ready_trampoline");
 }
 
 static void emit_area(const struct image *image, const struct area *area)

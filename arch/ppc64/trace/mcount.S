@@ -11,6 +11,7 @@
 	address	%r11, bs_portable_return
 	mtlr	%r11
 	mr	%r0, %r11
+	ld	%r11, CHAIN(%r1)
 	bctr
 	.endm
 
@@ -30,10 +31,12 @@ FUNC(_mcount)
 	xoris	%r12, %r12, 0x7c08	/* mflr r0 */
 	cmplwi	%r12, 0x02a6
 	bne-	after_prologue
+	std	%r11, CHAIN(%r1)
 	mflr	%r11
 	mtctr	%r11
 	mtlr	%r0
 	std	CPU, SPILL(%r1)
+	if_port_is_asked .Lclosed
 	find_cpu
 	ld	%r12, BS_STATE_STACK_LOW(CPU)
 	sub	%r12, %r1, %r12

@@ -22,9 +22,12 @@ static void write_insn(unsigned long address, u32 insn)
 static unsigned long stub_target(unsigned long from, unsigned int hook)
 {
 	unsigned long veneers = (unsigned long)bs_init_veneers;
+	unsigned long target = hook == BS_HOOK_PORTABLE && !bs_asks_port ?
+				       (unsigned long)bs_ready_trampoline :
+				       bs_trampoline(hook);
 
-	if (bs_branch_reaches(from, bs_trampoline(hook)))
-		return bs_trampoline(hook);
+	if (bs_branch_reaches(from, target))
+		return target;
 	if (from < veneers)
 		veneers = (unsigned long)bs_text_veneers;
 	return veneers + (hook - BS_HOOK_FUNCTION) * (long)BS_VENEER_SIZE;

@@ -16,6 +16,7 @@
 
 /* In the red zone, and just within ENTER_FRAME. */
 #define SPILL -8
+#define CHAIN -16 /* for -pg, which leaves a nested function's r11 live */
 
 	.abiversion 2
 
@@ -53,18 +54,77 @@
 	unless_below %r1, BS_FRAME_SP(%r11), \label
 	.endm
 
+	/* Moves r11 up to a frame for the record at r12. */
+	.macro	attach_frame
+	mflr	%r0
+	stdu	%r0, BS_FRAME_SIZE + BS_FRAME_RET(%r11)
+	std	%r1, BS_FRAME_SP(%r11)
+	stw	%r12, BS_FRAME_RECORD(%r11)
+	.endm
+
 	.macro	finish_entry refused
 	ld	%r0, BS_CPU_GRAPH_BOUND(CPU)
 	sub	%r0, %r0, %r12
 	cmpld	%r11, %r0
 	bge-	\refused
-	mflr	%r0
-	stdu	%r0, BS_FRAME_SIZE + BS_FRAME_RET(%r11)
-	std	%r1, BS_FRAME_SP(%r11)
-	std	%r12, BS_FRAME_RECORD(%r11)
+	attach_frame
 	addi	%r12, %r12, 8
+.Lpush:
 	std	%r12, BS_CPU_HEAD(CPU)
 	std	%r11, BS_CPU_TOP(CPU)
+	.endm
+
+	.macro	put_argument reg, at
+	stw	\reg, \at(%r12)
+	srdi	%r0, \reg, 32
+	stw	%r0, \at + 4(%r12)
+	.endm
+
+	/*
+	 * For a call that is deeper, but that finish_entry did not take: skips it,
+	 * times it, or adds its arguments to what was scribbled.
+	 */
+	.macro	other_entry skipped, refused, spilled
+	unless_below %r11, BS_CPU_SKIP_FROM(CPU), \skipped
+	unless_below %r11, BS_CPU_TIMED_BOUND(CPU), 6f
+	mftb	%r0
+	std	%r0, BS_FRAME_SIZE + BS_FRAME_TIME(%r11)
+	lwz	%r0, 4(%r12)
+	stw	%r0, BS_FRAME_SIZE + BS_FRAME_RECORD(%r11)
+	subi	%r0, %r1, 1
+	std	%r0, BS_FRAME_SIZE + BS_FRAME_SP(%r11)
+	mflr	%r0
+	stdu	%r0, BS_FRAME_SIZE + BS_FRAME_RET(%r11)
+	b	.Lpush
+
+6:	add	%r11, %r11, %r12
+	unless_below %r11, BS_CPU_ARGS_BOUND(CPU), \refused
+	mftb	%r11
+	unless_below %r11, BS_CPU_DEADLINE(CPU), \refused
+	li	%r0, BS_TAG_LONG
+	add_time %r0, %r11
+	stw	%r0, 0(%r12)
+	lwz	%r0, 4(%r12)
+	stw	%r0, 8(%r12)
+	li	%r0, BS_ARGS_HEADER
+	stw	%r0, 4(%r12)
+	.irp	reg, 3, 4, 5, 6, 7, 8, 9
+	put_argument \reg, (12 + 8 * (\reg - 3))
+	.endr
+	.if	\spilled
+	ld	%r11, SPILL(%r1)
+	put_argument %r11, 68
+	.else
+	put_argument %r10, 68
+	.endif
+	lwz	%r11, BS_CPU_EXTRAS(CPU)
+	addis	%r11, %r11, 1
+	addi	%r11, %r11, BS_ARGS_RECORD_WORDS
+	stw	%r11, BS_CPU_EXTRAS(CPU)
+	ld	%r11, BS_CPU_TOP(CPU)
+	attach_frame
+	addi	%r12, %r12, 4 * BS_ARGS_RECORD_WORDS
+	b	.Lpush
 	.endm
 
 	.macro	arguments op
@@ -107,15 +167,15 @@
 	 *
 	 *	r7 the counter   r8 top   r9 head
 	 */
-	.macro	graph_exit slow
+	.macro	graph_exit
 	mftb	%r7
 	ld	%r11, BS_CPU_DEADLINE(CPU)	/* which ends in BS_TAG_EXIT */
 	cmpld	%r7, %r11
-	bge-	\slow
+	bge-	.Ltimed
 	ld	%r8, BS_CPU_TOP(CPU)
 	ld	%r0, BS_FRAME_SP(%r8)
 	cmpld	%r1, %r0
-	bne-	\slow
+	bne-	.Lfor_c
 	ld	%r9, BS_CPU_HEAD(CPU)
 	sradi.	%r0, %r3, 32
 	bne-	.Lhigh_word
@@ -126,13 +186,15 @@
 	stw	%r11, 0(%r9)
 	stw	%r3, 4(%r9)
 	std	%r7, BS_CPU_HEAD(CPU)
+.Lpop:
 	ld	%r0, BS_FRAME_RET(%r8)
 	mtlr	%r0
 	subi	%r8, %r8, BS_FRAME_SIZE
 	std	%r8, BS_CPU_TOP(CPU)
 	.endm
 
-	.macro	wide_exit
+	/* The exits that graph_exit leaves. Those for C fall out of its end. */
+	.macro	other_exits
 .Lhigh_word:
 	addic.	%r11, %r0, 1
 	beq+	.Lnarrow		/* BS_TAG_EXIT_NEGATIVE is 0 */
@@ -144,6 +206,18 @@
 	add_time %r11, %r7
 	addi	%r7, %r9, 12
 	b	.Lcommit
+.Ltimed:
+	ld	%r8, BS_CPU_TOP(CPU)
+	ld	%r9, BS_FRAME_SP(%r8)
+	addi	%r9, %r9, 1
+	cmpld	%r1, %r9
+	bne-	.Lfor_c
+	ld	%r0, BS_FRAME_TIME(%r8)
+	sub	%r7, %r7, %r0
+	ld	%r0, BS_CPU_THRESHOLD(CPU)
+	cmpld	%r7, %r0
+	blt+	.Lpop
+.Lfor_c:
 	.endm
 
 	.macro	results op
@@ -186,6 +260,13 @@ END(\name)
 	ld	CPU, bs_port_buffer@toc@l(CPU)
 	.endm
 
+	.macro	if_port_is_asked label
+	addis	%r12, %r2, bs_asks_port@toc@ha
+	lwz	%r12, bs_asks_port@toc@l(%r12)
+	cmpwi	%r12, 0
+	bne-	\label
+	.endm
+
 	.macro	lock closed
 	ld	%r0, BS_CPU_LOCK(CPU)
 	cmpld	%r0, CPU
@@ -219,12 +300,11 @@ END(\name)
 	finish_call
 	b	3f
 2:	unless_deeper 4f
-	ld	%r0, BS_CPU_SKIP_FROM(CPU)
-	cmpld	%r11, %r0
-	blt	4f
+	other_entry 3f, 4f, 1
 3:	std	CPU, BS_CPU_LOCK(CPU)
 .Lunhooked:
 	ld	CPU, SPILL(%r1)
+	ld	%r11, CHAIN(%r1)
 	mflr	%r0
 	bctr
 4:	std	CPU, BS_CPU_LOCK(CPU)

@@ -83,23 +83,22 @@ FUNC(bs_return_hook)
 	mfmsr	%r12
 	li	%r0, BS_MSR_MASKED
 	mtmsrd	%r0, 1
-	graph_exit .Lexit_c
+	graph_exit
 .Lreturn:
 	mtmsrd	%r12, 1
 LABEL(bs_return)
 	blr
 
-	wide_exit
-.Lexit_c:
+	other_exits
 	exit_in_c bs_masked_exit
 	b	.Lreturn
 END(bs_return_hook)
 
 /* Part of the graph trampoline, which has no room for it before the hook. */
 FUNC(bs_graph_refused)
-	li	%r12, BS_HOOK_GRAPH
-	unless_deeper .Lenter_c
-	unless_below %r11, BS_CPU_SKIP_FROM(CPU), .Lresume
+	unless_deeper 1f
+	other_entry .Lresume, 1f, 0
+1:	li	%r12, BS_HOOK_GRAPH
 	b	.Lenter_c
 END(bs_graph_refused)
 

@@ -12,6 +12,7 @@
 #define BS_SP_BIAS 0
 #define BS_CALL_PUSH 0
 #define BS_ENTRY_SLACK 0
+#define BS_SHARES_SP 0
 #define BS_NR_PROLOGUES 512
 
 #endif

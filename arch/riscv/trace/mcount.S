@@ -10,6 +10,9 @@
 
 	.text
 FUNC(_mcount)
+	lla	t3, bs_portable_return
+	lw	t5, ASKS_PORT(t3)
+	bnez	t5, 6f
 	ld	CPU, bs_port_buffer
 	ld	t5, BS_STATE_STACK_LOW(CPU)
 	ld	t6, BS_STATE_STACK_SIZE(CPU)
@@ -18,14 +21,14 @@ FUNC(_mcount)
 	lock	6f
 
 	/* t0 is the ip as it is recorded, and picks a row of the cache. */
-	lla	t5, bs_portable_return
 	lw	t0, BS_STATE_RECORDED_HOOK(CPU)
-	sub	t0, t0, t5
+	sub	t0, t0, t3
 	addw	t0, t0, ra
-	andi	t5, t0, (BS_NR_PROLOGUES - 1) * 4
-	slli	t5, t5, 1
-	add	t5, t5, CPU
-	ld	t6, BS_STATE_END(t5)
+	lwu	t5, BS_STATE_PROLOGUE_MASK(CPU)
+	and	t5, t5, t0
+	ld	t6, BS_STATE_PROLOGUES(CPU)
+	add	t5, t5, t6
+	ld	t6, (t5)
 	sext.w	t5, t6
 	bne	t5, t0, 5f
 	srli	t6, t6, 48
@@ -45,7 +48,7 @@ FUNC(_mcount)
 	add	a0, a0, t0
 	function_call a0
 	j	3f
-2:	unless_skipped 5f
+2:	other_entry a0, t6, 3f, 5f, 0
 3:	unlock
 4:	ret
 

@@ -2,8 +2,12 @@
 /* The return that every portable way in needs. */
 #define CPU t1
 #include <trace/shortcuts.inc>
+#include <trace/hook/ready.inc>
 
 	.text
+	default_port_ready R_RISCV_32_PCREL, "li a0, 1", ret
+	.org	bs_asks_port - ASKS_PORT - 4
+
 /* A site's trampoline ends here: see bs_hooked_resume. */
 FUNC(bs_portable_resume)
 	jalr	ra, t0
@@ -13,12 +17,12 @@ FUNC(bs_portable_return)
 	.cfi_undefined ra
 	ld	CPU, bs_port_buffer
 	lock	2f
-	graph_exit 1f
+	graph_exit
 	unlock
 	ret
 
-	wide_exit
-1:	unlock
+	other_exits
+	unlock
 2:	exit_in_c bs_portable_exit
 	ret
 END(bs_portable_return)

@@ -9,6 +9,7 @@
 #include <offsets.h>
 #include <trace/arch.h>
 
+#define ASKS_PORT -16 /* from bs_portable_return to bs_asks_port */
 /* struct bs_regs, t1, and padding to keep sp aligned */
 #define ENTER_FRAME_SIZE (BS_REGS_SIZE + 16)
 
@@ -51,22 +52,59 @@
 	bgeu	\sp, t5, \label
 	.endm
 
+	.macro	push_frame ret, sp, record
+	addi	t4, t4, BS_FRAME_SIZE
+	sd	\ret, BS_FRAME_RET(t4)
+	sd	\sp, BS_FRAME_SP(t4)
+	sw	\record, BS_FRAME_RECORD(t4)
+	sd	t4, BS_CPU_TOP(CPU)
+	.endm
+
 	.macro	graph_entry ret, sp, refused
 	ld	t5, BS_CPU_GRAPH_BOUND(CPU)
 	sub	t5, t5, t3
 	bgeu	t4, t5, \refused
-	addi	t4, t4, BS_FRAME_SIZE
-	sd	\ret, BS_FRAME_RET(t4)
-	sd	\sp, BS_FRAME_SP(t4)
-	sd	t3, BS_FRAME_RECORD(t4)
-	sd	t4, BS_CPU_TOP(CPU)
+	push_frame \ret, \sp, t3
 	ori	t2, t2, BS_TAG_ENTRY
 	commit	t0, 8
+.Lpushed:
 	.endm
 
-	.macro	unless_skipped label
+	/* For what graph_entry left: skips it, times it, or records its arguments too. */
+	.macro	other_entry ret, sp, skipped, refused, args=1
 	ld	t5, BS_CPU_SKIP_FROM(CPU)
-	bltu	t4, t5, \label
+	bgeu	t4, t5, \skipped
+	ld	t5, BS_CPU_TIMED_BOUND(CPU)
+	.if	\args
+	bltu	t4, t5, .Ltimed_entry
+	stamp	\refused
+	ld	t5, BS_CPU_ARGS_BOUND(CPU)
+	add	t6, t3, t4
+	bgeu	t6, t5, \refused
+	sw	t0, 8(t3)
+	.irp	n, 0, 1, 2, 3, 4, 5, 6, 7
+	srli	t5, a\n, 32
+	sw	a\n, 12 + 8 * \n(t3)
+	sw	t5, 16 + 8 * \n(t3)
+	.endr
+	push_frame \ret, \sp, t3
+	ori	t2, t2, BS_TAG_LONG
+	li	t5, BS_ARGS_HEADER
+	commit	t5, (4 * BS_ARGS_RECORD_WORDS)
+	lw	t5, BS_CPU_EXTRAS(CPU)
+	li	t6, 1 << 16 | BS_ARGS_RECORD_WORDS
+	add	t5, t5, t6
+	sw	t5, BS_CPU_EXTRAS(CPU)
+	j	.Lpushed
+	.else
+	bgeu	t4, t5, \refused
+	.endif
+.Ltimed_entry:
+	csrr	t2, BS_COUNTER
+	sd	t2, BS_FRAME_SIZE + BS_FRAME_TIME(t4)
+	addi	t5, \sp, -1
+	push_frame \ret, t5, t0
+	j	.Lpushed
 	.endm
 
 	.macro	arguments op
@@ -97,11 +135,11 @@
 	.endm
 
 	/* a0 and a1 hold the result. The return address ends up in ra. */
-	.macro	graph_exit slow
+	.macro	graph_exit
 	ld	t4, BS_CPU_TOP(CPU)
 	ld	t6, BS_FRAME_SP(t4)
-	bne	sp, t6, \slow
-	stamp	\slow
+	bne	sp, t6, .Ltimed
+	stamp	.Lfor_c
 	ld	ra, BS_FRAME_RET(t4)
 	addi	t4, t4, -BS_FRAME_SIZE
 	sd	t4, BS_CPU_TOP(CPU)
@@ -113,7 +151,8 @@
 .Lexited:
 	.endm
 
-	.macro	wide_exit
+	/* The exits that graph_exit leaves. Those for C fall out of its end. */
+	.macro	other_exits
 .Lhigh_word:
 	addi	t5, t6, 1
 	beqz	t5, .Lnarrow		/* BS_TAG_EXIT_NEGATIVE is 0 */
@@ -124,6 +163,19 @@
 	addi	t5, t5, 1
 	sw	t5, BS_CPU_EXTRAS(CPU)
 	j	.Lexited
+.Ltimed:
+	addi	t6, t6, 1
+	bne	sp, t6, .Lfor_c
+	csrr	t2, BS_COUNTER
+	ld	t5, BS_FRAME_TIME(t4)
+	sub	t2, t2, t5
+	ld	t5, BS_CPU_THRESHOLD(CPU)
+	bgeu	t2, t5, .Lfor_c
+	ld	ra, BS_FRAME_RET(t4)
+	addi	t4, t4, -BS_FRAME_SIZE
+	sd	t4, BS_CPU_TOP(CPU)
+	j	.Lexited
+.Lfor_c:
 	.endm
 
 	.macro	exit_in_c function

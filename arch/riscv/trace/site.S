@@ -5,6 +5,8 @@
 
 	.section .text..bs_trampolines, "ax"
 FUNC(bs_portable_trampoline)
+	lw	t5, bs_asks_port
+	bnez	t5, 5f
 	ld	CPU, bs_port_buffer
 	lock	5f
 	unless_deeper sp, 4f
@@ -16,7 +18,7 @@ FUNC(bs_portable_trampoline)
 1:	unless_room_for_call 2f
 	function_call ra
 	j	3f
-2:	unless_skipped 4f
+2:	other_entry ra, sp, 3f, 4f
 3:	unlock
 	jr	t0
 4:	unlock

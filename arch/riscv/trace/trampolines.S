@@ -62,8 +62,8 @@ END(bs_general_trampoline)
 
 /* Part of the graph trampoline, which has no room for it before the hook. */
 FUNC(bs_graph_refused)
-	unless_skipped .Lgraph_c
-	unmask
+	other_entry ra, sp, 1f, .Lgraph_c
+1:	unmask
 	jr	t0
 .Lgraph_c:
 	li	t2, BS_HOOK_GRAPH
@@ -87,13 +87,12 @@ END(bs_graph_trampoline)
 FUNC(bs_return_hook)
 	.cfi_undefined ra
 	mask
-	graph_exit .Lexit_c
+	graph_exit
 	unmask
 LABEL(bs_return)
 	ret
 
-	wide_exit
-.Lexit_c:
+	other_exits
 	exit_in_c bs_masked_exit
 	j	.Lexited
 END(bs_return_hook)

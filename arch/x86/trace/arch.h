@@ -12,6 +12,7 @@
 #define BS_SP_BIAS 24
 #define BS_CALL_PUSH 8
 #define BS_ENTRY_SLACK 10 /* an endbr64 and an indirect call */
+#define BS_SHARES_SP 0
 #define BS_NR_PROLOGUES 0
 
 #endif

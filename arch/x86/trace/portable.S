@@ -2,8 +2,11 @@
 /* What every portable way in needs: the call to C, and the return. %r11 is the CPU. */
 #define CPU(offset) offset(%r11)
 #include <trace/shortcuts.inc>
+#include <trace/hook/ready.inc>
 
 	.text
+	default_port_ready R_X86_64_PC32, "mov $1, %eax", ret
+
 FUNC(bs_portable_slowly)
 	save	%rax
 	enter_in_c bs_portable_enter, %rdx
@@ -21,7 +24,7 @@ FUNC(bs_portable_return)
 	cmp	CPU(BS_CPU_LOCK), %r11
 	jne	3f
 	mov	%rsp, CPU(BS_CPU_LOCK)
-	graph_exit %rcx, 2f
+	graph_exit %rcx
 	mov	%r11, CPU(BS_CPU_LOCK)
 1:	.cfi_remember_state
 	restore	%rdx
@@ -30,8 +33,8 @@ FUNC(bs_portable_return)
 	notrack jmp *%rcx		/* a return address has no endbr64 */
 	.cfi_restore_state
 
-	wide_exit
-2:	mov	%r11, CPU(BS_CPU_LOCK)
+	other_exits %rcx
+	mov	%r11, CPU(BS_CPU_LOCK)
 3:	exit_in_c bs_portable_exit, %rcx
 	jmp	1b
 END(bs_portable_return)

@@ -38,16 +38,23 @@
 	jae	\late
 	.endm
 
-	/* Loads %eax with an address on the stack, as a record holds it. */
-	.macro	recorded offset, moves
+	/* Loads \reg with an address on the stack, as a record holds it. */
+	.macro	recorded offset, moves, reg=%eax
 	.if	\moves
-	lea	bs_portable_return(%rip), %eax
-	neg	%eax
-	add	CPU(BS_STATE_RECORDED_HOOK), %eax
-	add	\offset(%rsp), %eax
+	lea	bs_portable_return(%rip), \reg
+	neg	\reg
+	add	CPU(BS_STATE_RECORDED_HOOK), \reg
+	add	\offset(%rsp), \reg
 	.else
-	mov	\offset(%rsp), %eax
+	mov	\offset(%rsp), \reg
 	.endif
+	.endm
+
+	/* Leaves the whole counter in %rdx. */
+	.macro	read_counter
+	rdtsc
+	shl	$32, %rdx
+	or	%rax, %rdx
 	.endm
 
 	/* Writes a record's first word and the ip at head, left in %rdx. */
@@ -74,19 +81,58 @@
 	jae	\label
 	.endm
 
+	/* Fills the frame above %rax, but for its time; %edx is its record or its ip. */
+	.macro	hook_return hook, detached
+	mov	%edx, BS_FRAME_SIZE + BS_FRAME_RECORD(%rax)
+	mov	%rsp, BS_FRAME_SIZE + BS_FRAME_SP(%rax)
+	.if	\detached
+	decq	BS_FRAME_SIZE + BS_FRAME_SP(%rax)
+	.endif
+	mov	RET(%rsp), %rdx
+	mov	%rdx, BS_FRAME_SIZE + BS_FRAME_RET(%rax)
+	lea	\hook(%rip), %rdx
+	mov	%rdx, RET(%rsp)
+	.endm
+
 	.macro	finish_entry hook, refused
 	add	%rax, %rdx
 	cmp	CPU(BS_CPU_GRAPH_BOUND), %rdx
 	jae	\refused
 	sub	%rax, %rdx
-	mov	%rdx, BS_FRAME_SIZE + BS_FRAME_RECORD(%rax)
-	mov	%rsp, BS_FRAME_SIZE + BS_FRAME_SP(%rax)
-	mov	RET(%rsp), %rdx
-	mov	%rdx, BS_FRAME_SIZE + BS_FRAME_RET(%rax)
-	lea	\hook(%rip), %rdx
-	mov	%rdx, RET(%rsp)
+	hook_return \hook, 0
 	addq	$8, CPU(BS_CPU_HEAD)
+.Lpush:
 	addq	$BS_FRAME_SIZE, CPU(BS_CPU_TOP)
+	.endm
+
+	/* Under a threshold, or with arguments, whose third is in \rdx. %rax is top. */
+	.macro	other_entry hook, rdx, moves, refused
+	cmp	CPU(BS_CPU_TIMED_BOUND), %rax
+	jae	6f
+	read_counter
+	mov	CPU(BS_CPU_TOP), %rax
+	mov	%rdx, BS_FRAME_SIZE + BS_FRAME_TIME(%rax)
+	recorded IP, \moves, %edx
+	hook_return \hook, 1
+	jmp	.Lpush
+
+6:	add	CPU(BS_CPU_HEAD), %rax
+	cmp	CPU(BS_CPU_ARGS_BOUND), %rax
+	jae	\refused
+	stamp	\refused
+	scribble BS_TAG_LONG, \moves
+	movl	$BS_ARGS_HEADER, 4(%rdx)
+	mov	%eax, 8(%rdx)
+	.set	at, 12
+	.irp	reg, %rdi, %rsi, \rdx, %rcx, %r8, %r9
+	mov	\reg, at(%rdx)
+	.set	at, at + 8
+	.endr
+	mov	CPU(BS_CPU_TOP), %rax
+	hook_return \hook, 0
+	addq	$4 * BS_ARGS_RECORD_WORDS, CPU(BS_CPU_HEAD)
+	addl	$1 << 16 | BS_ARGS_RECORD_WORDS, CPU(BS_CPU_EXTRAS)
+	jmp	.Lpush
 	.endm
 
 	/* struct bs_regs, and two more words. */
@@ -136,13 +182,13 @@
 	 * For an exit, three pushes leave %rsp where the entry had it; the last
 	 * two are the result, %rax and %rdx. The return address ends up in \to.
 	 */
-	.macro	graph_exit to, slow
+	.macro	graph_exit to
 	mov	CPU(BS_CPU_HEAD), %r10
 	mov	%rax, 4(%r10)
-	stamp	\slow
+	stamp	.Ltimed
 	mov	CPU(BS_CPU_TOP), \to
 	cmp	BS_FRAME_SP(\to), %rsp
-	jne	\slow
+	jne	.Ltimed
 	mov	12(%rsp), %edx		/* the value's high word */
 	inc	%edx
 	cmp	$BS_TAG_EXIT, %edx
@@ -151,16 +197,28 @@
 	lea	(%rdx, %rax, 1 << BS_TAG_BITS), %eax
 	mov	%eax, (%r10)
 	addq	$8, CPU(BS_CPU_HEAD)
+.Lpop:
 	subq	$BS_FRAME_SIZE, CPU(BS_CPU_TOP)
 	mov	BS_FRAME_RET(\to), \to
 	.endm
 
-	.macro	wide_exit
+	/* The exits that graph_exit leaves. Those for C fall out of its end. */
+	.macro	other_exits to
 .Lwide:
 	mov	$BS_TAG_EXIT_WIDE, %edx
 	addq	$4, CPU(BS_CPU_HEAD)
 	incl	CPU(BS_CPU_EXTRAS)
 	jmp	.Lcommit
+.Ltimed:
+	mov	CPU(BS_CPU_TOP), \to
+	lea	-1(%rsp), %rax
+	cmp	BS_FRAME_SP(\to), %rax
+	jne	6f
+	read_counter
+	sub	BS_FRAME_TIME(\to), %rdx
+	cmp	CPU(BS_CPU_THRESHOLD), %rdx
+	jb	.Lpop
+6:
 	.endm
 
 	/* %rsi and %rdi are kept, as the caller of an ms_abi function expects. */
@@ -183,6 +241,12 @@ FUNC(\name)
 	call	\trampoline
 	jmp	bs_cost_probe
 END(\name)
+	.endm
+
+	.macro	find_cpu
+	cmpl	$0, bs_asks_port(%rip)
+	jne	bs_portable_slowly
+	mov	bs_port_buffer(%rip), %r11
 	.endm
 
 	/* A whole portable entry, once %r11 is the CPU. */
@@ -209,6 +273,7 @@ END(\name)
 3:	unless_deeper 4f
 	cmp	CPU(BS_CPU_SKIP_FROM), %rax
 	jae	1b
+	other_entry bs_portable_return, %r10, \moves, 4f
 4:	mov	%r11, CPU(BS_CPU_LOCK)
 	mov	%r10, %rdx
 	restore	%rax

@@ -5,7 +5,7 @@
 
 	.section .text..bs_trampolines, "ax"
 FUNC(bs_portable_trampoline)
-	mov	bs_port_buffer(%rip), %r11
+	find_cpu
 	portable_entry 0
 END(bs_portable_trampoline)
 

@@ -79,6 +79,7 @@ FUNC(bs_graph_trampoline)
 	unless_deeper .Lgraph_c
 	cmp	%gs:BS_CPU_SKIP_FROM, %rax
 	jae	.Lgraph_done
+	other_entry bs_return_hook, %r11, 0, .Lgraph_c
 .Lgraph_c:
 	mov	$BS_HOOK_GRAPH, %eax
 	jmp	.Lenter_c
@@ -90,7 +91,7 @@ FUNC(bs_return_hook)
 	mask
 	save	%rax
 	save	%rdx
-	graph_exit %r11, .Lexit_c
+	graph_exit %r11
 .Lexit_done:
 	.cfi_remember_state
 	restore	%rdx
@@ -101,8 +102,7 @@ LABEL(bs_return)
 	notrack jmp *%r11		/* a return address has no endbr64 */
 	.cfi_restore_state
 
-	wide_exit
-.Lexit_c:
+	other_exits %r11
 	exit_in_c bs_masked_exit, %r11
 	jmp	.Lexit_done
 END(bs_return_hook)

@@ -25,6 +25,10 @@ _Noreturn void run_on(void *stack_end, void (*function)(void));
 /* It goes through reset, and so comes to start() as the first did. */
 void start_second_cpu(void);
 
+/* main.c */
+void between_turns(void);
+void on_yield(void);
+
 /* sched.c */
 extern struct thread threads[NR_THREADS], idle[NR_CPUS];
 extern bool tells_tracer;

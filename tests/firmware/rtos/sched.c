@@ -19,6 +19,7 @@ static void become(struct thread *next)
 
 opaque void yield(void)
 {
+	on_yield();
 	if (!__builtin_setjmp(current()->resume))
 		go_to(idle[current()->cpu].resume);
 }
@@ -53,6 +54,7 @@ void schedule(void)
 		     t++) {
 			int turn = __atomic_load_n(&t->turn, __ATOMIC_ACQUIRE);
 
+			between_turns();
 			any |= turn != 0;
 			if (!turn || (unsigned int)turn % NR_CPUS != own->cpu)
 				continue;

@@ -59,8 +59,10 @@ void check_export(const struct options *options)
 
 int command_export(const struct boot *boot, const struct options *options)
 {
-	FILE *file = is_to_file(options) ? fopen(options->output, "w") : stdout;
+	FILE *file;
 
+	need_records(boot, "export");
+	file = is_to_file(options) ? fopen(options->output, "w") : stdout;
 	if (!file)
 		err(EXIT_UNUSABLE, "%s", options->output);
 	warn_of_lacks(boot, LACKS_ANY);

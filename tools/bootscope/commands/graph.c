@@ -262,6 +262,7 @@ int command_graph(const struct boot *boot, const struct options *options)
 {
 	bool any = false, any_function = false;
 
+	need_records(boot, "graph");
 	if (options->cpu >= boot->layout.nr_cpus)
 		errx(EXIT_UNUSABLE, "--cpu: the dump has CPUs 0 to %u",
 		     boot->layout.nr_cpus - 1);

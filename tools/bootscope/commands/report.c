@@ -145,11 +145,15 @@ static void show_text(const struct boot *boot, const struct profile *rows,
 	       earlier_name(boot),
 	       boot->net ? ", without the tracer's cost" : "");
 	printf("Tracer %s, %u CPU%s, %llu records; %llu lost in the guest, %llu in the log",
-	       boot->layout.tracer, boot->layout.nr_cpus,
-	       boot->layout.nr_cpus > 1 ? "s" : "", totals->kept,
-	       totals->overwritten + totals->dropped, boot->lacks[LACK_IN_LOG]);
+	       is_profile(boot) ? "profile" : boot->layout.tracer,
+	       boot->layout.nr_cpus, boot->layout.nr_cpus > 1 ? "s" : "",
+	       totals->kept, totals->overwritten + totals->dropped,
+	       boot->lacks[LACK_IN_LOG]);
 	printf(totals->too_deep ? "; %llu calls too deep to trace\n" : "\n",
 	       totals->too_deep);
+	if (boot->writing_ticks)
+		printf("Writing the stream took %s, which is not counted.\n",
+		       time_text(boot, ticks_to_ns(boot, boot->writing_ticks)));
 	show_lacks(boot, LACKS_ANY, WARNING);
 
 	if (boot->parts.count)
@@ -170,19 +174,20 @@ static void show_text(const struct boot *boot, const struct profile *rows,
 		       level_of(boot, &slowest[i]));
 	free(slowest);
 
-	if (is_our_kernel(last_program(boot)) && !strcmp(boot->tracer, "nop"))
+	if (is_our_kernel(last_program(boot)) && !strcmp(boot->tracer, "nop") &&
+	    !rows->calls)
 		printf("\nNo calls were traced: that takes ftrace=function_graph. Parameters after run's --\nreplace that default, and --append adds to it.\n");
 	if (rows->calls) {
-		heading(boot->layout.graph ? "Functions by self time" :
-					     "Functions by calls");
-		printf(boot->layout.graph ? "          self        total" :
-					    " ");
+		heading(has_call_times(boot) ? "Functions by self time" :
+					       "Functions by calls");
+		printf(has_call_times(boot) ? "          self        total" :
+					      " ");
 		printf("     calls\n");
 	}
 	for (size_t i = 0;
 	     i < min(boot->labels.count, rows_wanted(options)) && rows[i].calls;
 	     i++) {
-		if (boot->layout.graph)
+		if (has_call_times(boot))
 			printf("  %12s %12s", time_text(boot, rows[i].self_ns),
 			       time_text(boot, rows[i].total_ns));
 		printf(" %9llu  %s", rows[i].calls,
@@ -239,6 +244,8 @@ static void show_json(const struct boot *boot, const struct profile *rows,
 	       boot->layout.nr_cpus, totals->kept,
 	       ticks_to_ns(boot, boot->entry_time), setup_ns(boot),
 	       boot_ns(boot));
+	printf(" \"writing_ns\": %llu,\n",
+	       ticks_to_ns(boot, boot->writing_ticks));
 	printf(" \"lost\": {\"overwritten\": %llu, \"dropped\": %llu, \"too_deep\": %llu, \"in_log\": %llu}",
 	       totals->overwritten, totals->dropped, totals->too_deep,
 	       boot->lacks[LACK_IN_LOG]);

@@ -345,6 +345,7 @@ int command_why(const struct boot *boot, const struct options *options)
 	bool may_lack_some = lacks_of_failures(boot);
 	size_t found;
 
+	need_records(boot, "why");
 	w->is_cleanup = calloc(boot->labels.count, sizeof(bool));
 	for (size_t i = 0; i < boot->labels.count; i++)
 		w->is_cleanup[i] = is_cleanup(boot, i);

@@ -7,6 +7,7 @@
 #include <tools/bootscope/input/log.h>
 
 #define RECENT 64
+#define LINE_NUMBERS (1U << 24)
 #define MAX_REPORTS 10
 #define MAX_COPY_CHANGES 100
 
@@ -68,6 +69,10 @@ static void take_line(struct reader *r, const struct version *version,
 	enum bs_block_kind kind = from->kind;
 	struct block *block;
 
+	/* A stream can outlast the line numbers. */
+	if (version == &version_raw && r->next > LINE_NUMBERS - RECENT &&
+	    line < RECENT && !r->packed->ended)
+		r->next = 0;
 	if (line < r->next) {
 		/* Two boots can be the same to the byte, so a line 0 is a new one. */
 		bool doubled = line + 1 == r->next ||
@@ -267,6 +272,7 @@ void free_packed(struct packed *packed)
 	free(packed->bytes.at);
 	free(packed->blocks.at);
 	free(packed->gaps.at);
+	free(packed->pages.pauses.at);
 	free_spool(packed->pages.spool);
 }
 

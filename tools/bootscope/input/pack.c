@@ -265,6 +265,15 @@ static void put_deepest_stack(void)
 	}
 }
 
+/* Of the entry record whose address ends in @low. */
+static u32 entry_ip(u64 cpu, u32 low)
+{
+	u64 head = GET(cpu, CPU_HEAD), record = head - (u32)(head - low);
+	bool is_long = (number_at(record, 4) & BS_TAG_LONG) == BS_TAG_LONG;
+
+	return number_at(record + (is_long ? 8 : 4), 4);
+}
+
 /* Where a core's registers have the CPU, and then the calls that it has hooked. */
 static void put_place(u32 id)
 {
@@ -289,7 +298,7 @@ static void put_place(u32 id)
 		rows[count++] = (struct bs_stack_row){
 			GET(frame, FRAME_SP) & 1 ?
 				GET(frame, FRAME_IP) :
-				number_at(GET(frame, FRAME_RECORD) + 4, 4)
+				entry_ip(cpu, GET(frame, FRAME_RECORD))
 		};
 	bs_put_backtrace(&coded.lines, id, rows, count);
 }
@@ -302,9 +311,13 @@ static u64 put_failure(u64 boot)
 	struct bs_log copy = { tail, sizeof(tail), GET(log, LOG_END) };
 	struct bs_failure failure;
 
-	read_description(address_of(state, BS_FIELD_FAILURE), &failure,
-			 sizeof(failure));
-	if (failure.sum != bs_failure_sum(&failure) ||
+	/* The state has either the failure or its address. */
+	read_description(anchor->fields[BS_FIELD_FAILURE].size ==
+					 sizeof(failure) ?
+				 address_of(state, BS_FIELD_FAILURE) :
+				 GET(state, FAILURE),
+			 &failure, sizeof(failure));
+	if (!*failure.cause || failure.sum != bs_failure_sum(&failure) ||
 	    failure.nr_rows > BS_FAILURE_ROWS)
 		failure = (struct bs_failure){
 			.time = last_time,
@@ -386,6 +399,10 @@ static bool put_dump(const struct found *found, bool is_last)
 		APPEND(rings)->cpu = cpu;
 	if (!rings.count)
 		return false;
+	if (GET(state, PROFILING) || GET(state, PAUSED))
+		log_warn(
+			NULL,
+			"an image has no profile, and its times include writing a stream");
 
 	EACH(ring, rings) {
 		read_ring(ring);

@@ -12,7 +12,7 @@ struct stored {
 
 struct batch {
 	struct job job;
-	const struct version *version;
+	const struct page_store *store;
 	size_t count;
 	struct stored blocks[BATCH_PAGES];
 	ARRAY(u8) bytes;
@@ -51,9 +51,13 @@ static void decode_batch(struct job *job)
 	struct batch *batch = container_of(job, struct batch, job);
 	const u8 *bytes = batch->bytes.at;
 
-	for (size_t i = 0; i < batch->count; bytes += batch->blocks[i++].size)
-		batch->version->read_page(bytes, batch->blocks[i].size,
-					  &batch->pages.at[i]);
+	for (size_t i = 0; i < batch->count; bytes += batch->blocks[i++].size) {
+		batch->store->version->read_page(bytes, batch->blocks[i].size,
+						 &batch->pages.at[i]);
+		if (batch->store->pauses.count)
+			remove_pauses(&batch->store->pauses,
+				      &batch->pages.at[i]);
+	}
 }
 
 static void refill(struct page_reader *reader, struct batch *batch)
@@ -93,7 +97,7 @@ struct page_reader *open_pages(const struct page_store *store, unsigned int cpu)
 	*reader = (struct page_reader){ store->spool, store->cpus[cpu].start,
 					store->cpus[cpu].end, cpu, nr_batches };
 	for (size_t i = 0; i < nr_batches; i++) {
-		reader->batches[i].version = store->version;
+		reader->batches[i].store = store;
 		refill(reader, &reader->batches[i]);
 	}
 	return reader;

@@ -27,7 +27,8 @@ const struct version *find_version(char mark)
 {
 	static const struct version packed = { BS_PACKED_VERSION, read_items,
 					       read_page };
-	static const struct version *const versions[] = { &packed, &version_1 };
+	static const struct version *const versions[] = { &packed, &version_1,
+							  &version_raw };
 
 	for (size_t i = 0; i < ARRAY_SIZE(versions); i++)
 		if (versions[i]->mark == mark)

@@ -17,7 +17,7 @@ struct version {
 	u32 (*read_page)(const u8 *bytes, size_t size, struct bs_page *page);
 };
 
-extern const struct version version_1;
+extern const struct version version_1, version_raw;
 
 /* NULL for one that is newer than this tool. */
 const struct version *find_version(char mark);

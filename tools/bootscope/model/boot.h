@@ -32,6 +32,12 @@ struct profile {
 	u64 calls, self_ns, total_ns;
 };
 
+/* A row of the guest's profile. A function can have several. */
+struct count {
+	u32 ip;
+	u64 calls, total, self;
+};
+
 struct message_site {
 	u32 ip;
 	bool named;
@@ -90,6 +96,11 @@ struct boot {
 	struct {
 		u64 whole, fraction; /* the second in 2^64ths, rounded up */
 	} tick_ns;
+	u64 writing_ticks; /* that a stream took, and that no time here includes */
+	u32 nr_headers;
+	bool has_counts; /* the guest kept a profile */
+	ARRAY(struct count) counts;
+	u64 open_counts; /* calls in it that had not returned */
 	u32 machine; /* ELF's number for it, or 0 */
 	struct bs_symtab image;
 	struct bs_layout
@@ -176,6 +187,11 @@ size_t nr_programs(const struct boot *boot);
 const struct boot *program_at(const struct boot *boot, size_t index);
 const struct boot *last_program(const struct boot *boot);
 const struct boot *program_of(const struct boot *boot, size_t function);
+/* Whether its functions are known from a profile, and not from records. */
+bool is_profile(const struct boot *program);
+bool has_call_times(const struct boot *boot);
+/* Exits if it is a profile with no records or initcalls, for @command to show. */
+void need_records(const struct boot *boot, const char *command);
 bool is_our_kernel(const struct boot *program);
 bool lists_no_initcalls(const struct boot *program);
 const char *program_name(const struct boot *program);

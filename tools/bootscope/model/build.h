@@ -69,4 +69,7 @@ void number_threads(struct boot *boot);
 /* Finds what tracing cost each level and initcall. */
 void charge_costs(struct boot *boot);
 
+/* stream.c */
+void settle_stream(struct boot *program);
+
 #endif

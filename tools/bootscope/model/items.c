@@ -27,6 +27,8 @@ static const char *take_header(struct boot *boot, const u64 *n,
 	    (n[BS_H_WORD_SIZE] != 4 && n[BS_H_WORD_SIZE] != 8))
 		return "its header claims an impossible word size, clock or number of CPUs";
 	boot->has_header = true;
+	boot->nr_headers++;
+	boot->lacks[LACK_PREEMPTED] = !!n[BS_H_PREEMPTED];
 	boot->image = (struct bs_symtab){ .base = n[BS_H_BASE],
 					  .word_size = n[BS_H_WORD_SIZE] };
 	set_rate(boot, n[BS_H_HZ]);
@@ -151,6 +153,23 @@ static const char *take_item(struct boot *boot, const struct bs_item *item)
 	case BS_ITEM_LOG:
 		take_log(boot, item->strings[0], n[0]);
 		break;
+	case BS_ITEM_PAUSE:
+		add_pause(&boot->packed.pages.pauses, n[0], n[1]);
+		break;
+	case BS_ITEM_PROFILE:
+		boot->has_counts = true;
+		boot->counts.count = min((u64)boot->counts.count, n[0]);
+		boot->lacks[LACK_UNFITTED] = n[1];
+		boot->open_counts = n[2];
+		break;
+	case BS_ITEM_PROFILE_ROW:
+		if (n[0] >= MAX_ITEMS)
+			return "it claims a profile of more than a million rows";
+		boot->has_counts = true;
+		RESIZE(boot->counts, max(boot->counts.count, (size_t)n[0] + 1));
+		boot->counts.at[n[0]] = (struct count){ n[1], n[2], n[3],
+							n[4] };
+		break;
 	default:
 		break;
 	}
@@ -172,7 +191,9 @@ static bool on_item(void *arg, struct bs_item *item)
 		r->text_size += strlen(item->strings[i] = item->strings[i] ?:
 									     "");
 	r->block->has_header |= !r->in_block++ && item->kind == BS_ITEM_HEADER;
-	if (++r->items > MAX_ITEMS || r->text_size > MAX_NAME_BYTES)
+	/* A stream has a pause for each page, however many. */
+	r->items += item->kind != BS_ITEM_PAUSE;
+	if (r->items > MAX_ITEMS || r->text_size > MAX_NAME_BYTES)
 		r->problem =
 			"it has more than a million items, or 64 MiB of names";
 	else
@@ -220,17 +241,20 @@ struct boot *read_items(const struct packed *packed)
 
 	boot->packed = *packed;
 	boot->problem = read_blocks(boot);
+	if (!boot->problem)
+		settle_stream(boot);
 	boot->lacks[LACK_DESCRIPTION] = !has_all_items(&boot->packed);
 	return boot;
 }
 
 void free_boot(struct boot *d)
 {
-	void *arrays[] = { d->symbols.at,      d->recents,    d->names.at,
-			   d->types.at,	       d->labels.at,  d->sites.at,
-			   d->stages.at,       d->steps.at,   d->enumerators.at,
-			   d->parts.at,	       d->log.at,     d->profile,
-			   d->source_lines.at, d->threads.at, d };
+	void *arrays[] = {
+		d->symbols.at, d->recents,	   d->names.at,	  d->types.at,
+		d->labels.at,  d->counts.at,	   d->sites.at,	  d->stages.at,
+		d->steps.at,   d->enumerators.at,  d->parts.at,	  d->log.at,
+		d->profile,    d->source_lines.at, d->threads.at, d
+	};
 
 	free_packed(&d->packed);
 	for (size_t cpu = 0; cpu < BS_MAX_CPUS; cpu++)

@@ -100,6 +100,7 @@ struct boot *join_programs(struct boot *const *programs, size_t count)
 		boot->totals.overwritten += part->totals.overwritten;
 		boot->totals.dropped += part->totals.dropped;
 		boot->totals.too_deep += part->totals.too_deep;
+		boot->writing_ticks += part->writing_ticks;
 		add_lacks(boot, part);
 		boot->layout.graph |= part->layout.graph;
 		boot->layout.skips_calls |= part->layout.skips_calls;

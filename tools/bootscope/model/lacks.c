@@ -37,6 +37,14 @@ static const struct {
 		"the counter never ticked, so every time is 0" },
 	[LACK_CLOCK_SLOW] = { "clock_slow",
 		"the counter ticks only every %s, and any time may be out by that much" },
+	[LACK_UNFITTED] = { "unfitted",
+		"%s calls did not fit the profile, and count as their callers' own time; a larger buffer keeps them" },
+	[LACK_CUT_SHORT] = { "cut_short",
+		"the stream stops before its end, so what came after its last page is missing" },
+	[LACK_SHARED_PAUSES] = { "shared_pauses",
+		"the time that one CPU spent writing the stream is left out of the others' calls too" },
+	[LACK_PREEMPTED] = { "preempted",
+		"threads were switched inside the tracer, so it stopped; a preemptive scheduler must call bs_mask_with()" },
 };
 /* clang-format on */
 

@@ -140,6 +140,12 @@ static void finish_program(struct boot *program, const char *name,
 			 program_name(program));
 	settle_times(program);
 	survey(program);
+	if (request->net && has_call_times(program) &&
+	    !program->layout.costs[BS_COST_RECORD])
+		log_warn(
+			name,
+			"%s's dump has no measure of the tracer's cost, so --net takes nothing off its times",
+			program_name(program));
 	program->net = request->net;
 	program->layout.options |= request->net ? BIT(BS_OPT_NET_TIME) : 0;
 }

@@ -68,6 +68,49 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 	profile_call(container_of(walk, struct profiling, walk)->rows, call);
 }
 
+bool is_profile(const struct boot *program)
+{
+	return program->has_counts && !program->layout.graph;
+}
+
+bool has_call_times(const struct boot *boot)
+{
+	bool any = boot->layout.graph;
+
+	for (size_t i = 0; i < nr_programs(boot); i++)
+		any |= is_profile(program_at(boot, i));
+	return any;
+}
+
+void need_records(const struct boot *boot, const char *command)
+{
+	if (is_profile(boot) && !boot->totals.kept && !boot->steps.count &&
+	    !boot->layout.failure)
+		errx(EXIT_UNUSABLE,
+		     "%s needs records, and this dump is a profile; report and diff read it",
+		     command);
+}
+
+static void add_counts(struct profile *rows, const struct boot *boot,
+		       const struct boot *program)
+{
+	/* The function tracer's records have counted these calls already. */
+	EACH(count, program->counts)
+		rows[function_at(boot, count->ip + program->ip_shift)].calls =
+			0;
+	EACH(count, program->counts) {
+		struct profile *row =
+			&rows[function_at(boot, count->ip + program->ip_shift)];
+
+		row->calls += count->calls;
+		row->self_ns += ticks_to_ns(boot, count->self);
+		row->total_ns += ticks_to_ns(boot, count->total);
+	}
+	/* A call that sleeps in another thread has its self time so far, but no total. */
+	for (size_t i = 0; i < boot->labels.count; i++)
+		rows[i].total_ns = max(rows[i].total_ns, rows[i].self_ns);
+}
+
 struct profile *make_profile(const struct boot *boot)
 {
 	struct profiling profiling = { { boot, .leave = on_leave,
@@ -79,5 +122,8 @@ struct profile *make_profile(const struct boot *boot)
 		       boot->labels.count * sizeof(*boot->profile));
 	else
 		walk_calls(&profiling.walk);
+	for (size_t i = 0; i < nr_programs(boot); i++)
+		if (is_profile(program_at(boot, i)))
+			add_counts(profiling.rows, boot, program_at(boot, i));
 	return profiling.rows;
 }

@@ -209,6 +209,8 @@ void survey(struct boot *program)
 	/* A thread may have left its calls on another CPU, whose records of that are lost. */
 	if (s.lost && !lacks[LACK_STOPPED])
 		lacks[LACK_CUT_OFF] = 0;
+	if (is_profile(program))
+		lacks[LACK_CUT_OFF] = program->open_counts;
 	lacks[LACK_TOO_DEEP] = totals->too_deep;
 	lacks[LACK_INITCALLS] = unlisted_initcalls(program);
 	lacks[LACK_NAMES] = !program->has_names;

@@ -163,6 +163,9 @@ void name_by_address(struct boot *boot)
 	struct bs_event event;
 	void *seen = NULL;
 
+	EACH(count, boot->counts)
+		if (count->ip)
+			add_address(boot, count->ip, &seen);
 	for (size_t cpu = 0; cpu < BS_MAX_CPUS; cpu++) {
 		struct page_reader *pages = open_pages(&boot->packed.pages,
 						       cpu);

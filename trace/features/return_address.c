@@ -1,0 +1,30 @@
+// SPDX-License-Identifier: MIT
+/* For firmware that reads its own return address. */
+#include <trace/core/engine.h>
+
+void *bs_real_address_for(void *address)
+{
+	unsigned long ret = (unsigned long)address, nearest = ~0UL, real = ret;
+	/* The caller's call is the live one that is nearest above its stack pointer. */
+	unsigned long sp = (unsigned long)__builtin_dwarf_cfa();
+	BS_HOLD(held);
+
+	if (!held.cpu || ret != bs_return_address_hook())
+		return address;
+	for (const struct bs_frame *frame = held.cpu->top;
+	     frame > held.cpu->thread->frames; frame--) {
+		if (frame->ret != ret && bs_frame_sp(frame) > sp &&
+		    bs_frame_sp(frame) < nearest) {
+			nearest = bs_frame_sp(frame);
+			real = frame->ret;
+		}
+	}
+	for (unsigned int i = 0; i < bs_state.nr_parked; i++) {
+		if (bs_state.parked[i].sp > sp &&
+		    bs_state.parked[i].sp < nearest) {
+			nearest = bs_state.parked[i].sp;
+			real = bs_state.parked[i].ret;
+		}
+	}
+	return (void *)real;
+}
