@@ -64,6 +64,17 @@ void __printf(2, 3)
 		-1;                        \
 	})
 
+#define BS_MAX_DIGITS 20
+
+/* Writes @value so that it ends at @end, and returns where it begins. */
+static __always_inline char *bs_digits(char *end, u64 value, unsigned int base)
+{
+	do
+		*--end = "0123456789abcdef"[value % base];
+	while (value /= base);
+	return end;
+}
+
 size_t bs_strnlen(const char *text, size_t limit);
 /* Copies what fits of @text, which may be NULL, and clears the rest of @size. */
 void bs_copy_text(char *to, size_t size, const char *text);

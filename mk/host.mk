@@ -29,7 +29,7 @@ $(host_objects): $(O)/host/%.o: %.c $(O)/host/flags | $(host_checked)
 	$(Q)$(HOSTCC) $(host_cflags) -MMD -MP -c $< -o $@
 
 $(O)/host/mktables-%: $(mktables_sources:%.c=$(O)/host/%.o) $(O)/host/arch/%/trace/host.o
-	$(Q)$(HOSTCC) $^ -ldw -lelf -liberty -o $@
+	$(Q)$(HOSTCC) $^ -ldw -lelf -liberty -pthread -o $@
 
 $(O)/host/tools/bootscope/export/html.o: tools/bootscope/export/page.html
 

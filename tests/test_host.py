@@ -15,7 +15,8 @@ PROGRAMS = {
     "words": "boot/cmdline.c kernel/shell/words.c",
     "images": "kernel/fs/cpio.c drivers/partitions.c",
     "records": " ".join(f"trace/format/{name}.c" for name in (
-        "coder", "decode", "layout", "layout_graph", "symbols")),
+        "coder", "decode", "layout", "layout_graph", "layout_line",
+        "symbols")),
 }
 
 

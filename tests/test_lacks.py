@@ -117,9 +117,11 @@ def test_spoilt_logs_and_small_rings(machine, bootscope, tmp_path, app, smp):
                          status=None).status in (0, 2)
     assert differed > cases / 3
 
+    # No record is under 8 bytes, so a smaller ring cannot hold them all.
+    kib = min(64, report(bootscope, log)["records"] * 8 // 1024 // smp)
     for option in "overwrite", "nooverwrite":
         small = answers(bootscope, boot(
-            f"trace_buf_size={rng.randrange(8, 64, 4)}K "
+            f"trace_buf_size={rng.randrange(8, kib, 4)}K "
             f"trace_options={option}"), path)
         assert all(re.search(RECORDS, out) for out in small.values())
         assert sure_origins(small["why"]) <= sure_origins(whole["why"])

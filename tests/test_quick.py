@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+from collections import defaultdict
 
 import pytest
 
@@ -98,6 +99,53 @@ def test_packing_a_call(machine, bootscope):
     assert report_of(bootscope, log)["records"] == 100000
     # The results have six bits, and each character is sent by a few stores.
     assert 1 < size <= 6 and 20 < instructions <= 1200
+
+
+RECURSION = """#define opaque __attribute__((noipa))
+    static long odd(int n);
+    static opaque long even(int n) { return n ? odd(n - 1) + odd(n / 4) : -1; }
+    static opaque long odd(int n)
+    {
+        if (n % 16 == 9)
+            trace_printk("%d\\n", n);
+        return n ? even(n - 1) * 4099 : 1L << 40;
+    }
+    static int count(void *unused) { return even(140) & 1; }
+    static int recursion_init(void)
+    {
+        kthread_run(count, NULL, "other");
+        count(NULL);
+        msleep(50);
+        return 0;
+    }
+    late_initcall(recursion_init);"""
+
+
+@pytest.mark.only("x86")
+@pytest.mark.parametrize("ring", ["4M", "64K"])
+def test_the_report_s_shortcut_totals_what_the_exports_show(bootscope, run,
+                                                            app, ring):
+    log = run("--app", app(RECURSION), "--smp", 2, "--append",
+              f"ftrace_filter=even,odd,count trace_buf_size={ring}")
+    events = json.loads(bootscope(*EXPORTS[1].split(), log=log).out)
+    rows = defaultdict(lambda: dict(calls=0, self_ns=0, total_ns=0))
+    stacks = defaultdict(list)
+    for event in events["traceEvents"]:
+        if event["ph"] != "X" or "cpu" not in event["args"]:
+            continue
+        start, ns = (round(event[key] * 1000) for key in ("ts", "dur"))
+        stack, name = stacks[event["tid"]], event["name"]
+        while stack and stack[-1][1] <= start:
+            stack.pop()
+        rows[name]["calls"] += 1
+        rows[name]["total_ns"] += ns * all(name != row[0] for row in stack)
+        stack.append((name, start + ns))
+    for line in bootscope(*EXPORTS[2].split(), log=log).lines("^[^ ]+ \\d+$"):
+        path, ns = line.split()
+        rows[path.split(";")[-1]]["self_ns"] += int(ns)
+    assert rows["odd"]["calls"] > 1000
+    assert rows == {row["name"]: {key: row[key] for key in rows["odd"]}
+                    for row in report_of(bootscope, log)["functions"]}
 
 
 WAITS = """#include <lib/text.h>

@@ -1,133 +1,15 @@
 // SPDX-License-Identifier: MIT
 /* Codes of whole bits, and what they expect of items and of pages. */
-#include <trace/format/coder.h>
+#include <trace/format/coder_bits.h>
 
 #define TAG_END 5
 #define TIME_MASK (BIT(BS_TIME_BITS) - 1)
-#define MAX_BITS 24 /* that are coded at once */
-#define FAR 6 /* zeros, before a number that its scale does not suit */
-#define SURPRISE (FAR + 1) /* zeros, which no number begins with */
-#define MAX_NEAR_BITS (2 * (FAR - 1) + 32)
 #define ITEM_ROOM (BS_ITEM_TEXT - BS_ITEM_STRINGS)
 #define TRUSTED 2 /* hits */
 #define ALPHABET "\0abcdefghijklmnopqrstuvwxyz_ %."
 #define OTHER_CHARACTER 31
 
 enum series_kind { VALUES, TIMES };
-
-/* The host decodes millions of records; a firmware is short of room. */
-#ifdef __OPTIMIZE_SIZE__
-#define hot_inline noinline
-#define cold
-#else
-#define hot_inline __always_inline
-#define cold noinline
-#endif
-
-/* A firmware never decodes, and is spared the code for it. */
-static __always_inline bool encodes(const struct bs_coder *c)
-{
-	return !__STDC_HOSTED__ || c->put;
-}
-
-static __always_inline bool has_overrun(const struct bs_coder *c)
-{
-	return __STDC_HOSTED__ && c->held < 0;
-}
-
-static hot_inline unsigned int length_of(u32 value)
-{
-	unsigned int length = 0;
-
-	/* A firmware's CPU may lack the instruction, and it has no libgcc. */
-	if (__STDC_HOSTED__)
-		return 63 - __builtin_clzll(2ULL * value + 1);
-	for (; value > 7; value >>= 3)
-		length += 3;
-	return length + (0xffa4 >> 2 * value & 3);
-}
-
-/* The bits to come, from the top; past the end, zeros. */
-static __always_inline u64 peek(struct bs_coder *c)
-{
-	if (c->held < MAX_NEAR_BITS)
-		for (; c->held <= 56 && c->in < c->end; c->held += 8)
-			c->window |= (u64)*c->in++ << (56 - c->held);
-	return c->window;
-}
-
-static __always_inline u32 take(struct bs_coder *c, unsigned int count)
-{
-	u32 value = c->window >> 1 >> (63 - count);
-
-	c->window <<= count;
-	c->held -= (int)count;
-	return value;
-}
-
-static cold void put_bytes(struct bs_coder *c)
-{
-	while (c->held >= 8) {
-		c->held -= 8;
-		c->put(c, (u32)c->window >> c->held);
-	}
-}
-
-static __always_inline void put_bits(struct bs_coder *c, unsigned int count,
-				     u32 value)
-{
-	c->window = (u32)c->window << count | value;
-	c->held += (int)count;
-	if (c->held >= 8)
-		put_bytes(c);
-}
-
-/* The low @count of @value, the high one first. */
-static u32 code_bits(struct bs_coder *c, unsigned int count, u32 value)
-{
-	u32 high = 0;
-
-	if (!encodes(c)) {
-		peek(c);
-		return take(c, count);
-	}
-	if (count > MAX_BITS) {
-		high = code_bits(c, count - 16, value >> 16) << 16;
-		count = 16;
-	}
-	value &= BIT(count) - 1;
-	put_bits(c, count, value);
-	return high | value;
-}
-
-/* As many zeros as its @length passes @scale by, and then its bits. */
-static __always_inline void put_number(struct bs_coder *c, unsigned int scale,
-				       u32 value, unsigned int length)
-{
-	unsigned int count = 2 * length - scale;
-
-	if (length <= scale) {
-		value |= 1U << scale;
-		count = scale + 1;
-	} else if (length >= scale + FAR) {
-		count = length - 1;
-		code_bits(c, FAR + 1 + 5, 1 << 5 | count);
-	}
-	if (__STDC_HOSTED__ && length < scale + FAR && count <= MAX_BITS)
-		put_bits(c, count, value);
-	else
-		code_bits(c, count, value);
-}
-
-static __always_inline u32 take_number(struct bs_coder *c, unsigned int scale)
-{
-	unsigned int zeros = __builtin_clzll(peek(c) | 1), fits = !zeros, count;
-
-	if (likely(zeros < FAR))
-		return take(c, 2 * zeros + scale + fits) ^ fits << scale;
-	count = code_bits(c, FAR + 1 + 5, 0) % 32;
-	return 1U << count | code_bits(c, count, 0);
-}
 
 static __always_inline u32 zigzag(u32 difference)
 {
@@ -389,10 +271,10 @@ static void code_text(struct bs_coder *c, u32 *last, u32 *word)
 	keep(c, word, *last);
 }
 
-static cold void code_payload(struct bs_coder *c, const struct bs_shape *shape,
+static cold void code_payload(struct bs_coder *c, u32 header, size_t first,
 			      u32 *payload)
 {
-	size_t type = shape->header & 0xff, words = shape->header >> 8;
+	size_t type = header & 0xff, words = header >> 8;
 	size_t text_from = type == BS_LONG_CONTEXT ?
 				   offsetof(struct bs_context_record, name) /
 					   4 :
@@ -404,7 +286,7 @@ static cold void code_payload(struct bs_coder *c, const struct bs_shape *shape,
 		is_text[i] = i >= text_from;
 	if (encodes(c) && type == BS_LONG_MESSAGE)
 		c->find_text(payload, words, is_text);
-	for (size_t i = !!shape->ip_at; i < words; i++) {
+	for (size_t i = first; i < words; i++) {
 		struct bs_series *series = &c->models.words[type % 8][i % 16];
 
 		if (type == BS_LONG_MESSAGE ? code_bits(c, 1, is_text[i]) :
@@ -416,16 +298,40 @@ static cold void code_payload(struct bs_coder *c, const struct bs_shape *shape,
 	}
 }
 
-static __always_inline bool is_entry(const struct bs_shape *shape)
-{
-	return shape->tag == BS_TAG_ENTRY ||
-	       (shape->header & 0xff) == BS_LONG_ENTRY;
-}
-
-void bs_code_page(struct bs_coder *c, u32 *cpu, struct bs_page *page)
+/* All of a record but its @shape. Returns the point that it leads to. */
+static __always_inline struct bs_point *code_record(struct bs_coder *c,
+						    struct bs_shape shape,
+						    u32 *record, u32 *time)
 {
 	struct bs_models *m = &c->models;
-	struct bs_point *point = &m->slots->exit;
+	bool exits = shape.tag <= BS_TAG_EXIT_WIDE;
+	struct bs_slot *slot =
+		&m->slots[exits ? m->open[--m->depth] : shape.slot];
+	struct bs_point *point = exits ? &slot->exit : &slot->entry;
+	struct bs_series *series = slot->value;
+
+	if (shape.tag == BS_TAG_ENTRY || (shape.header & 0xff) == BS_LONG_ENTRY)
+		m->open[m->depth++] = shape.slot;
+	*time += code_next(c, &point->time, TIMES,
+			   ((*record >> BS_TAG_BITS) - *time) & TIME_MASK);
+	keep(c, record, *time << BS_TAG_BITS | shape.tag);
+	if (shape.ip_at)
+		keep(c, &record[shape.ip_at], slot->ip);
+	if (shape.header) {
+		keep(c, &record[1], shape.header);
+		code_payload(c, shape.header, !!shape.ip_at,
+			     record + BS_LONG_HEADER_WORDS);
+		return point;
+	}
+	for (size_t i = 1 + shape.ip_at; i < shape.size; i++)
+		keep(c, &record[i], code_next(c, series++, VALUES, record[i]));
+	return point;
+}
+
+void bs_code_page(struct bs_coder *restrict c, u32 *cpu,
+		  struct bs_page *restrict page)
+{
+	struct bs_point *point = &c->models.slots->exit;
 	u32 *record = page->data, time = 0;
 	const u32 *end = record +
 			 (encodes(c) ? page->words : ARRAY_SIZE(page->data));
@@ -437,7 +343,6 @@ void bs_code_page(struct bs_coder *c, u32 *cpu, struct bs_page *page)
 		page->records_before = first;
 	for (;;) {
 		struct bs_shape *shape = &point->next;
-		struct bs_slot *slot;
 		size_t size;
 
 		if (!code_foreseen(c, shape, record, end))
@@ -445,31 +350,20 @@ void bs_code_page(struct bs_coder *c, u32 *cpu, struct bs_page *page)
 		size = shape->size;
 		if (size - 1 >= (size_t)(end - record))
 			break;
-
-		if (shape->tag <= BS_TAG_EXIT_WIDE) {
-			slot = &m->slots[m->open[--m->depth]];
-			point = &slot->exit;
-		} else {
-			slot = &m->slots[shape->slot];
-			point = &slot->entry;
-			if (is_entry(shape))
-				m->open[m->depth++] = shape->slot;
-			keep(c, &record[1], shape->header);
-			keep(c, &record[shape->ip_at], slot->ip);
-		}
-		time += code_next(c, &point->time, TIMES,
-				  ((*record >> BS_TAG_BITS) - time) &
-					  TIME_MASK);
-		keep(c, record, time << BS_TAG_BITS | shape->tag);
-		if (shape->header) {
-			code_payload(c, shape, record + BS_LONG_HEADER_WORDS);
-		} else {
-			struct bs_series *series = slot->value;
-
-			for (size_t i = 1 + shape->ip_at; i < size; i++)
-				keep(c, &record[i],
-				     code_next(c, series++, VALUES, record[i]));
-		}
+		/* With all that is known of the two commonest, most of the code drops out. */
+		if (__STDC_HOSTED__ && shape->tag == BS_TAG_ENTRY)
+			point = code_record(
+				c,
+				(struct bs_shape){ 0, 2, BS_TAG_ENTRY,
+						   shape->slot, 1, 0 },
+				record, &time);
+		else if (__STDC_HOSTED__ && shape->tag == BS_TAG_EXIT)
+			point = code_record(
+				c,
+				(struct bs_shape){ 0, 2, BS_TAG_EXIT, 0, 0, 0 },
+				record, &time);
+		else
+			point = code_record(c, *shape, record, &time);
 		if (has_overrun(c))
 			break;
 		record += size;

@@ -6,6 +6,7 @@
 #include <trace/format/decode.h>
 #include <trace/format/symbols.h>
 #include <trace/format/backtrace.h>
+#include <trace/format/layout_line.h>
 
 struct bs_totals {
 	u64 kept, overwritten, dropped, too_deep;
@@ -15,6 +16,9 @@ struct bs_totals {
 
 /* What the graph has shown since its last header. */
 struct bs_shown {
+	struct bs_line line;
+	u32 symbol_hints[256]; /* where addresses like this one were found */
+
 	struct bs_shown_cpu {
 		bool seen, in_irq;
 		u32 irq_depth;

@@ -3,6 +3,7 @@
 #include <trace/format/layout.h>
 
 #define PROC_WIDTH 14
+#define DURATION_WIDTH 14UL
 
 static bool shows(const struct bs_layout *layout, enum bs_option option)
 {
@@ -33,13 +34,17 @@ void bs_print_graph_columns(struct bs_layout *layout)
 	}
 }
 
-static void print_cpu(struct bs_layout *layout, unsigned int cpu)
+static inline void print_cpu(struct bs_layout *layout, unsigned int cpu)
 {
-	bs_printf(layout->out, " %*u) ", layout->nr_cpus > 10 ? 2 : 1, cpu);
+	struct bs_line *line = &layout->shown->line;
+
+	bs_add_short(line, "  ", 2, layout->nr_cpus > 10 && cpu < 10 ? 2 : 1);
+	bs_add_decimal(line, cpu);
+	BS_ADD(line, ") ");
 }
 
-static void print_thread(struct bs_out *out,
-			 const struct bs_context_record *context)
+static noinline void print_thread(struct bs_out *out,
+				  const struct bs_context_record *context)
 {
 	struct bs_buffer buffer;
 	char text[BS_NAME_SIZE + 12];
@@ -53,7 +58,8 @@ static void print_thread(struct bs_out *out,
 }
 
 /* The columns before the duration. */
-static void print_origin(struct bs_layout *layout, const struct bs_event *event)
+static inline void print_origin(struct bs_layout *layout,
+				const struct bs_event *event)
 {
 	if (shows(layout, BS_OPT_ABSTIME)) {
 		bs_print_timestamp(layout, event->time);
@@ -67,52 +73,65 @@ static void print_origin(struct bs_layout *layout, const struct bs_event *event)
 	}
 }
 
-/* Everything up to a line's own text. */
-static void begin_line(struct bs_layout *layout, const struct bs_event *event,
-		       const char *duration)
+/* Returns how many columns it took. */
+static size_t print_duration(struct bs_layout *layout, u64 ns)
 {
-	print_origin(layout, event);
-	if (shows(layout, BS_OPT_DURATION))
-		bs_printf(layout->out, "%-14s|  ", duration);
-	bs_printf(layout->out, "%*s", 2 * event->context.depth, "");
-}
-
-static void begin_timed_line(struct bs_layout *layout,
-			     const struct bs_event *event, u64 ns)
-{
+	struct bs_line *line = &layout->shown->line;
 	const char *mark = " +!#*@$";
-	struct bs_buffer buffer;
-	char text[40];
+	u32 part = ns % 1000;
+	size_t width, decimals;
 
 	/* Without a rate, it is in ticks. */
 	if (!layout->hz) {
-		bs_printf(bs_buffer(&buffer, text, sizeof(text)),
-			  "  %llu ticks ", ns);
-		begin_line(layout, event, text);
-		return;
+		BS_ADD(line, "  ");
+		width = bs_add_decimal(line, ns);
+		BS_ADD(line, " ticks ");
+		return width + 9;
 	}
 	if (shows(layout, BS_OPT_OVERHEAD))
 		for (u64 step = 10 * NSEC_PER_USEC; mark[1] && ns > step;
 		     step *= 10)
 			mark++;
-	bs_printf(bs_buffer(&buffer, text, sizeof(text)), "%c %llu", *mark,
-		  ns / 1000);
+	bs_add_short(line, (char[]){ *mark, ' ' }, 2, 2);
+	width = bs_add_decimal(line, ns / 1000);
 	/* The number gets eight columns, so a long one loses decimals. */
-	if (buffer.length < 9) {
-		bs_printf(&buffer.out, ".%03llu", ns % 1000);
-		buffer.length = min(buffer.length, 10UL);
-	}
-	bs_printf(&buffer.out, " us ");
-	begin_line(layout, event, text);
+	decimals = width < 7 ? min(8 - width, 4UL) : 0;
+	bs_add_short(line,
+		     (char[]){ '.', '0' + part / 100, '0' + part / 10 % 10,
+			       '0' + part % 10 },
+		     4, decimals);
+	BS_ADD(line, " us ");
+	return width + decimals + 6;
 }
 
-static void mark_irq(struct bs_layout *layout, const struct bs_event *event,
-		     bool in_irq)
+/* Everything up to a line's own text. It has a duration unless @ns is NULL. */
+static void begin_line(struct bs_layout *layout, const struct bs_event *event,
+		       const u64 *ns)
+{
+	struct bs_line *line = &layout->shown->line;
+
+	print_origin(layout, event);
+	if (shows(layout, BS_OPT_DURATION)) {
+		size_t width = ns ? print_duration(layout, *ns) : 0;
+
+		bs_add_spaces(line,
+			      DURATION_WIDTH - min(width, DURATION_WIDTH));
+		BS_ADD(line, "|  ");
+	}
+	bs_add_spaces(line, 2UL * event->context.depth);
+}
+
+static void begin_timed_line(struct bs_layout *layout,
+			     const struct bs_event *event, u64 ns)
+{
+	begin_line(layout, event, &ns);
+}
+
+static void print_irq_mark(struct bs_layout *layout,
+			   const struct bs_event *event, bool in_irq)
 {
 	struct bs_shown_cpu *cpu = &layout->shown->cpus[event->cpu];
 
-	if (cpu->in_irq == in_irq)
-		return;
 	cpu->in_irq = in_irq;
 	cpu->irq_depth = event->context.depth;
 	print_origin(layout, event);
@@ -121,48 +140,91 @@ static void mark_irq(struct bs_layout *layout, const struct bs_event *event,
 		  shows(layout, BS_OPT_DURATION) ? " |" : "");
 }
 
+static __always_inline void mark_irq(struct bs_layout *layout,
+				     const struct bs_event *event, bool in_irq)
+{
+	if (layout->shown->cpus[event->cpu].in_irq != in_irq)
+		print_irq_mark(layout, event, in_irq);
+}
+
 static bool is_same_thread(const struct bs_context_record *a,
 			   const struct bs_context_record *b)
 {
 	return a->pid == b->pid && bs_is_idle(a) == bs_is_idle(b);
 }
 
-static void mark_switch(struct bs_layout *layout, const struct bs_event *event)
+static noinline void print_switch(struct bs_layout *layout,
+				  const struct bs_event *event)
 {
 	static const char rule[] =
 		" ------------------------------------------";
+
+	bs_printf(layout->out, "%s\n", rule);
+	print_cpu(layout, event->cpu);
+	print_thread(layout->out, &layout->shown->cpus[event->cpu].context);
+	bs_printf(layout->out, " => ");
+	print_thread(layout->out, &event->context);
+	bs_printf(layout->out, "\n%s\n\n", rule);
+}
+
+static inline void mark_switch(struct bs_layout *layout,
+			       const struct bs_event *event)
+{
 	struct bs_shown_cpu *cpu = &layout->shown->cpus[event->cpu];
 
-	if (cpu->seen && !is_same_thread(&cpu->context, &event->context)) {
-		bs_printf(layout->out, "%s\n", rule);
-		print_cpu(layout, event->cpu);
-		print_thread(layout->out, &cpu->context);
-		bs_printf(layout->out, " => ");
-		print_thread(layout->out, &event->context);
-		bs_printf(layout->out, "\n%s\n\n", rule);
-	}
+	if (cpu->seen && !is_same_thread(&cpu->context, &event->context))
+		print_switch(layout, event);
 	cpu->seen = true;
 	cpu->context = event->context;
 }
 
-static void print_call(struct bs_layout *layout, const struct bs_event *entry)
+/* The function that a line is about. */
+struct callee {
+	const struct bs_symtab *image;
+	const struct bs_symbol *symbol; /* or NULL */
+	const u32 *signature;
+	u64 address;
+};
+
+static struct callee find_callee(struct bs_layout *layout, u32 ip, u64 time)
 {
-	const struct bs_symtab *image = bs_symtab_at(layout->images, entry->ip,
-						     entry->time);
-	const u32 *signature = bs_signature(image,
-					    bs_address(image, entry->ip));
+	const struct bs_symtab *image = bs_symtab_at(layout->images, ip, time);
+	u32 *hint = &layout->shown->symbol_hints[ip * 0x9e3779b1U >> 24];
+	u64 address = bs_address(image, ip);
+	const struct bs_symbol *symbol = bs_find_symbol_near(image, address,
+							     hint);
+
+	return (struct callee){ image, symbol,
+				symbol ? image->types + symbol->signature :
+					 bs_signature(image, address),
+				address };
+}
+
+static void print_callee(struct bs_layout *layout, const struct callee *callee)
+{
+	if (callee->symbol)
+		bs_add_text(&layout->shown->line,
+			    callee->image->names + callee->symbol->name);
+	else
+		bs_print_name(layout->out, callee->image, callee->address);
+}
+
+static void print_arguments(struct bs_layout *layout,
+			    const struct callee *callee,
+			    const struct bs_event *entry)
+{
+	const struct bs_symtab *image = callee->image;
+	const u32 *signature = callee->signature;
 	u32 unknown = entry->nr_words % 2 ? entry->words[entry->nr_words - 1] :
 					    0;
 	struct bs_out *out = layout->out;
 	const char *separator = "";
 
-	bs_print_function(layout, entry->ip, entry->time);
-	bs_printf(out, "(");
 	for (size_t i = 0; i < BS_TYPE_SLOT(signature[0]); i++) {
 		u32 type = signature[1 + 2 * i], name = signature[2 + 2 * i];
 		size_t at = 2UL * BS_TYPE_SLOT(type);
 
-		if (!shows(layout, BS_OPT_ARGS) || at + 2 > entry->nr_words)
+		if (at + 2 > entry->nr_words)
 			continue;
 		bs_printf(out, "%s%s=", separator, image->names + name);
 		if (unknown & BIT(BS_TYPE_SLOT(type)))
@@ -172,37 +234,45 @@ static void print_call(struct bs_layout *layout, const struct bs_event *entry)
 				       bs_get64(entry->words + at), false);
 		separator = ", ";
 	}
-	bs_printf(out, ")");
+}
+
+static void print_call(struct bs_layout *layout, const struct callee *callee,
+		       const struct bs_event *entry)
+{
+	print_callee(layout, callee);
+	BS_ADD(&layout->shown->line, "(");
+	if (entry->nr_words && shows(layout, BS_OPT_ARGS))
+		print_arguments(layout, callee, entry);
+	BS_ADD(&layout->shown->line, ")");
 }
 
 /* The comment that ends a call, if there is anything to say in it. */
-static void print_result(struct bs_layout *layout, const struct bs_event *exit,
-			 bool leaf, bool must_name)
+static void print_result(struct bs_layout *layout, const struct callee *callee,
+			 const struct bs_event *exit, bool leaf, bool must_name)
 {
-	const struct bs_symtab *image = bs_symtab_at(layout->images, exit->ip,
-						     exit->entry_time);
-	u32 type = *bs_signature(image, bs_address(image, exit->ip));
+	struct bs_line *line = &layout->shown->line;
+	u32 type = *callee->signature;
 	bool has_value = shows(layout, BS_OPT_RETVAL) &&
 			 BS_TYPE_KIND(type) != BS_KIND_NONE;
-	struct bs_out *out = layout->out;
 
 	if (has_value || must_name || exit->abandoned) {
-		bs_printf(out, " /* ");
+		BS_ADD(line, " /* ");
 		if (!leaf) {
-			bs_print_function(layout, exit->ip, exit->entry_time);
-			bs_printf(out, " ");
+			print_callee(layout, callee);
+			BS_ADD(line, " ");
 		}
 		if (exit->abandoned) {
-			bs_printf(out, "(abandoned) ");
+			BS_ADD(line, "(abandoned) ");
 		} else if (has_value) {
-			bs_printf(out, "= ");
-			bs_print_value(out, image, type, exit->value,
+			BS_ADD(line, "= ");
+			bs_print_value(layout->out, callee->image, type,
+				       exit->value,
 				       shows(layout, BS_OPT_RETVAL_HEX));
-			bs_printf(out, " ");
+			BS_ADD(line, " ");
 		}
-		bs_printf(out, "*/");
+		BS_ADD(line, "*/");
 	}
-	bs_printf(out, "\n");
+	BS_ADD(line, "\n");
 }
 
 u64 bs_event_cost(const struct bs_layout *layout, const struct bs_event *event)
@@ -215,14 +285,24 @@ u64 bs_event_cost(const struct bs_layout *layout, const struct bs_event *event)
 	return ps;
 }
 
+static u64 net_cost(const struct bs_layout *layout,
+		    const struct bs_event *event)
+{
+	return shows(layout, BS_OPT_NET_TIME) ? bs_event_cost(layout, event) :
+						0;
+}
+
 static u64 duration(const struct bs_layout *layout, const struct bs_event *exit,
 		    u64 cost)
 {
 	/* A counter may have gone back. */
 	u64 ticks = exit->time - min(exit->time, exit->entry_time);
-	u64 ns = layout->hz ? bs_to_ns(ticks, layout->hz) : ticks;
+	/* Divisions are slow, and for most calls one is enough. */
+	u64 ns = !layout->hz || layout->hz == NSEC_PER_SEC ? ticks :
+		 ticks >> 32 ? bs_to_ns(ticks, layout->hz) :
+			       ticks * NSEC_PER_SEC / layout->hz;
 
-	return shows(layout, BS_OPT_NET_TIME) ? ns - min(ns, cost / 1000) : ns;
+	return ns - min(ns, cost / 1000);
 }
 
 static void forget_open_calls(struct bs_shown_thread *thread)
@@ -261,7 +341,7 @@ static struct bs_shown_thread *thread_of(struct bs_layout *layout,
 
 void bs_charge_event(struct bs_layout *layout, const struct bs_event *event)
 {
-	thread_of(layout, event)->spent += bs_event_cost(layout, event);
+	thread_of(layout, event)->spent += net_cost(layout, event);
 }
 
 /* A record's cost is taken to follow its time stamp. */
@@ -271,6 +351,11 @@ static void print_entry_or_exit(struct bs_layout *layout,
 {
 	struct bs_shown_thread *thread = thread_of(layout, event);
 	__auto_type call = &thread->open[event->context.depth];
+	struct bs_line *line = &layout->shown->line;
+	struct callee callee = find_callee(
+		layout, event->ip,
+		event->type == BS_EVENT_EXIT ? event->entry_time : event->time);
+	u64 cost = net_cost(layout, event);
 
 	if (!is_same_thread(&thread->context, &event->context))
 		forget_open_calls(thread);
@@ -278,21 +363,19 @@ static void print_entry_or_exit(struct bs_layout *layout,
 	thread->context = event->context;
 	call->ip = 0;
 	if (exit) {
-		begin_timed_line(
-			layout, event,
-			duration(layout, exit, bs_event_cost(layout, event)));
-		print_call(layout, event);
-		bs_printf(layout->out, ";");
-		print_result(layout, exit, true, false);
-		thread->spent += bs_event_cost(layout, exit);
+		begin_timed_line(layout, event, duration(layout, exit, cost));
+		print_call(layout, &callee, event);
+		BS_ADD(line, ";");
+		print_result(layout, &callee, exit, true, false);
+		thread->spent += net_cost(layout, exit);
 	} else if (event->type == BS_EVENT_ENTRY) {
 		call->stamp = (u32)event->time ^ event->ip;
 		call->ip = event->ip;
 		call->spent = thread->spent;
 		thread->context.depth++;
-		begin_line(layout, event, "");
-		print_call(layout, event);
-		bs_printf(layout->out, " {\n");
+		begin_line(layout, event, NULL);
+		print_call(layout, &callee, event);
+		BS_ADD(line, " {\n");
 	} else {
 		bool shown = call->stamp ==
 			     ((u32)event->entry_time ^ event->ip);
@@ -301,11 +384,11 @@ static void print_entry_or_exit(struct bs_layout *layout,
 			layout, event,
 			duration(layout, event,
 				 shown ? thread->spent - call->spent : 0));
-		bs_printf(layout->out, "}");
-		print_result(layout, event, false,
+		BS_ADD(line, "}");
+		print_result(layout, &callee, event, false,
 			     !shown || shows(layout, BS_OPT_TAIL));
 	}
-	thread->spent += bs_event_cost(layout, event);
+	thread->spent += cost;
 }
 
 static void print_comment(struct bs_layout *layout,
@@ -313,7 +396,7 @@ static void print_comment(struct bs_layout *layout,
 {
 	struct bs_out *out = layout->out;
 
-	begin_line(layout, event, "");
+	begin_line(layout, event, NULL);
 	bs_printf(out, "/* ");
 	if (event->type == BS_EVENT_STACK) {
 		bs_print_stack_event(layout, event, "");
@@ -325,9 +408,8 @@ static void print_comment(struct bs_layout *layout,
 	bs_printf(out, " */\n");
 }
 
-void bs_print_graph_event(struct bs_layout *layout,
-			  const struct bs_event *event,
-			  const struct bs_event *exit)
+static void print_event(struct bs_layout *layout, const struct bs_event *event,
+			const struct bs_event *exit)
 {
 	struct bs_shown_cpu *cpu = &layout->shown->cpus[event->cpu];
 	bool returns = exit || event->type == BS_EVENT_EXIT;
@@ -349,6 +431,15 @@ void bs_print_graph_event(struct bs_layout *layout,
 		mark_irq(layout, exit ?: event, false);
 }
 
+void bs_print_graph_event(struct bs_layout *layout,
+			  const struct bs_event *event,
+			  const struct bs_event *exit)
+{
+	bs_open_line(&layout->shown->line, &layout->out);
+	print_event(layout, event, exit);
+	bs_close_line(&layout->shown->line, &layout->out);
+}
+
 static void print_open_calls(struct bs_layout *layout,
 			     const struct bs_shown_thread *thread)
 {
@@ -362,7 +453,7 @@ static void print_open_calls(struct bs_layout *layout,
 		if (!ip)
 			continue;
 		mark_switch(layout, &event);
-		begin_line(layout, &event, "");
+		begin_line(layout, &event, NULL);
 		bs_printf(layout->out, "/* still open: ");
 		bs_print_function(layout, ip, event.time);
 		bs_printf(layout->out, "() */\n");
@@ -372,10 +463,12 @@ static void print_open_calls(struct bs_layout *layout,
 /* The thread that failed comes last, where a reader looks first. */
 void bs_print_open_calls(struct bs_layout *layout)
 {
+	bs_open_line(&layout->shown->line, &layout->out);
 	for (int last = 0; layout->graph && layout->failure && last < 2; last++)
 		for (size_t i = 0; i < BS_SHOWN_THREADS; i++)
 			if ((layout->shown->threads[i].context.pid ==
 			     layout->failure->pid) == last)
 				print_open_calls(layout,
 						 &layout->shown->threads[i]);
+	bs_close_line(&layout->shown->line, &layout->out);
 }

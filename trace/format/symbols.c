@@ -28,6 +28,24 @@ const struct bs_symbol *bs_find_symbol(const struct bs_symtab *image,
 	return &symbols[i];
 }
 
+const struct bs_symbol *bs_find_symbol_near(const struct bs_symtab *image,
+					    u64 address, u32 *hint)
+{
+	const struct bs_symbol *symbol;
+	u64 offset = address - image->base;
+
+	if (*hint < image->nr_symbols) {
+		symbol = &image->symbols[*hint];
+		if (offset - symbol->start < symbol->size &&
+		    (*hint + 1 == image->nr_symbols ||
+		     offset < symbol[1].start))
+			return symbol;
+	}
+	symbol = bs_find_symbol(image, address);
+	*hint = symbol ? symbol - image->symbols : 0;
+	return symbol;
+}
+
 void bs_print_name(struct bs_out *out, const struct bs_symtab *image,
 		   u64 address)
 {
@@ -79,6 +97,7 @@ void bs_print_value(struct bs_out *out, const struct bs_symtab *image, u32 type,
 {
 	unsigned int size = BS_TYPE_SIZE(type) ?: image->word_size;
 	enum bs_kind kind = BS_TYPE_KIND(type);
+	char text[BS_MAX_DIGITS + 1], *end = text + sizeof(text), *start;
 	const char *name;
 	bool decimal;
 	s64 number;
@@ -98,12 +117,21 @@ void bs_print_value(struct bs_out *out, const struct bs_symtab *image, u32 type,
 	else
 		decimal = kind == BS_KIND_SIGNED;
 
-	if (name && !hex)
+	if (name && !hex) {
 		bs_printf(out, "%s", name);
-	else if (decimal && !hex)
-		bs_printf(out, "%lld", number);
-	else
-		bs_printf(out, "%#llx", value);
+		return;
+	}
+	if (decimal && !hex) {
+		start = bs_digits(end, number < 0 ? -(u64)number : (u64)number,
+				  10);
+		if (number < 0)
+			*--start = '-';
+	} else {
+		start = bs_digits(end, value, 16);
+		*--start = 'x';
+		*--start = '0';
+	}
+	out->write(out, start, end - start);
 }
 
 void bs_print_extended(struct bs_out *out, const struct bs_symtab *image,

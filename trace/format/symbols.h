@@ -34,6 +34,9 @@ static __always_inline u64 bs_address(const struct bs_symtab *image,
 
 const struct bs_symbol *bs_find_symbol(const struct bs_symtab *image,
 				       u64 address);
+/* The same, but it first tries the index in @hint, which may be any, and sets it. */
+const struct bs_symbol *bs_find_symbol_near(const struct bs_symtab *image,
+					    u64 address, u32 *hint);
 void bs_print_name(struct bs_out *out, const struct bs_symtab *image,
 		   u64 address);
 /* name+0x4/0x30. Unless @exact, it follows a call, perhaps a function's last. */

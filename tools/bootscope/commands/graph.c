@@ -4,6 +4,7 @@
  * it ends, so a first walk decides that for each entry, and a second one prints.
  */
 #include <tools/bootscope/commands/commands.h>
+#include <tools/bootscope/commands/printer.h>
 
 /* Those that bear on the text, and that the guest's own does not show. */
 #define UNSEEN_LACKS                                                       \
@@ -25,6 +26,7 @@ struct graph {
 	struct walk walk;
 	const struct options *options;
 	struct bs_layout layout;
+	struct printer *printer;
 	ARRAY(u8) hidden;
 	ARRAY(struct run) runs;
 	struct call outermost; /* the parent of calls that have none */
@@ -115,7 +117,7 @@ static void print_run(struct graph *g, const struct run *run)
 	note.type = BS_EVENT_TEXT;
 	note.words = words;
 	note.nr_words = ARRAY_SIZE(words);
-	bs_print_event(&g->layout, &note, NULL);
+	print_event(g->printer, &note, NULL);
 }
 
 /* What the second walk keeps there. */
@@ -152,11 +154,11 @@ static void on_enter(struct walk *walk, struct call *call, struct call *parent)
 		call->mark[CUT] |= g->hidden.at[call->ordinal];
 	call->mark[SHOWN] = wanted && !call->mark[CUT];
 	if (call->mark[SHOWN] && call->entered)
-		bs_print_event(&g->layout, g->entry_event, g->exit_event);
+		print_event(g->printer, g->entry_event, g->exit_event);
 	else if (call->entered)
-		bs_charge_event(&g->layout, g->entry_event);
+		charge_event(g->printer, g->entry_event);
 	if (call->entered && !call->mark[SHOWN] && g->exit_event)
-		bs_charge_event(&g->layout, g->exit_event);
+		charge_event(g->printer, g->exit_event);
 }
 
 static void on_leave(struct walk *walk, struct call *call, struct call *parent)
@@ -168,9 +170,9 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 	    call->ending == STILL_OPEN)
 		return;
 	if (call->mark[SHOWN])
-		bs_print_event(&g->layout, g->entry_event, NULL);
+		print_event(g->printer, g->entry_event, NULL);
 	else
-		bs_charge_event(&g->layout, g->entry_event);
+		charge_event(g->printer, g->entry_event);
 }
 
 static bool is_event_wanted(struct graph *g, const struct bs_event *event)
@@ -194,7 +196,7 @@ static void on_event(struct walk *walk, const struct bs_event *event,
 	g->exit_event = exit;
 	if (event->type != BS_EVENT_ENTRY && event->type != BS_EVENT_EXIT &&
 	    is_event_wanted(g, event) && in_range(g, event->cpu, event->time))
-		bs_print_event(&g->layout, event, NULL);
+		print_event(g->printer, event, NULL);
 }
 
 static void print_all(struct walk *walk, const struct bs_event *event,
@@ -202,7 +204,7 @@ static void print_all(struct walk *walk, const struct bs_event *event,
 {
 	struct graph *g = container_of(walk, struct graph, walk);
 
-	bs_print_event(&g->layout, event, exit);
+	print_event(g->printer, event, exit);
 }
 
 static void on_loss(struct walk *walk, unsigned int cpu, u64 count)
@@ -210,7 +212,7 @@ static void on_loss(struct walk *walk, unsigned int cpu, u64 count)
 	struct graph *g = container_of(walk, struct graph, walk);
 
 	if (g->options->cpu < 0 || g->options->cpu == cpu)
-		bs_print_lost(&g->layout, cpu, count);
+		print_lost(g->printer, cpu, count);
 }
 
 /* Returns whether --function matched. */
@@ -241,7 +243,9 @@ static bool print_program(const struct boot *program,
 		printf("# warning: net times and \"still open\" hold for up to %d threads with open calls at once\n",
 		       BS_SHOWN_THREADS);
 	bs_print_header(&g.layout, &program->totals);
+	g.printer = open_printer(&g.layout, stdout);
 	walk_calls(&g.walk);
+	close_printer(g.printer);
 	bs_print_open_calls(&g.layout);
 	free(g.layout.shown);
 	free(g.hidden.at);

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include <tools/bootscope/input/fetch.h>
-#include <tools/bootscope/input/jobs.h>
+#include <tools/lib/jobs.h>
 #include <tools/bootscope/input/line.h>
 #include <tools/lib/array.h>
 #include <trace/format/lines.h>

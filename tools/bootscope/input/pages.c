@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include <tools/bootscope/input/jobs.h>
+#include <tools/lib/jobs.h>
 #include <tools/bootscope/input/pages.h>
 #include <tools/lib/array.h>
 

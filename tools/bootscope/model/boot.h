@@ -30,6 +30,7 @@ struct step {
 struct profile {
 	size_t function;
 	u64 calls, self_ns, total_ns;
+	u32 open; /* the walk's own */
 };
 
 /* A row of the guest's profile. A function can have several. */

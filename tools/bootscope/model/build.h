@@ -37,31 +37,7 @@ void set_rate(struct boot *boot, u64 hz);
 /* Does that to the times in a dump's description. */
 void settle_times(struct boot *program);
 struct profile *new_profile(const struct boot *boot);
-
-static inline void profile_event(struct profile *rows, const struct boot *boot,
-				 const struct bs_event *event)
-{
-	if (event->type == BS_EVENT_CALL)
-		rows[function_at(boot, event->ip)].calls++;
-}
-
-static inline void profile_call(struct profile *rows, const struct call *call)
-{
-	struct profile *row = &rows[call->function];
-	bool recursive = false;
-
-	/* A CPU with nothing to do slows no boot. */
-	if (call->thread->idle && !call->in_irq)
-		return;
-
-	for (const struct call *outer = call - call->callers; outer < call;
-	     outer++)
-		recursive |= outer->function == call->function;
-	row->calls++;
-	row->self_ns += call->self_ns;
-	row->total_ns += recursive ? 0 : call->ns;
-}
-
+void profile_call(struct profile *rows, const struct call *call);
 /* Reads the records once, for what no command should have to find out itself. */
 void survey(struct boot *program);
 struct boot *join_programs(struct boot *const *programs, size_t count);

@@ -2,34 +2,9 @@
 /* Walks a dump's events in time order, and pairs them into each thread's calls. */
 #include <search.h>
 
-#include <tools/bootscope/model/build.h>
-#include <trace/format/merge.h>
+#include <tools/bootscope/model/pairing.h>
 
 #define MAX_ERRNO 4095
-
-/* A thread, and where the walk is in it. */
-struct stack {
-	struct thread thread;
-	u64 last_time, spent;
-	u64 gaps; /* that the walk had met by then */
-	u32 last_cpu;
-	char last_name[BS_NAME_SIZE];
-	size_t next_lone_exit;
-	ARRAY(struct call) open;
-};
-
-struct pairing {
-	struct bs_merge merge;
-	struct walk *walk;
-	ARRAY(struct stack *) stacks;
-	void *tree;
-	struct stack *current[BS_MAX_CPUS];
-	struct clock clocks[BS_MAX_CPUS];
-	u64 gaps, last_gap[BS_MAX_CPUS];
-	struct page_reader *pages[BS_MAX_CPUS];
-	u32 ip_shift; /* to the addresses of the boot that is walked */
-	u32 backtrace[BS_MAX_PAYLOAD_WORDS];
-};
 
 static int by_identity(const void *left, const void *right)
 {
@@ -38,12 +13,6 @@ static int by_identity(const void *left, const void *right)
 	return ORDER(a->idle, b->idle) ?:
 		       a->idle	       ? ORDER(a->cpu, b->cpu) :
 					 ORDER(a->pid, b->pid);
-}
-
-static struct call *top(struct stack *stack)
-{
-	return stack->open.count ? &stack->open.at[stack->open.count - 1] :
-				   NULL;
 }
 
 static u64 own_ns(const struct pairing *p, const struct call *call, u64 end,
@@ -71,6 +40,8 @@ static inline void finish(struct pairing *p, struct stack *stack, u64 end,
 		call->self_ns = call->ns - min(call->ns, call->children_ns);
 	if (parent)
 		parent->children_ns += call->ns;
+	if (p->walk->totals)
+		profile_call(p->walk->totals, call);
 	if (p->walk->leave)
 		p->walk->leave(p->walk, call, parent);
 }
@@ -152,6 +123,12 @@ static __always_inline void begin(struct pairing *p, struct stack *stack,
 	call->function = function_at(walk->boot, call->ip);
 	if (walk->enter)
 		walk->enter(walk, call, callers ? call - 1 : NULL);
+}
+
+void begin_entered(struct pairing *p, struct stack *stack,
+		   const struct lone_exit *entry)
+{
+	begin(p, stack, entry, true);
 }
 
 static bool is_call_of(const struct call *call, const struct lone_exit *exit)
@@ -336,6 +313,8 @@ static bool take_event(struct bs_merge *merge, struct bs_event *event,
 		exit->time = time_of(p, stack, exit);
 	}
 	walk->innermost = top(stack);
+	if (walk->totals && event->type == BS_EVENT_CALL)
+		walk->totals[function_at(walk->boot, event->ip)].calls++;
 	if (walk->event)
 		walk->event(walk, event, exit);
 
@@ -348,6 +327,8 @@ static bool take_event(struct bs_merge *merge, struct bs_event *event,
 		finish(p, stack, stack->last_time = last->time,
 		       last->abandoned ? ABANDONED : RETURNED);
 		charge(p, stack, last);
+		if (walk->totals)
+			skim(p, stack);
 	}
 	return true;
 }
@@ -429,6 +410,7 @@ static void walk_program(struct walk *walk)
 	}
 	free_set(p.tree);
 	EACH(stack, p.stacks) {
+		walk->last_time = max(walk->last_time, (*stack)->last_time);
 		finish_open_calls(&p, *stack);
 		free((*stack)->open.at);
 		free(*stack);

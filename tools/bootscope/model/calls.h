@@ -40,12 +40,18 @@ struct walk {
 	void (*event)(struct walk *walk, const struct bs_event *event,
 		      const struct bs_event *exit);
 	void (*lost)(struct walk *walk, unsigned int cpu, u64 count);
+	/*
+	 * If there are these rows, the walk adds each call to them. The callbacks
+	 * are then spared most of the entries and exits that are in order.
+	 */
+	struct profile *totals;
 
 	/* Where the walk is. */
 	const struct boot *program;
 	const struct thread *thread;
 	const struct call *innermost; /* of that thread, or NULL */
 	u64 calls, clock_steps; /* met so far */
+	u64 last_time; /* of any event, once it is over */
 };
 
 void walk_calls(struct walk *walk);

@@ -51,21 +51,21 @@ struct profile *new_profile(const struct boot *boot)
 	return rows;
 }
 
-struct profiling {
-	struct walk walk;
-	struct profile *rows;
-};
-
-static void on_event(struct walk *walk, const struct bs_event *event,
-		     const struct bs_event *exit)
+void profile_call(struct profile *rows, const struct call *call)
 {
-	profile_event(container_of(walk, struct profiling, walk)->rows,
-		      walk->boot, event);
-}
+	struct profile *row = &rows[call->function];
+	bool recursive = false;
 
-static void on_leave(struct walk *walk, struct call *call, struct call *parent)
-{
-	profile_call(container_of(walk, struct profiling, walk)->rows, call);
+	/* A CPU with nothing to do slows no boot. */
+	if (call->thread->idle && !call->in_irq)
+		return;
+
+	for (const struct call *outer = call - call->callers; outer < call;
+	     outer++)
+		recursive |= outer->function == call->function;
+	row->calls++;
+	row->self_ns += call->self_ns;
+	row->total_ns += recursive ? 0 : call->ns;
 }
 
 bool is_profile(const struct boot *program)
@@ -113,17 +113,15 @@ static void add_counts(struct profile *rows, const struct boot *boot,
 
 struct profile *make_profile(const struct boot *boot)
 {
-	struct profiling profiling = { { boot, .leave = on_leave,
-					 .event = on_event },
-				       new_profile(boot) };
+	struct walk walk = { boot, .totals = new_profile(boot) };
 
 	if (boot->profile && !boot->net)
-		memcpy(profiling.rows, boot->profile,
+		memcpy(walk.totals, boot->profile,
 		       boot->labels.count * sizeof(*boot->profile));
 	else
 		walk_calls(&profiling.walk);
 	for (size_t i = 0; i < nr_programs(boot); i++)
 		if (is_profile(program_at(boot, i)))
-			add_counts(profiling.rows, boot, program_at(boot, i));
-	return profiling.rows;
+			add_counts(walk.totals, boot, program_at(boot, i));
+	return walk.totals;
 }

@@ -12,7 +12,7 @@ struct survey {
 	struct walk walk;
 	struct boot *program;
 	const struct thread *named; /* the last event's, if that is done */
-	u64 lost, last_time, cut_off, still_open;
+	u64 lost, cut_off, still_open;
 	bool lacks_start, outlived_initcall;
 	bool has_lone_exits;
 };
@@ -31,8 +31,6 @@ static void on_event(struct walk *walk, const struct bs_event *event,
 	struct boot *program = s->program;
 	struct thread *thread;
 
-	s->last_time = max(s->last_time, (exit ?: event)->time);
-	profile_event(program->profile, program, event);
 	if (walk->thread == s->named)
 		return;
 
@@ -86,7 +84,6 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 {
 	struct survey *s = container_of(walk, struct survey, walk);
 
-	profile_call(s->program->profile, call);
 	if (!call->entered || call->ending != RETURNED)
 		note_broken_call(s, call);
 }
@@ -141,7 +138,7 @@ static void note_stop(struct survey *s)
 
 	/* A dump need not say when recording stopped, but such a call shows that it did. */
 	if (s->outlived_initcall) {
-		program->stop_time = s->last_time;
+		program->stop_time = s->walk.last_time;
 		program->lacks[LACK_STOPPED] = 1;
 		s->cut_off += s->still_open;
 	}
@@ -156,14 +153,14 @@ static void note_clock(const struct survey *s)
 	u64 slack = (hz ?: NSEC_PER_SEC) /
 		    (program->layout.nr_cpus > 1 ? 1 : 100);
 	/* Within a page, a step back looks like a leap ahead, past the dump itself. */
-	bool leapt = s->last_time > program->end_time &&
-		     s->last_time - program->end_time > slack;
+	bool leapt = s->walk.last_time > program->end_time &&
+		     s->walk.last_time - program->end_time > slack;
 
 	lacks[LACK_CLOCK_STEPS] =
 		max(lacks[LACK_CLOCK_STEPS], s->walk.clock_steps) ?: leapt;
 	lacks[LACK_CLOCK_RATE] = !hz;
 	lacks[LACK_CLOCK_STILL] = program->threads.count &&
-				  max(program->end_time, s->last_time) ==
+				  max(program->end_time, s->walk.last_time) ==
 					  program->entry_time;
 	lacks[LACK_CLOCK_SLOW] = hz && hz < SLOW_HZ;
 }
@@ -190,7 +187,7 @@ void survey(struct boot *program)
 	const struct bs_totals *totals = &program->totals;
 	u64 *lacks = program->lacks;
 
-	program->profile = new_profile(program);
+	program->profile = s.walk.totals = new_profile(program);
 	walk_calls(&s.walk);
 	/* Later walks know of these from the start. */
 	if (s.has_lone_exits || s.outlived_initcall) {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Work for the other cores. One thread hands it out, and takes part while it waits. */
-#ifndef BOOTSCOPE_INPUT_JOBS_H
-#define BOOTSCOPE_INPUT_JOBS_H
+#ifndef TOOLS_LIB_JOBS_H
+#define TOOLS_LIB_JOBS_H
 
 #include <lib/base.h>
 

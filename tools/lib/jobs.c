@@ -2,7 +2,7 @@
 #include <pthread.h>
 #include <sched.h>
 
-#include <tools/bootscope/input/jobs.h>
+#include <tools/lib/jobs.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t queued = PTHREAD_COND_INITIALIZER,
