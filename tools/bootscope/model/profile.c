@@ -119,7 +119,7 @@ struct profile *make_profile(const struct boot *boot)
 		memcpy(walk.totals, boot->profile,
 		       boot->labels.count * sizeof(*boot->profile));
 	else
-		walk_calls(&profiling.walk);
+		walk_calls(&walk);
 	for (size_t i = 0; i < nr_programs(boot); i++)
 		if (is_profile(program_at(boot, i)))
 			add_counts(walk.totals, boot, program_at(boot, i));
