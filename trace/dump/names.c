@@ -77,13 +77,32 @@ static void put_names_in_long(struct bs_description *d, const u32 *payload,
 		bs_put_symbol(d, payload[i] - 1);
 }
 
-/* @recent spares the search for most addresses. It has their complements. */
-static __always_inline void put_function(struct bs_description *d, u32 *recent,
-					 u32 recorded)
+/* A page's latest addresses spare most searches. They are kept as complements. */
+static __always_inline u32 *recent_at(u32 *recent, u32 recorded)
 {
-	recent += recorded / 16 % NR_RECENT;
-	if (*recent != ~recorded)
-		bs_put_symbol(d, ~(*recent = ~recorded));
+	return &recent[recorded / 16 % NR_RECENT];
+}
+
+static void put_function(struct bs_description *d, u32 *recent, u32 recorded)
+{
+	if (*recent_at(recent, recorded) != ~recorded)
+		bs_put_symbol(d, recorded);
+	*recent_at(recent, recorded) = ~recorded;
+}
+
+/* Most records are short exits, and entries that were met before. */
+static noinline const u32 *skip_known(const u32 *record, const u32 *end,
+				      u32 *recent)
+{
+	for (; record < end; record += 2) {
+		u32 tag = *record & BS_TAG_MASK;
+
+		if (tag > BS_TAG_EXIT &&
+		    (tag != BS_TAG_ENTRY ||
+		     *recent_at(recent, record[1]) != ~record[1]))
+			break;
+	}
+	return record;
 }
 
 void bs_put_names_in(struct bs_description *d, const struct bs_page *page)
@@ -92,25 +111,21 @@ void bs_put_names_in(struct bs_description *d, const struct bs_page *page)
 	u32 recent[NR_RECENT];
 
 	bs_zero(recent, sizeof(recent));
-	for (size_t size; record + 1 < end; record += size) {
-		unsigned int tag = record[0] & BS_TAG_MASK;
+	for (size_t size;; record += size) {
+		unsigned int tag;
 
-		size = 2;
-		if (tag == BS_TAG_ENTRY) {
+		record = skip_known(record, end - 1, recent);
+		size = bs_record_size(record, end);
+		if (!size)
+			return;
+		tag = record[0] & BS_TAG_MASK;
+		if (tag == BS_TAG_ENTRY || tag == BS_TAG_CALL)
 			put_function(d, recent, record[1]);
-		} else if (tag > BS_TAG_EXIT) {
-			size = bs_record_size(record, end);
-			if (!size)
-				break;
-			if (tag == BS_TAG_CALL) {
-				put_function(d, recent, record[1]);
-				put_function(d, recent, record[2] - 1);
-			}
-			if (tag == BS_TAG_LONG)
-				put_names_in_long(
-					d, record + BS_LONG_HEADER_WORDS,
-					record[1] >> 8, record[1] & 0xff);
-		}
+		if (tag == BS_TAG_CALL)
+			put_function(d, recent, record[2] - 1);
+		if (tag == BS_TAG_LONG)
+			put_names_in_long(d, record + BS_LONG_HEADER_WORDS,
+					  record[1] >> 8, record[1] & 0xff);
 	}
 }
 

@@ -22,15 +22,43 @@ static void put_cpu(const struct bs_extent *extent)
 	       extent->end_ordinal);
 }
 
-static void put_description(struct bs_description *d)
+typedef void page_namer(struct bs_description *d, const struct bs_cpu *cpu,
+			bool again);
+
+/* Both of these move the cursor on. This is the smaller. */
+static __always_inline void name_page(struct bs_description *d,
+				      const struct bs_cpu *cpu, bool again)
+{
+	if (bs_copy_page(&cursor, cpu))
+		bs_put_names_in(d, &cursor.copy);
+}
+
+/* The second copy looks only where the first found something. */
+static void name_page_if_new(struct bs_description *d, const struct bs_cpu *cpu,
+			     bool again)
+{
+	static bool had_names[1024];
+	u32 line = coded.lines.number, items = coded.lines.nr_items;
+
+	if (again && !had_names[cursor.seq % ARRAY_SIZE(had_names)]) {
+		cursor.seq++;
+		return;
+	}
+	name_page(d, cpu, again);
+	had_names[(cursor.seq - 1) % ARRAY_SIZE(had_names)] |=
+		line != coded.lines.number || items != coded.lines.nr_items;
+}
+
+static __always_inline void put_description(struct bs_description *d,
+					    page_namer *name, bool again)
 {
 	memset(seen, 0, sizeof(seen));
 	bs_describe(d);
 	for_each_extent(extent) {
 		put_cpu(extent);
 		bs_rewind(&cursor, extent);
-		while (bs_copy_page(&cursor, extent->cpu)) {
-			bs_put_names_in(d, &cursor.copy);
+		while (cursor.seq != cursor.end_seq) {
+			name(d, extent->cpu, again);
 			/* A large ring with few names must not look like a hang. */
 			if ((cursor.seq - extent->seq) % PAGES_PER_SIGN_OF_LIFE)
 				continue;
@@ -64,8 +92,22 @@ static void leave_ring(const struct bs_extent *extent)
 	bs_end_block(&coded.lines);
 }
 
+static __always_inline void put_rings(struct bs_out *out, bool leaves_pages)
+{
+	for_each_extent(extent) {
+		if (leaves_pages) {
+			leave_ring(extent);
+			continue;
+		}
+		bs_rewind(&cursor, extent);
+		while (!out->closed && bs_copy_page(&cursor, extent->cpu))
+			bs_put_coded_page(&coded, extent->cpu->id,
+					  &cursor.copy);
+	}
+}
+
 static __always_inline void dump(struct bs_out *out, const struct bs_boot *boot,
-				 bool leaves_pages)
+				 page_namer *name, bool leaves_pages)
 {
 	u64 now = bs_end_time();
 	struct bs_description d;
@@ -81,29 +123,22 @@ static __always_inline void dump(struct bs_out *out, const struct bs_boot *boot,
 				     .nr_seen = ARRAY_SIZE(seen) };
 	bs_start_coded(&coded, out, bs_find_text);
 
-	put_description(&d);
-	for_each_extent(extent) {
-		if (leaves_pages) {
-			leave_ring(extent);
-			continue;
-		}
-		bs_rewind(&cursor, extent);
-		while (!out->closed && bs_copy_page(&cursor, extent->cpu))
-			bs_put_coded_page(&coded, extent->cpu->id,
-					  &cursor.copy);
+	for (int copy = 0; copy < 2; copy++) {
+		put_description(&d, name, copy);
+		if (!copy)
+			put_rings(out, leaves_pages);
 	}
-	put_description(&d);
 	bs_end_lines(&coded.lines);
 	bs_end_reading(&reader);
 }
 
 void bs_dump_packed(struct bs_out *out, const struct bs_boot *boot)
 {
-	dump(out, boot, false);
+	dump(out, boot, name_page, false);
 }
 
 void bs_dump_or_leave(struct bs_out *out, const struct bs_boot *boot,
 		      bool leaves_pages)
 {
-	dump(out, boot, leaves_pages);
+	dump(out, boot, name_page_if_new, leaves_pages);
 }
