@@ -4,16 +4,18 @@ import json
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import costs
-from harness import Machine, Tool
+from foreign import Firmware, install
+from harness import APPS, ENV, Machine, Tool, make_command
 
 BOOTS = {"no tracing": "", "trace_bootlevel": "trace_bootlevel",
          "everything traced": "ftrace=function_graph"}
 SITES = [1000, 50000]
 RUNS = 5
+MANY = 3000000
 PACKED = "ftrace=function_graph trace_dump=packed"
 
 
@@ -86,29 +88,92 @@ def serial_rows(machine: Machine) -> dict[str, float]:
     return rows
 
 
-def time_report(machine: Machine, calls: int) -> None:
-    """Without ICOUNT, since noisy times are the slowest to decode."""
-    log, tool = machine.build / "large.log", Tool(machine.build)
-    log.write_text(machine.boot(
-        f"{PACKED} ftrace_filter=short_* calls={calls} trace_buf_size=200M",
-        app="calls", MEM="1G").out)
-    seconds, kib = min(tuple(map(float, subprocess.run(
-        ["time", "-f", "%e %M", tool.path, "report", log], text=True,
-        check=True, capture_output=True).stderr.split())) for _ in range(3))
-    print(f"report of {calls:,} calls from {machine.arch}: {seconds} s, "
-          f"{kib / 1024:.0f} MiB", flush=True)
+def packing_rows(machine: Machine) -> dict[str, float]:
+    return {"packing a call: instructions": costs.packing(machine, 100000)[0]}
+
+
+def small_rows(machine: Machine) -> dict[str, float]:
+    code, ram = costs.library_size(machine, "bs_dump_raw")
+    rows = {"with the raw dump: KiB of code": code / 1024,
+            "with the raw dump: bytes of other RAM": ram}
+    firmware = Firmware(machine, install(machine.arch, machine.build),
+                        Tool(machine.build), "small mcount")
+    for scene in "ring", "stream", "profile":
+        report = json.loads(firmware.read(scene, "report", "--json").out)
+        rows[f"4 KiB, {scene}: calls reported"] = sum(
+            row["calls"] for row in report["functions"])
+    return rows
+
+
+def seconds(*command: object) -> float:
+    start = time.monotonic()
+    subprocess.run(list(map(str, command)), check=True, env=ENV,
+                   stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL)
+    return time.monotonic() - start
+
+
+def compare(name: str, first: Sequence[object],
+            second: Sequence[object]) -> None:
+    """In turns, so that both meet the same load."""
+    turns = [(seconds(*first), seconds(*second)) for _ in range(RUNS)]
+    above, below = (min(turn[i] for turn in turns) for i in (0, 1))
+    print(f"{name:46} {above / below:9.2f}  ({above:.2f} s / {below:.2f} s)",
+          flush=True)
+
+
+def record_with_uftrace(folder: Path) -> list[object]:
+    """The same calls in a Linux program. Returns the flags that read them."""
+    source = (APPS / "calls/calls.c").read_text()
+    functions = source[source.index("#define opaque"):
+                       source.index("static int __init")]
+    subprocess.run(
+        ["gcc", "-O2", "-pg", "-w", "-xc", "-", "-o", "calls"], text=True,
+        cwd=folder, check=True, input=f"""typedef long u64;\n{functions}
+        int main(void) {{ for (int i = 0; i < {MANY}; i += 100) short_batch(i);
+        return 0; }}""")
+    subprocess.run(["uftrace", "record", "--no-libcall", "--no-event",
+                    "./calls"], cwd=folder, check=True)
+    return ["--no-pager", "-d", folder / "uftrace.data"]
+
+
+def time_the_tool(machine: Machine) -> None:
+    tool, log = Tool(machine.build).path, machine.build / "large.log"
+    few = log.with_name("small.log")
+
+    def run(calls: int, to: Path) -> list[object]:
+        return [tool, "run", "--arch", machine.arch, "--icount", "--app",
+                APPS / "calls", "--build-dir", machine.build, "-o", to,
+                "--cmdline", costs.short_calls(calls)]
+
+    print(f"\n{MANY:,} calls on {machine.arch}, under ICOUNT=1")
+    seconds(*run(MANY // 10, few))
+    compare("run -o LOG / the boot with trace_dump=off", run(MANY, log),
+            make_command(f"qemu-{machine.arch}", **machine.variables(
+                f"{costs.short_calls(MANY)} trace_dump=off", app="calls",
+                ICOUNT=1)))
+    data = record_with_uftrace(machine.build)
+    for theirs, ours in ("report", "report"), ("replay", "graph"):
+        compare(f"uftrace {theirs} / bootscope {ours}",
+                ["uftrace", theirs, *data], [tool, ours, log])
+    for command in ["report", "graph", *(
+            f"export --format {form}"
+            for form in ("trace.dat", "json", "folded", "html"))]:
+        less, more = (costs.peak_kib(tool, *command.split(), path) / 1024
+                      for path in (few, log))
+        print(f"{command + ': MiB':46} {more:9.1f}  ({less:.1f} for a tenth)",
+              flush=True)
 
 
 def main(folder: str, *arches: str) -> None:
     machines = [Machine(arch, Path(folder).resolve()) for arch in arches]
     print(f"{'':46}", *(f"{arch:>9}" for arch in arches))
-    for measure in call_rows, boot_rows, serial_rows, patch_rows, stock_rows:
+    for measure in (call_rows, boot_rows, serial_rows, packing_rows,
+                    small_rows, patch_rows, stock_rows):
         columns = [measure(machine) for machine in machines]
         for row in columns[0]:
             print(f"{row:46}", *(f"{column[row]:9.1f}" for column in columns),
                   flush=True)
-    for calls in 10 ** 6, 10 ** 7:
-        time_report(machines[0], calls)
+    time_the_tool(machines[0])
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import re
 import subprocess
 from pathlib import Path
 
+from foreign import install
 from harness import Machine
 
 ROWS = {
@@ -49,6 +50,20 @@ def packing(machine: Machine, count: int) -> tuple[float, float, str]:
                      for run in (off, packed))
     size = sum(len(line) + len("\r\n") for line in packed.lines("^~BS"))
     return (after - before) * 1e9 / count, size / count, packed.out
+
+
+def library_size(machine: Machine, dump: str) -> tuple[int, int]:
+    """Bytes of code and of RAM for the graph tracer, stages and `dump`."""
+    lib = install(machine.arch, machine.build) / "lib/bootscope" / machine.arch
+    host = "bs_image_start", "bs_port_write", "memcpy", "memset"
+    linked = machine.build / f"{dump}.elf"
+    machine.tool("ld", "--gc-sections", "-e", "bs_trace", "-u", "bs_stage",
+                 "-u", dump, *(f"--defsym={name}=bs_trace" for name in host),
+                 lib / "libbootscope.a", "-o", linked)
+    sizes = {name: int(size) for name, size in re.findall(
+        r"^\.(\w+) +(\d+)", machine.tool("size", "-A", linked), re.M)}
+    return sizes["text"], sum(sizes.get(name, 0) for name in (
+        "data", "sdata", "bss", "sbss"))
 
 
 def peak_kib(*command: object) -> int:

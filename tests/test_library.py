@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 
 import pytest
 
+import costs
 from foreign import EXAMPLE, built, execute, install, own, run_example
 from graph import Graph
 from harness import ARCHES, ROOT
@@ -107,15 +108,8 @@ def test_recording_calls_nothing_that_may_be_traced(machine):
     assert not {name for name in reached if name.startswith("mem")}
 
 
-def test_code_size(machine, tmp_path):
-    lib = install(machine.arch, machine.build) / "lib/bootscope" / machine.arch
-    host = "bs_image_start", "bs_port_write", "memcpy", "memset"
-    machine.tool("ld", "--gc-sections", "-e", "bs_trace", "-u", "bs_stage",
-                 "-u", "bs_dump",
-                 *(f"--defsym={name}=bs_trace" for name in host),
-                 lib / "libbootscope.a", "-o", tmp_path / "code")
-    size = int(re.search(r"^\.text +(\d+)", machine.tool(
-        "size", "-A", tmp_path / "code"), re.M)[1])
+def test_code_size(machine):
+    size, _ = costs.library_size(machine, "bs_dump")
     print(f"{machine.arch}: {size} bytes of code")
     assert 10000 < size <= CODE_KIB[machine.arch] * 1024
 
