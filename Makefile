@@ -17,13 +17,15 @@ include mk/kernel.mk
 include mk/library.mk
 include qemu.mk
 include mk/u-boot.mk
+include mk/tf-a.mk
+include mk/timeline.mk
 include mk/install.mk
 include mk/check.mk
 
 all: tools $(foreach a,$(filter $(ARCHES),$(built_arches)),$(O)/$a/kernel.elf $(O)/$a/$($a_image))
 
 clean:
-	rm -rf $(addprefix $(O)/,$(TARGETS) host include tests bench u-boot bootscope) $(O)/bootscope_*.deb compile_commands.json
+	rm -rf $(addprefix $(O)/,$(TARGETS) host include tests bench u-boot tf-a bootscope) $(O)/bootscope_*.deb compile_commands.json
 	@rmdir $(O) 2>/dev/null || true
 
 help:

@@ -31,3 +31,11 @@ arm-virt.u_boot_buffer := 0x41000000
 arm-virt.prepare_u-boot-traced = $(call u_boot_fits,arm64,$(1)); $($(this)_prepare_u-boot)
 arm-virt.boot_u-boot-traced = $(call arm-virt.through,$(1),$(2),$(2)/u-boot.bin)
 arm-virt.packages_u-boot-traced = $(u_boot_packages)
+
+# Trusted Firmware-A, which mk/tf-a.mk builds around that U-Boot. It loads U-Boot 512 MiB into RAM.
+arm-virt.prepare_tf-a-traced = [ $(mem_mib) -ge 576 ] || \
+	$(call refuse,"MEM=$(MEM): Trusted Firmware-A's load address for U-Boot needs 576M or more"); \
+	[ $(SMP) -le 8 ] || $(call refuse,"SMP=$(SMP): Trusted Firmware-A is built for a GICv2 and its 8 CPUs"); \
+	$($(this)_prepare_u-boot-traced)
+arm-virt.boot_tf-a-traced = -M secure=on $(call arm-virt.through,$(1),$(2),$(2)/tf-a.bin)
+arm-virt.packages_tf-a-traced = $(u_boot_packages) $(tf_a_packages)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The tracer's sections. INCLUDE this inside the output section that holds the
- * firmware's initialised data. Code is taken to begin with .text; if it does not,
- * define bs_image_start.
+ * firmware's initialised data. A script that has no .text has to define
+ * bs_image_start, where its code begins.
  */
 PROVIDE(bs_image_start = ADDR(.text));
 . = ALIGN(8);

@@ -13,16 +13,16 @@ need_machines := $(host_checked) $(TARGETS:%=need-cc-%) $(ARCHES:%=need-qemu-%)
 test: part := --part=cross-section
 test test-all: | $(need_machines)
 	$(call need,$(PYTHON) -c 'import xdist$(comma) pexpect',pytest,$(test_packages))
-	$(Q)TEST_O=$(O)/tests PYTHONDONTWRITEBYTECODE=1 $(PYTHON) -m pytest tests --ignore tests/u-boot -q --tb=short \
+	$(Q)TEST_O=$(O)/tests PYTHONDONTWRITEBYTECODE=1 $(PYTHON) -m pytest tests --ignore tests/u-boot --ignore tests/tf-a -q --tb=short \
 		-p no:cacheprovider -n $(shell echo $$(($$(nproc) < 4 ? 2 : 4))) --dist loadgroup $(part) $(PYTEST_FLAGS)
-	$(if $(part)$(PYTEST_FLAGS),,$(Q)$(MAKE) --no-print-directory test-u-boot)
+	$(if $(part)$(PYTEST_FLAGS),,$(Q)$(MAKE) --no-print-directory test-u-boot test-tf-a)
 
 bench: | $(need_machines)
 	$(Q)PYTHONDONTWRITEBYTECODE=1 $(PYTHON) tests/bench.py $(O)/bench $(or $(ARCH),$(ARCHES))
 
 source_folders := arch boot drivers examples include initcalls kernel lib ports tests tools trace
 scripts := .ci/run tools/link-image tools/install-packages arch/riscv/make-boot-disk arch/riscv/mark-abi \
-	ports/fetch $(addprefix ports/u-boot/,build check)
+	ports/fetch ports/tf-a/build $(addprefix ports/u-boot/,build check)
 guest_test_sources := $(wildcard examples/*/*.c tests/apps/*/*.c)
 # The minimal port's boards, and the firmware that tests the library, are read as each machine's.
 firmware_sources = $(wildcard examples/minimal/$(1)/*.c) $(addprefix tests/firmware/,linux.c report.c rtos/$(1).c \

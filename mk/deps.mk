@@ -14,6 +14,10 @@ node_folder := $(O)/tests/node
 lint_packages := clang-format clang-tidy shellcheck flake8 mypy
 u_boot_arches := $(strip $(foreach a,$(ARCHES),$(if $($a_u_boot_defconfig),$a)))
 u_boot_packages := bison flex bc $(if $(UBOOT_SRC),,dpkg-dev)
+tf_a_packages := arm-trusted-firmware-tools $(if $(TFA_SRC),,dpkg-dev)
+through_tf_a := $(filter tf-a-traced,$(FIRMWARE))
+timeline_arch := $(or $(ARCH),$(if $(through_tf_a),arm64,riscv))
+timeline_firmware := $(or $(through_tf_a),u-boot-traced)
 run_packages = $($(1)_compiler_package) $($(1)_packages) \
 	$(foreach f,$(2),$($(1)_packages_$f))
 machine_packages := $(foreach a,$(ARCHES),$(call run_packages,$a,u-boot slof))
@@ -21,8 +25,8 @@ machine_packages := $(foreach a,$(ARCHES),$(call run_packages,$a,u-boot slof))
 goals := $(filter-out deps,$(MAKECMDGOALS))
 boot_arches := $(or $(patsubst qemu-%,%,$(filter $(ARCHES:%=qemu-%),$(goals))),\
 	$(if $(filter boot,$(goals)),$(ARCH)))
-# For its packages, test-all is these two.
-needs := $(patsubst test-all,test test-u-boot,$(goals))
+# For its packages, test-all is these three.
+needs := $(patsubst test-all,test test-u-boot test-tf-a,$(goals))
 compilers := $(foreach a,$(or $(ARCH),$(TARGETS)),$($a_compiler_package))
 
 packages := $(sort $(host_packages) \
@@ -33,7 +37,9 @@ packages := $(sort $(host_packages) \
 	$(if $(filter test,$(or $(needs),test)),$(test_packages)) \
 	$(if $(filter u-boot,$(goals)),$(u_boot_packages) \
 		$(foreach a,$(or $(ARCH),$(u_boot_arches)),$($a_compiler_package))) \
-	$(if $(filter timeline,$(goals)),$(call run_packages,$(or $(ARCH),riscv),u-boot-traced)) \
+	$(if $(filter timeline,$(goals)),$(call run_packages,$(timeline_arch),$(timeline_firmware))) \
+	$(if $(filter tf-a test-tf-a,$(needs)),$(call run_packages,arm64,tf-a-traced)) \
+	$(if $(filter test-tf-a,$(needs)),python3-pytest) \
 	$(if $(filter test-u-boot,$(needs)),python3-pytest trace-cmd chromium \
 		$(foreach a,$(u_boot_arches),$(call run_packages,$a,u-boot-traced))) \
 	$(if $(filter bench,$(or $(goals),bench)),python3 time uftrace) \

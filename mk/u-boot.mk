@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
-# U-Boot with the tracer linked in, and the timeline of a boot through it.
+# U-Boot with the tracer linked in.
 
-.PHONY: u-boot timeline test-u-boot need-u-boot
+.PHONY: u-boot test-u-boot need-u-boot
 
 u_boot_source := $(or $(call user_path,$(UBOOT_SRC)),$(O)/u-boot/source)
 u_boot_hooks := $(shell sed -n 's/^HOOK[^,]*, \([a-z_]*\).*/\1/p' ports/u-boot/port.c)
@@ -23,7 +23,7 @@ need-u-boot: | $(after_deps)
 
 $(O)/u-boot/source/Makefile: | $(after_deps)
 	$(call say,FETCH,$(@D))
-	$(Q)ports/fetch $(O)/u-boot
+	$(Q)ports/fetch $(O)/u-boot u-boot U-Boot UBOOT_SRC
 
 # $(call u_boot_build,ARCH,FOLDER,SETTINGS)
 u_boot_build = ports/u-boot/build $(u_boot_source) $(2) $($(1)_u_boot_defconfig) \
@@ -76,21 +76,6 @@ endef
 $(foreach a,$(u_boot_arches),$(eval $(call u_boot,$a)))
 
 u-boot: $(u_boot_chosen:%=$(O)/%/u-boot.bin)
-
-timeline_arch := $(or $(ARCH),riscv)
-timeline := $(O)/$(timeline_arch)/timeline
-read_timeline = --elf $(O)/$(timeline_arch)/u-boot.elf $(timeline).log
-
-timeline: export TIMELINE_CMDLINE := $(or $(value CMDLINE),trace_bootlevel ftrace=function_graph)
-timeline: $(O)/bootscope $(O)/$(timeline_arch)/u-boot.bin $(O)/$(timeline_arch)/$($(timeline_arch)_image)
-	$(if $(word 2,$(ARCH)),$(error a timeline is of one machine: give one ARCH))
-	$(call say,BOOT,$(timeline).log)
-	$(Q)rm -f $(timeline).html
-	$(Q)$(MAKE) -s qemu-$(timeline_arch) FIRMWARE=u-boot-traced ICOUNT=1 \
-		CMDLINE="$$TIMELINE_CMDLINE trace_dump=packed" >$(timeline).log
-	$(Q)$(O)/bootscope export --format html -o $(timeline).html $(read_timeline)
-	$(Q)$(O)/bootscope report $(read_timeline)
-	@printf '\nThe log:  %s\nThe page: %s\n' $(timeline).log $(timeline).html
 
 # An installed tree has no tests.
 -include tests/u-boot/images.mk
