@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import subprocess
 from collections import defaultdict
 
 import pytest
@@ -99,6 +100,23 @@ def test_packing_a_call(machine, bootscope):
     assert report_of(bootscope, log)["records"] == 100000
     # The results have six bits, and each character is sent by a few stores.
     assert 1 < size <= 6 and 20 < instructions <= 1200
+
+
+@pytest.mark.only("x86")
+def test_temporary_files(bootscope, run, tmp_path):
+    log = run("--app", APPS / "calls", "--cmdline", costs.short_calls(300000))
+
+    def report(setting):
+        return subprocess.run(
+            f"{setting}; {bootscope.path} report --json {tmp_path}/log",
+            shell=True, capture_output=True, text=True)
+
+    assert json.loads(report("export TMPDIR=/absent").stdout) == report_of(
+        bootscope, log)
+    refused = report(f"export TMPDIR={tmp_path}; ulimit -f 64")
+    assert refused.returncode == 2 and not refused.stdout
+    assert f"temporary file in {tmp_path} (TMPDIR): File too" in refused.stderr
+    assert [path.name for path in tmp_path.iterdir()] == ["log"]
 
 
 RECURSION = """#define opaque __attribute__((noipa))

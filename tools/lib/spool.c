@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -79,7 +80,11 @@ u64 spool_size(const struct spool *spool)
 
 static void write_back(struct spool *spool, const struct chunk *chunk)
 {
-	spool->file = spool->file ?: temporary_file();
+	if (!spool->file) {
+		/* A limit on the size of files then gets its message. */
+		signal(SIGXFSZ, SIG_IGN);
+		spool->file = temporary_file();
+	}
 	for (size_t done = 0; done < CHUNK_SIZE;) {
 		ssize_t more = pwrite(fileno(spool->file), chunk->bytes + done,
 				      CHUNK_SIZE - done,
