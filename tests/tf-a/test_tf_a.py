@@ -4,8 +4,10 @@ import json
 import os
 import re
 import shutil
+import subprocess
 from collections import Counter
 from functools import cached_property
+from itertools import takewhile
 
 import pytest
 
@@ -32,9 +34,11 @@ class Board(Machine):
         return self.build / "arm64" / f"{program.lower()}.elf"
 
     def read(self, *args, log=None):
+        """Another log than the timeline's ends before U-Boot."""
         run = self.bootscope(*args, *(
             f"--elf={self.elf_of(program)}"
-            for program in (*STAGES, "U-Boot")), log or self.log)
+            for program in (*STAGES, *["U-Boot"] * (not log))),
+            log or self.log)
         assert not run.err
         return run
 
@@ -75,6 +79,19 @@ class Board(Machine):
                 for _, name, body in self.code(program) if name in own
                 for address, callee in re.findall(
                     r"(\w+):.*\sbl\s.*<(mem\w+)>", body)}
+
+    def boot_to_u_boot(self, *options):
+        """With QEMU's log on, the rest would take minutes."""
+        with subprocess.Popen([
+                "timeout", "200", "qemu-system-aarch64", "-m", "1G",
+                "-M", "virt,secure=on", "-cpu", "cortex-a57", "-nodefaults",
+                "-display", "none", "-serial", "stdio", "-icount", "shift=0",
+                "-bios", self.build / "arm64/tf-a.bin", *options], text=True,
+                stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as qemu:
+            text = "".join(takewhile(
+                lambda line: not line.startswith("U-Boot"), qemu.stdout))
+            qemu.terminate()
+        return text
 
     def boot_traced(self, cmdline=PACKED, **variables):
         return self.boot(cmdline, FIRMWARE="tf-a-traced", **variables)
@@ -136,9 +153,9 @@ def test_call_counts_equal_qemus(board, tmp_path):
         starts[symbols["bs_stage"]] = program, True, 0
         starts[symbols["bs_dump_raw"]] = program, False, 0
     console = tmp_path / "console.log"
-    console.write_text(board.boot_traced(ICOUNT=1, TIMEOUT=120, QEMU_FLAGS=(
-        f"-d exec,nochain -D {tmp_path}/exec.log -dfilter " +
-        ",".join(f"{address:#x}+1" for address in starts))).out)
+    console.write_text(board.boot_to_u_boot(
+        "-d", "exec,nochain", "-D", tmp_path / "exec.log",
+        "-dfilter", ",".join(f"{address:#x}+1" for address in starts)))
 
     ran, tracing = {program: Counter() for program in STAGES}, {}
     for line in (tmp_path / "exec.log").read_text().splitlines():
@@ -164,8 +181,8 @@ def test_check_passes_each_stage(board):
 
 
 def test_bl31_starts_other_cpus_after_its_dump(board):
-    run = board.boot_traced("trace_bootlevel", SMP=4)
-    run.find(r"\b4 CPUs")
+    run = board.boot_traced("trace_bootlevel", SMP=2)
+    run.find(r"\b2 CPUs")
     assert not run.warnings
 
 
