@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from foreign import install
+from foreign import execute, install
 from harness import ROOT
 
 FORMAT = "lib include trace/format"
@@ -106,3 +106,12 @@ def test_the_library_s_objects_call_only_what_they_may(machine):
     assert upward == {"bs_print_pointer", "bs_use_names"}
     assert not [use for use in uses if feature_of(use[0]) and feature_of(
         use[1]) not in (None, feature_of(use[0]))]
+
+
+@pytest.mark.parametrize("target", ["thumbv7m", "powerpc"])
+def test_the_portable_layers_compile_for_32_bits_in_either_order(target):
+    """With any architecture's constants, and so only as far as assertions."""
+    execute("env", "-C", ROOT, "clang", f"--target={target}-none-elf",
+            "-ffreestanding", "-fsyntax-only", "-Wall", "-Werror",
+            "-Wno-unknown-attributes", "-I.", "-Iinclude", "-Iarch/riscv",
+            *ROOT.glob("lib/*.c"), *ROOT.glob("trace/**/*.c"))

@@ -24,7 +24,6 @@ PAIR(bs_regs, sp, fp);
 PAIR(bs_globals, recorded_hook, prologue_mask);
 PAIR(bs_globals, prologue_mask, prologues);
 PAIR(bs_globals, stack_low, stack_size);
-_Static_assert(sizeof(struct bs_regs) % 16 == 0, "it keeps a stack aligned");
 
 void bs_offsets(void)
 {
@@ -62,5 +61,5 @@ void bs_offsets(void)
 	OFFSET(BS_REGS_RET, bs_regs, ret);
 	OFFSET(BS_REGS_SP, bs_regs, sp);
 	OFFSET(BS_REGS_FP, bs_regs, fp);
-	DEFINE(BS_REGS_SIZE, sizeof(struct bs_regs));
+	DEFINE(BS_REGS_SIZE, ALIGN(sizeof(struct bs_regs), 16));
 }
