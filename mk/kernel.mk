@@ -13,8 +13,11 @@ small_sources := $(patsubst %,trace/%.c,$(addprefix format/,coder coded raw deco
 	$(addprefix core/,anchor annex console engine lock port returns ring smp state thread) \
 	$(addprefix hook/,masked mcount portable probe start) $(addprefix dump/,cost describe dump names packed raw reader stream) \
 	image/image features/profile features/stage crash/persist) %/prologue.c lib/numbers.c lib/text.c
-small_cflags := -Os -fomit-frame-pointer -fno-thread-jumps -fno-move-loop-invariants -fno-tree-loop-optimize
+small_cflags := -Os -fomit-frame-pointer -fno-thread-jumps -fno-move-loop-invariants -fno-tree-loop-optimize \
+	-fno-ssa-phiopt -fno-tree-dominator-opts
+engine_sources := $(patsubst %,trace/%.c,core/engine core/ring hook/masked)
 file_cflags = $(if $(filter $(small_sources),$<),$(small_cflags)) \
+	$(if $(filter $(engine_sources),$<),$($(1)_engine_cflags)) \
 	$(if $(filter trace/hook/mcount_probe.c,$<),$($(1)_mcount_cflags) -fno-omit-frame-pointer)
 
 # The trace should show the calls that the source shows: inline only on request,
@@ -76,7 +79,7 @@ $1_app_objects := $$(app_files:%=$(O)/$1/app-$$(app_id)/%.o)
 $1_objects := $$($1_kernel_objects) $$($1_app_objects) $(O)/$1/libbootscope.a
 
 $(O)/$1/flags: FORCE | need-cc-$1
-	$$(call remember,$$($1_cc) $$($1_traced) $$(warnings) $$(library_cflags) $$($1_library_cflags) $$(small_sources) $$(small_cflags))
+	$$(call remember,$$($1_cc) $$($1_traced) $$(warnings) $$(library_cflags) $$($1_library_cflags) $$(small_sources) $$(small_cflags) $$(engine_sources) $$($1_engine_cflags))
 $(O)/$1/app-$$(app_id)/flags: FORCE
 	$$(call remember,$$(APP_CFLAGS))
 $(O)/$1/link-flags: FORCE

@@ -58,18 +58,32 @@ def test_the_real_return_address(machine, build, cc, way):
         static volatile int sink;
         KEEP void *where(void) { sink++; return bs_real_return_address(); }
         KEEP void *by_tail_call(void) { return where(); }
+        #ifndef __clang__
+        static void *jump[5];
+        KEEP void fail(void) { __builtin_longjmp(jump, 1); }
+        KEEP void parse(void) { volatile char b[512]; b[0] = 1; fail(); }
+        KEEP void try(void) { if (!__builtin_setjmp(jump)) parse(); sink++; }
+        #else
+        #define try()
+        #endif
         KEEP void *after_a_call(void)
-        { where(); return bs_real_return_address(); }
+        {
+            volatile char over_dead_calls[1024];
+            over_dead_calls[0] = !where();
+            return bs_real_return_address();
+        }
         KEEP unsigned long scene(void)
         {
-            char *places[] = { where(), by_tail_call(), after_a_call() };
+            char *places[] = { where(), by_tail_call(), 0 };
             unsigned long sum = 0;
 
+            try();
+            places[2] = after_a_call();
             for (int i = 0; i < 3; i++)
                 sum = sum << 16 | (places[i] - (char *)scene & 0xffff);
             return sum;
         }""", build.flags(way),
-                  "-foptimize-sibling-calls", "-Wno-parentheses", cc=cc)
+                  "-foptimize-sibling-calls", "-w", cc=cc)
     result = build.link(way=way.split(".")[0]).run()
     assert 0 < result >> 32 < result & 0xffff < 400
     assert len(build.graph().named("where")) == 3

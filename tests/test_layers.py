@@ -102,8 +102,10 @@ def test_the_library_s_objects_call_only_what_they_may(machine):
     # The hook layer has a part in each architecture.
     upward = {name for path, home, name in uses if not may_include(
         path, re.sub(r"arch/\w+/trace", "trace/hook", home))}
-    # printf asks its program for %ps; the other only has a file linked.
-    assert upward == {"bs_print_pointer", "bs_use_names"}
+    # printf asks its program for %ps; the second only has a file linked; and
+    # the default of the port's bs_port_ready() has to be in assembly.
+    assert upward == {"bs_print_pointer", "bs_use_names", "bs_port_ready",
+                      "bs_asks_port"}
     assert not [use for use in uses if feature_of(use[0]) and feature_of(
         use[1]) not in (None, feature_of(use[0]))]
 

@@ -99,8 +99,9 @@ def test_recording_calls_nothing_that_may_be_traced(machine):
     reached = {"bs_masked_enter", "bs_masked_exit", "bs_portable_enter",
                "bs_portable_exit", "bs_walk_stack", "bs_find_args",
                "check_stack", "run_triggers", "site_sets", "persist_page",
-               "note_switch", "bs_thread_name", "bs_set_in_irq"}
-    assert reached <= set(callees) and "memset" in callees["bs_init_state"]
+               "note_switch", "bs_thread_name", "bs_set_in_irq", "send_page",
+               "count_entry", "count_exit", "record_args"}
+    assert reached <= set(callees) and "memcpy" in callees["bs_copy_page"]
     reached.add("bs_mcount")
     while more := set().union(*(callees[name] for name in reached)) - reached:
         reached |= more

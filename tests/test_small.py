@@ -103,6 +103,8 @@ def test_a_damaged_raw_line_costs_only_its_page(machine, firmware):
     lost = lacks(answer)["in_log"]
     assert 0 < lost < 150
     assert answer["levels"] == report(firmware, "stream")["levels"]
+    assert not lacks(report(firmware, None, "".join(
+        dump_lines(firmware, "stream")[1:])))
     noisy = "".join(f"[12:00:00] \033[0m{line[:-1]}\r\n"
                     for line in dump_lines(firmware, "ring"))
     assert report(firmware, None, noisy) == report(firmware, "ring")
@@ -128,6 +130,9 @@ def test_a_profile_says_what_it_lacks(machine, firmware):
     row = functions(firmware, "open profile")["call_at_depth"]
     assert row["calls"] == 3
     assert row["total_ns"] == pytest.approx(row["self_ns"], abs=3)
+    assert row["total_ns"] < 10000, "the dump's own time is no part of it"
+    assert functions(firmware, "stopped profile")["call_at_depth"][
+        "total_ns"] < 10000
     assert lacks(report(firmware, "deep profile")) == {"too_deep": 4}
     assert functions(firmware, "deep profile")["recurse"]["calls"] == 20
     fitted = len(functions(firmware, "full profile"))
@@ -169,6 +174,13 @@ def test_preemption_inside_the_tracer_ends_the_trace_not_the_program(
     graph = firmware.graph("preempted")
     assert report(firmware, "preempted")["lost"]["dropped"] >= 2 * (
         200 - len(graph.named("leaf")))
+
+
+@every_way
+def test_a_restart_is_refused_sooner_than_lose_a_call(machine, firmware):
+    values = firmware.values("restarts")
+    assert (values["first"], values["second"]) == (0, 2**64 - 1)
+    assert "result" in values
 
 
 @every_way

@@ -25,7 +25,8 @@ def test_counts_agree_with_qemus_execution_log(machine, tracer, tmp_path):
         r"crc32|measure|rtc_|add_|set_command|mm_|release_", name)
         and listed.count(name) == 1}
     starts = {symbols[name][0]: name for name in names}
-    starts[symbols["tracing_report"][0]] = "the dump"
+    # The kernel mutes itself, and asks this, just before it dumps.
+    starts[symbols["init_script"][0]] = "the dump"
     log = tmp_path / "exec.log"
     ranges = ",".join(f"{address:#x}+1" for address in starts)
     cmdline = tracer if tracer == "function_profile" else f"ftrace={tracer}"

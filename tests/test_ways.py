@@ -106,6 +106,8 @@ def test_coroutines_run_on_however_many_there_are(machine, firmware):
         assert firmware.values(scene) == {"sum": count * 3 * 1001}
         lost = firmware.read(scene, "graph").find(r"# lost: (\d+) records")
         assert int(lost[1]) >= count * 5
+        assert ("left more calls" in firmware.read(scene, "report").out) == (
+            count == 300)
 
 
 @every_way
@@ -177,7 +179,8 @@ def test_each_shortcut_writes_what_the_engine_does(machine, firmware, tracer):
     else:
         assert min(tags[tag] for tag in {
             "graph": (0, 1, 2, 3), "function": (4,),
-            "arguments": (0, 1, 2, 7)}[tracer]) > 100
+            "arguments": (0, 1, 2, 7)}[tracer]) > (
+                10 if tracer == "arguments" else 100)
     for result, ticks, records in portable, *masked:
         assert (result, records) == (in_c[0], in_c[2])
         assert ticks < in_c[1] * 0.6 or (

@@ -7,4 +7,7 @@ ppc64-gcc.ldflags := -Wl,--no-multi-toc
 # On this target alone -O2 unrolls loops; that is turned off, as on the others.
 ppc64-gcc.cflags := $(ppc64-gcc.patched_cflags) -fno-unroll-loops
 ppc64-gcc.library_cflags := -mtraceback=no
+# -Os saves registers out of line, and no backtrace can start from a stack overflow there.
+ppc64-gcc.engine_cflags := -O2 -fno-reorder-blocks -fno-inline-small-functions -fno-inline-functions \
+	-fno-partial-inlining -fno-tree-ch -falign-functions=4 -falign-jumps=1 -falign-loops=1
 ppc64-gcc.mcount_cflags := -mprofile-kernel

@@ -39,7 +39,7 @@ struct bs_setup {
 	bs_bool stream; /* each page that fills goes to bs_port_write() at once */
 };
 
-/* Starts tracing. Returns -1 if bs_port_buffer is missing or too small for @setup. */
+/* Starts tracing. Returns -1 if bs_port_buffer is missing, or too small for @setup or for the calls that are open. */
 int bs_trace(const struct bs_setup *setup);
 
 /* Ends the current stage of the boot, and begins one. NULL only ends it. */

@@ -196,19 +196,16 @@ struct bs_class_map {
 	}
 /* clang-format on */
 
-/*
- * What __builtin_return_address(0) would be without the graph tracer. The asm keeps
- * the caller's frame in place for the call.
- */
-#define bs_real_return_address()                                          \
-	({                                                                \
-		void *real_ =                                             \
-			bs_real_address_for(__builtin_return_address(0)); \
-                                                                          \
-		__asm__ volatile("" : "+r"(real_));                       \
-		real_;                                                    \
-	})
-void *bs_real_address_for(void *address);
+/* What __builtin_return_address(0) would be without the graph tracer. */
+#define bs_real_return_address() \
+	bs_real_address_for(__builtin_return_address(0), BS_FRAME_END)
+#ifdef __clang__
+#define BS_FRAME_END \
+	__builtin_frame_address(0) /* its own builtin crashes for riscv */
+#else
+#define BS_FRAME_END __builtin_dwarf_cfa()
+#endif
+void *bs_real_address_for(void *address, const void *frame_end);
 
 /* Starts or stops recording on every CPU. Safe anywhere. */
 void bs_set_recording(bs_bool on);

@@ -13,7 +13,7 @@ static char first_table[TABLE_SIZE] __aligned(8) __persistent;
 static unsigned int nr_tables;
 
 /* Up to and including @last's. */
-static bool add_tables(const struct cpu *last)
+static bool give_tables(const struct cpu *last)
 {
 	for (; nr_tables <= last->id; nr_tables++) {
 		void *table = nr_tables ? alloc_pages(TABLE_SIZE) : first_table;
@@ -28,7 +28,7 @@ static bool add_tables(const struct cpu *last)
 
 void __init tracing_allocate_profile(struct cpu *cpu)
 {
-	if (bs_is_profiling() && !add_tables(cpu))
+	if (bs_is_profiling() && !give_tables(cpu))
 		panic("too little memory for a function profile");
 }
 
@@ -37,7 +37,7 @@ static int __init set_function_profile(char *value)
 	bool on = bs_is_profiling();
 
 	param_flag(value, &on);
-	add_tables(cpus);
+	give_tables(cpus);
 	bs_set_profiling(on);
 	return 1;
 }
@@ -55,7 +55,7 @@ static int write_enabled(const struct file *file, const char *text, bool append,
 
 	if (fs_parse_number(text, UINT64_MAX, &on, error))
 		return -1;
-	if (on && !add_tables(&cpus[nr_cpus - 1]))
+	if (on && !give_tables(&cpus[nr_cpus - 1]))
 		return bs_fail(error, "too little memory for the tables");
 	bs_set_profiling(on);
 	return 0;

@@ -3,7 +3,7 @@
 #include "firmware.h"
 
 #define BUFFER_SIZE (256 * 1024UL)
-#define RING_WORDS (176 * 1024 / 4)
+#define RING_WORDS (48 * 1024 / 4)
 
 static long buffer[BUFFER_SIZE / sizeof(long)];
 void *const bs_port_buffer = buffer;
@@ -189,7 +189,7 @@ static void show_ring(struct bs_cpu *cpu)
 	bs_set_buffer(cpu, ring, sizeof(ring));
 	bs_mute(false);
 	start = bs_port_clock();
-	show("sum", return_all_kinds());
+	show("sum", return_all_kinds(bs_option(BS_OPT_ARGS) ? 16 : 150));
 	show("ticks", bs_port_clock() - start);
 	slow_and_quick();
 	bs_clear(); /* which closes the last page */

@@ -49,7 +49,7 @@ int other(int x);
 long typed(enum colour colour, signed char small, unsigned long large,
 	   const char *text, bool flag, int last);
 long take_arguments(void);
-long return_all_kinds(void);
+long return_all_kinds(int rounds);
 long run_coroutines(int count, int rounds);
 long run_threads(int count, void (*between)(void));
 long share_a_stack(void);

@@ -72,6 +72,23 @@ static void stream_with(const char *heading, void (*upset)(void))
 	while_writing = NULL;
 }
 
+static void stop_and_dawdle(void)
+{
+	bs_set_recording(false);
+	slow_and_quick();
+}
+
+static void start_again(void)
+{
+	static int starts;
+
+	show(starts ? "second" : "first",
+	     bs_trace(&(struct bs_setup){ .size = sizeof(ram.buffer),
+					  .depth = 16 }));
+	if (!starts++)
+		call_at_depth(8, start_again);
+}
+
 int main(void)
 {
 	BEGIN("@ring\n");
@@ -83,6 +100,9 @@ int main(void)
 
 	BEGIN("@open profile\n", .tracer = BS_TRACE_PROFILE);
 	call_at_depth(2, bs_dump_raw);
+	BEGIN("@stopped profile\n", .tracer = BS_TRACE_PROFILE);
+	call_at_depth(0, stop_and_dawdle);
+	bs_dump_raw();
 	BEGIN("@deep profile\n", .tracer = BS_TRACE_PROFILE);
 	recurse(19);
 	bs_dump();
@@ -97,6 +117,8 @@ int main(void)
 	BEGIN("@failure\n");
 	fail_deep(2);
 	bs_dump_raw();
+	BEGIN("@restarts\n");
+	show("result", call_at_depth(8, start_again));
 	say("@guards\n");
 	show("broken", (ram.before != GUARD) + (ram.after != GUARD));
 	say("@end\n");

@@ -77,11 +77,11 @@ static opaque long eight(long a, long b, long c, long d, long e, long f, long g,
 }
 
 /* Enough to turn several pages, each time at another kind of record. */
-opaque long return_all_kinds(void)
+opaque long return_all_kinds(int rounds)
 {
 	long sum = 0;
 
-	for (long i = 0; i < 150; i++)
+	for (long i = 0; i < rounds; i++)
 		sum += same(i) + same(-i) + same(i << 32) + same(-(i << 33)) +
 		       same_by_tail_call(i) + recurse((int)i % 5) +
 		       eight(0x5eed, -i, i << 32, i, 5, -6, 7L << 40,

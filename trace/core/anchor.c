@@ -37,15 +37,9 @@ void bs_describe_memory(void)
 	anchor->places[BS_AT_NR_SYMBOLS] = (unsigned long)&bs_nr_symbols;
 	anchor->places[BS_AT_NAMES] = (unsigned long)bs_names;
 	anchor->places[BS_AT_TYPES] = (unsigned long)bs_types;
-	memcpy(anchor->fields, fields, sizeof(fields));
-	anchor->sum = bs_sum(anchor, &anchor->sum);
-}
-
-void bs_describe_again(void)
-{
-	bool was_muted = bs_mute(true);
-
+	/* The firmware's memcpy() may be traced. */
+	for (size_t i = 0; i < BS_NR_FIELDS; i++)
+		WRITE_ONCE(anchor->fields[i], fields[i]);
 	bs_read_build_id(bs_state.build_id);
-	bs_describe_memory();
-	bs_mute(was_muted);
+	anchor->sum = bs_sum(anchor, &anchor->sum);
 }

@@ -49,8 +49,8 @@ bool bs_abandon(struct bs_cpu *cpu, struct bs_frame *live, unsigned long sp,
 		u32 mark);
 /* Where a call goes that is not closed in the usual way. @cpu need not be held. */
 unsigned long bs_take_return(struct bs_cpu *cpu, unsigned long sp, u32 mark);
-/* Before tracing starts afresh: lets every open call return. Gives the slots in use. */
-unsigned int bs_park_all(void);
+/* Before tracing starts afresh: lets every open call return. False if they do not fit. */
+bool bs_park_all(void);
 /* What @ret, of the call that returns with @sp, would be without the tracer. */
 unsigned long bs_real_return(const struct bs_cpu *cpu, unsigned long ret,
 			     unsigned long sp);

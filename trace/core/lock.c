@@ -5,14 +5,9 @@
  */
 #include <trace/core/ring.h>
 
-static __always_inline bool is_running(void)
-{
-	return bs_is_ready() && READ_ONCE(bs_state.magic) == BS_MAGIC;
-}
-
 bool bs_is_running(void)
 {
-	return is_running();
+	return bs_is_ready() && READ_ONCE(bs_state.magic) == BS_MAGIC;
 }
 
 struct bs_cpu *bs_my_cpu(void)
@@ -54,7 +49,7 @@ void bs_hold(struct bs_held *held)
 	held->cpu = NULL;
 	held->busy = true;
 	held->masked = false;
-	if (!is_running())
+	if (!bs_is_running())
 		return;
 	if (bs_state.plugs.mask) {
 		held->masked = true;

@@ -12,6 +12,7 @@
 
 /* The tracer needs more than this below any call, so no other stack lies there. */
 #define HEADROOM 256
+#define CALLERS_REACH 65536
 
 unsigned long bs_real_return(const struct bs_cpu *cpu, unsigned long ret,
 			     unsigned long sp)
@@ -182,6 +183,7 @@ bool bs_abandon(struct bs_cpu *cpu, struct bs_frame *live, unsigned long sp,
 	while (cpu->top != live && park_call(cpu->thread, cpu->top))
 		bs_abandon_frame(cpu);
 	bs_unlock_shared(cpu);
+	bs_state.parking_ran_out |= cpu->top != live;
 	return cpu->top == live;
 }
 
@@ -206,24 +208,35 @@ unsigned long bs_take_return(struct bs_cpu *cpu, unsigned long sp, u32 mark)
 	return search.newest.ret;
 }
 
-/* The open calls always fit. Those from before give way, as a warm reset leaves some. */
-unsigned int bs_park_all(void)
+/*
+ * Calls that were parked before give way, as a warm reset leaves some; but not those
+ * that may be our own callers.
+ */
+bool bs_park_all(void)
 {
 	BS_HOLD(held);
-	unsigned int open = 0;
 
-	for (unsigned int i = 0; i < bs_state.nr_threads; i++)
-		open += top_of(bs_nth_thread(i)) - bs_nth_thread(i)->frames;
-	bs_state.nr_parked = min(bs_state.nr_parked,
-				 bs_state.max_parked - open);
-	for (unsigned int i = 0; i < bs_state.nr_threads; i++) {
+	for (unsigned int i = 0; i < bs_state.nr_parked; i++)
+		bs_state.parked[i].time = 0;
+	for (unsigned int i = 0, victim = 0; i < bs_state.nr_threads; i++) {
 		struct bs_thread *thread = bs_nth_thread(i);
 
 		for (const struct bs_frame *frame = top_of(thread);
-		     frame > thread->frames; frame--)
-			park_call(thread, frame);
+		     frame > thread->frames; frame--) {
+			while (!park_call(thread, frame)) {
+				struct bs_parked *slot =
+					&bs_state.parked[victim];
+
+				if (victim++ == bs_state.nr_parked)
+					return false;
+				if (!slot->time &&
+				    slot->sp - (unsigned long)&held >
+					    CALLERS_REACH)
+					slot->sp = 0;
+			}
+		}
 	}
 	for (unsigned int i = 0; i < bs_state.nr_parked; i++)
 		bs_state.parked[i].time = 0;
-	return bs_state.nr_parked;
+	return true;
 }

@@ -78,8 +78,6 @@ void bs_init_state(unsigned int depth)
 	bs_state.options = BIT(BS_OPT_OVERWRITE) | BIT(BS_OPT_RETVAL) |
 			   BIT(BS_OPT_CPU) | BIT(BS_OPT_DURATION) |
 			   BIT(BS_OPT_OVERHEAD) | BIT(BS_OPT_IRQS);
-	bs_choose_tracer(BS_HOOK_NONE);
-	bs_read_build_id(bs_state.build_id);
 	bs_describe_memory();
 }
 

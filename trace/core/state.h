@@ -57,7 +57,8 @@ struct bs_plugs {
 	void (*count_entry)(struct bs_cpu *cpu, const struct bs_regs *regs,
 			    bool hooked);
 	void (*count_exit)(struct bs_cpu *cpu, u64 now);
-	void (*put_profile)(struct bs_lines *lines, struct bs_description *d,
+	void (*put_profile)(struct bs_lines *lines, u64 now,
+			    struct bs_description *d,
 			    void (*name)(struct bs_description *, u32));
 	void (*persist_page)(struct bs_cpu *cpu, struct bs_page *page);
 	void (*persist_settings)(void);
@@ -142,6 +143,7 @@ struct bs_globals {
 	u32 sum;
 
 	bool preempted; /* inside the tracer, which has given up: see lock.c */
+	bool parking_ran_out;
 	bool recording, annex_is_set, distrusts_messages, reset_was_asked;
 	unsigned int nr_parked; /* slots that have been used */
 	struct bs_cpu *freezer;
@@ -276,9 +278,8 @@ extern const char bs_tracer_names[BS_HOOK_GRAPH + 1][BS_NAME_SIZE];
 void bs_choose_tracer(unsigned int hook);
 
 /* anchor.c */
+/* Also whenever the program may have moved, or set up .data, which has its build ID. */
 void bs_describe_memory(void);
-/* The program may have moved, or only now set up .data, which has its build ID. */
-void bs_describe_again(void);
 void bs_read_build_id(char text[BS_BUILD_ID_SIZE]);
 
 #endif

@@ -54,14 +54,6 @@ void bs_count_records(struct bs_totals *totals)
 	*totals = (struct bs_totals){ kept, overwritten, dropped, too_deep };
 }
 
-void bs_put_site(struct bs_lines *lines, const struct bs_message_site *site,
-		 u32 recorded)
-{
-	BS_PUT(lines, BS_ITEM_SITE,
-	       BS_STRINGS(site->origin, site->format ?: ""), recorded,
-	       site->named);
-}
-
 void bs_put_stages(struct bs_lines *lines, const struct bs_boot *boot,
 		   unsigned int first)
 {
@@ -96,20 +88,24 @@ void bs_describe(struct bs_description *d)
 	       state->skips_calls, d->totals.kept, d->totals.overwritten,
 	       d->totals.dropped, d->totals.too_deep, d->costs[0], d->costs[1],
 	       d->costs[2], d->costs[3], state->depth, state->stop_time,
-	       state->unlisted_stages, BS_ELF_MACHINE, state->preempted);
+	       state->unlisted_stages, BS_ELF_MACHINE, state->preempted,
+	       state->parking_ran_out);
 	BS_PUT(d->lines, BS_ITEM_PROGRAM,
 	       BS_STRINGS(state->name, state->earlier, state->build_id),
 	       !!bs_nr_symbols);
+	/* Not from the sites, whose pointers are in .data: a stream may begin before that. */
 	for (size_t i = 0; i < ARRAY_SIZE(bs_stage_marks); i++)
-		bs_put_site(d->lines, &bs_stage_marks[i],
-			    bs_recorded((unsigned long)&bs_stage_marks[i]));
+		BS_PUT(d->lines, BS_ITEM_SITE,
+		       BS_STRINGS(BS_STAGE_ORIGIN, BS_STAGE_FORMAT(i)),
+		       bs_recorded((unsigned long)&bs_stage_marks[i]), false);
 	if (d->boot) {
 		bs_put_stages(d->lines, d->boot, 0);
 		put_steps(d->lines, d->boot);
 	}
 	bs_put_details(d);
 	if (state->plugs.put_profile)
-		bs_plugged(put_profile)(d->lines, d, bs_put_symbol);
+		bs_plugged(put_profile)(d->lines, state->stop_time ?: d->now, d,
+					bs_put_symbol);
 }
 
 bool bs_prepare_dump(void)
@@ -119,7 +115,7 @@ bool bs_prepare_dump(void)
 	/* After a failure, the stage that it happened in stays unfinished. */
 	if (!bs_state.failure)
 		bs_stage(NULL);
-	bs_describe_again();
+	bs_describe_memory();
 	if (!bs_state.plugs.end_stream)
 		return true;
 	bs_plugged(end_stream)();

@@ -26,8 +26,6 @@ void bs_count_records(struct bs_totals *totals);
 void bs_describe(struct bs_description *d);
 void bs_put_stages(struct bs_lines *lines, const struct bs_boot *boot,
 		   unsigned int first);
-void bs_put_site(struct bs_lines *lines, const struct bs_message_site *site,
-		 u32 recorded);
 const struct bs_message_site *bs_message_site(u32 recorded);
 
 /* names.c, which is linked only into an image with tables, messages or failures. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* A dump's names and types, for just what it mentions; its failure and deepest stack. */
 #include <trace/dump/describe.h>
+#include <trace/features/stage.h>
 
 #define NR_RECENT 32
 
@@ -62,14 +63,25 @@ void bs_put_symbol(struct bs_description *d, u32 recorded)
 		      2 + args);
 }
 
+static void put_site(struct bs_description *d, u32 recorded)
+{
+	const struct bs_message_site *site = bs_message_site(recorded);
+
+	/* The description has the stages' marks. */
+	if (site != &bs_stage_marks[0] && site != &bs_stage_marks[1] &&
+	    is_new(d, recorded))
+		BS_PUT(d->lines, BS_ITEM_SITE,
+		       BS_STRINGS(site->origin, site->format ?: ""), recorded,
+		       site->named);
+}
+
 static void put_names_in_long(struct bs_description *d, const u32 *payload,
 			      size_t words, enum bs_long_type type)
 {
 	if (type == BS_LONG_ENTRY || type == BS_LONG_EXIT)
 		bs_put_symbol(d, *payload);
-	if ((type == BS_LONG_MESSAGE || type == BS_LONG_TEXT) &&
-	    is_new(d, *payload))
-		bs_put_site(d->lines, bs_message_site(*payload), *payload);
+	if (type == BS_LONG_MESSAGE || type == BS_LONG_TEXT)
+		put_site(d, *payload);
 	/* Any of a message's words may be for a %pS. */
 	for (size_t i = 1; type == BS_LONG_MESSAGE && i < words; i++)
 		bs_put_symbol(d, payload[i]);

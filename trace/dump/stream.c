@@ -57,10 +57,12 @@ static void end_stream(void)
 	BS_FREEZE(held);
 	struct bs_raw_dump dump;
 	struct bs_totals *totals = &dump.description.totals;
+	u64 start;
 
 	bs_for_each_cpu(cpu)
 		bs_close_page(cpu);
 	held.cpu->writing = true;
+	start = bs_port_clock();
 	begin_writing(&dump);
 	bs_count_records(totals);
 	totals->kept = totals->overwritten;
@@ -70,7 +72,10 @@ static void end_stream(void)
 	held.cpu->writing = false;
 	bs_for_each_cpu(cpu)
 		bs_clear_ring(cpu);
-	bs_zero(&bs_state.stream, sizeof(bs_state.stream));
+	end_writing(&dump, start);
+	bs_state.stream.line = bs_state.stream.stages = 0;
+	/* The next dump will not know the pauses that their times have in them. */
+	bs_state.own_boot.nr_stages = 0;
 }
 
 void bs_use_stream(void)

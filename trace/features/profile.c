@@ -88,8 +88,9 @@ static void count_entry(struct bs_cpu *cpu, const struct bs_regs *regs,
 	charge_self(cpu, cpu->top - 1, bs_frame_time(cpu->top));
 }
 
-static void count_exit(struct bs_cpu *cpu, u64 now)
+static void count_exit(struct bs_cpu *cpu, u64 time)
 {
+	u64 now = bs_state.stop_time ?: time;
 	const struct bs_frame *frame = cpu->top;
 	u64 ticks = now - min(now, bs_frame_time(frame));
 	struct row *row;
@@ -108,10 +109,11 @@ static void count_exit(struct bs_cpu *cpu, u64 now)
 }
 
 /* The calls that each CPU is in get rows of their own, for their time so far. */
-static void put_profile(struct bs_lines *lines, struct bs_description *d,
+static void put_profile(struct bs_lines *lines, u64 now,
+			struct bs_description *d,
 			void (*name)(struct bs_description *, u32))
 {
-	u64 now = bs_state.stop_time ?: bs_end_time(), unfitted = 0;
+	u64 unfitted = 0;
 	u32 index = 0;
 	s64 open = 0;
 
@@ -227,9 +229,11 @@ static void show_row(struct bs_out *out, const struct row *row)
 				       (row->calls - 1) :
 			       0;
 
-	bs_printf(out, "  %-30s  %10u",
-		  symbol ? image->symtab.names + symbol->name : "?",
-		  row->calls);
+	if (symbol)
+		bs_printf(out, "  %-30s", image->symtab.names + symbol->name);
+	else
+		bs_printf(out, "  %#-30lx", address);
+	bs_printf(out, "  %10u", row->calls);
 	show_us(out, bs_ticks_to_ns(row->total));
 	show_us(out, bs_ticks_to_ns(row->total) / row->calls);
 	/* As in Linux, this is in square microseconds. */

@@ -2,11 +2,11 @@
 /* For firmware that reads its own return address. */
 #include <trace/core/engine.h>
 
-void *bs_real_address_for(void *address)
+void *bs_real_address_for(void *address, const void *frame_end)
 {
 	unsigned long ret = (unsigned long)address, nearest = ~0UL, real = ret;
-	/* The caller's call is the live one that is nearest above its stack pointer. */
-	unsigned long sp = (unsigned long)__builtin_dwarf_cfa();
+	/* GCC gives the sp that the call returns with; clang may give a little less. */
+	unsigned long sp = (unsigned long)frame_end - 1;
 	BS_HOLD(held);
 
 	if (!held.cpu || ret != bs_return_address_hook())

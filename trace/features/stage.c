@@ -3,8 +3,8 @@
 #include <trace/features/stage.h>
 
 const struct bs_message_site bs_stage_marks[] = {
-	{ .origin = "trace_bootlevel", .format = "Start %s boot level" },
-	{ .origin = "trace_bootlevel", .format = "End %s boot level" },
+	{ .origin = BS_STAGE_ORIGIN, .format = BS_STAGE_FORMAT(0) },
+	{ .origin = BS_STAGE_ORIGIN, .format = BS_STAGE_FORMAT(1) },
 };
 
 static void mark(const struct bs_message_site *site, const char *name)
@@ -54,7 +54,7 @@ void bs_stage(const char *name)
 		bs_end_stage(&boot->stages[count - 1], marks);
 	if (!name)
 		return;
-	bs_describe_again();
+	bs_describe_memory();
 	/* The name may not stay where it is. */
 	copy = (char *)(boot->stages + bs_state.max_stages) +
 	       (size_t)count * BS_NAME_SIZE;

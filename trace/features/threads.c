@@ -102,7 +102,8 @@ static void note_switch(u32 id, bool idle)
 	end = put_thread(end, prev);
 	bs_put64(end, prev->ended ? 'X' : 'R');
 	end = put_thread(end + 2, next ?: &stand_in);
-	bs_append(cpu, BS_LONG_MESSAGE, payload, end - payload);
+	if (cpu->ring.nr_pages)
+		bs_append(cpu, BS_LONG_MESSAGE, payload, end - payload);
 
 	bs_lock_shared(cpu);
 	if (!next && cpu->top == prev->frames)

@@ -67,6 +67,7 @@ enum {
 	BS_H_UNLISTED_STAGES,
 	BS_H_MACHINE,
 	BS_H_PREEMPTED,
+	BS_H_PARKING_RAN_OUT,
 };
 
 #define BS_LOG_TAIL 1024 /* bytes of the log that go out with a failure */

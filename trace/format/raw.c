@@ -10,7 +10,7 @@ static void put_number(struct bs_lines *lines, u64 number)
 	while (number >>= 7);
 }
 
-static void encode(struct bs_lines *lines, const struct bs_values *item)
+static void spell_item(struct bs_lines *lines, const struct bs_values *item)
 {
 	put_number(lines, item->kind);
 	put_number(lines, item->nr_numbers);
@@ -28,7 +28,7 @@ static void encode(struct bs_lines *lines, const struct bs_values *item)
 
 void bs_start_raw(struct bs_lines *lines, struct bs_out *out, u32 number)
 {
-	bs_start_lines(lines, out, BS_RAW_VERSION, encode);
+	bs_start_lines(lines, out, BS_RAW_VERSION, spell_item);
 	lines->number = number;
 }
 

@@ -17,6 +17,7 @@ void bs_init(void)
 	static struct bs_parked parked[2 * BS_MAX_DEPTH];
 
 	bs_open_way_in(BS_MAX_DEPTH);
+	bs_choose_tracer(BS_HOOK_NONE);
 	bs_plug(mask, mask_interrupts);
 	bs_plug(unmask, unmask_interrupts);
 	bs_state.annex = &((struct bs_full_state *)bs_port_buffer)->annex;

@@ -56,8 +56,11 @@ int bs_trace_with(const struct bs_setup *setup, void (*use)(void),
 	    (!setup->depth && size < BS_MIN_PORT_BUFFER_SIZE))
 		return -1;
 	/* A warm reset leaves the tracer running, so our callers may be hooked. */
-	if (bs_is_running() && bs_state.parked == parked)
-		nr_parked = bs_park_all();
+	if (bs_is_running() && bs_state.parked == parked) {
+		if (!bs_park_all())
+			return -1;
+		nr_parked = bs_state.nr_parked;
+	}
 	max_parked = max(max(max_parked, nr_parked),
 			 min(size / 512, MAX_PARKED));
 	while (cache > size / 32)

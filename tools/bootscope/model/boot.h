@@ -98,7 +98,6 @@ struct boot {
 		u64 whole, fraction; /* the second in 2^64ths, rounded up */
 	} tick_ns;
 	u64 writing_ticks; /* that a stream took, and that no time here includes */
-	u32 nr_headers;
 	bool has_counts; /* the guest kept a profile */
 	ARRAY(struct count) counts;
 	u64 open_counts; /* calls in it that had not returned */

@@ -27,7 +27,7 @@ static const char *take_header(struct boot *boot, const u64 *n,
 	    (n[BS_H_WORD_SIZE] != 4 && n[BS_H_WORD_SIZE] != 8))
 		return "its header claims an impossible word size, clock or number of CPUs";
 	boot->has_header = true;
-	boot->nr_headers++;
+	boot->lacks[LACK_PARKING] = !!n[BS_H_PARKING_RAN_OUT];
 	boot->lacks[LACK_PREEMPTED] = !!n[BS_H_PREEMPTED];
 	boot->image = (struct bs_symtab){ .base = n[BS_H_BASE],
 					  .word_size = n[BS_H_WORD_SIZE] };
@@ -243,7 +243,7 @@ struct boot *read_items(const struct packed *packed)
 	boot->problem = read_blocks(boot);
 	if (!boot->problem)
 		settle_stream(boot);
-	boot->lacks[LACK_DESCRIPTION] = !has_all_items(&boot->packed);
+	boot->lacks[LACK_DESCRIPTION] |= !has_all_items(&boot->packed);
 	return boot;
 }
 

@@ -45,6 +45,8 @@ static const struct {
 		"the time that one CPU spent writing the stream is left out of the others' calls too" },
 	[LACK_PREEMPTED] = { "preempted",
 		"threads were switched inside the tracer, so it stopped; a preemptive scheduler must call bs_mask_with()" },
+	[LACK_PARKING] = { "parking",
+		"longjmp or coroutines left more calls than the tracer has room for, so later ones ran untraced, and those left open took too long; use a larger buffer" },
 };
 /* clang-format on */
 

@@ -43,6 +43,10 @@ void settle_stream(struct boot *program)
 		return;
 	program->writing_ticks = pauses->at[pauses->count - 1].total;
 	program->lacks[LACK_SHARED_PAUSES] = program->layout.nr_cpus > 1;
+	/* Only the last header has the counts of what was lost. */
+	program->lacks[LACK_DESCRIPTION] =
+		program->packed.ended &&
+		program->end_time < pauses->at[pauses->count - 1].end;
 	move_time(program, &program->end_time);
 	move_time(program, &program->stop_time);
 	move_time(program, &program->failure.time);
@@ -54,8 +58,7 @@ void settle_stream(struct boot *program)
 		move_time(program, &step->start);
 		move_time(program, &step->end);
 	}
-	program->lacks[LACK_CUT_SHORT] = !program->packed.ended ||
-					 program->nr_headers < 2;
+	program->lacks[LACK_CUT_SHORT] = !program->packed.ended;
 	if (program->lacks[LACK_CUT_SHORT] || program->packed.gaps.count)
 		find_end(program);
 }
