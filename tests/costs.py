@@ -52,13 +52,15 @@ def packing(machine: Machine, count: int) -> tuple[float, float, str]:
     return (after - before) * 1e9 / count, size / count, packed.out
 
 
-def library_size(machine: Machine, dump: str) -> tuple[int, int]:
-    """Bytes of code and of RAM for the graph tracer, stages and `dump`."""
+def library_size(machine: Machine, *calls: str) -> tuple[int, int]:
+    """Bytes of code and of RAM for the graph tracer, stages and `calls`."""
     lib = install(machine.arch, machine.build) / "lib/bootscope" / machine.arch
     host = "bs_image_start", "bs_port_write", "memcpy", "memset"
-    linked = machine.build / f"{dump}.elf"
+    linked = machine.build / f"{calls[-1]}.elf"
     machine.tool("ld", "--gc-sections", "-e", "bs_trace", "-u", "bs_stage",
-                 "-u", dump, *(f"--defsym={name}=bs_trace" for name in host),
+                 *(f"-u{name}" for name in calls),
+                 *(f"--defsym={name}=bs_trace" for name in host),
+                 "--defsym=bs_port_buffer=bs_symbols",
                  lib / "libbootscope.a", "-o", linked)
     sizes = {name: int(size) for name, size in re.findall(
         r"^\.(\w+) +(\d+)", machine.tool("size", "-A", linked), re.M)}

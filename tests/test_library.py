@@ -18,6 +18,7 @@ RESERVED = {"x86": [], "arm64": ["x18"], "ppc64": ["r13"],
 BUDGET = {"x86": 133, "arm64": 97, "ppc64": 135, "riscv": 97}
 # For the graph tracer with stages and the packed dump.
 CODE_KIB = {"x86": 18, "arm64": 19, "ppc64": 24, "riscv": 22}
+RAW_KIB = {"x86": 13.5, "arm64": 15, "ppc64": 17.5, "riscv": 17}
 
 RESULTS = {"many": sum(n * n for n in range(1, 11)),
            "variadic": sum(n * 3 ** (11 - n) for n in range(1, 12)),
@@ -113,6 +114,18 @@ def test_code_size(machine):
     size, _ = costs.library_size(machine, "bs_dump")
     print(f"{machine.arch}: {size} bytes of code")
     assert 10000 < size <= CODE_KIB[machine.arch] * 1024
+
+
+@pytest.mark.everywhere
+def test_the_raw_dump_links_no_coder_and_no_ram(machine):
+    """Its budget of 12 KiB is missed; this keeps the miss from growing."""
+    size, ram = costs.library_size(machine, "bs_dump_raw")
+    print(f"{machine.arch}: {size} bytes of code, {ram} of RAM")
+    assert size <= RAW_KIB[machine.arch] * 1024 and ram <= 1024
+    names = machine.tool("nm", machine.build / "bs_dump_raw.elf").split()
+    assert "bs_enter" in names and not {
+        "bs_code_page", "bs_measure_costs", "bs_vprintf", "bs_use_stream",
+        "bs_use_profile", "bs_add_cpu", "bs_annex"} & set(names)
 
 
 def test_the_header_fits_beside_a_firmware_s_own_names(machine, tmp_path):

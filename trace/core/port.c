@@ -5,8 +5,6 @@
 #define optional __attribute__((__weak__))
 #define unless_ported(fallback) __attribute__((__weak__, __alias__(#fallback)))
 
-static struct bs_full_state own_state;
-
 static unsigned int only_cpu(void)
 {
 	return 0;
@@ -17,14 +15,8 @@ static u64 read_counter(void)
 	return bs_counter();
 }
 
-optional void *const bs_port_buffer = &own_state;
 unsigned int bs_port_cpu(void) unless_ported(only_cpu);
 u64 bs_port_clock(void) unless_ported(read_counter);
-
-bool bs_has_port_buffer(void)
-{
-	return READ_ONCE(bs_port_buffer) != &own_state;
-}
 
 bool bs_has_port_cpu(void)
 {

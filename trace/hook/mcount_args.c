@@ -18,17 +18,16 @@ void bs_find_args(struct bs_regs *regs, const unsigned long *saved)
 		((volatile long *)&map)[i] = 0;
 	bs_follow_args(regs->entry, regs->ip, saved, &map);
 	for (unsigned int i = 0; i < BS_NR_ARGS; i++) {
-		unsigned int reg = 0;
+		const void *address = map.stored[i].address;
 
-		while (reg < BS_NR_REGS && map.holds[reg] != i + 1)
-			reg++;
-		regs->args[i] = 0;
-		if (reg < BS_NR_REGS)
-			regs->args[i] = saved[reg];
-		else if (map.stored[i].address)
-			regs->args[i] = load(map.stored[i].address,
-					     map.stored[i].size);
-		else
-			regs->unknown_args |= BIT(i);
+		regs->args[i] = address ? load(address, map.stored[i].size) : 0;
+		regs->unknown_args |= !address << i;
+	}
+	/* A register is better, and the lowest best. */
+	for (unsigned int reg = BS_NR_REGS; reg--;) {
+		if (map.holds[reg]) {
+			regs->args[map.holds[reg] - 1] = saved[reg];
+			regs->unknown_args &= ~BIT(map.holds[reg] - 1);
+		}
 	}
 }

@@ -6,6 +6,12 @@
 #define MIN_RING_SIZE 768
 #define SMALL_BUFFER 8192 /* and what is smaller has no annex */
 
+/* Unless own_state.c is linked. */
+__attribute__((__weak__)) bool bs_has_port_buffer(void)
+{
+	return true;
+}
+
 void bs_open_way_in(unsigned int depth)
 {
 	void (*use_way_in)(void) = (void *)((long)&bs_way_in + bs_way_in);

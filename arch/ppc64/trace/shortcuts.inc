@@ -74,12 +74,6 @@
 	std	%r11, BS_CPU_TOP(CPU)
 	.endm
 
-	.macro	put_argument reg, at
-	stw	\reg, \at(%r12)
-	srdi	%r0, \reg, 32
-	stw	%r0, \at + 4(%r12)
-	.endm
-
 	/*
 	 * For a call that is deeper, but that finish_entry did not take: skips it,
 	 * times it, or adds its arguments to what was scribbled.
@@ -108,14 +102,15 @@
 	stw	%r0, 8(%r12)
 	li	%r0, BS_ARGS_HEADER
 	stw	%r0, 4(%r12)
+	/* Little-endian, and POWER stores a doubleword at any word. */
 	.irp	reg, 3, 4, 5, 6, 7, 8, 9
-	put_argument \reg, (12 + 8 * (\reg - 3))
+	std	\reg, 12 + 8 * (\reg - 3)(%r12)
 	.endr
 	.if	\spilled
 	ld	%r11, SPILL(%r1)
-	put_argument %r11, 68
+	std	%r11, 68(%r12)
 	.else
-	put_argument %r10, 68
+	std	%r10, 68(%r12)
 	.endif
 	lwz	%r11, BS_CPU_EXTRAS(CPU)
 	addis	%r11, %r11, 1
