@@ -78,7 +78,7 @@ void bs_mask_with(unsigned long (*mask)(void),
  */
 
 /* The room to set aside for each of these, aligned to 8 bytes. */
-#define BS_STATE_SIZE 2560 /* at bs_port_buffer, if the port has one */
+#define BS_STATE_SIZE 2048 /* at bs_port_buffer, if the port has one */
 #define BS_CPU_SIZE 10240
 #define BS_THREAD_SIZE 10496
 #define BS_MIN_BUFFER_SIZE 8192UL

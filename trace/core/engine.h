@@ -78,7 +78,7 @@ unsigned long bs_stack_end(const struct bs_cpu *cpu, unsigned long sp);
 /* Otherwise the hooked calls stand for the stack: a chain may lead anywhere. */
 static __always_inline bool bs_can_walk_stack(const struct bs_thread *thread)
 {
-	return bs_state.plugs.unwind && thread->stack_end != BS_UNKNOWN_STACK;
+	return bs_plug_of(unwind) && thread->stack_end != BS_UNKNOWN_STACK;
 }
 
 #endif

@@ -14,7 +14,7 @@ struct bs_cpu *bs_my_cpu(void)
 {
 	struct bs_cpu *cpu = bs_state.cpus;
 
-	if (bs_state.plugs.this_cpu)
+	if (bs_plug_of(this_cpu))
 		return bs_plugged(this_cpu)();
 	for (unsigned int number = bs_port_cpu(); number && cpu; number--)
 		cpu = cpu->next;
@@ -51,7 +51,7 @@ void bs_hold(struct bs_held *held)
 	held->masked = false;
 	if (!bs_is_running())
 		return;
-	if (bs_state.plugs.mask) {
+	if (bs_plug_of(mask)) {
 		held->masked = true;
 		held->flags = bs_plugged(mask)();
 	}

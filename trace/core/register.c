@@ -15,7 +15,7 @@ static void write_lent_register(struct bs_cpu *cpu)
 void bs_use_cpu(struct bs_cpu *cpu)
 {
 	bs_set_this_cpu(cpu);
-	if (bs_is_running() && !bs_state.plugs.this_cpu)
+	if (bs_is_running() && !bs_plug_of(this_cpu))
 		BS_CHANGE(bs_plug(this_cpu, read_lent_register);
 			  bs_plug(set_cpu, write_lent_register));
 }

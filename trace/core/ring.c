@@ -151,7 +151,7 @@ void bs_close_page(struct bs_cpu *cpu)
 		ring->written = bs_records_written(cpu);
 		if (bs_state.persists)
 			bs_plugged(persist_page)(cpu, ring->open);
-		if (bs_state.plugs.send_page)
+		if (bs_plug_of(send_page))
 			bs_plugged(send_page)(cpu);
 		barrier();
 		ring->open = NULL;

@@ -18,15 +18,15 @@ static bool allows_shortcuts(void)
 	unsigned int sets = bs_state.active_sets;
 
 	/* Where sites are patched, those that are filtered out make no call. */
-	if (bs_state.plugs.follow_settings)
+	if (bs_plug_of(follow_settings))
 		sets &= BIT(BS_SET_GRAPH_FILTER) | BIT(BS_SET_GRAPH_NOTRACE);
 	return bs_state.cpus == &bs_state.first_cpu && bs_state.nr_cpus == 1 &&
 	       !bs_asks_port && !bs_has_port_cpu() && !bs_has_port_clock() &&
-	       !bs_state.plugs.this_cpu && !bs_state.plugs.mask && !sets &&
+	       !bs_plug_of(this_cpu) && !bs_plug_of(mask) && !sets &&
 	       !bs_state.paused && !bs_state.stack_tracer &&
 	       !bs_state.has_triggers && !bs_state.profiling &&
 	       /* Only -pg's has time to test which stack a call is on. */
-	       !(bs_state.plugs.unwind && bs_state.stack_low);
+	       !(bs_plug_of(unwind) && bs_state.stack_low);
 }
 
 void bs_publish_settings(void)
@@ -44,14 +44,14 @@ void bs_publish_settings(void)
 
 void bs_follow_settings(void)
 {
-	if (bs_state.plugs.follow_settings)
+	if (bs_plug_of(follow_settings))
 		bs_plugged(follow_settings)();
 }
 
 /* Unless the sites are patched, they test their keys themselves. */
 void bs_follow_keys(void)
 {
-	if (bs_state.plugs.follow_keys)
+	if (bs_plug_of(follow_keys))
 		bs_plugged(follow_keys)();
 }
 

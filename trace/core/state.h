@@ -66,14 +66,16 @@ struct bs_plugs {
 	void (*end_stream)(void);
 };
 
-#define bs_plug(name, function)                                       \
-	(bs_state.plugs.name =                                        \
-		 (__typeof__((void)0,                                 \
-			     (function)))((unsigned long)(function) - \
-					  (unsigned long)bs_image_start))
-#define bs_plugged(name)                                    \
-	((__typeof__(bs_state.plugs.name))bs_image_address( \
-		(unsigned long)bs_state.plugs.name))
+#define BS_NR_PLUGS (sizeof(struct bs_plugs) / sizeof(void *))
+/* 0 while there is none. */
+#define bs_plug_of(name) \
+	bs_state.plugs[offsetof(struct bs_plugs, name) / sizeof(void *)]
+#define BS_PLUG_TYPE(name) __typeof__(((struct bs_plugs *)0)->name)
+#define bs_plug(name, function)                                              \
+	(bs_plug_of(name) = (const char *)(BS_PLUG_TYPE(name)){ function } - \
+			    bs_image_start)
+#define bs_plugged(name) \
+	((BS_PLUG_TYPE(name))bs_image_address(bs_plug_of(name)))
 
 #define BS_MARK_BITS 16
 
@@ -126,7 +128,7 @@ struct bs_globals {
 	u64 init_time, hz;
 	unsigned long base; /* where the image began when tracing did */
 	unsigned long return_hook; /* from bs_image_start */
-	struct bs_plugs plugs;
+	s32 plugs[BS_NR_PLUGS];
 	struct bs_cpu *cpus;
 	struct bs_thread *threads; /* those that the firmware knows by number */
 	struct bs_parked *parked;

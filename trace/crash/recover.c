@@ -61,7 +61,7 @@ static bool is_possible(const struct bs_event *event)
 	if (event->type == BS_EVENT_STACK)
 		return true;
 	if (event->type != BS_EVENT_MESSAGE && event->type != BS_EVENT_TEXT)
-		return !bs_state.plugs.unwind || is_patch_site(event->ip);
+		return !bs_plug_of(unwind) || is_patch_site(event->ip);
 	return is_in_image(site) && !((unsigned long)site % sizeof(long)) &&
 	       is_in_image(site->origin) &&
 	       (is_in_image(site->format) ||
@@ -158,8 +158,8 @@ enum bs_recovery bs_recover(struct bs_thread *thread)
 	bs_state.stack_tracer = false;
 	/* Nothing vouches for these. */
 	bs_state.deepest = NULL;
-	bs_state.plugs.deepest_stack = NULL;
-	bs_state.plugs.put_profile = NULL;
+	bs_plug_of(deepest_stack) = 0;
+	bs_plug_of(put_profile) = 0;
 	bs_state.profiling = false;
 	bs_state.annex_is_set = true;
 	bs_annex()->program = (struct bs_image){ 0 };
@@ -170,7 +170,7 @@ enum bs_recovery bs_recover(struct bs_thread *thread)
 		cpu->wants_shared = false;
 		bs_init_cpu(cpu, thread);
 	}
-	if (bs_state.plugs.set_cpu)
+	if (bs_plug_of(set_cpu))
 		bs_plugged(set_cpu)(bs_state.cpus);
 
 	if (failure->sum != bs_failure_sum(failure) || !*failure->cause) {

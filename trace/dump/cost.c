@@ -116,13 +116,13 @@ void bs_measure_costs(u64 costs[BS_NR_COSTS])
 	bs_state.probing = bs_state.recording = true;
 	bs_state.paused = false;
 	bs_state.max_depth = 0;
-	bs_state.active_sets &= bs_state.plugs.follow_settings ?
+	bs_state.active_sets &= bs_plug_of(follow_settings) ?
 					BIT(BS_SET_STACK_FILTER) :
 					~BIT(BS_SET_GRAPH_FILTER);
 	bs_state.options |= BIT(BS_OPT_OVERWRITE) | BIT(BS_OPT_IRQS);
 	bs_publish_settings();
 
-	if (held.masked && bs_state.plugs.set_cpu)
+	if (held.masked && bs_plug_of(set_cpu))
 		solve_aside(held.cpu, costs);
 	else if (!held.busy)
 		solve_on(held.cpu, costs);

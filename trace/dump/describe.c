@@ -103,7 +103,7 @@ void bs_describe(struct bs_description *d)
 		put_steps(d->lines, d->boot);
 	}
 	bs_put_details(d);
-	if (state->plugs.put_profile)
+	if (bs_plug_of(put_profile))
 		bs_plugged(put_profile)(d->lines, state->stop_time ?: d->now, d,
 					bs_put_symbol);
 }
@@ -116,7 +116,7 @@ bool bs_prepare_dump(void)
 	if (!bs_state.failure)
 		bs_stage(NULL);
 	bs_describe_memory();
-	if (!bs_state.plugs.end_stream)
+	if (!bs_plug_of(end_stream))
 		return true;
 	bs_plugged(end_stream)();
 	return false;

@@ -183,7 +183,7 @@ void bs_put_details(struct bs_description *d)
 		bs_put_symbol(
 			d, bs_recorded((unsigned long)boot->steps[i].function));
 	/* Both copies of a description must be the same. */
-	if (!d->stack && bs_state.plugs.deepest_stack)
+	if (!d->stack && bs_plug_of(deepest_stack))
 		d->stack = bs_plugged(deepest_stack)();
 	if (d->stack)
 		put_stack(d);

@@ -100,7 +100,7 @@ void bs_set_stack_tracer(bool on)
 {
 	BS_FREEZE(held);
 
-	if (!bs_state.plugs.check_stack) {
+	if (!bs_plug_of(check_stack)) {
 		forget_deepest();
 		peak_bytes = 0;
 	}

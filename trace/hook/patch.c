@@ -43,7 +43,7 @@ static void follow_settings(void)
 			   !bs_state.paused) ||
 			  bs_state.stack_tracer || bs_state.has_triggers;
 
-	bs_state.masked_sites = bs_state.plugs.this_cpu &&
+	bs_state.masked_sites = bs_plug_of(this_cpu) &&
 				bs_state.cpus != &bs_state.first_cpu &&
 				!bs_has_port_clock();
 	if (bs_state.masked_sites) {

@@ -19,7 +19,7 @@ static const struct bs_unwind_rule *find_rule(unsigned long pc)
 
 static void leave_trampoline(struct bs_context *at)
 {
-	if (bs_state.plugs.leave_trampoline)
+	if (bs_plug_of(leave_trampoline))
 		bs_plugged(leave_trampoline)(at);
 }
 

@@ -60,7 +60,7 @@ static unsigned int clear_sets(unsigned int sets)
 /* After bs_trace() has started afresh, the sites still have their old sets. */
 static void plug_in(void)
 {
-	if (!bs_state.plugs.site_sets)
+	if (!bs_plug_of(site_sets))
 		clear_sets((u8)~BS_SITE_GONE);
 	bs_plug(site_sets, site_sets);
 }
