@@ -110,10 +110,10 @@ def test_the_library_s_objects_call_only_what_they_may(machine):
         use[1]) not in (None, feature_of(use[0]))]
 
 
-@pytest.mark.parametrize("target", ["thumbv7m", "powerpc"])
+@pytest.mark.parametrize("target", ["thumbv7m-none-eabi", "powerpc-none-elf"])
 def test_the_portable_layers_compile_for_32_bits_in_either_order(target):
     """With any architecture's constants, and so only as far as assertions."""
-    execute("env", "-C", ROOT, "clang", f"--target={target}-none-elf",
+    execute("env", "-C", ROOT, "clang", f"--target={target}",
             "-ffreestanding", "-fsyntax-only", "-Wall", "-Werror",
             "-Wno-unknown-attributes", "-I.", "-Iinclude", "-Iarch/riscv",
             *ROOT.glob("lib/*.c"), *ROOT.glob("trace/**/*.c"))
