@@ -169,13 +169,14 @@ static noinline int decode_any(struct bs_decoder *decoder,
 
 int bs_decode_next(struct bs_decoder *decoder, struct bs_event *event)
 {
-	const u32 *record = decoder->pos;
+	const u32 *record;
 	unsigned int tag;
 
 	/* The host meets millions of these two. A firmware is short of room. */
-	if (!__STDC_HOSTED__ || decoder->end - record < 2 ||
+	if (!__STDC_HOSTED__ || decoder->end - decoder->pos < 2 ||
 	    !decoder->has_context)
 		return decode_any(decoder, event);
+	record = decoder->pos;
 	tag = record[0] & BS_TAG_MASK;
 	if (tag == BS_TAG_ENTRY && decoder->depth < BS_MAX_DEPTH) {
 		decoder->pos += 2;
