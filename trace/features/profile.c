@@ -222,12 +222,11 @@ static void show_row(struct bs_out *out, const struct row *row)
 		bs_image_address((u32)(row->ip - bs_state.base));
 	const struct bs_image *image = bs_image_at(bs_images(), address);
 	const struct bs_symbol *symbol = bs_symbol_at(image, address);
-	u64 mean = row->total / row->calls, square = mean * row->total;
+	u64 square = mul_div(row->total, row->total, row->calls);
+	u64 spread = row->squares - min(square, row->squares);
 	bool known = row->squares != ~0ULL;
-	u64 variance = row->calls > 1 && known ?
-			       (row->squares - min(square, row->squares)) /
-				       (row->calls - 1) :
-			       0;
+	/* In ticks times nanoseconds, as a tick can be coarser than the spread. */
+	u64 variance = bs_ticks_to_ns(spread) / max(row->calls - 1, 1U);
 
 	if (symbol)
 		bs_printf(out, "  %-30s", image->symtab.names + symbol->name);
@@ -238,7 +237,7 @@ static void show_row(struct bs_out *out, const struct row *row)
 	show_us(out, bs_ticks_to_ns(row->total) / row->calls);
 	/* As in Linux, this is in square microseconds. */
 	if (known)
-		show_us(out, bs_ticks_to_ns(bs_ticks_to_ns(variance) / 1000));
+		show_us(out, bs_ticks_to_ns(variance) / 1000);
 	bs_printf(out, known ? "\n" : "    ?\n");
 }
 
