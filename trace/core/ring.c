@@ -88,7 +88,7 @@ void bs_set_limits(struct bs_cpu *cpu)
 			cpu->graph_bound = min(cpu->event_bound, head + bound);
 		cpu->call_end = bs_state.tracer == BS_HOOK_FUNCTION ? end : 0;
 		cpu->deadline = ((cpu->time_base + BIT(BS_TIME_BITS) - 1) &
-				 ~(u64)BS_TAG_LONG) |
+				 ~(u64)BS_TAG_MASK) |
 				BS_TAG_EXIT;
 	} else if (graph && bs_state.threshold_ns && !thread->root &&
 		   !thread->hidden && !bs_state.profiling) {

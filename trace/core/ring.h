@@ -53,7 +53,7 @@ static __always_inline const u32 *bs_frame_record(const struct bs_cpu *cpu,
 
 static __always_inline u32 bs_entry_ip(const u32 *record)
 {
-	return record[1 + ((record[0] & BS_TAG_LONG) == BS_TAG_LONG)];
+	return record[1 + ((record[0] & BS_TAG_MASK) == BS_TAG_LONG)];
 }
 
 static __always_inline bool bs_has_room(const struct bs_cpu *cpu, u64 now,

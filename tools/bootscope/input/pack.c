@@ -269,7 +269,7 @@ static void put_deepest_stack(void)
 static u32 entry_ip(u64 cpu, u32 low)
 {
 	u64 head = GET(cpu, CPU_HEAD), record = head - (u32)(head - low);
-	bool is_long = (number_at(record, 4) & BS_TAG_LONG) == BS_TAG_LONG;
+	bool is_long = (number_at(record, 4) & BS_TAG_MASK) == BS_TAG_LONG;
 
 	return number_at(record + (is_long ? 8 : 4), 4);
 }

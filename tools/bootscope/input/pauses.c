@@ -40,7 +40,7 @@ static void move_time(const struct pauses *pauses, u32 *words)
 
 static bool is_long(const u32 *record, enum bs_long_type type, size_t size)
 {
-	return (record[0] & BS_TAG_LONG) == BS_TAG_LONG &&
+	return (record[0] & BS_TAG_MASK) == BS_TAG_LONG &&
 	       record[1] == BS_LONG_HEADER(type, size / 4);
 }
 
@@ -63,6 +63,6 @@ void remove_pauses(const struct pauses *pauses, struct bs_page *page)
 		if (is_long(record, BS_LONG_EXIT, sizeof(*exit)))
 			move_time(pauses, exit->entry_time);
 		time = without_pauses(pauses, bs_record_time(base, *record));
-		*record = time << BS_TAG_BITS | (*record & BS_TAG_LONG);
+		*record = time << BS_TAG_BITS | (*record & BS_TAG_MASK);
 	}
 }
