@@ -48,7 +48,7 @@ lint-warnings: | $(after_deps)
 # clang reads portable code once, as the first architecture's.
 # It is given one file at a time, as its analyser misjudges va_list in later ones.
 tidy = $(Q)printf '%s\n' $(1) | xargs -I{} clang-tidy --quiet {} -- -std=gnu11 -I. -Iinclude $(2) 2>/dev/null
-tidy_sources = $(filter-out %/host.c,$(wildcard arch/$(1)/*.c arch/$(1)/trace/*.c)) \
+tidy_sources = $(filter-out %/host.c,$(call in_folder,$(1),*.c) $(call in_folder,$(1),trace/*.c)) \
 	$(call firmware_sources,$(1)) \
 	$(if $(filter $(1),$(firstword $(ARCHES))),$(guest_test_sources) \
 		$(sort $(wildcard lib/*.c trace/*/*.c trace/*/*/*.c boot/*.c arch/common/*.c) $(kernel_sources)))
@@ -60,7 +60,7 @@ lint-tidy-host: | $(after_deps)
 
 # The allocator is renamed, or the analyser takes it for Linux's and guesses its flags.
 $(ARCHES:%=lint-tidy-%): lint-tidy-%: | $(after_deps)
-	$(call tidy,$(call tidy_sources,$*),--target=$($*_triple) -ffreestanding -DBS_PATCHED -Iarch/$* \
+	$(call tidy,$(call tidy_sources,$*),--target=$($*_triple) -ffreestanding -DBS_PATCHED $($*_includes) \
 		-DKBUILD_MODNAME='"module"' -Dkmalloc=kernel_kmalloc -Dkfree=kernel_kfree -Wno-unknown-attributes -Wno-ignored-attributes)
 
 # For editors: the flags of ARCH, or of the first architecture.

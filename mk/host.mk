@@ -14,11 +14,11 @@ supervise_sources := $(wildcard tools/supervise/*.c)
 # The tool reads a trace with the guest's own code.
 shared_sources := $(wildcard lib/*.c trace/format/*.c)
 bootscope_sources := $(wildcard tools/bootscope/*.c tools/bootscope/*/*.c) $(shared_sources) $(host_lib_sources)
-host_sources := $(sort $(bootscope_sources) $(mktables_sources) $(supervise_sources) $(wildcard arch/*/trace/host.c))
+host_sources := $(sort $(bootscope_sources) $(mktables_sources) $(supervise_sources) $(wildcard arch/*/trace/host.c arch/*/*/trace/host.c))
 host_objects := $(host_sources:%.c=$(O)/host/%.o)
 supervise := $(O)/host/supervise
 
-tools: $(O)/bootscope $(supervise) $(ARCHES:%=$(O)/host/mktables-%)
+tools: $(O)/bootscope $(supervise) $(TARGETS:%=$(O)/host/mktables-%)
 
 $(O)/host/flags: FORCE
 	$(call remember,$(HOSTCC) $(host_cflags))
@@ -28,7 +28,8 @@ $(host_objects): $(O)/host/%.o: %.c $(O)/host/flags | $(host_checked)
 	@mkdir -p $(@D)
 	$(Q)$(HOSTCC) $(host_cflags) -MMD -MP -c $< -o $@
 
-$(O)/host/mktables-%: $(mktables_sources:%.c=$(O)/host/%.o) $(O)/host/arch/%/trace/host.o
+$(foreach a,$(TARGETS),$(eval $(O)/host/mktables-$a: $(patsubst %.c,$(O)/host/%.o,$(call in_folder,$a,trace/host.c))))
+$(TARGETS:%=$(O)/host/mktables-%): $(mktables_sources:%.c=$(O)/host/%.o)
 	$(Q)$(HOSTCC) $^ -ldw -lelf -liberty -pthread -o $@
 
 $(O)/host/tools/bootscope/export/html.o: tools/bootscope/export/page.html

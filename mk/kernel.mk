@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# The tracer library and the kernel, once for each architecture.
+# The tracer library and the kernel, once for each target.
 
 guest_cflags := -std=gnu11 -O2 -g -ffreestanding -fno-pie -fno-common -fno-strict-aliasing \
 	-fno-delete-null-pointer-checks -fno-asynchronous-unwind-tables -fno-unwind-tables \
@@ -12,7 +12,7 @@ library_cflags := -fno-stack-protector -fno-stack-clash-protection -fPIE -includ
 small_sources := $(patsubst %,trace/%.c,$(addprefix format/,coder coded raw decode items lines) \
 	$(addprefix core/,anchor annex console engine lock port returns ring smp state thread) \
 	$(addprefix hook/,masked mcount portable probe start) $(addprefix dump/,cost describe dump names packed raw reader stream) \
-	image/image features/profile features/stage crash/persist) %/prologue.c lib/numbers.c lib/text.c
+	image/image features/profile features/stage crash/persist) %/prologue.c lib/numbers.c lib/text.c lib/wide.c
 small_cflags := -Os -fomit-frame-pointer -fno-thread-jumps -fno-move-loop-invariants -fno-tree-loop-optimize \
 	-fno-ssa-phiopt -fno-tree-dominator-opts
 engine_sources := $(patsubst %,trace/%.c,core/engine core/ring hook/masked)
@@ -66,40 +66,51 @@ $(call say,CC,$(1) $(or $(4),$<))
 $(Q)$($(1)_cc) $(2) $(module_flag) -MMD -MP -c $(3) -o $@
 endef
 
-define architecture
-$1_cc = $$($1_CROSS)gcc $$(guest_cflags) $$($1_cflags) -I. -Iinclude -Iarch/$1 -I$(O)/$1 $$(KCFLAGS)
+define library
+$1_includes = -I. -Iinclude -I$$($1_folder)/$$($1_variant) -I$$($1_folder)
+$1_cc = $$($1_driver) $$(guest_cflags) $$($1_cflags) $$($1_includes) -I$(O)/$1 $$(KCFLAGS)
 $1_traced = -DBS_PATCHED $$(traced_cflags) $$($1_trace_cflags)
 
 $1_library_sources := $$(filter-out %/offsets.c %/host.c,\
-	$$(sort $$(wildcard lib/*.c trace/*/*.[cS] trace/*/*/*.c arch/$1/trace/*.[cS])))
-$1_kernel_sources := $$(sort $$(wildcard arch/$1/*.[cS])) $$($1_sources) $$(kernel_sources)
+	$$(sort $$(wildcard lib/*.c trace/*/*.[cS] trace/*/*/*.c) $$(call in_folder,$1,trace/*.[cS])))
 $1_library_objects := $$($1_library_sources:%=$(O)/$1/%.o)
+$1_offsets := $(O)/$1/trace/core/offsets.s $(if $(filter $1,$(ARCHES)),$(O)/$1/kernel/offsets.s)
+
+$(O)/$1/flags: FORCE | need-cc-$1
+	$$(call remember,$$($1_cc) $$($1_traced) $$(warnings) $$(library_cflags) $$($1_library_cflags) $$(small_sources) $$(small_cflags) $$(engine_sources) $$($1_engine_cflags))
+
+$$($1_offsets): $(O)/$1/%.s: %.c $(O)/$1/flags
+	$$(call compile,$1,$$(warnings) -S,$$<)
+$(O)/$1/offsets.h: $$($1_offsets)
+	$(Q)sed -n 's/.*ascii[ \t]*"->\([A-Z_]*\) [$$$$#]*\([0-9]*\)"/#define \1 \2/p' $$^ >$$@
+$$(filter %.S.o,$$($1_library_objects)): $(O)/$1/offsets.h
+
+$$($1_library_objects): $(O)/$1/%.o: % $(O)/$1/flags
+	$$(call compile,$1,$$(warnings) $$(library_cflags) $$($1_library_cflags) $$(call file_cflags,$1),$$<)
+
+$(O)/$1/libbootscope.a: $$($1_library_objects) lib/wide.syms $$(call in_folder,$1,lib/*.syms)
+	$(Q)rm -f $$@ && $$($1_binutils)ar qcsD $$@ $$(filter %.o,$$^)
+	$(Q)$$($1_binutils)objcopy -D $$(addprefix --redefine-syms=,$$(filter %.syms,$$^)) $$@
+
+-include $$($1_library_objects:.o=.d) $$($1_offsets:.s=.d)
+endef
+
+define kernel
+$1_kernel_sources := $$(call in_folder,$1,*.[cS]) $$($1_sources) $$(kernel_sources)
 $1_kernel_objects := $$($1_kernel_sources:%=$(O)/$1/%.o)
 $1_app_objects := $$(app_files:%=$(O)/$1/app-$$(app_id)/%.o)
 $1_objects := $$($1_kernel_objects) $$($1_app_objects) $(O)/$1/libbootscope.a
 
-$(O)/$1/flags: FORCE | need-cc-$1
-	$$(call remember,$$($1_cc) $$($1_traced) $$(warnings) $$(library_cflags) $$($1_library_cflags) $$(small_sources) $$(small_cflags) $$(engine_sources) $$($1_engine_cflags))
 $(O)/$1/app-$$(app_id)/flags: FORCE
 	$$(call remember,$$(APP_CFLAGS))
 $(O)/$1/link-flags: FORCE
 	$$(call remember,$$($1_objects) $$($1_ldflags) $$($1_link_env))
 
-$(O)/$1/trace/core/offsets.s $(O)/$1/kernel/offsets.s: $(O)/$1/%.s: %.c $(O)/$1/flags
-	$$(call compile,$1,$$(warnings) -S,$$<)
-$(O)/$1/offsets.h: $(O)/$1/trace/core/offsets.s $(O)/$1/kernel/offsets.s
-	$(Q)sed -n 's/.*ascii "->\([A-Z_]*\) [$$$$#]*\([0-9]*\)"/#define \1 \2/p' $$^ >$$@
-$$(filter %.S.o,$$($1_library_objects) $$($1_kernel_objects)): $(O)/$1/offsets.h
-
-$$($1_library_objects): $(O)/$1/%.o: % $(O)/$1/flags
-	$$(call compile,$1,$$(warnings) $$(library_cflags) $$($1_library_cflags) $$(call file_cflags,$1),$$<)
+$$(filter %.S.o,$$($1_kernel_objects)): $(O)/$1/offsets.h
 $$($1_kernel_objects): $(O)/$1/%.o: % $(O)/$1/flags
 	$$(call compile,$1,$$(warnings) $$($1_traced),$$<)
 $$($1_app_objects): $(O)/$1/app-$$(app_id)/%.o: $$(app_link)/% $(O)/$1/flags $(O)/$1/app-$$(app_id)/flags
 	$$(call compile,$1,-Wall -Iinclude/released $$($1_traced) -fmacro-prefix-map=$$(app_link)=app $$(APP_CFLAGS),$$<,app/$$*)
-
-$(O)/$1/libbootscope.a: $$($1_library_objects)
-	$(Q)rm -f $$@ && $$($1_CROSS)ar qcsD $$@ $$^
 
 $(O)/$1/kernel.lds: linker/$1.lds.S $(O)/$1/flags
 	$(Q)$$($1_cc) -E -P -undef -MMD -MP -MT $$@ -MF $$@.d $$< -o $$@
@@ -107,15 +118,15 @@ $(O)/$1/kernel.lds: linker/$1.lds.S $(O)/$1/flags
 $(O)/$1/kernel.elf: $$($1_objects) $(O)/$1/kernel.lds $(O)/$1/link-flags \
 		$(O)/host/mktables-$1 tools/link-image
 	$$(call say,LINK,$$@)
-	$(Q)$$($1_link_env) tools/link-image $(O)/host/mktables-$1 $$@ $$($1_CROSS)gcc \
+	$(Q)$$($1_link_env) tools/link-image $(O)/host/mktables-$1 $$@ $$($1_driver) \
 		$$($1_cflags) -nostdlib -static -no-pie -Wl,--build-id,-z,noexecstack \
-		$$(call allow_rwx,$1) -T $(O)/$1/kernel.lds $$($1_ldflags) $$($1_objects) -lgcc
+		$$(call allow_rwx,$1) -T $(O)/$1/kernel.lds $$($1_ldflags) $$($1_objects) $$($1_runtime)
 
 $(O)/$1/Image: $(O)/$1/kernel.elf
-	$(Q)$$($1_CROSS)objcopy -O binary $$< $$@
+	$(Q)$$($1_binutils)objcopy -O binary $$< $$@
 
--include $$(patsubst %.o,%.d,$$(filter %.o,$$($1_objects) $$($1_library_objects))) \
-	$(O)/$1/kernel.lds.d $(O)/$1/trace/core/offsets.d $(O)/$1/kernel/offsets.d
+-include $$(patsubst %.o,%.d,$$($1_kernel_objects) $$($1_app_objects)) $(O)/$1/kernel.lds.d
 endef
 
-$(foreach a,$(ARCHES),$(eval $(call architecture,$a)))
+$(foreach a,$(TARGETS),$(eval $(call library,$a)))
+$(foreach a,$(ARCHES),$(eval $(call kernel,$a)))

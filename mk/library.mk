@@ -33,9 +33,9 @@ $(O)/%/mcount.clang.flags: FORCE
 $(O)/%/rom.flags: FORCE
 	$(call remember,$(strip $(call site_cflags,$*)))
 
-$(O)/%/patched.flags: arch/%/trace/nop.h FORCE
+$(O)/%/patched.flags: FORCE
 	$(call remember,$(strip -DBS_PATCHED $(call site_cflags,$*)) \
-		$(shell sed -n "s/^#define \([A-Z_]*\) \(.*\)/'-D\1=\2'/p" $<))
+		$(shell sed -n "s/^#define \([A-Z_]*\) \(.*\)/'-D\1=\2'/p" $(call in_folder,$*,trace/nop.h)))
 
 $(O)/%/bootscope.ld: linker/bootscope.ld
 	$(Q)install -Dm644 $< $@
@@ -45,7 +45,7 @@ $(O)/%/patched.ld: linker/patched.ld
 
 define other_abis
 $($1_other_abis:%=$(O)/$1/libbootscope-%.a): $(O)/$1/libbootscope-%.a: $(O)/$1/libbootscope.a $($1_folder)/mark-abi
-	$(Q)$($1_folder)/mark-abi $$* $($1_CROSS)ar $$< $$@
+	$(Q)$($1_folder)/mark-abi $$* $($1_binutils)ar $$< $$@
 endef
 
 $(foreach a,$(TARGETS),$(if $($a_other_abis),$(eval $(call other_abis,$a))))

@@ -16,11 +16,15 @@ define describe_target
 include arch/$2/isa.mk mk/$4.mk $(wildcard arch/$2/$4.mk) $(5:%=boards/%.mk)
 $$(foreach part,$2 $3 $4 $2-$4 $5,$$(call inherit,$1,$$(part)))
 $1_folder := arch/$2
+$1_variant := $3
 # The user's way to name another toolchain.
 $1_CROSS ?= $$(if $$(call native,$1),,$$($1_triple)-)
 TARGETS += $1
 ARCHES += $(if $5,$1)
 endef
+
+# A folder's files are for all its variants. Those of one alone are in a subfolder with its name.
+in_folder = $(sort $(wildcard $(foreach d,$($(1)_folder) $($(1)_folder)/$($(1)_variant),$d/$(2))))
 
 host_machine := $(shell uname -m)
 native = $(filter $(host_machine)-%,$($(1)_triple))

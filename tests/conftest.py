@@ -1,5 +1,9 @@
 # SPDX-License-Identifier: MIT
-"""A test that takes `machine` runs on each, or on those of `only`."""
+"""A test that takes `machine` runs on each, or on those of `only`.
+
+One that needs just the library runs on the targets without a kernel too. Such
+a test takes `firmware` or `build`, or is marked `library`.
+"""
 import fcntl
 import os
 from pathlib import Path
@@ -9,22 +13,26 @@ import pytest
 pytest.register_assert_rewrite("harness", "graph", "foreign", "builds")
 from builds import Build  # noqa: E402
 from foreign import run_once  # noqa: E402
-from harness import ARCHES, Machine, Tool  # noqa: E402
+from harness import ARCHES, TARGETS, Machine, Tool  # noqa: E402
 
 pytest_plugins = ["cross_section"]
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "only(*arches): run on just these")
+    config.addinivalue_line("markers", "library: needs no kernel")
 
 
 def pytest_generate_tests(metafunc):
     if "machine" in metafunc.fixturenames:
         only = metafunc.definition.get_closest_marker("only")
+        library = ({"firmware", "build"} & set(metafunc.fixturenames)
+                   or metafunc.definition.get_closest_marker("library"))
+        every = TARGETS if library else ARCHES
         # One worker owns each architecture, and so its build folder.
         metafunc.parametrize("machine", [
             pytest.param(arch, marks=pytest.mark.xdist_group(arch))
-            for arch in (only.args if only else ARCHES)], indirect=True)
+            for arch in (only.args if only else every)], indirect=True)
 
 
 @pytest.fixture(scope="session")

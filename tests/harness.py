@@ -64,9 +64,16 @@ def ask_make(expression):
     return run.out.split()
 
 
-CROSS = dict(pair.split("=") for pair in ask_make(
-    "$(foreach a,$(ARCHES),$a=$($a_triple)-)"))
-ARCHES = list(CROSS)
+def fact(name):
+    """{target: its first word of that fact}"""
+    return dict(pair.split("=", 1) for pair in ask_make(
+        f"$(foreach a,$(TARGETS),$a=$(firstword $($a_{name})))"))
+
+
+CROSS = {target: triple + "-" for target, triple in fact("triple").items()}
+BINUTILS = fact("binutils")
+TARGETS = list(CROSS)
+ARCHES = ask_make("$(ARCHES)")  # those that have the kernel
 
 
 class Tool:
@@ -144,7 +151,7 @@ class Machine:
                          script=f"cd {TRACING}\n{script}", **variables)
 
     def tool(self, name, *args):
-        return subprocess.run([CROSS[self.arch] + name, *map(str, args)],
+        return subprocess.run([BINUTILS[self.arch] + name, *map(str, args)],
                               check=True, capture_output=True,
                               text=True).stdout
 

@@ -4,17 +4,17 @@ import pytest
 
 import costs
 from graph import Graph
-from harness import ARCHES
 
-BUDGETS = {  # in the order of ARCHES
-    "off": (1, 2, 1, 2),
-    "function": (32,) * 4,
-    "function_graph": (64,) * 4,
-    "arguments": (160,) * 4,
-    "threshold": (100,) * 4,
-    "stack": (16,) * 4,
-    "trace_printk": (60,) * 4,
-    "pr_debug off": (4, 6, 6, 8),
+FURTHER = "arm", "i386", "ppc32", "ppc64be", "loongarch"
+BUDGETS = {  # for any machine, and for those that have their own
+    "off": (2, {"x86": 1, "ppc64": 1}),
+    "function": (32, dict.fromkeys(FURTHER, 48)),
+    "function_graph": (64, dict.fromkeys(FURTHER, 96)),
+    "arguments": (160, {}),
+    "threshold": (100, {}),
+    "stack": (16, {}),
+    "trace_printk": (60, {}),
+    "pr_debug off": (8, {"x86": 4, "arm64": 6, "ppc64": 6}),
 }
 # The least that can do each row's work, so that a tracer which is off does not
 # pass for a cheap one: instructions, and bytes in the ring. A record needs a
@@ -35,7 +35,8 @@ def check_cost(machine, row, extra=""):
     instructions, size = costs.per_call(machine, row, extra, ICOUNT=1)
     print(machine.arch, row, instructions, size)
     least, least_size = FLOORS[row]
-    most = BUDGETS[row][ARCHES.index(machine.arch)]
+    usual, own = BUDGETS[row]
+    most = own.get(machine.arch, usual)
     # The clock's own tick can put the last hundredth either way.
     assert least - .01 <= instructions <= most + .01
     assert size >= least_size and bool(size) == bool(least_size)
@@ -52,7 +53,8 @@ def test_instructions_added_to_a_call(machine, row):
 
 @pytest.mark.everywhere
 def test_a_full_ring_costs_no_more(machine):
-    assert check_cost(machine, "function_graph", "trace_buf_size=8K") <= 64
+    assert check_cost(machine, "function_graph", "trace_buf_size=8K") <= (
+        96 if machine.arch in FURTHER else 64)
 
 
 def test_trace_bootlevel_adds_under_half_a_percent(machine):

@@ -10,7 +10,7 @@ import pytest
 import costs
 from foreign import EXAMPLE, built, execute, install, own, run_example
 from graph import Graph
-from harness import ARCHES, ROOT
+from harness import ROOT, TARGETS
 
 RESERVED = {"x86": [], "arm64": ["x18"], "ppc64": ["r13"],
             "riscv": ["gp", "tp"]}
@@ -65,9 +65,10 @@ def test_the_port_is_short_and_the_docs_show_it():
     assert port[port.index("#include"):] in (
         ROOT / "docs/library.md").read_text()
     assert {path.parent.name for path in EXAMPLE.glob("*/board.mk")} == set(
-        ARCHES)
+        TARGETS)
 
 
+@pytest.mark.library
 def test_what_the_library_asks_of_its_host(machine):
     lib = install(machine.arch, machine.build) / "lib/bootscope" / machine.arch
     rows = [line.split() for line in machine.tool(
@@ -89,6 +90,7 @@ def test_what_the_library_asks_of_its_host(machine):
         "bs_port_write", "memcmp", "memcpy", "memset"}
 
 
+@pytest.mark.library
 def test_recording_calls_nothing_that_may_be_traced(machine):
     """A compiler makes up calls to memset(), which would come back to us."""
     lib = install(machine.arch, machine.build) / "lib/bootscope" / machine.arch

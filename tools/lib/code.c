@@ -7,13 +7,19 @@
 extern const struct isa first_isa[] __asm__("__start_isas"),
 	last_isa[] __asm__("__stop_isas");
 
-const struct isa *isa_of(const struct image *image)
+const struct isa *find_isa(unsigned int machine, unsigned int word_size,
+			   bool big_endian)
 {
 	for (const struct isa *isa = first_isa; isa < last_isa; isa++)
-		if (isa->machine == image->machine && image->word_size == 8 &&
-		    !image->big_endian)
+		if (isa->machine == machine && isa->word_size == word_size &&
+		    isa->big_endian == big_endian)
 			return isa;
 	return NULL;
+}
+
+const struct isa *isa_of(const struct image *image)
+{
+	return find_isa(image->machine, image->word_size, image->big_endian);
 }
 
 /* It lasts until the next call. @bytes may be NULL. */

@@ -4,6 +4,7 @@
 #define TOOLS_LIB_CODE_H
 
 #include <tools/lib/image.h>
+#include <trace/format/record.h>
 
 /* A copy of a function's bytes, with CODE_MARGIN zeros on either side. */
 #define CODE_MARGIN 1024
@@ -13,10 +14,18 @@ struct code {
 	const u8 *start, *end;
 };
 
-/* Each architecture has one, in arch/<a>/host/code.c. */
+/* Each word size and byte order of an architecture has one, in arch/<a>/host/code.c. */
 struct isa {
 	unsigned int machine; /* ELF's number */
+	unsigned int word_size;
+	bool big_endian;
 	unsigned int alignment;
+	/* The argument registers in order, by DWARF's numbers. */
+	unsigned int nr_arg_regs, arg_regs[BS_MAX_ARGS];
+	/* Whether an argument of two words skips a register, to begin at an even one. */
+	bool aligns_pairs;
+	/* Which of the registers in a core's NT_PRSTATUS note these are. */
+	unsigned int core_pc, core_sp;
 	/* The size of the direct call at @at, and how far it goes; or 0. */
 	size_t (*call)(const u8 *at, s64 *distance);
 	/* Whether the tracer can follow a -pg call, of @hook, that returns to @ip. */
@@ -33,6 +42,8 @@ struct isa {
 		__used__, __aligned__(sizeof(long)), __section__("isas")))
 
 /* NULL for a machine that the tracer does not run on. */
+const struct isa *find_isa(unsigned int machine, unsigned int word_size,
+			   bool big_endian);
 const struct isa *isa_of(const struct image *image);
 
 enum hook { NO_HOOK, HOOK, HOOK_NOT_FOLLOWED };

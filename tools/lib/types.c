@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <dwarf.h>
 
+#include <tools/lib/code.h>
 #include <tools/lib/pools.h>
 #include <tools/lib/types.h>
 #include <trace/format/record.h>
@@ -9,8 +10,7 @@
 
 struct reader {
 	const struct image *image;
-	const unsigned int *arg_regs;
-	unsigned int nr_arg_regs;
+	const struct isa *isa;
 	Dwarf_Die lines; /* the unit, or its skeleton */
 	struct unit {
 		Dwarf_Die die;
@@ -85,12 +85,12 @@ static u32 enumeration(Dwarf_Die *type)
 	return index;
 }
 
-/* NO_VALUE unless @die's type is one that fits a general register. */
+/* NO_VALUE unless @die's type is one that fits a general register, or 64 bits in two. */
 static u32 scalar_type(const struct image *image, Dwarf_Die *die)
 {
 	Dwarf_Die type, underlying;
 	enum bs_kind kind;
-	u32 size;
+	u32 size, order;
 
 	if (!type_of(die, &type))
 		return NO_VALUE;
@@ -100,32 +100,40 @@ static u32 scalar_type(const struct image *image, Dwarf_Die *die)
 		return BS_TYPE(BS_KIND_POINTER, image->word_size, 0, 0);
 
 	size = dwarf_bytesize(&type);
-	if (size > image->word_size)
+	if (size > sizeof(u64))
 		return NO_VALUE;
+	order = size > image->word_size && image->big_endian ?
+			BS_TYPE_HIGH_FIRST :
+			0;
 	if (dwarf_tag(&type) == DW_TAG_enumeration_type) {
 		kind = type_of(&type, &underlying) ? base_kind(&underlying) :
 						     BS_KIND_SIGNED;
-		return BS_TYPE(kind, size, 0, enumeration(&type));
+		return BS_TYPE(kind | order, size, 0, enumeration(&type));
 	}
 	kind = dwarf_tag(&type) == DW_TAG_base_type ? base_kind(&type) :
 						      BS_KIND_NONE;
-	return kind == BS_KIND_NONE ? NO_VALUE : BS_TYPE(kind, size, 0, 0);
+	return kind == BS_KIND_NONE ? NO_VALUE :
+				      BS_TYPE(kind | order, size, 0, 0);
 }
 
 /* The argument register that DWARF has @parameter in at @entry, or -1. */
 static int slot_at_entry(const struct reader *reader, Dwarf_Die *parameter,
-			 Dwarf_Addr entry)
+			 bool pair, Dwarf_Addr entry)
 {
+	const unsigned int *regs = reader->isa->arg_regs;
 	Dwarf_Attribute attribute;
 	Dwarf_Op *ops;
 	size_t count;
 
 	if (!dwarf_attr(parameter, DW_AT_location, &attribute) ||
 	    dwarf_getlocation_addr(&attribute, entry, &ops, &count, 1) != 1 ||
-	    count != 1)
+	    count != (pair ? 4 : 1))
 		return -1;
-	for (unsigned int slot = 0; slot < reader->nr_arg_regs; slot++)
-		if (ops->atom == DW_OP_reg0 + reader->arg_regs[slot])
+	/* A pair is a register, a piece, the next register and a piece. */
+	for (unsigned int slot = 0; slot + pair < reader->isa->nr_arg_regs;
+	     slot++)
+		if (ops->atom == DW_OP_reg0 + regs[slot] &&
+		    (!pair || ops[2].atom == DW_OP_reg0 + regs[slot + 1]))
 			return (int)slot;
 	return -1;
 }
@@ -176,6 +184,7 @@ static u32 signature(const struct reader *reader, Dwarf_Die *die,
 	for (int end = dwarf_child(die, &child); !end;
 	     end = dwarf_siblingof(&child, &child)) {
 		u32 type;
+		bool pair;
 		int slot;
 
 		in_order &= dwarf_tag(&child) !=
@@ -183,10 +192,15 @@ static u32 signature(const struct reader *reader, Dwarf_Die *die,
 		if (dwarf_tag(&child) != DW_TAG_formal_parameter)
 			continue;
 		type = scalar_type(image, &child);
-		in_order &= type != NO_VALUE && position < reader->nr_arg_regs;
+		pair = BS_TYPE_SIZE(type) > image->word_size;
+		if (pair && reader->isa->aligns_pairs)
+			position = ALIGN(position, 2);
+		in_order &= type != NO_VALUE &&
+			    position + pair < reader->isa->nr_arg_regs;
 		in_order &= position || !is_ms_abi(reader, &child, entry);
-		slot = in_order ? (int)position++ :
-				  slot_at_entry(reader, &child, entry);
+		slot = in_order ? (int)position :
+				  slot_at_entry(reader, &child, pair, entry);
+		position += in_order ? 1 + pair : 0;
 		if (slot < 0 || type == NO_VALUE || !dwarf_diename(&child) ||
 		    count == BS_MAX_ARGS)
 			continue;
@@ -336,27 +350,10 @@ static void mark_unit(const struct image *image, Dwarf_Die *unit,
 		}
 }
 
-/* Each ABI's argument registers in order, by DWARF's numbers. */
-static const struct abi {
-	unsigned int machine, count, regs[8];
-} abis[] = {
-	{ EM_X86_64, 6, { 5, 4, 1, 2, 8, 9 } },
-	{ EM_AARCH64, 8, { 0, 1, 2, 3, 4, 5, 6, 7 } },
-	{ EM_PPC64, 8, { 3, 4, 5, 6, 7, 8, 9, 10 } },
-	{ EM_RISCV, 8, { 10, 11, 12, 13, 14, 15, 16, 17 } },
-};
-
-static struct reader reader_for(struct image *image)
-{
-	for (const struct abi *abi = abis; abi < abis + ARRAY_SIZE(abis); abi++)
-		if (abi->machine == image->machine)
-			return (struct reader){ image, abi->regs, abi->count };
-	return (struct reader){ .image = image };
-}
-
 void read_types(struct image *image)
 {
-	struct reader reader = reader_for(image);
+	static const struct isa unknown;
+	struct reader reader = { image, isa_of(image) ?: &unknown };
 	const u32 raw = BS_TYPE(BS_KIND_RAW, 0, 0, 0), none = NO_VALUE;
 	Dwarf_CU *unit = NULL;
 	Dwarf_Die die, split;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Writing assembly. */
+#include <lib/bytes.h>
 #include <tools/mktables/mktables.h>
 
 void emit_label(const char *name)
@@ -41,8 +42,7 @@ void emit_pools(void)
 	}
 }
 
-void put_word(u8 *code, u32 word)
+void put_word(const struct image *image, u8 *code, u32 word)
 {
-	for (size_t i = 0; i < sizeof(word); i++)
-		code[i] = (u8)(word >> 8 * i);
+	(image->big_endian ? put_be : put_le)(code, sizeof(word), word);
 }

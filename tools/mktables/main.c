@@ -12,13 +12,17 @@
 
 bool for_rom;
 
-u64 rom_trampoline(const struct image *image)
+u64 rom_trampoline(const struct image *image, const struct site *site)
 {
-	static u64 address;
+	static u64 addresses[2];
+	u32 result = pooled_types(NULL)[site->function->signature];
+	bool pair = BS_TYPE_SIZE(result) > image->word_size;
 
-	if (!address)
-		address = image_symbol(image, "bs_portable_trampoline");
-	return address;
+	if (!addresses[pair])
+		addresses[pair] = image_symbol(image,
+					       pair ? "bs_pair_trampoline" :
+						      "bs_portable_trampoline");
+	return addresses[pair];
 }
 
 bool reaches_trampolines(const struct image *image, const struct site *site,
@@ -26,7 +30,7 @@ bool reaches_trampolines(const struct image *image, const struct site *site,
 {
 	/* They lie together, in less than this. */
 	reach -= for_rom ? arch.nops_size : 16384;
-	return site->address - rom_trampoline(image) + reach < 2 * reach;
+	return site->address - rom_trampoline(image, site) + reach < 2 * reach;
 }
 
 static int by_value(const void *left, const void *right)

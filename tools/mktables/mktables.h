@@ -11,7 +11,7 @@
 
 /* Whether the sites are written now, for ROM, instead of being patched later. */
 extern bool for_rom;
-u64 rom_trampoline(const struct image *image);
+u64 rom_trampoline(const struct image *image, const struct site *site);
 
 /* Each architecture defines one, in arch/<a>/trace/host.c. */
 extern const struct arch {
@@ -53,7 +53,7 @@ void emit_words(const u32 *words, size_t count);
 void emit_count(const char *name, size_t count);
 void emit_pools(void);
 /* Stores an instruction, or an operand, in the image's byte order. */
-void put_word(u8 *code, u32 word);
+void put_word(const struct image *image, u8 *code, u32 word);
 
 /* Whether a call from @site reaches all the trampolines, if it goes @reach either way. */
 bool reaches_trampolines(const struct image *image, const struct site *site,

@@ -29,7 +29,12 @@
 #define BS_HOOK_STACK 3
 #define BS_HOOK_GENERAL 4 /* always goes to C */
 #define BS_HOOK_PORTABLE 5 /* for any tracer, at any privilege */
-#define BS_HOOK_PROFILE 6 /* a tracer with no trampoline of its own */
+#define BS_HOOK_PAIR 6 /* the same, but always goes to C: see bs_frame */
+#define BS_HOOK_PROFILE 7 /* a tracer with no trampoline of its own */
+
+/* Whether a result can fill two registers, and the flag for a call whose may. */
+#define BS_HAS_PAIRS (__SIZEOF_LONG__ == 4)
+#define BS_FRAME_PAIR (2 * BS_HAS_PAIRS)
 
 #ifndef __ASSEMBLER__
 
@@ -43,10 +48,15 @@
  * that. Before the context ends, C detaches the frame: it copies the record's
  * facts in and makes @sp odd, so the exit fails the trampoline's check of @sp
  * and C writes a record that stands alone.
+ *
+ * A site's shortcuts record one result register. So the site of a function that
+ * returns a pair goes to C, and BS_FRAME_PAIR fails that check too. C and -pg's
+ * shortcut know no types, and take every call to return a pair.
  */
 struct bs_frame {
 	unsigned long ret;
-	unsigned long sp; /* less BS_SP_BIAS; once detached, 1 less again */
+	unsigned long
+		sp; /* less BS_SP_BIAS, any BS_FRAME_PAIR, 1 if detached */
 	union {
 		u32 record; /* the low half of its address */
 		u32 ip; /* once detached */
@@ -108,7 +118,8 @@ struct bs_cpu {
 	struct bs_frame *top; /* the innermost hooked call */
 
 	/*
-	 * Unless it is 0, its low bits are BS_TAG_EXIT, for a trampoline to use.
+	 * Unless it is 0, its low bits are BS_TAG_EXIT, for a trampoline to use
+	 * if it loads it whole. Other CPUs only clear it, so a torn one is early.
 	 * A record may be written here only while counter < deadline, and:
 	 */
 	u64 deadline;
@@ -170,7 +181,8 @@ struct bs_regs {
 	/* From C: */
 	unsigned long entry; /* near its start */
 	u32 pushed; /* bytes that it has on the stack so far */
-	u32 unknown_args; /* a bit for each */
+	u16 unknown_args; /* a bit for each */
+	bool pair; /* its second result register is wanted */
 };
 
 #endif

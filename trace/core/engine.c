@@ -29,8 +29,8 @@ static void record_short_exit(struct bs_cpu *cpu, u64 now, u64 value)
 	cpu->extras += wide;
 }
 
-static noinline void pop_detached(struct bs_cpu *cpu, unsigned long value,
-				  bool abandoned, u64 now)
+static noinline void pop_detached(struct bs_cpu *cpu, u64 value, bool abandoned,
+				  u64 now)
 {
 	struct bs_thread *thread = cpu->thread;
 	struct bs_frame *frame = cpu->top;
@@ -74,7 +74,8 @@ static void push_frame(struct bs_cpu *cpu, struct bs_regs *regs,
 	struct bs_frame *frame = cpu->top + 1;
 
 	frame->ret = regs->ret;
-	frame->sp = regs->sp - BS_SP_BIAS - !record;
+	frame->sp = regs->sp - BS_SP_BIAS - regs->pair * BS_FRAME_PAIR -
+		    !record;
 	frame->record = record ? (unsigned long)record : bs_recorded(regs->ip);
 	if (BS_SHARES_SP)
 		frame->mark = regs->fp;
@@ -214,6 +215,8 @@ void bs_enter(struct bs_cpu *cpu, struct bs_regs *regs, unsigned int hook)
 	const struct bs_frame *caller;
 	bool counted;
 
+	if (BS_HAS_PAIRS)
+		regs->pair = hook >= BS_HOOK_GENERAL;
 	if (hook >= BS_HOOK_GENERAL) {
 		sets = site_sets(regs);
 		tracers = bs_site_tracers(sets);
@@ -252,8 +255,7 @@ void bs_enter(struct bs_cpu *cpu, struct bs_regs *regs, unsigned int hook)
 		bs_plugged(run_triggers)(cpu, regs, true);
 }
 
-unsigned long bs_exit(struct bs_cpu *cpu, unsigned long value, unsigned long sp,
-		      u32 mark)
+unsigned long bs_exit(struct bs_cpu *cpu, u64 value, unsigned long sp, u32 mark)
 {
 	struct bs_frame *frame = cpu->top;
 	unsigned long ret;
@@ -268,6 +270,8 @@ unsigned long bs_exit(struct bs_cpu *cpu, unsigned long value, unsigned long sp,
 		bs_unlock_shared(cpu);
 		return ret;
 	}
+	if (BS_HAS_PAIRS && !(-frame->sp & BS_FRAME_PAIR))
+		value = (u32)value;
 	now = bs_port_clock();
 	if (frame->sp & 1 || now >= READ_ONCE(cpu->deadline)) {
 		pop_detached(cpu, value, false, now);

@@ -9,9 +9,12 @@
 #define BS_NEVER_ENTERED (1ULL << 63)
 #define BS_NOT_COUNTED (1ULL << 62)
 
-/* engine.c. @hook is what the site called. bs_exit() gives the return address. */
+/*
+ * engine.c. @hook is what the site called. bs_exit() gives the return address. Of
+ * a pair, its @value has the first register in the low word, in either byte order.
+ */
 void bs_enter(struct bs_cpu *cpu, struct bs_regs *regs, unsigned int hook);
-unsigned long bs_exit(struct bs_cpu *cpu, unsigned long value, unsigned long sp,
+unsigned long bs_exit(struct bs_cpu *cpu, u64 value, unsigned long sp,
 		      u32 mark);
 /* Counts a call that cannot be followed. @cpu need not be held. */
 void bs_miss(struct bs_cpu *cpu, const struct bs_regs *regs);
@@ -28,7 +31,7 @@ static __always_inline unsigned long bs_return_address_hook(void)
 /* The stack pointer that the hooked call returns with. */
 static __always_inline unsigned long bs_frame_sp(const struct bs_frame *frame)
 {
-	return frame->sp + (frame->sp & 1) + BS_SP_BIAS;
+	return frame->sp + (-frame->sp & (1 | BS_FRAME_PAIR)) + BS_SP_BIAS;
 }
 
 static __always_inline bool bs_is_call(const struct bs_frame *frame,

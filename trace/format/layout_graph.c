@@ -223,15 +223,19 @@ static void print_arguments(struct bs_layout *layout,
 	for (size_t i = 0; i < BS_TYPE_SLOT(signature[0]); i++) {
 		u32 type = signature[1 + 2 * i], name = signature[2 + 2 * i];
 		size_t at = 2UL * BS_TYPE_SLOT(type);
+		/* Each register has two words, so a pair's second is two on. */
+		size_t high = at + 1 + (BS_TYPE_SIZE(type) > image->word_size);
 
-		if (at + 2 > entry->nr_words)
+		if (high >= entry->nr_words)
 			continue;
 		bs_printf(out, "%s%s=", separator, image->names + name);
-		if (unknown & BIT(BS_TYPE_SLOT(type)))
+		if (unknown & (BIT(at / 2) | BIT(high / 2)))
 			bs_printf(out, "?");
 		else
 			bs_print_value(out, image, type,
-				       bs_get64(entry->words + at), false);
+				       (u64)entry->words[high] << 32 |
+					       entry->words[at],
+				       false);
 		separator = ", ";
 	}
 }

@@ -105,7 +105,7 @@ void bs_print_value(struct bs_out *out, const struct bs_symtab *image, u32 type,
 	/* With no type to go by, an int's errno is worth recognising too. */
 	if (kind == BS_KIND_RAW && !(value >> 32))
 		size = 4;
-	value = bs_truncate(value, size);
+	value = bs_truncate(bs_join(type, value), size);
 	number = bs_sign_extend(value, size);
 
 	if (kind == BS_KIND_BOOL)

@@ -31,14 +31,23 @@ enum bs_kind {
  *   signatures:   the return type, then (type, name) for each argument
  *   enumerations: a count, then (low word, high word, name) for each value
  *
- * A type's slot is an argument's register, or a signature's argument count.
+ * A type's slot is an argument's register, or a signature's argument count. An
+ * argument of two words is in that register and the next.
  */
 #define BS_TYPE(kind, size, slot, enumeration) \
 	((kind) | (size) << 4 | (slot) << 8 | (enumeration) << 12)
-#define BS_TYPE_KIND(type) ((type)&15)
+#define BS_TYPE_KIND(type) ((type)&7)
+#define BS_TYPE_HIGH_FIRST 8 /* of two registers, the first has the high word */
 #define BS_TYPE_SIZE(type) ((type) >> 4 & 15)
 #define BS_TYPE_SLOT(type) ((type) >> 8 & 15)
 #define BS_TYPE_ENUM(type) ((type) >> 12)
+
+/* The number that @type's registers hold, given the first in the low word. */
+static __always_inline u64 bs_join(u32 type, u64 registers)
+{
+	return type & BS_TYPE_HIGH_FIRST ? registers << 32 | registers >> 32 :
+					   registers;
+}
 
 /* Where the caller's stack pointer is found. */
 enum bs_link {

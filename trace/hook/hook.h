@@ -24,9 +24,9 @@ void bs_portable_return(void);
 
 /* Called by the trampolines. Those for an exit give the real return address. */
 void bs_masked_enter(struct bs_regs *regs, unsigned int hook);
-unsigned long bs_masked_exit(unsigned long value, unsigned long sp, u32 mark);
+unsigned long bs_masked_exit(u64 value, unsigned long sp, u32 mark);
 void bs_portable_enter(struct bs_regs *regs);
-unsigned long bs_portable_exit(unsigned long value, unsigned long sp, u32 mark);
+unsigned long bs_portable_exit(u64 value, unsigned long sp, u32 mark);
 
 /* For a CPU that is @held, if that was possible. */
 void bs_try_to_enter(const struct bs_held *held, struct bs_regs *regs);

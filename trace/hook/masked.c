@@ -10,7 +10,7 @@ void bs_masked_enter(struct bs_regs *regs, unsigned int hook)
 	bs_enter(bs_this_cpu(), regs, hook);
 }
 
-unsigned long bs_masked_exit(unsigned long value, unsigned long sp, u32 mark)
+unsigned long bs_masked_exit(u64 value, unsigned long sp, u32 mark)
 {
 	return bs_exit(bs_this_cpu(), value, sp, mark);
 }

@@ -19,6 +19,16 @@ static unsigned int choose_hook(unsigned int sets)
 	return tracers == BIT(BS_HOOK_STACK) ? BS_HOOK_STACK : bs_state.tracer;
 }
 
+static bool returns_pair(const struct bs_image *image, unsigned long site)
+{
+	const struct bs_symtab *symtab = &image->symtab;
+
+	return BS_HAS_PAIRS &&
+	       BS_TYPE_SIZE(*bs_signature(symtab,
+					  site - image->start + symtab->base)) >
+		       sizeof(long);
+}
+
 static void patch_sites(const struct bs_image *image)
 {
 	for (u32 i = 0; i < image->nr_sites; i++) {
@@ -29,6 +39,10 @@ static void patch_sites(const struct bs_image *image)
 		/* The stack trampoline sees only where a frame begins. */
 		if (hook == BS_HOOK_STACK && bs_large_frame(image, site))
 			hook = BS_HOOK_GENERAL;
+		if (hook == BS_HOOK_GRAPH && returns_pair(image, site))
+			hook = BS_HOOK_GENERAL;
+		if (hook == BS_HOOK_PORTABLE && returns_pair(image, site))
+			hook = BS_HOOK_PAIR;
 		if (hook == state->hook || state->sets & BS_SITE_GONE)
 			continue;
 		bs_patch_site(i, site, hook);

@@ -26,7 +26,7 @@ void bs_portable_enter(struct bs_regs *regs)
 	}
 }
 
-unsigned long bs_portable_exit(unsigned long value, unsigned long sp, u32 mark)
+unsigned long bs_portable_exit(u64 value, unsigned long sp, u32 mark)
 {
 	BS_HOLD(held);
 

@@ -25,4 +25,15 @@ static bool is_pad(u32 word)
 	return word == 0xd503245f || (word & ~BIT(6)) == 0xd503233f;
 }
 
-ISA(arm64) = { EM_AARCH64, 4, call, follows, is_pad, NULL };
+ISA(arm64) = {
+	.machine = EM_AARCH64,
+	.word_size = 8,
+	.alignment = 4,
+	.nr_arg_regs = 8,
+	.arg_regs = { 0, 1, 2, 3, 4, 5, 6, 7 },
+	.core_pc = 32,
+	.core_sp = 31,
+	.call = call,
+	.follows = follows,
+	.is_pad = is_pad,
+};

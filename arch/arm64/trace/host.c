@@ -20,12 +20,13 @@ static void finish_site(const struct image *image, const struct site *site,
 		errx(1,
 		     "%s is more than 128 MiB from the trampolines, beyond a branch: mark it notrace or shrink the image",
 		     site->function->name);
-	put_word(code, INSN_MOV_X9_X30);
+	put_word(image, code, INSN_MOV_X9_X30);
 	if (for_rom)
-		put_word(code + 4,
-			 INSN_BL | ((rom_trampoline(image) - site->address -
-				     4) >> 2 &
-				    0x3ffffff));
+		put_word(image, code + 4,
+			 INSN_BL |
+				 ((rom_trampoline(image, site) - site->address -
+				   4) >> 2 &
+				  0x3ffffff));
 }
 
 #define TEXT(...) #__VA_ARGS__

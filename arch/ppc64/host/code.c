@@ -16,4 +16,14 @@ static bool follows(const struct code *code, const u8 *ip, const char *hook)
 	return reads_prologue(ip);
 }
 
-ISA(ppc64) = { EM_PPC64, 4, call, follows, NULL, NULL };
+ISA(ppc64) = {
+	.machine = EM_PPC64,
+	.word_size = 8,
+	.alignment = 4,
+	.nr_arg_regs = 8,
+	.arg_regs = { 3, 4, 5, 6, 7, 8, 9, 10 },
+	.core_pc = 32,
+	.core_sp = 1,
+	.call = call,
+	.follows = follows,
+};

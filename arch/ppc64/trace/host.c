@@ -192,8 +192,9 @@ static void finish_site(const struct image *image, const struct site *site,
 	}
 	for (const struct area *area = areas; area < areas + NR_AREAS; area++)
 		if (for_rom && index >= area->first && index < area->end)
-			put_word(code, bs_branch(site->address,
-						 stub_address(area, index)));
+			put_word(image, code,
+				 bs_branch(site->address,
+					   stub_address(area, index)));
 }
 
 const struct arch arch = {

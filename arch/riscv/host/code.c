@@ -41,4 +41,15 @@ static bool returns_from_trap(const struct code *code)
 	return false;
 }
 
-ISA(riscv) = { EM_RISCV, 2, call, follows, NULL, returns_from_trap };
+ISA(riscv) = {
+	.machine = EM_RISCV,
+	.word_size = 8,
+	.alignment = 2,
+	.nr_arg_regs = 8,
+	.arg_regs = { 10, 11, 12, 13, 14, 15, 16, 17 },
+	.core_pc = 0,
+	.core_sp = 2,
+	.call = call,
+	.follows = follows,
+	.is_handler = returns_from_trap,
+};

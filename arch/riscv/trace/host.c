@@ -15,7 +15,7 @@ static void finish_site(const struct image *image, const struct site *site,
 	s64 distance;
 
 	if (!target)
-		target = for_rom ? rom_trampoline(image) :
+		target = for_rom ? rom_trampoline(image, site) :
 				   image_symbol(image, "bs_vectors") +
 					   BS_VECTOR_SIZE;
 	/* Rounded to the nearest 4 KiB, as the jalr's offset is signed. */
@@ -29,10 +29,11 @@ static void finish_site(const struct image *image, const struct site *site,
 		     "%s is not aligned to 4 bytes, so it cannot be patched: build it without the C extension",
 		     site->function->name);
 
-	put_word(code, INSN_AUIPC_T0 | (u32)distance);
+	put_word(image, code, INSN_AUIPC_T0 | (u32)distance);
 	if (for_rom)
-		put_word(code + 4, BS_INSN_JALR_T0_T0 |
-					   (u32)(target - site->address) << 20);
+		put_word(image, code + 4,
+			 BS_INSN_JALR_T0_T0 | (u32)(target - site->address)
+						      << 20);
 }
 
 const struct arch arch = {

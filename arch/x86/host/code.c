@@ -44,4 +44,16 @@ static bool is_endbr64(u32 word)
 	return word == 0xfa1e0ff3;
 }
 
-ISA(x86) = { EM_X86_64, 1, call, follows, is_endbr64, returns_from_trap };
+ISA(x86) = {
+	.machine = EM_X86_64,
+	.word_size = 8,
+	.alignment = 1,
+	.nr_arg_regs = 6,
+	.arg_regs = { 5, 4, 1, 2, 8, 9 },
+	.core_pc = 16,
+	.core_sp = 19,
+	.call = call,
+	.follows = follows,
+	.is_pad = is_endbr64,
+	.is_handler = returns_from_trap,
+};

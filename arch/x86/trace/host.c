@@ -21,8 +21,9 @@ static void finish_site(const struct image *image, const struct site *site,
 	memcpy(code, long_nop, sizeof(long_nop));
 	if (for_rom) {
 		code[0] = OPCODE_CALL;
-		put_word(code + 1,
-			 rom_trampoline(image) - site->address - sizeof(nops));
+		put_word(image, code + 1,
+			 rom_trampoline(image, site) - site->address -
+				 sizeof(nops));
 	}
 }
 

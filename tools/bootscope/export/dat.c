@@ -152,13 +152,14 @@ static u64 address_of(const struct boot *boot, u32 ip)
 static u64 typed_value(const struct boot *boot, const struct bs_event *exit)
 {
 	u32 type = return_type(boot, exit->ip);
-	unsigned int size = BS_TYPE_SIZE(type) ?: 8;
+	unsigned int size = BS_TYPE_SIZE(type) ?: boot->image.word_size;
+	u64 value = bs_join(type, exit->value);
 
 	if (BS_TYPE_KIND(type) == BS_KIND_NONE || exit->abandoned)
 		return 0;
 	return BS_TYPE_KIND(type) == BS_KIND_SIGNED ?
-		       (u64)bs_sign_extend(exit->value, size) :
-		       bs_truncate(exit->value, size);
+		       (u64)bs_sign_extend(value, size) :
+		       bs_truncate(value, size);
 }
 
 static void on_event(struct walk *walk, const struct bs_event *event,

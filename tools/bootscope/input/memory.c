@@ -4,44 +4,33 @@
 
 #include <lib/bytes.h>
 #include <tools/bootscope/input/memory.h>
+#include <tools/lib/code.h>
 
-/* Where a 64-bit core's NT_PRSTATUS note has its registers, and which are which. */
-#define REGISTERS_AT 112
+/* Where a core's NT_PRSTATUS note has its registers. */
+#define REGISTERS_AT(word_size) ((word_size) == 8 ? 112 : 72)
 #define WINDOW (256UL << 10) /* of the file, in memory at once */
-
-static const struct {
-	unsigned int machine, pc, sp;
-} layouts[] = {
-	{ EM_X86_64, 16, 19 },
-	{ EM_AARCH64, 32, 31 },
-	{ EM_PPC64, 32, 1 },
-	{ EM_RISCV, 0, 2 },
-};
 
 static void read_registers(struct memory *memory, Elf_Data *notes,
 			   const GElf_Ehdr *header)
 {
-	u64 (*get)(const void *, size_t) =
-		header->e_ident[EI_DATA] == ELFDATA2MSB ? get_be : get_le;
-	size_t name, at;
+	size_t name, at, size = header->e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
+	bool big_endian = header->e_ident[EI_DATA] == ELFDATA2MSB;
+	const struct isa *isa = find_isa(header->e_machine, size, big_endian);
+	u64 (*get)(const void *, size_t) = big_endian ? get_be : get_le;
 	GElf_Nhdr note;
 
 	for (size_t next = 0;
-	     notes && (next = gelf_getnote(notes, next, &note, &name, &at));) {
-		const u8 *registers = (u8 *)notes->d_buf + at + REGISTERS_AT;
+	     isa && notes &&
+	     (next = gelf_getnote(notes, next, &note, &name, &at));) {
+		const u8 *status = (u8 *)notes->d_buf + at;
+		size_t pc = REGISTERS_AT(size) + size * isa->core_pc;
+		size_t sp = REGISTERS_AT(size) + size * isa->core_sp;
 
-		for (size_t i = 0; i < ARRAY_SIZE(layouts); i++) {
-			size_t pc = 8UL * layouts[i].pc,
-			       sp = 8UL * layouts[i].sp;
-
-			if (layouts[i].machine == header->e_machine &&
-			    note.n_type == NT_PRSTATUS &&
-			    note.n_descsz >= REGISTERS_AT + max(pc, sp) + 8)
-				*APPEND(memory->cpus) = (struct registers){
-					get(registers + pc, 8),
-					get(registers + sp, 8)
-				};
-		}
+		if (note.n_type == NT_PRSTATUS &&
+		    note.n_descsz >= max(pc, sp) + size)
+			*APPEND(memory->cpus) = (struct registers){
+				get(status + pc, size), get(status + sp, size)
+			};
 	}
 }
 

@@ -432,7 +432,8 @@ int call_error(const struct boot *boot, const struct call *call)
 {
 	u32 type = return_type(boot, call->ip);
 	enum bs_kind kind = BS_TYPE_KIND(type);
-	s64 number = bs_sign_extend(call->value, BS_TYPE_SIZE(type) ?: 4);
+	s64 number = bs_sign_extend(bs_join(type, call->value),
+				    BS_TYPE_SIZE(type) ?: 4);
 
 	if (call->ending != RETURNED ||
 	    (kind != BS_KIND_SIGNED && kind != BS_KIND_POINTER &&
