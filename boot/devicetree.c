@@ -192,6 +192,12 @@ static bool translate(int node, u64 *address)
 	return true;
 }
 
+static __always_inline bool is_reachable(u64 address, u64 size)
+{
+	return !NARROW_WORDS ||
+	       (address <= UINTPTR_MAX && size <= UINTPTR_MAX - address + 1);
+}
+
 bool dt_address(int node, unsigned int index, u64 *address, u64 *size)
 {
 	if (!fdt_reg(&dt, node, index, address, size))
@@ -251,7 +257,8 @@ static void read_pci_window(int node, struct device *device)
 		if (PCI_SPACE(range.high_cell) != PCI_SPACE_MEMORY32 ||
 		    (range.high_cell & PCI_PREFETCHABLE &&
 		     device->window.size) ||
-		    !translate(node, &range.parent))
+		    !translate(node, &range.parent) ||
+		    !is_reachable(range.parent, range.size))
 			continue;
 		device->window.cpu = range.parent;
 		device->window.bus = range.child;
@@ -267,6 +274,11 @@ int arch_find_device(const char *compatible, struct device *device)
 	if (!dt_address(node, 0, &base, &size)) {
 		pr_debug("no enabled node with a reg is compatible with %s\n",
 			 compatible);
+		return -ENODEV;
+	}
+	if (!is_reachable(base, size)) {
+		pr_warn("warning: %s is ignored: it is at %#llx, beyond the 4 GiB that a pointer can reach\n",
+			fdt_name(&dt, node), base);
 		return -ENODEV;
 	}
 	*device = (struct device){

@@ -15,7 +15,7 @@ flag_setup("shell", stay_at_prompt);
 
 static void __init print_banner(void)
 {
-	pr_info("bootscope on %s, %lu MiB free, counter at %llu Hz\n",
+	pr_info("bootscope on %s, %zu MiB free, counter at %llu Hz\n",
 		boot_info.machine ?: "an unnamed machine", free_memory() / MiB,
 		boot_info.counter_hz);
 	pr_info("Kernel command line: %s\n", boot_info.cmdline);

@@ -114,6 +114,16 @@ static notrace bool __init is_blacklisted(initcall_t fn)
 		bs_mute(muted_);             \
 	} while (0)
 
+/* The watchdog, or a panic on another CPU, must not stop it between two halves. */
+static __always_inline void end_step(struct bs_step *step)
+{
+	unsigned long flags = NARROW_WORDS ? bs_irq_save() : 0;
+
+	step->end = bs_counter();
+	if (NARROW_WORDS)
+		bs_irq_restore(flags);
+}
+
 static outlives_canary notrace void __init do_one_initcall(initcall_t fn)
 {
 	bool measure_stack = bs_stack_tracer_on();
@@ -133,7 +143,7 @@ static outlives_canary notrace void __init do_one_initcall(initcall_t fn)
 	barrier();
 	boot_record.nr_steps += step != &unlisted;
 	step->result = fn();
-	step->end = bs_counter();
+	end_step(step);
 	watchdog_watch(NULL);
 
 	if (measure_stack)

@@ -9,9 +9,12 @@
 #include <lib/text.h>
 
 #define PAGE_SIZE 4096UL
-#define KiB 1024UL
+#define KiB ((size_t)1024)
 #define MiB (1024 * KiB)
 #define GiB (1024 * MiB)
+
+/* Whether a u64 takes two loads or stores, and can hold more than an address. */
+#define NARROW_WORDS (sizeof(long) < sizeof(u64))
 
 /* From the linker script. */
 extern char bs_image_end[], text_end[], rodata_end[];

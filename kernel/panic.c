@@ -52,8 +52,9 @@ static void show_registers(const struct fault *fault)
 	bs_for_each_word(name, fault->register_names) {
 		bool first = !((value - fault->registers) % REGISTERS_PER_LINE);
 
-		printk(first ? "%6.*s: %016lx" : KERN_CONT " %6.*s: %016lx",
-		       BS_SPAN(name), *value++);
+		printk(first ? "%6.*s: %0*lx" : KERN_CONT " %6.*s: %0*lx",
+		       BS_SPAN(name), 2 * (int)sizeof(*value), *value);
+		value++;
 	}
 	log_end_line();
 }

@@ -7,13 +7,15 @@
 #include <initcalls/levels.h>
 
 /* clang-format off */
-#define TABLE(name)							\
-	. = ALIGN(8);							\
+#define ROWS(name)							\
 	name##_start = .;						\
 	KEEP(*(.table.name))						\
 	name##_end = .;
 
-#define INITCALL_TABLE(level) TABLE(initcalls_##level)
+#define TABLE(name) . = ALIGN(8); ROWS(name)
+
+/* With no gaps, as the levels are also read as one table. */
+#define INITCALL_TABLE(level) ROWS(initcalls_##level)
 
 #define TEXT(after_trampolines, at_end)					\
 	.text : {							\
@@ -30,6 +32,7 @@
 #define DATA(more)							\
 	.rodata : ALIGN(4096) {						\
 		*(.rodata .rodata.[!.]* .srodata .srodata.*)		\
+		. = ALIGN(8);						\
 		INITCALL_LEVELS(INITCALL_TABLE)				\
 		TABLE(params)						\
 		TABLE(files)						\

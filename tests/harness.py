@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 """Builds and boots through make, exactly as a user does."""
+import functools
 import os
 import re
 import subprocess
@@ -76,6 +77,12 @@ TARGETS = list(CROSS)
 ARCHES = ask_make("$(ARCHES)")  # those that have the kernel
 
 
+@functools.cache
+def word_size(target):
+    """In bytes."""
+    return int(ask_make(f"__SIZEOF_LONG__ | $({target}_cc) -E -P -")[-1])
+
+
 class Tool:
     """The host tool. Call it with its arguments."""
 
@@ -118,6 +125,7 @@ class Machine:
         """tool is a bootscope that is built already."""
         self.shared = {"tool": tool} if tool else {}
         self.arch = arch
+        self.word = word_size(arch)
         self.build = Path(build)
         self.elf = self.build / arch / "kernel.elf"
         self.build.mkdir(parents=True, exist_ok=True)

@@ -57,12 +57,14 @@ def test_cause_registers_backtrace_and_trace(machine, fault, cause, inner):
     assert [call.name for call in Graph(run.out).open
             if call.thread == "init-1"] == CALLERS[1::-1] + inner
 
-    registers = dict(re.findall(r"(\w+): ([0-9a-f]{16})\b", run.out))
+    digits = 2 * machine.word
+    registers = dict(re.findall(rf"(\w+): ([0-9a-f]{{{digits}}})\b", run.out))
     assert len(registers) >= 18
     if fault == "trap":
-        assert "00001badc0de5eed" in registers.values()
+        assert "00001badc0de5eed"[-digits:] in registers.values()
         start, size = machine.symbols()["trap_with"]
-        pc = int(registers.get("pc") or registers["rip"], 16)
+        pc = int(registers.get("pc") or registers.get("rip")
+                 or registers["eip"], 16)
         assert start <= pc < start + size
 
 

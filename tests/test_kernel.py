@@ -27,7 +27,10 @@ def test_threads_are_preempted_on_every_cpu(machine, smp):
 
 def test_all_memory_is_found(machine):
     run = machine.boot("", MEM="4G")
-    assert 4000 < int(run.find(r"(\d+) MiB free")[1]) < 4096
+    beyond = re.findall(r"ignoring (\d+) MiB of memory beyond", run.out)
+    assert machine.word == 4 or not beyond
+    assert 4000 < int(run.find(r"(\d+) MiB free")[1]) + sum(
+        map(int, beyond)) < 4096
 
 
 @pytest.mark.only("x86", "arm64", "riscv")

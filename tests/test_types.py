@@ -30,6 +30,15 @@ VALUES = {  # as typed, and with funcgraph-retval-hex
     "pair": (None, None),
     "big": (None, None),
 }
+# What differs where a pointer has 32 bits.
+NARROW = {
+    "pointer": ("0x456789a0", "0x456789a0"),
+    "error_pointer": ("-12", "0xfffffff4"),
+}
+
+
+def values(machine):
+    return {**VALUES, **NARROW} if machine.word == 4 else VALUES
 
 
 @pytest.mark.parametrize("hexadecimal", [False, True])
@@ -37,7 +46,7 @@ def test_values(machine, hexadecimal):
     option = "trace_options=funcgraph-retval-hex" * hexadecimal
     graph = Graph(machine.boot(TRACE + option, app="types").out)
     assert {name: graph[f"t_{name}"].value for name in VALUES} == {
-        name: forms[hexadecimal] for name, forms in VALUES.items()}
+        name: forms[hexadecimal] for name, forms in values(machine).items()}
 
 
 def test_two_statics_of_one_name(machine):
@@ -53,6 +62,8 @@ def test_arguments(machine):
         "unit=3, wait=true, mask=0x81, colour=BROKEN, where=-5")
     assert graph["t_big"].args == "first=-4, second=GREEN"
     assert graph["t_after_pair"].args == "before=-1, after=77"
+    assert graph["t_wide_args"].args == "narrow=-1, wide=-5000000000"
+    assert graph["t_wide_args"].value == "0xfffffffed5fa0dff"
     assert graph["t_int"].value == "-22"
 
 
@@ -60,7 +71,7 @@ def test_arguments(machine):
 def test_no_debug_information_shows_the_register(machine, flags):
     graph = Graph(machine.boot(TRACE, app="types", APP_CFLAGS=flags).out)
     assert [graph[f"t_{name}"].value for name in ("void", "true", "pointer")] \
-        == ["-22", "0x1", "0x123456789a0"]
+        == ["-22", "0x1", values(machine)["pointer"][0]]
 
 
 CLONES = """

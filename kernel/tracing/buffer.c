@@ -21,13 +21,13 @@ static __always_inline size_t whole_pages(u64 bytes)
 static int __init set_buffer_size(char *value)
 {
 	if (!parse_size(value, &requested_size) || !requested_size ||
-	    requested_size > SIZE_MAX / 2) {
+	    requested_size > INT64_MAX) {
 		requested_size = 0;
 		return param_warn(
 			"it takes a size in bytes, such as 65536, 512K or 16M");
 	}
 	requested_text = value;
-	if (whole_pages(requested_size) < sizeof(early_buffer))
+	if (requested_size <= sizeof(early_buffer) - PAGE_SIZE)
 		bs_set_buffer(traced_cpu(cpus), early_buffer,
 			      whole_pages(requested_size));
 	return 1;

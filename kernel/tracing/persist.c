@@ -8,7 +8,7 @@
 #include <kernel/console.h>
 #include <kernel/tracing/tracing.h>
 
-static long state[BS_STATE_SIZE / sizeof(long)] __persistent;
+static u64 state[BS_STATE_SIZE / sizeof(u64)] __persistent;
 void *const bs_port_buffer = state;
 
 bool trace_persists;

@@ -8,10 +8,10 @@
 #include <kernel/sched.h>
 
 #define opaque __attribute__((__noipa__))
-#define KNOWN_VALUE 0x1badc0de5eed
+#define KNOWN_VALUE ((unsigned long)0x1badc0de5eed)
 
 static const char *fault = "";
-static int *volatile wild = (int *)0x7ff0000000000;
+static int *volatile wild = (int *)(0x7ffUL << (NARROW_WORDS ? 20 : 40));
 static int *volatile null;
 static volatile size_t too_many = 40, huge = 3 * 65536;
 static volatile bool ready;

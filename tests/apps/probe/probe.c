@@ -92,11 +92,11 @@ static opaque long probe_middle(long x)
 	return x;
 }
 
-/* It does little but make traced calls, of which a third have wide results. */
+/* It does little but make traced calls, of which a third have large results. */
 static opaque void probe_parent(void)
 {
 	for (long i = 0; i < 300; i++)
-		probe_middle(i % 3 ? i : i << 40);
+		probe_middle(i % 3 ? i : i << (8 * sizeof(i) - 24));
 }
 
 static int __init set_wall_clock(char *value)

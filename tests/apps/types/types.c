@@ -8,6 +8,12 @@ enum colour { RED, GREEN = 7, BROKEN = -3 };
 enum __packed level { LOW = 1, HIGH = 200 };
 typedef const enum colour colour_t;
 
+#ifdef __SIZEOF_INT128__
+typedef __int128 int128;
+#else
+typedef _Complex long long int128;
+#endif
+
 struct pair {
 	long a, b;
 };
@@ -24,15 +30,26 @@ static opaque notrace long put(long value)
 	return value;
 }
 
+static opaque notrace s64 put_wide(s64 value)
+{
+	return value;
+}
+
 static opaque void t_void(void)
 {
 	put(-22);
 }
 
-#define RETURNS(type, name, value)        \
-	static opaque type t_##name(void) \
-	{                                 \
-		return (type)put(value);  \
+#define RETURNS(type, name, value)               \
+	static opaque type t_##name(void)        \
+	{                                        \
+		return (type)put((long)(value)); \
+	}
+
+#define RETURNS_WIDE(type, name, value)       \
+	static opaque type t_##name(void)     \
+	{                                     \
+		return (type)put_wide(value); \
 	}
 
 RETURNS(s8, s8, 0x12345680)
@@ -42,9 +59,9 @@ RETURNS(u16, u16, -2)
 RETURNS(int, int, 0x12345678ffffffea)
 RETURNS(int, positive, 1000)
 RETURNS(u32, u32, -22)
-RETURNS(long, long, -5000000000)
-RETURNS(long, not_errno, 0xffffffea)
-RETURNS(u64, u64, -22)
+RETURNS_WIDE(s64, long, -5000000000)
+RETURNS_WIDE(s64, not_errno, 0xffffffea)
+RETURNS_WIDE(u64, u64, -22)
 RETURNS(bool, true, 1)
 RETURNS(bool, false, 0)
 RETURNS(enum colour, enum, GREEN)
@@ -54,7 +71,7 @@ RETURNS(enum level, narrow_enum, 0x1c8)
 RETURNS(void *, pointer, 0x123456789a0)
 RETURNS(char *, null, 0)
 RETURNS(struct big *, error_pointer, -ENOMEM)
-RETURNS(__int128, int128, 5)
+RETURNS(int128, int128, 5)
 
 static opaque struct pair t_pair(void)
 {
@@ -78,6 +95,11 @@ static opaque long t_after_pair(int before, struct pair pair, long after)
 	return before + pair.a + pair.b + after;
 }
 
+static opaque u64 t_wide_args(int narrow, s64 wide)
+{
+	return narrow + wide;
+}
+
 static opaque int t_same_name(void)
 {
 	return -1;
@@ -97,6 +119,7 @@ static int __init types_init(void)
 	sink = t_pair().a + t_big(-4, GREEN).words[0];
 	sink = t_args(3, true, 0x81, BROKEN, ERR_PTR(-EIO));
 	sink = t_after_pair(-1, (struct pair){ 8, 9 }, 77);
+	sink = (long)t_wide_args(-1, -5000000000);
 	sink = t_same_name();
 	sink = other_file();
 	return 0;
