@@ -121,7 +121,7 @@ bool has_landing_pad(const struct image *image, const struct function *function)
 	const u8 *first = image_find_bytes(image, function->start, 4);
 
 	return first && isa_of(image)->is_pad &&
-	       isa_of(image)->is_pad(word_at(first));
+	       isa_of(image)->is_pad(image_word(image, first));
 }
 
 bool is_handler(const struct image *image, const struct function *function)

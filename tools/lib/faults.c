@@ -105,11 +105,11 @@ static bool read_sites(const struct image *image, u64 base, bool *has_site)
 	    !truly_defines(image, "bs_nr_sites", &count) ||
 	    !(at = image_find_bytes(image, count.st_value, 4)))
 		return false;
-	for (u64 left = word_at(at);
+	for (u64 left = image_word(image, at);
 	     left-- &&
 	     (at = image_find_bytes(image, table.st_value + 4 * left, 4));) {
 		const struct function *function =
-			image_function(image, base + word_at(at));
+			image_function(image, base + image_word(image, at));
 
 		if (function)
 			has_site[function - image->functions] = true;

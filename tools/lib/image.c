@@ -2,6 +2,7 @@
 #include <fcntl.h>
 #include <fnmatch.h>
 
+#include <lib/bytes.h>
 #include <tools/lib/names.h>
 
 #define NOTE_HEADER 16
@@ -169,6 +170,11 @@ u8 *image_bytes(const struct image *image, u64 address, size_t size)
 		errx(image->failure_status, "%s has nothing at %#llx",
 		     image->path, address);
 	return bytes;
+}
+
+u32 image_word(const struct image *image, const u8 *bytes)
+{
+	return image->big_endian ? get_be(bytes, 4) : get_le(bytes, 4);
 }
 
 const u8 *image_build_id(const struct image *image, size_t *size)

@@ -69,6 +69,8 @@ void image_read(struct image *image, const char *path, bool writable);
 void image_open(struct image *image, const char *path, bool writable);
 u64 image_symbol(const struct image *image, const char *name);
 u8 *image_bytes(const struct image *image, u64 address, size_t size);
+/* The 32-bit number that lies at @bytes, in the image's byte order. */
+u32 image_word(const struct image *image, const u8 *bytes);
 u64 *image_section_words(const struct image *image, const char *name,
 			 size_t *count);
 struct function *image_function(const struct image *image, u64 address);

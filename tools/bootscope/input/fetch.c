@@ -6,7 +6,8 @@
 #include <tools/bootscope/input/fetch.h>
 #include <tools/lib/jobs.h>
 #include <tools/bootscope/input/line.h>
-#include <tools/lib/array.h>
+#include <tools/bootscope/input/swap.h>
+#include <tools/bootscope/input/versions.h>
 #include <trace/format/lines.h>
 
 /* Every machine's RAM, and each bank of it, begins at a multiple of this. */
@@ -17,6 +18,8 @@ struct ring {
 	struct bs_left_ring left;
 	int ram;
 	u64 offset; /* of its pages in that file */
+	bool is_swapped;
+	const void *formats;
 };
 
 struct batch {
@@ -39,6 +42,8 @@ static bool read_page(const struct ring *ring, u32 seq, struct bs_page *page)
 	if (pread(ring->ram, page, left->page_size, at) != left->page_size ||
 	    pread(ring->ram, &page->seq, sizeof(page->seq), at) < 0)
 		return false;
+	if (ring->is_swapped)
+		swap_words(page, left->page_size);
 	if (seq + 1 == left->end_seq && left->end_words)
 		page->words = left->end_words;
 	return page->seq == seq && page->words <= ARRAY_SIZE(page->data) &&
@@ -72,7 +77,7 @@ static void put_byte(struct bs_coder *coder, u8 byte)
 	batch->bytes.at[batch->used++] = byte;
 }
 
-/* The formats are not at hand. In this byte order, a wrong guess only costs bits. */
+/* The page is in this machine's byte order by now, so a wrong guess only costs bits. */
 static void guess_text(const u32 *payload, size_t words, bool *is_text)
 {
 	for (size_t i = 1; i < words; i++) {
@@ -94,6 +99,10 @@ static void encode_batch(struct job *job)
 	for (u32 i = 0; i < batch->count; batch->ends[i++] = batch->used) {
 		if (!read_page(batch->ring, batch->seq + i, &page))
 			continue;
+		if (batch->ring->is_swapped) {
+			mend_u64(&page.records_before);
+			mend_text(&page, listed_format, batch->ring->formats);
+		}
 		bs_start_encoding(&batch->coder);
 		bs_code_page(&batch->coder, &cpu, &page);
 		bs_finish_encoding(&batch->coder);
@@ -139,16 +148,44 @@ static void put_pages(struct bs_lines *lines, const struct ring *ring)
 	free(batches);
 }
 
-static void fetch_ring(struct bs_lines *lines, const struct line *line, int ram)
+static void fetch_ring(struct bs_lines *lines, const struct line *line,
+		       const struct fetcher *fetcher)
 {
-	struct ring ring = { .ram = ram };
+	struct ring ring = { .ram = fetcher->ram, .formats = fetcher->formats };
 
 	memcpy(&ring.left, line->bytes, min(line->size, sizeof(ring.left)));
+	ring.is_swapped = ring.left.page_size > BS_PAGE_SIZE;
+	if (ring.is_swapped) {
+		swap_words(&ring.left, sizeof(ring.left));
+		mend_u64(&ring.left.address);
+	}
 	if (find_ring(&ring))
 		put_pages(lines, &ring);
 	else
 		warnx("CPU %u's ring is not where the guest said; try --serial",
 		      ring.left.cpu);
+}
+
+static bool take_format(void *formats, struct bs_item *item)
+{
+	if (item->kind == BS_ITEM_SITE)
+		add_format(formats, item);
+	return true;
+}
+
+/* A dump describes its messages before it comes to its rings. */
+static void note_formats(struct fetcher *fetcher, const struct line *line)
+{
+	const struct version *version = find_version(line->version);
+	size_t at = line->flags & BS_LINE_FIRST ? 0 : fetcher->items.count;
+
+	if (!version || line->kind != BS_BLOCK_ITEMS || !line->size)
+		return;
+	RESIZE(fetcher->items, at + line->size);
+	memcpy(fetcher->items.at + at, line->bytes, line->size);
+	if (line->flags & BS_LINE_LAST)
+		version->read_items(fetcher->items.at, fetcher->items.count,
+				    take_format, &fetcher->formats);
 }
 
 void log_line(struct fetcher *fetcher, const char *text, size_t size)
@@ -163,9 +200,13 @@ void log_line(struct fetcher *fetcher, const char *text, size_t size)
 		fwrite(text, 1, size, fetcher->log);
 		return;
 	}
-	if (!line.number)
+	if (!line.number) {
+		free_formats(fetcher->formats);
+		fetcher->formats = NULL;
 		fetcher->added = 0;
+	}
 	if (!fetcher->added && line.kind != BS_BLOCK_LEFT_RING) {
+		note_formats(fetcher, &line);
 		fwrite(text, 1, size, fetcher->log);
 		return;
 	}
@@ -175,7 +216,7 @@ void log_line(struct fetcher *fetcher, const char *text, size_t size)
 	bs_start_lines(&lines, file_out(fetcher->log), line.version, NULL);
 	lines.number = line.number + fetcher->added;
 	if (line.kind == BS_BLOCK_LEFT_RING) {
-		fetch_ring(&lines, &line, fetcher->ram);
+		fetch_ring(&lines, &line, fetcher);
 	} else {
 		lines.flags = line.flags;
 		memcpy(lines.bytes, line.bytes, lines.size = line.size);

@@ -5,6 +5,7 @@
 
 #include <tools/bootscope/input/line.h>
 #include <tools/bootscope/input/log.h>
+#include <tools/bootscope/input/swap.h>
 
 #define RECENT 64
 #define LINE_NUMBERS (1U << 24)
@@ -273,6 +274,7 @@ void free_packed(struct packed *packed)
 	free(packed->blocks.at);
 	free(packed->gaps.at);
 	free(packed->pages.pauses.at);
+	free_formats(packed->pages.formats);
 	free_spool(packed->pages.spool);
 }
 

@@ -1,22 +1,16 @@
 // SPDX-License-Identifier: MIT
 /* Writes the dump that a guest could not, from what its anchor says of its memory. */
 #include <lib/bytes.h>
+#include <tools/bootscope/input/anchor.h>
 #include <tools/bootscope/input/log.h>
-#include <tools/bootscope/input/memory.h>
 #include <tools/bootscope/input/pack.h>
-#include <trace/format/anchor.h>
+#include <tools/bootscope/input/swap.h>
 #include <trace/format/layout.h>
 #include <trace/format/lines.h>
 
-#define MAX_ANCHORS 8
 #define MAX_SYMBOLS 200000
 #define MAX_ENUMERATORS 200000
 #define MAX_STRING 2048
-
-struct found {
-	struct bs_anchor anchor;
-	u64 offset, init_time;
-};
 
 /* A ring, less the pages that cannot be believed. */
 struct ring {
@@ -31,7 +25,7 @@ static struct bs_decoder decoder;
 static struct bs_page page_copy;
 static ARRAY(struct ring) rings;
 static u64 state, last_time;
-static bool lost_description;
+static bool is_swapped, lost_description;
 
 static u64 address_of(u64 base, enum bs_field field)
 {
@@ -47,12 +41,21 @@ static bool read_description(u64 address, void *to, size_t size)
 	return false;
 }
 
+static bool read_words(u64 address, void *to, size_t size)
+{
+	bool found = read_description(address, to, size);
+
+	if (is_swapped)
+		swap_words(to, size);
+	return found;
+}
+
 static u64 number_at(u64 address, size_t size)
 {
 	u8 bytes[8];
 
 	read_description(address, bytes, size = min(size, sizeof(bytes)));
-	return get_le(bytes, size);
+	return is_swapped ? get_be(bytes, size) : get_le(bytes, size);
 }
 
 #define GET(base, field)                              \
@@ -80,10 +83,14 @@ static u64 site_at(u32 recorded)
 	return anchor->places[BS_AT_IMAGE] + (s32)(recorded - GET(state, BASE));
 }
 
+static const char *format_at(const void *unused, u32 site)
+{
+	return string_at(GET(site_at(site), SITE_FORMAT));
+}
+
 static void find_text(const u32 *payload, size_t words, bool *is_text)
 {
-	bs_find_strings(string_at(GET(site_at(*payload), SITE_FORMAT)), payload,
-			words, is_text);
+	bs_find_strings(format_at(NULL, *payload), payload, words, is_text);
 }
 
 static void read_ring(struct ring *ring)
@@ -108,12 +115,18 @@ static void read_ring(struct ring *ring)
 		long records;
 
 		memory_read(&memory, address, page, size);
+		if (is_swapped)
+			swap_words(page, size);
 		records = bs_check_page(&decoder, page, seq,
 					open ? &words : NULL,
 					GET(state, PERSISTS));
 		damaged += records < 0;
 		if (records <= 0)
 			continue;
+		if (is_swapped) {
+			mend_u64(&page->records_before);
+			mend_text(page, format_at, NULL);
+		}
 		spool_append(ring->pages, page, sizeof(*page));
 		if (first)
 			ring->oldest = max(ring->oldest, page->records_before);
@@ -183,9 +196,9 @@ static void put_symbols(u32 count)
 		struct bs_symbol symbol;
 		u32 result, args;
 
-		if (!read_description(anchor->places[BS_AT_SYMBOLS] +
-					      i * sizeof(symbol),
-				      &symbol, sizeof(symbol)))
+		if (!read_words(anchor->places[BS_AT_SYMBOLS] +
+					i * sizeof(symbol),
+				&symbol, sizeof(symbol)))
 			break;
 		result = type_word(symbol.signature);
 		args = GET(state, OPTIONS) & BIT(BS_OPT_ARGS) ?
@@ -257,9 +270,11 @@ static void put_deepest_stack(void)
 	     i++) {
 		struct bs_stack_row row;
 
-		read_description(address_of(stack, BS_FIELD_STACK_ROWS) +
-					 i * sizeof(row),
-				 &row, sizeof(row));
+		read_words(address_of(stack, BS_FIELD_STACK_ROWS) +
+				   i * sizeof(row),
+			   &row, sizeof(row));
+		if (is_swapped)
+			mend_row(&row);
 		BS_PUT(&coded.lines, BS_ITEM_FRAME, "", i, row.ip, row.size,
 		       row.exact);
 	}
@@ -310,15 +325,17 @@ static u64 put_failure(u64 boot)
 	char tail[BS_LOG_TAIL];
 	struct bs_log copy = { tail, sizeof(tail), GET(log, LOG_END) };
 	struct bs_failure failure;
+	bool is_whole;
 
 	/* The state has either the failure or its address. */
-	read_description(anchor->fields[BS_FIELD_FAILURE].size ==
-					 sizeof(failure) ?
-				 address_of(state, BS_FIELD_FAILURE) :
-				 GET(state, FAILURE),
-			 &failure, sizeof(failure));
-	if (!*failure.cause || failure.sum != bs_failure_sum(&failure) ||
-	    failure.nr_rows > BS_FAILURE_ROWS)
+	read_words(anchor->fields[BS_FIELD_FAILURE].size == sizeof(failure) ?
+			   address_of(state, BS_FIELD_FAILURE) :
+			   GET(state, FAILURE),
+		   &failure, sizeof(failure));
+	is_whole = failure.sum == bs_failure_sum(&failure);
+	if (is_swapped)
+		mend_failure(&failure);
+	if (!is_whole || !*failure.cause || failure.nr_rows > BS_FAILURE_ROWS)
 		failure = (struct bs_failure){
 			.time = last_time,
 			.log_end = copy.end,
@@ -376,6 +393,7 @@ static void put_header(u64 end_time, bool has_names)
 static void use(const struct found *found)
 {
 	anchor = &found->anchor;
+	is_swapped = found->is_swapped;
 	memory_place(&memory, found->offset, anchor->places[BS_AT_ANCHOR]);
 	state = anchor->places[BS_AT_STATE];
 }
@@ -426,21 +444,6 @@ static bool put_dump(const struct found *found, bool is_last)
 	return true;
 }
 
-/* The magic alone is no anchor: every image has it among its strings. */
-static const char *check_anchor(const struct bs_anchor *candidate, bool *valid)
-{
-	*valid = false;
-	if (candidate->version == __builtin_bswap32(BS_ANCHOR_VERSION))
-		return "it is a big-endian machine's memory, which is not read yet";
-	if (candidate->sum != bs_sum(candidate, &candidate->sum))
-		return candidate->version == BS_ANCHOR_VERSION ?
-			       "the description of its rings is damaged, so they are not read" :
-			       NULL;
-	*valid = candidate->version == BS_ANCHOR_VERSION;
-	return *valid ? NULL :
-			"its rings are in a newer format; update bootscope";
-}
-
 static int by_init_time(const void *a, const void *b)
 {
 	return ORDER(((const struct found *)a)->init_time,
@@ -452,26 +455,15 @@ const char *pack_image(const u8 *bytes, size_t size, bool is_mapped, FILE *log,
 {
 	static struct found found[MAX_ANCHORS];
 	const char *problem = NULL;
-	size_t count = 0;
 	bool any = false;
+	size_t count;
 
 	memory_open(&memory, bytes, size, is_mapped);
 	lost_description = false;
-	for (const u8 *at = bytes;
-	     count < MAX_ANCHORS &&
-	     (at = memory_find(&memory, at, BS_ANCHOR_MAGIC,
-			       sizeof(BS_ANCHOR_MAGIC))) &&
-	     (size_t)(bytes + size - at) >= sizeof(*anchor);
-	     at++) {
-		bool valid;
-
-		memcpy(&found[count].anchor, at, sizeof(*anchor));
-		problem = check_anchor(&found[count].anchor, &valid) ?: problem;
-		if (!valid)
-			continue;
-		found[count].offset = at - bytes;
-		use(&found[count]);
-		found[count++].init_time = GET(state, INIT_TIME);
+	count = find_anchors(&memory, found, &problem);
+	for (size_t i = 0; i < count; i++) {
+		use(&found[i]);
+		found[i].init_time = GET(state, INIT_TIME);
 	}
 	qsort(found, count, sizeof(*found), by_init_time);
 	bs_start_coded(&coded, file_out(log), find_text);

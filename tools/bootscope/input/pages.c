@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <tools/lib/jobs.h>
 #include <tools/bootscope/input/pages.h>
+#include <tools/bootscope/input/swap.h>
 #include <tools/lib/array.h>
 
 #define BATCH_PAGES 16
@@ -46,17 +47,31 @@ void store_page(struct page_store *store, const u8 *bytes, size_t size)
 	store->cpus[cpu].end = spool_size(store->spool);
 }
 
+/* Every page begins with a context record. */
+static bool is_swapped(const struct bs_page *page)
+{
+	return page->words > 1 &&
+	       __builtin_bswap32(page->data[1]) ==
+		       BS_LONG_HEADER(BS_LONG_CONTEXT,
+				      sizeof(struct bs_context_record) / 4);
+}
+
 static void decode_batch(struct job *job)
 {
 	struct batch *batch = container_of(job, struct batch, job);
+	const struct page_store *store = batch->store;
 	const u8 *bytes = batch->bytes.at;
 
 	for (size_t i = 0; i < batch->count; bytes += batch->blocks[i++].size) {
-		batch->store->version->read_page(bytes, batch->blocks[i].size,
-						 &batch->pages.at[i]);
-		if (batch->store->pauses.count)
-			remove_pauses(&batch->store->pauses,
-				      &batch->pages.at[i]);
+		struct bs_page *page = &batch->pages.at[i];
+
+		store->version->read_page(bytes, batch->blocks[i].size, page);
+		if (is_swapped(page)) {
+			swap_words(page->data, page->words * sizeof(u32));
+			mend_text(page, listed_format, store->formats);
+		}
+		if (store->pauses.count)
+			remove_pauses(&store->pauses, page);
 	}
 }
 

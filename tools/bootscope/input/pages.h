@@ -17,6 +17,7 @@ struct page_store {
 		u64 start, end; /* other CPUs' pages may lie between */
 	} cpus[BS_MAX_CPUS];
 	struct pauses pauses;
+	void *formats; /* of its messages: see swap.h */
 	bool has_impossible_cpu;
 };
 

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* The raw dump's blocks. */
-#include <lib/bytes.h>
 #include <tools/bootscope/input/versions.h>
 
 struct bytes {
@@ -61,8 +60,7 @@ static u32 read_page(const u8 *bytes, size_t size, struct bs_page *page)
 	if (read_number(&in, &cpu) && read_number(&in, &page->records_before))
 		page->words = min((size_t)(in.end - in.at) / 4,
 				  ARRAY_SIZE(page->data));
-	for (size_t i = 0; i < page->words; i++)
-		page->data[i] = get_le(in.at + 4 * i, 4);
+	memcpy(page->data, in.at, page->words * sizeof(u32));
 	return min(cpu, (u64)UINT32_MAX);
 }
 

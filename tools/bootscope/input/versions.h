@@ -13,7 +13,7 @@ struct version {
 	char mark;
 	void (*read_items)(const u8 *bytes, size_t size, item_taker *take,
 			   void *arg);
-	/* Returns its CPU. Several threads call it at once. */
+	/* Returns its CPU. Several threads call it at once. A raw page is as the guest had it. */
 	u32 (*read_page)(const u8 *bytes, size_t size, struct bs_page *page);
 };
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Reads the items that describe a dump. */
+#include <tools/bootscope/input/swap.h>
 #include <tools/bootscope/model/build.h>
 #include <tools/bootscope/model/load.h>
 
@@ -111,6 +112,7 @@ static const char *take_item(struct boot *boot, const struct bs_item *item)
 		};
 		break;
 	case BS_ITEM_SITE:
+		add_format(&boot->packed.pages.formats, item);
 		*APPEND(boot->sites) =
 			(struct message_site){ n[0], n[1],
 					       printable_copy(item->strings[0]),
