@@ -210,7 +210,7 @@ def test_a_gzipped_file_reads_as_far_as_it_goes(bootscope, tmp_path):
 def test_a_32_bit_big_endian_dump_reads_the_same(bootscope, tmp_path):
     sources = ("-O2 -w -I. -Iinclude tests/host/foreign.c "
                "trace/format/coder.c trace/format/coded.c "
-               "trace/format/lines.c lib/numbers.c "
+               "trace/format/lines.c trace/format/raw.c lib/numbers.c "
                f"-o {tmp_path}/dump").split()
     texts = []
     for compiler, runner in [
@@ -220,10 +220,10 @@ def test_a_32_bit_big_endian_dump_reads_the_same(bootscope, tmp_path):
              "-fno-stack-protector -Wl,-m,elf32ppclinux,-e,main",
              ["qemu-ppc"])]:
         subprocess.run(compiler.split() + sources, cwd=ROOT, check=True)
-        texts.append(bootscope("graph", log=subprocess.check_output(
-            runner + [tmp_path / "dump"])).out)
+        log = subprocess.check_output(runner + [tmp_path / "dump"])
+        texts += [bootscope("graph", "--boot", n, log=log).out for n in (1, 2)]
     assert (tmp_path / "dump").read_bytes()[4:6] == b"\x01\x02"
-    assert texts[0] == texts[1]
+    assert len(set(texts)) == 1
     outer = Graph(texts[1])["outer"]
     assert outer.shape() == ("outer", "-22", [("inner", "-12", [])])
     assert (outer.comments, outer.thread) == (["-7 ordered"], "foreign-258")

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * Dumps one small trace with the guest's coder. It needs no C library, so it
+ * Dumps one small trace, packed and then raw. It needs no C library, so it
  * also builds for a 32-bit big-endian PowerPC, to run under qemu-ppc.
  */
 #include <trace/format/lines.h>
@@ -103,11 +103,18 @@ int main(void)
 	ADD(FIRST(120, BS_TAG_EXIT), -22);
 
 	bs_start_coded(&coded, &out, find_text);
-	for (size_t i = 0; i < ARRAY_SIZE(items); i++)
-		bs_put_values(&coded.lines, items[i].kind, items[i].numbers,
-			      items[i].nr_numbers, items[i].strings,
-			      items[i].nr_strings);
-	bs_put_coded_page(&coded, cpu, &page);
-	bs_end_lines(&coded.lines);
+	for (int raw = 0; raw < 2; raw++) {
+		if (raw)
+			bs_start_raw(&coded.lines, &out, 0);
+		for (size_t i = 0; i < ARRAY_SIZE(items); i++)
+			bs_put_values(&coded.lines, items[i].kind,
+				      items[i].numbers, items[i].nr_numbers,
+				      items[i].strings, items[i].nr_strings);
+		if (raw)
+			bs_put_raw_page(&coded.lines, cpu, &page);
+		else
+			bs_put_coded_page(&coded, cpu, &page);
+		bs_end_lines(&coded.lines);
+	}
 	_exit(0);
 }
