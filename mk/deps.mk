@@ -7,11 +7,11 @@ host_packages := gcc libc6-dev libdw-dev libelf-dev libiberty-dev zlib1g-dev
 test_packages := python3-pytest python3-pytest-xdist python3-pexpect libfdt-dev \
 	gdb-multiarch fdisk cpio device-tree-compiler trace-cmd libdevel-nytprof-perl chromium chromium-driver \
 	time python3-selenium qemu-user clang libclang-rt-dev lld \
-	$(foreach a,$(ARCHES),$($a_compiler_package:gcc%=g++%)) $(if $(call have,npm),,npm)
+	$(foreach a,$(ARCHES),$($a_cxx_package)) $(if $(call have,npm),,npm)
 # An independent reader of Chrome's JSON. Debian packages none.
 node_packages := @paulirish/trace_engine@0.0.71
 node_folder := $(O)/tests/node
-lint_packages := clang-format clang-tidy shellcheck flake8 mypy
+lint_packages := clang-format clang-tidy $(foreach a,$(ARCHES),$($a_tidy_package)) shellcheck flake8 mypy
 u_boot_arches := $(strip $(foreach a,$(ARCHES),$(if $($a_u_boot_defconfig),$a)))
 u_boot_packages := bison flex bc $(if $(UBOOT_SRC),,dpkg-dev)
 tf_a_packages := arm-trusted-firmware-tools $(if $(TFA_SRC),,dpkg-dev)
@@ -54,7 +54,7 @@ deps:
 after_deps := $(filter deps,$(MAKECMDGOALS))
 
 built_arches = $(or $(ARCH),$(if $(after_deps),$(TARGETS),\
-	$(foreach a,$(TARGETS),$(if $(call have,$($a_driver)),$a))))
+	$(foreach a,$(TARGETS),$(if $(call have,$(firstword $($a_programs))),$a))))
 
 # $(call need,TEST,WHAT,PACKAGES)
 need = @$(1) >/dev/null 2>&1 || { echo "$(2) is missing: install $(strip $(3)),\
@@ -70,7 +70,7 @@ $(host_checked): | $(after_deps)
 	@mkdir -p $(@D) && touch $@
 
 $(TARGETS:%=need-cc-%): need-cc-%: | $(after_deps)
-	$(call need,command -v $($*_driver),$($*_driver),$($*_compiler_package))
+	$(foreach p,$($*_programs),$(call need,command -v $p,$p,$($*_compiler_package))$(newline))
 
 $(ARCHES:%=need-qemu-%): need-qemu-%: | $(after_deps)
 	$(call need,command -v $($*_qemu),$($*_qemu),$($*_packages))

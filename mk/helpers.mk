@@ -3,6 +3,10 @@
 empty :=
 space := $(empty) $(empty)
 comma := ,
+define newline
+
+
+endef
 
 silent := $(findstring s,$(firstword -$(MAKEFLAGS)))
 Q := $(if $(V),,@)

@@ -13,27 +13,15 @@ small_sources := $(patsubst %,trace/%.c,$(addprefix format/,coder coded raw deco
 	$(addprefix core/,anchor annex console engine lock port returns ring smp state thread) \
 	$(addprefix hook/,masked mcount portable probe start) $(addprefix dump/,cost describe dump names packed raw reader stream) \
 	image/image features/profile features/stage crash/persist) %/prologue.c lib/numbers.c lib/text.c lib/wide.c
-small_cflags := -Os -fomit-frame-pointer -fno-thread-jumps -fno-move-loop-invariants -fno-tree-loop-optimize \
-	-fno-ssa-phiopt -fno-tree-dominator-opts
+small_cflags = -Os -fomit-frame-pointer $($(1)_small_cflags)
 engine_sources := $(patsubst %,trace/%.c,core/engine core/ring hook/masked)
 file_cflags = $(if $(filter $(small_sources),$<),$(small_cflags)) \
 	$(if $(filter $(engine_sources),$<),$($(1)_engine_cflags)) \
 	$(if $(filter trace/hook/mcount_probe.c,$<),$($(1)_mcount_cflags) -fno-omit-frame-pointer)
 
-# The trace should show the calls that the source shows: inline only on request,
-# make no clones or tail calls, and keep calls whose result is known in advance.
-# -fno-ipa-ra is the one that is essential, as the trampolines use registers that
-# the ABI lets any callee use.
-traced_cflags := -fstack-usage -fno-ipa-ra -fno-inline-functions -fno-inline-small-functions \
-	-fno-inline-functions-called-once -fno-ipa-sra -fno-ipa-cp -fno-ipa-icf \
-	-fno-ipa-pure-const -fno-ipa-vrp -fno-ipa-modref -fno-partial-inlining \
-	-fno-reorder-blocks-and-partition -fno-optimize-sibling-calls \
-	-fstack-protector-strong -mstack-protector-guard=global
-
-# A frame that could step over a stack's 64 KiB guard touches it on the way. GCC 12
-# has no such probes for riscv's fixed frames, so every machine warns of one too.
-traced_cflags += -Wframe-larger-than=65536 -fstack-clash-protection \
-	--param stack-clash-protection-guard-size=16 --param stack-clash-protection-probe-interval=16
+# A frame that could step over a stack's 64 KiB guard touches it on the way, where the
+# compiler can do that. Not all can, so every machine warns of one too.
+traced_cflags := -fstack-usage -fno-optimize-sibling-calls -fstack-protector-strong -Wframe-larger-than=65536
 
 kernel_sources := $(filter-out boot/fdt.c boot/devicetree.c %/offsets.c,\
 	$(sort $(wildcard boot/*.c initcalls/*.c kernel/*.c kernel/*/*.c)) \
@@ -53,23 +41,19 @@ app_link := $(O)/host/app-$(app_id)
 $(shell mkdir -p $(O)/host && ln -sfn $(call quote,$(app_folder)) $(app_link))
 endif
 
-# Code that gets patched is writable by design. Older linkers lack the warning and its switch.
-allow_rwx = $(shell $($(1)_CROSS)ld --no-warn-rwx-segments -v >/dev/null 2>&1 && \
-	echo -Wl,--no-warn-rwx-segments)
-
 module_flag = -DKBUILD_MODNAME='"$(subst -,_,$(basename $(notdir $<)))"'
 
-# $(call compile,ARCH,FLAGS,SOURCE)
+# $(call compile,ARCH,FLAGS,SOURCE,NAME,WRAPPER)
 define compile
 $(call say,CC,$(1) $(or $(4),$<))
 @mkdir -p $(@D)
-$(Q)$($(1)_cc) $(2) $(module_flag) -MMD -MP -c $(3) -o $@
+$(Q)$(5) $($(1)_cc) $(2) $(module_flag) -MMD -MP -c $(3) -o $@
 endef
 
 define library
 $1_includes = -I. -Iinclude -I$$($1_folder)/$$($1_variant) -I$$($1_folder)
 $1_cc = $$($1_driver) $$(guest_cflags) $$($1_cflags) $$($1_includes) -I$(O)/$1 $$(KCFLAGS)
-$1_traced = -DBS_PATCHED $$(traced_cflags) $$($1_trace_cflags)
+$1_traced = -DBS_PATCHED $$(traced_cflags) $$($1_kernel_cflags) $$($1_trace_cflags)
 
 $1_library_sources := $$(filter-out %/offsets.c %/host.c,\
 	$$(sort $$(wildcard lib/*.c trace/*/*.[cS] trace/*/*/*.c) $$(call in_folder,$1,trace/*.[cS])))
@@ -77,7 +61,7 @@ $1_library_objects := $$($1_library_sources:%=$(O)/$1/%.o)
 $1_offsets := $(O)/$1/trace/core/offsets.s $(if $(filter $1,$(ARCHES)),$(O)/$1/kernel/offsets.s)
 
 $(O)/$1/flags: FORCE | need-cc-$1
-	$$(call remember,$$($1_cc) $$($1_traced) $$(warnings) $$(library_cflags) $$($1_library_cflags) $$(small_sources) $$(small_cflags) $$(engine_sources) $$($1_engine_cflags))
+	$$(call remember,$$($1_cc) $$($1_traced) $$(warnings) $$(library_cflags) $$($1_library_cflags) $$(small_sources) $$(call small_cflags,$1) $$(engine_sources) $$($1_engine_cflags))
 
 $$($1_offsets): $(O)/$1/%.s: %.c $(O)/$1/flags
 	$$(call compile,$1,$$(warnings) -S,$$<)
@@ -107,10 +91,11 @@ $(O)/$1/link-flags: FORCE
 	$$(call remember,$$($1_objects) $$($1_ldflags) $$($1_link_env))
 
 $$(filter %.S.o,$$($1_kernel_objects)): $(O)/$1/offsets.h
+$$($1_kernel_objects) $$($1_app_objects): $$($1_kernel_wrapper)
 $$($1_kernel_objects): $(O)/$1/%.o: % $(O)/$1/flags
-	$$(call compile,$1,$$(warnings) $$($1_traced),$$<)
+	$$(call compile,$1,$$(warnings) $$($1_traced),$$<,,$$($1_kernel_wrapper))
 $$($1_app_objects): $(O)/$1/app-$$(app_id)/%.o: $$(app_link)/% $(O)/$1/flags $(O)/$1/app-$$(app_id)/flags
-	$$(call compile,$1,-Wall -Iinclude/released $$($1_traced) -fmacro-prefix-map=$$(app_link)=app $$(APP_CFLAGS),$$<,app/$$*)
+	$$(call compile,$1,-Wall -Iinclude/released $$($1_traced) -fmacro-prefix-map=$$(app_link)=app $$(APP_CFLAGS),$$<,app/$$*,$$($1_kernel_wrapper))
 
 $(O)/$1/kernel.lds: linker/$1.lds.S $(O)/$1/flags
 	$(Q)$$($1_cc) -E -P -undef -MMD -MP -MT $$@ -MF $$@.d $$< -o $$@
@@ -120,7 +105,7 @@ $(O)/$1/kernel.elf: $$($1_objects) $(O)/$1/kernel.lds $(O)/$1/link-flags \
 	$$(call say,LINK,$$@)
 	$(Q)$$($1_link_env) tools/link-image $(O)/host/mktables-$1 $$@ $$($1_driver) \
 		$$($1_cflags) -nostdlib -static -no-pie -Wl,--build-id,-z,noexecstack \
-		$$(call allow_rwx,$1) -T $(O)/$1/kernel.lds $$($1_ldflags) $$($1_objects) $$($1_runtime)
+		$$($1_kernel_ldflags) -T $(O)/$1/kernel.lds $$($1_ldflags) $$($1_objects) $$($1_runtime)
 
 $(O)/$1/Image: $(O)/$1/kernel.elf
 	$(Q)$$($1_binutils)objcopy -O binary $$< $$@

@@ -9,13 +9,12 @@ library_files = libbootscope.a $($(1)_other_abis:%=libbootscope-%.a) mcount.flag
 	patched.flags rom.flags bootscope.ld patched.ld
 
 # All up to -g is needed. The rest keep calls that the compiler would do away with.
-mcount_cflags = $($(1)_mcount_cflags) -fno-omit-frame-pointer -g -fno-optimize-sibling-calls \
-	-fno-ipa-sra -fno-ipa-cp -fno-ipa-icf -fno-partial-inlining
+mcount_cflags = $($(1)_mcount_cflags) -fno-omit-frame-pointer -g -fno-optimize-sibling-calls $($(1)_keep_calls_cflags)
 # For a target with no operating system, clang's driver drops -pg. The record of the flags
 # lets "bootscope check" tell a naked function.
 clang_cflags = -Xclang -pg $($(1)_clang_mcount_cflags) -fno-omit-frame-pointer -g -fno-optimize-sibling-calls \
 	-grecord-gcc-switches
-site_cflags = $($(1)_trace_cflags) $($(1)_patched_cflags) -fno-ipa-ra -fstack-usage \
+site_cflags = $($(1)_trace_cflags) $($(1)_patched_cflags) $($(1)_site_cflags) -fstack-usage \
 	-fno-omit-frame-pointer -g -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-pie
 
 $(public_header): $(public_parts) mk/library.mk
@@ -23,7 +22,7 @@ $(public_header): $(public_parts) mk/library.mk
 	$(Q)sed -e '/#include <bootscope/d' -e '2,$${/SPDX/d}' -e '1a #ifdef __cplusplus\nextern "C" {\n#endif' \
 		-e '$$a #ifdef __cplusplus\n}\n#endif' $(public_parts) >$@
 
-# GCC reads these when it is given @FILE.
+# The compiler reads these when it is given @FILE.
 $(O)/%/mcount.flags: FORCE
 	$(call remember,$(strip $(call mcount_cflags,$*)))
 

@@ -18,7 +18,7 @@ $$(foreach part,$2 $3 $4 $2-$4 $5,$$(call inherit,$1,$$(part)))
 $1_folder := arch/$2
 $1_variant := $3
 # The user's way to name another toolchain.
-$1_CROSS ?= $$(if $$(call native,$1),,$$($1_triple)-)
+$1_CROSS ?= $$($1_prefix)
 TARGETS += $1
 ARCHES += $(if $5,$1)
 endef
