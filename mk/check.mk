@@ -21,7 +21,7 @@ bench: | $(need_machines)
 	$(Q)PYTHONDONTWRITEBYTECODE=1 $(PYTHON) tests/bench.py $(O)/bench $(or $(ARCH),$(ARCHES))
 
 source_folders := arch boot drivers examples include initcalls kernel lib ports tests tools trace
-scripts := .ci/run tools/link-image tools/install-packages arch/riscv/make-boot-disk arch/riscv/mark-abi \
+scripts := .ci/run tools/link-image tools/keep-calls tools/install-packages arch/riscv/make-boot-disk arch/riscv/mark-abi \
 	ports/fetch ports/tf-a/build $(addprefix ports/u-boot/,build check)
 guest_test_sources := $(wildcard examples/*/*.c tests/apps/*/*.c)
 # The minimal port's boards, and the firmware that tests the library, are read as each machine's.
@@ -47,7 +47,7 @@ lint-warnings: | $(after_deps)
 
 # clang reads portable code once, as the first architecture's.
 # It is given one file at a time, as its analyser misjudges va_list in later ones.
-tidy = $(Q)printf '%s\n' $(1) | xargs -I{} clang-tidy --quiet {} -- -std=gnu11 -I. -Iinclude $(2) 2>/dev/null
+tidy = $(Q)printf '%s\n' $(1) | xargs -I{} $(or $($*_tidy),clang-tidy) --quiet {} -- -std=gnu11 -I. -Iinclude $(2) 2>/dev/null
 tidy_sources = $(filter-out %/host.c,$(call in_folder,$(1),*.c) $(call in_folder,$(1),trace/*.c)) \
 	$(call firmware_sources,$(1)) \
 	$(if $(filter $(1),$(firstword $(ARCHES))),$(guest_test_sources) \

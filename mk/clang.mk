@@ -1,0 +1,27 @@
+# SPDX-License-Identifier: MIT
+# clang, lld and LLVM's binutils, for the target $(this), which has no GCC.
+
+clang.prefix := /usr/lib/llvm-19/bin/
+clang.driver = $($(this)_CROSS)clang --target=$($(this)_triple)
+clang.binutils = $($(this)_CROSS)llvm-
+clang.linker = $($(this)_CROSS)ld.lld
+clang.programs = $($(this)_CROSS)clang $($(this)_linker) $($(this)_binutils)ar
+clang.compiler_package := clang-19 lld-19 llvm-19
+clang.tidy = $($(this)_CROSS)clang-tidy
+clang.tidy_package := clang-tidy-19
+
+# GCC's noipa, noclone and no_reorder ask for what is so here anyway.
+clang.cflags := -Wno-unknown-attributes
+clang.ldflags := -fuse-ld=lld -Qunused-arguments
+
+clang.trace_cflags = -fpatchable-function-entry=$($(this)_site_nops)
+# The record of the flags lets the tools tell a naked function.
+clang.mcount_cflags := -pg -grecord-gcc-switches
+clang.site_cflags := -grecord-gcc-switches
+# LLVM draws no conclusions from the body of a function that is so marked.
+clang.keep_calls_cflags := -mllvm -force-attribute=nobuiltin
+
+# The kernel's trace should show the calls that the source shows. The flags inline only on
+# request, and keep calls whose result is known in advance. The wrapper does the rest.
+clang.kernel_cflags := -finline-hint-functions $(clang.keep_calls_cflags)
+clang.kernel_wrapper := tools/keep-calls
