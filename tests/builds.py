@@ -11,7 +11,7 @@ import re
 
 from foreign import SOURCES, USER_QEMU, execute, install
 from graph import Graph
-from harness import CROSS, ROOT
+from harness import BY_CLANG, CROSS, DRIVER, LINKER, ROOT
 
 BUILDS = SOURCES / "builds"
 PLAIN = ["-ffreestanding", "-fno-stack-protector", "-Wall", "-Werror"]
@@ -29,6 +29,8 @@ KEEP = """
 
 
 def compiler(arch, name):
+    if arch in BY_CLANG:
+        return [*DRIVER[arch], *["--driver-mode=g++"] * ("++" in name)]
     if name.startswith("clang"):
         return [name, f"--target={CROSS[arch][:-1]}"]
     return [CROSS[arch] + name]
@@ -89,14 +91,15 @@ class Build:
             "INCLUDE patched.ld" * self.tables)
         flags = ["--build-id", "--gc-sections", "-z", "noexecstack", *flags]
         if by == "ld":
-            command = [CROSS[self.arch] + "ld", "-static", *flags]
+            command = [LINKER[self.arch], "-static", *flags]
         else:
             command = [*compiler(self.arch, by), *ISA.get(self.arch, []),
                        *ABI.get(self.arch, []), *shared, "-nostdlib",
                        *(["-static-pie"] if "-fPIE" in shared else
                          ["-static", "-no-pie"] if by == "gcc" else
                          ["-static"]),
-                       *["-fuse-ld=lld"] * (by == "clang"),
+                       *["-fuse-ld=lld"] * (by == "clang"
+                                           or self.arch in BY_CLANG),
                        "-Wl," + ",".join(flags)]
         command += [f"-L{self.folder}", f"-L{self.lib}",
                     "-T", script or BUILDS / "process.ld", *self.objects,

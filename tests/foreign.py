@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 from graph import Graph
-from harness import ENV, ROOT, Machine, Run, make
+from harness import BY_CLANG, DRIVER, ENV, ROOT, Machine, Run, make
 
 EXAMPLE = ROOT / "examples" / "minimal"
 SOURCES = ROOT / "tests" / "firmware"
@@ -31,6 +31,12 @@ def read_board(arch):
     text = (EXAMPLE / arch / "board.mk").read_text().replace("\\\n", "")
     return {name: value.split()
             for name, value in re.findall(r"(\w+) .= (.*)", text)}
+
+
+def board_compiler(arch):
+    """It links too, with the linker that goes with it."""
+    return [*DRIVER[arch],
+            *["-fuse-ld=lld", "-Qunused-arguments"] * (arch in BY_CLANG)]
 
 
 class Firmware:
@@ -164,7 +170,7 @@ class Firmware:
     def build(self, cflags, ldflags, board=None, tables=False, way="mcount",
               traced=("calls.c",), plain=("main.c",)):
         self.tables = tables
-        gcc = [self.board["CROSS"][0] + "gcc", *self.board["BOARD_CFLAGS"],
+        gcc = [*board_compiler(self.arch), *self.board["BOARD_CFLAGS"],
                *cflags, "-Wall", "-Werror", "-g", "-ffreestanding",
                "-fno-stack-protector", f"-I{ROOT}", f"-I{self.prefix}/include",
                "-include", SOURCES / "hidden.h",

@@ -65,14 +65,24 @@ def ask_make(expression):
     return run.out.split()
 
 
+def facts(name):
+    """{target: the words of that fact}"""
+    text = " ".join(ask_make(f"$(foreach a,$(TARGETS),@@ $a $($a_{name}))"))
+    return {target: words
+            for target, *words in map(str.split, text.split("@@")[1:])}
+
+
 def fact(name):
     """{target: its first word of that fact}"""
-    return dict(pair.split("=", 1) for pair in ask_make(
-        f"$(foreach a,$(TARGETS),$a=$(firstword $($a_{name})))"))
+    return {target: "".join(words[:1])
+            for target, words in facts(name).items()}
 
 
 CROSS = {target: triple + "-" for target, triple in fact("triple").items()}
 BINUTILS = fact("binutils")
+DRIVER, LINKER = facts("driver"), fact("linker")
+# The targets that have no GCC. There, "gcc" in a test is their own clang.
+BY_CLANG = [target for target in DRIVER if "clang" in DRIVER[target][0]]
 TARGETS = list(CROSS)
 ARCHES = ask_make("$(ARCHES)")  # those that have the kernel
 
@@ -159,9 +169,17 @@ class Machine:
                          script=f"cd {TRACING}\n{script}", **variables)
 
     def tool(self, name, *args):
-        return subprocess.run([BINUTILS[self.arch] + name, *map(str, args)],
-                              check=True, capture_output=True,
-                              text=True).stdout
+        """Takes GNU's names and options, and answers in its layout."""
+        program = {"gcc": DRIVER[self.arch], "ld": [LINKER[self.arch]]}.get(
+            name, [BINUTILS[self.arch] + name])
+        is_llvm_objdump = program[0].endswith("llvm-objdump")
+        if is_llvm_objdump:
+            args = [str(arg).replace("--disassemble=",
+                                     "--disassemble-symbols=") for arg in args]
+        out = subprocess.run([*program, *map(str, args)], check=True,
+                             capture_output=True, text=True).stdout
+        return (re.sub(r"(?m)^( +\w+:) +\t?", r"\1\t", out)
+                if is_llvm_objdump else out)
 
     def debug(self, guest, socket, *script):
         """Runs gdb once guest, a Popen, listens on socket; then detaches."""

@@ -9,8 +9,8 @@ import re
 
 import pytest
 
-from foreign import EXAMPLE, execute, install, read_board
-from harness import ROOT
+from foreign import EXAMPLE, board_compiler, execute, install, read_board
+from harness import BY_CLANG, ROOT
 
 STEPS = dict(START=0, STEP=0, STAGES=0, HZ=10**7, RESULT=0)
 ANSWERS = ["report", "report --json", "graph", "export --format json",
@@ -28,9 +28,10 @@ def boot(machine, bootscope, tmp_path):
 
     def run(name="steps", *qemu, **defines):
         elf = tmp_path / f"{len(list(tmp_path.glob('*.elf')))}.elf"
-        gcc = [board["CROSS"][0] + "gcc", *board["BOARD_CFLAGS"], "-O2", "-g",
+        gcc = [*board_compiler(machine.arch), *board["BOARD_CFLAGS"], "-O2", "-g",
                "-ffreestanding", "-fno-pie", "-fno-stack-protector",
-               "-fno-ipa-vrp", f"-I{prefix}/include", f"-I{EXAMPLE}"]
+               *["-fno-ipa-vrp"] * (machine.arch not in BY_CLANG),
+               f"-I{prefix}/include", f"-I{EXAMPLE}"]
         execute(*gcc, f"@{lib}/mcount.flags", "-c", "-o", tmp_path / "main.o",
                 *(f"-D{k}={v}" for k, v in {**STEPS, **defines}.items()),
                 ROOT / f"tests/clocks/{name}.c")

@@ -7,8 +7,17 @@ O ?= build/$(ARCH)
 TOOL ?= $(BOOTSCOPE)/bin/bootscope
 LIB := $(BOOTSCOPE)/lib/bootscope/$(ARCH)
 
-# Sets CROSS, BOARD_CFLAGS and QEMU.
+# Sets CROSS, BOARD_CFLAGS and QEMU; and LLVM, its folder, for a board that has no GCC.
 include $(ARCH)/board.mk
+
+ifdef LLVM
+override CLANG := $(LLVM)clang
+assembler = $(compiler)
+objcopy := $(LLVM)llvm-objcopy
+else
+assembler := $(CROSS)gcc
+objcopy := $(CROSS)objcopy
+endif
 
 ifdef CLANG
 # clang 14 has no name for zicsr, and lld 14 cannot relax.
@@ -43,7 +52,7 @@ $(O)/%.o: %.c board.h port.h $(trace_flags) | $(O)
 	$(compiler) $(CFLAGS) -c $< -o $@
 
 $(O)/%.o: %.S | $(O)
-	$(CROSS)gcc $(CFLAGS) -c $< -o $@
+	$(assembler) $(CFLAGS) -c $< -o $@
 
 $(O)/firmware.elf: $(objects) $(script) $(ARCH)/memory.ld $(LIB)/libbootscope.a
 	$(linker) $(BOARD_CFLAGS) $(LDFLAGS) $(objects) -lbootscope -o $@
@@ -53,7 +62,7 @@ $(O)/lld.ld: firmware.ld | $(O)
 	sed 's/ (READONLY)//' $< >$@
 
 $(O)/firmware.bin: $(O)/firmware.elf
-	$(CROSS)objcopy -O binary $< $@
+	$(objcopy) -O binary $< $@
 
 # With -icount an instruction takes a nanosecond, whatever the host is doing.
 run: $(O)/firmware.bin
