@@ -9,7 +9,7 @@
 #define BS_MSR_MASKED 2
 
 #ifndef __ASSEMBLER__
-#include <lib/base.h>
+#include <arch/common/powerpc/cache.h>
 
 struct bs_cpu;
 
@@ -47,21 +47,6 @@ static __always_inline struct bs_cpu *bs_this_cpu(void)
 static __always_inline void bs_set_this_cpu(struct bs_cpu *cpu)
 {
 	__asm__ volatile("mr 13, %0" : : "r"(cpu) : "memory");
-}
-
-static __always_inline void bs_refetch(void)
-{
-	__asm__ volatile("isync" ::: "memory");
-}
-
-static __always_inline void bs_write_back(unsigned long address)
-{
-	__asm__ volatile("dcbst 0, %0" : : "r"(address) : "memory");
-}
-
-static __always_inline void bs_finish_write_back(void)
-{
-	__asm__ volatile("sync" ::: "memory");
 }
 
 /* The pc comes by way of the TOC, as a branch would overwrite LR. */

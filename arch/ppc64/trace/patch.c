@@ -4,20 +4,6 @@
 #include <trace/format/tables.h>
 #include <trace/trampolines.h>
 
-#define INSN_NOP 0x60000000
-
-static void write_insn(unsigned long address, u32 insn)
-{
-	if (*(u32 *)address == insn)
-		return;
-	WRITE_ONCE(*(u32 *)address, insn);
-	/* Out to memory, then out of every CPU's instruction cache. */
-	__asm__ volatile("dcbst 0, %0; sync; icbi 0, %0; sync"
-			 :
-			 : "r"(address)
-			 : "memory");
-}
-
 /* Where a stub's branch at @from has to go to get to @hook's trampoline. */
 static unsigned long stub_target(unsigned long from, unsigned int hook)
 {
@@ -41,14 +27,14 @@ void bs_patch_site(unsigned int index, unsigned long site, unsigned int hook)
 	unsigned long last = stub + offsetof(struct bs_stub, branch);
 
 	if (hook == BS_HOOK_NONE) {
-		write_insn(site, INSN_NOP);
+		bs_write_insn(site, BS_INSN_NOP);
 		return;
 	}
-	write_insn(last, bs_branch(last, stub_target(last, hook)));
-	write_insn(site, bs_branch(site, stub));
+	bs_write_insn(last, bs_branch(last, stub_target(last, hook)));
+	bs_write_insn(site, bs_branch(site, stub));
 }
 
 void bs_patch_jump(unsigned long nop, unsigned long target, bool taken)
 {
-	write_insn(nop, taken ? bs_branch(nop, target) : INSN_NOP);
+	bs_write_insn(nop, taken ? bs_branch(nop, target) : BS_INSN_NOP);
 }

@@ -15,9 +15,8 @@
 #ifndef ARCH_TRACE_STUBS_H
 #define ARCH_TRACE_STUBS_H
 
-#include <lib/base.h>
+#include <arch/common/powerpc/branch.h>
 
-#define BS_BRANCH_REACH (32L << 20)
 #define BS_VENEER_SIZE 16
 
 struct bs_stub {
@@ -30,15 +29,5 @@ extern const u32 bs_site_stubs[];
 extern const char bs_reserve_stubs[], bs_reserve_stubs_end[];
 extern const char bs_text_veneers[], bs_text_stubs[], bs_text_stubs_end[];
 extern const char bs_init_veneers[], bs_init_stubs[], bs_init_stubs_end[];
-
-static __always_inline u32 bs_branch(u64 from, u64 to)
-{
-	return 0x48000000 | ((to - from) & 0x3fffffc);
-}
-
-static __always_inline bool bs_branch_reaches(u64 from, u64 to)
-{
-	return to - from + BS_BRANCH_REACH < 2 * BS_BRANCH_REACH;
-}
 
 #endif
