@@ -33,7 +33,7 @@
 #define BS_HOOK_PROFILE 7 /* a tracer with no trampoline of its own */
 
 /* Whether a result can fill two registers, and the flag for a call whose may. */
-#define BS_HAS_PAIRS (__SIZEOF_LONG__ == 4)
+#define BS_HAS_PAIRS (8 / __SIZEOF_LONG__ - 1) /* to gas, a true == is -1 */
 #define BS_FRAME_PAIR (2 * BS_HAS_PAIRS)
 
 #ifndef __ASSEMBLER__
