@@ -5,6 +5,9 @@
  * bs_image_start, where its code begins.
  */
 PROVIDE(bs_image_start = ADDR(.text));
+/* Only ppc64be asks for these. Its script must keep .opd a section of its own. */
+PROVIDE(bs_descriptors_start = ADDR(.opd));
+PROVIDE(bs_descriptors_end = ADDR(.opd) + SIZEOF(.opd));
 . = ALIGN(8);
 bs_build_id_start = .;
 KEEP(*(.note.gnu.build-id))

@@ -20,7 +20,7 @@ TOOL = "tools/bootscope"
 MAY_USE = {
     "lib": "include",
     "trace/format": FORMAT,
-    "trace/image": FORMAT,
+    "trace/image": f"{FORMAT} arch/*/lib",
     "trace/core": CORE,
     "trace/hook": CORE,
     "arch/common/powerpc": "lib trace/hook/prologue.h",

@@ -182,3 +182,20 @@ def test_trace_printk_formats_later_and_copies_strings(machine, app):
                     "plain", "-1 0x10000000000", "after|aft|7   |z|talk|%",
                     "made after", r"two\nlines\x1b[2J"]
     assert re.fullmatch(r"x{880,}\.\.\. 5", cut)
+
+
+def test_a_function_s_pointer_is_named_as_its_code_is(machine, bootscope, app):
+    """It may lead to a descriptor. A site's second message has a shortcut."""
+    log = machine.boot("trace_dump=packed", app=app("""
+        static int talk(void)
+        {
+            for (int i = 0; i < 2; i++) {
+                trace_printk("%pS %ps", talk, (void *)8);
+                trace_printk("%ps", __builtin_return_address(0));
+            }
+            return 0;
+        }
+        late_initcall(talk);""")).out
+    assert re.findall(r": talk: (.*)", bootscope("graph", log=log).out) == [
+        f"talk+0x0/{machine.symbols()['talk'][1]:#x} 0x8",
+        "do_one_initcall"] * 2

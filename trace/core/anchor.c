@@ -37,6 +37,12 @@ void bs_describe_memory(void)
 	anchor->places[BS_AT_NR_SYMBOLS] = (unsigned long)&bs_nr_symbols;
 	anchor->places[BS_AT_NAMES] = (unsigned long)bs_names;
 	anchor->places[BS_AT_TYPES] = (unsigned long)bs_types;
+	if (BS_HAS_DESCRIPTORS) {
+		anchor->places[BS_AT_DESCRIPTORS] =
+			(unsigned long)bs_descriptors_start;
+		anchor->places[BS_AT_DESCRIPTORS_END] =
+			(unsigned long)bs_descriptors_end;
+	}
 	/* The firmware's memcpy() may be traced. */
 	for (size_t i = 0; i < BS_NR_FIELDS; i++)
 		WRITE_ONCE(anchor->fields[i], fields[i]);

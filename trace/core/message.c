@@ -38,6 +38,13 @@ void bs_message(struct bs_message_site *site, const u64 *args)
 		numbers = bs_numbers_for(&spec);
 		for (; numbers && args < args_end; numbers--, words += 2)
 			bs_put64(payload + words, *args++);
+		/* A reader cannot look into a descriptor. */
+		if (BS_HAS_DESCRIPTORS && bs_names_code(spec.extension)) {
+			bs_put64(payload + words - 2,
+				 bs_code_address((
+					 const void *)(unsigned long)args[-1]));
+			plain = false;
+		}
 		if (spec.conversion != 's' || args == args_end)
 			continue;
 		if (spec.precision_is_arg)

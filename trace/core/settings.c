@@ -110,9 +110,10 @@ void bs_set_stack(const void *start, size_t size)
 void bs_forget_code(const void *start, const void *end)
 {
 	BS_FREEZE(held);
+	unsigned long first = bs_code_address(start);
 
 	bs_for_each_image(image)
-		bs_mark_gone(image, (unsigned long)start, (unsigned long)end,
+		bs_mark_gone(image, first, first + (end - start),
 			     bs_port_clock());
 }
 

@@ -91,6 +91,8 @@ void bs_print_pointer(struct bs_out *out, char extension, u64 value)
 {
 	static const struct bs_symtab none = { .word_size = sizeof(long) };
 
+	if (BS_HAS_DESCRIPTORS && bs_names_code(extension))
+		value = bs_code_address((const void *)(unsigned long)value);
 	bs_print_extended(out, bs_is_running() ? &bs_images()->symtab : &none,
 			  extension, value);
 }

@@ -6,6 +6,7 @@
 #include <bootscope/trace.h>
 #include <trace/arch.h>
 #include <trace/format/anchor.h>
+#include <trace/image/descriptors.h>
 #include <trace/image/image.h>
 
 enum bs_clock {

@@ -71,7 +71,8 @@ static void put_steps(struct bs_lines *lines, const struct bs_boot *boot)
 		const struct bs_step *step = &boot->steps[i];
 
 		BS_PUT(lines, BS_ITEM_STEP, "", i, step->start, step->end,
-		       (u32)((const char *)step->function - bs_image_start),
+		       (u32)((const char *)bs_code_address(step->function) -
+			     bs_image_start),
 		       (u32)step->result);
 	}
 }

@@ -180,8 +180,8 @@ void bs_put_details(struct bs_description *d)
 		put_rows(d, failure->rows, failure->nr_rows);
 	}
 	for (unsigned int i = 0; boot && i < boot->nr_steps; i++)
-		bs_put_symbol(
-			d, bs_recorded((unsigned long)boot->steps[i].function));
+		bs_put_symbol(d, bs_recorded(bs_code_address(
+					 boot->steps[i].function)));
 	/* Both copies of a description must be the same. */
 	if (!d->stack && bs_plug_of(deepest_stack))
 		d->stack = bs_plugged(deepest_stack)();

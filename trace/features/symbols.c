@@ -4,10 +4,9 @@
 
 const char *bs_function_name(const void *address)
 {
-	const struct bs_image *image = bs_image_at(bs_images(),
-						   (unsigned long)address);
-	const struct bs_symbol *symbol = bs_symbol_at(image,
-						      (unsigned long)address);
+	unsigned long code = bs_code_address(address);
+	const struct bs_image *image = bs_image_at(bs_images(), code);
+	const struct bs_symbol *symbol = bs_symbol_at(image, code);
 
 	return symbol ? image->symtab.names + symbol->name : NULL;
 }

@@ -21,6 +21,8 @@ enum bs_place {
 	BS_AT_NR_SYMBOLS,
 	BS_AT_NAMES,
 	BS_AT_TYPES,
+	BS_AT_DESCRIPTORS, /* of functions; both are 0 where there are none */
+	BS_AT_DESCRIPTORS_END,
 	BS_NR_PLACES = 12
 };
 

@@ -47,6 +47,12 @@ void bs_print_location(struct bs_out *out, const struct bs_symtab *image,
 const u32 *bs_signature(const struct bs_symtab *image, u64 address);
 void bs_print_value(struct bs_out *out, const struct bs_symtab *image, u32 type,
 		    u64 value, bool hex);
+
+static __always_inline bool bs_names_code(char extension)
+{
+	return extension == 's' || extension == 'S';
+}
+
 /* %ps, %pS or %pe. */
 void bs_print_extended(struct bs_out *out, const struct bs_symtab *image,
 		       char extension, u64 value);

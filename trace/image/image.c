@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <trace/image/descriptors.h>
 #include <trace/image/image.h>
 
 void bs_describe_program(struct bs_image *image)
@@ -64,7 +65,7 @@ long bs_site_at(const struct bs_image *image, unsigned long entry,
 		return bs_search(image->sites, site, sizeof(u32),
 				 entry - image->start);
 	while (site-- &&
-	       entry - (unsigned long)image->named[site].address > slack)
+	       entry - bs_code_address(image->named[site].address) > slack)
 		;
 	return site;
 }

@@ -244,10 +244,14 @@ static void put_stages(u64 boot)
 	     i++) {
 		u64 step = GET(boot, BOOT_STEP) + i * anchor->step_size;
 		u64 start = GET(step, STEP_START), end = GET(step, STEP_END);
+		u64 code = GET(step, STEP_FUNCTION);
 
+		if (code >= anchor->places[BS_AT_DESCRIPTORS] &&
+		    code < anchor->places[BS_AT_DESCRIPTORS_END])
+			code = number_at(code,
+					 anchor->fields[BS_FIELD_BASE].size);
 		BS_PUT(&coded.lines, BS_ITEM_STEP, "", i, start, end,
-		       (u32)(GET(step, STEP_FUNCTION) -
-			     anchor->places[BS_AT_IMAGE]),
+		       (u32)(code - anchor->places[BS_AT_IMAGE]),
 		       GET(step, STEP_RESULT));
 		last_time = max(last_time, max(start, end));
 	}

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * In some ABIs a pointer to a function leads to its descriptor, whose first word is
+ * the code's address. Calls through one need no care; naming one does.
+ */
+#ifndef TRACE_DESCRIPTORS_H
+#define TRACE_DESCRIPTORS_H
+
+#include <lib/cpu.h>
+
+/* An architecture that has them says so. */
+#ifndef BS_HAS_DESCRIPTORS
+#define BS_HAS_DESCRIPTORS 0
+#endif
+
+/* From the linker's script. Weak, so that "bootscope check" gets to say what one lacks. */
+extern const char bs_descriptors_start[] __attribute__((__weak__)),
+	bs_descriptors_end[] __attribute__((__weak__));
+
+/* Any address but a descriptor's stays as it is, and is not read. */
+static __always_inline unsigned long bs_code_address(const void *pointer)
+{
+	unsigned long at = (unsigned long)pointer;
+
+	if (BS_HAS_DESCRIPTORS && at >= (unsigned long)bs_descriptors_start &&
+	    at < (unsigned long)bs_descriptors_end && !(at % sizeof(long)))
+		return *(const unsigned long *)pointer;
+	return at;
+}
+
+#endif
