@@ -20,5 +20,5 @@ pseries.boot_slof = $(direct_boot)
 pseries.prepare_default = \
 	bytes=$$(echo $(MEM) | tr kmg KMG | sed 's/[0-9]$$/&M/' | numfmt --from=iec 2>/dev/null); \
 	[ $$(($${bytes:-0} % (256 << 20))) = 0 ] || \
-	$(call refuse,"MEM=$(MEM): ppc64 takes a multiple of 256M")
+	$(call refuse,"MEM=$(MEM): $(this) takes a multiple of 256M")
 pseries.prepare_slof = $($(this)_prepare_default)

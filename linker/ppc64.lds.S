@@ -20,7 +20,7 @@ SECTIONS
 	.entry : AT(0) { KEEP(*(.entry.text)) . = ALIGN(4096); } :image
 	TEXT(*(.trap.text) KEEP(*(.text..bs_stubs.reserve)),
 	     *(.sfpr) KEEP(*(.text..bs_stubs.text)))
-	DATA(.got : ALIGN(256) { *(.got .toc) } .branch_lt : { *(.branch_lt) })
+	DATA(.opd : { *(.opd) } .got : ALIGN(256) { *(.got .toc) } .branch_lt : { *(.branch_lt) })
 	INIT(KEEP(*(.text..bs_stubs.init)))
 	TABLES_AND_BSS
 	NOTES

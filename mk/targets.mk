@@ -39,6 +39,7 @@ $(call target, x86,   x86,   x86-64,  gcc,     q35)
 $(call target, arm64, arm64, aarch64, gcc,     arm-virt)
 $(call target, ppc64, ppc64, ppc64le, gcc,     pseries)
 $(call target, riscv, riscv, rv64,    gcc,     riscv-virt)
+$(call target, ppc64be, ppc64, ppc64be, gcc,   pseries)
 
 ifneq ($(filter-out $(TARGETS),$(ARCH)),)
 $(error ARCH=$(ARCH) is not one of: $(TARGETS))

@@ -18,6 +18,7 @@ PLAIN = ["-ffreestanding", "-fno-stack-protector", "-Wall", "-Werror"]
 # What has to be the same in all of a program's files.
 ABI = {"riscv": ["-mabi=lp64", "-mcmodel=medany", "-mno-relax"]}
 ISA = {"riscv": ["-march=rv64imac"]}
+WITHOUT_LLD = ["ppc64be"]  # it does not link ELFv1
 KEEP = """
 #include <bootscope/trace.h>
 #ifdef __clang__
@@ -98,8 +99,9 @@ class Build:
                        *(["-static-pie"] if "-fPIE" in shared else
                          ["-static", "-no-pie"] if by == "gcc" else
                          ["-static"]),
-                       *["-fuse-ld=lld"] * (by == "clang"
-                                           or self.arch in BY_CLANG),
+                       *["-fuse-ld=lld"] * (
+                           by == "clang" and self.arch not in WITHOUT_LLD
+                           or self.arch in BY_CLANG),
                        "-Wl," + ",".join(flags)]
         command += [f"-L{self.folder}", f"-L{self.lib}",
                     "-T", script or BUILDS / "process.ld", *self.objects,

@@ -14,7 +14,7 @@ EXAMPLE = ROOT / "examples" / "minimal"
 SOURCES = ROOT / "tests" / "firmware"
 RTOS = SOURCES / "rtos"
 USER_QEMU = {"x86": "x86_64", "arm64": "aarch64", "ppc64": "ppc64le",
-             "riscv": "riscv64"}
+             "ppc64be": "ppc64", "riscv": "riscv64"}
 
 
 def execute(*command):

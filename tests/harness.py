@@ -85,12 +85,31 @@ DRIVER, LINKER = facts("driver"), fact("linker")
 BY_CLANG = [target for target in DRIVER if "clang" in DRIVER[target][0]]
 TARGETS = list(CROSS)
 ARCHES = ask_make("$(ARCHES)")  # those that have the kernel
+PPC64 = "ppc64", "ppc64be"
 
 
 @functools.cache
 def word_size(target):
     """In bytes."""
     return int(ask_make(f"__SIZEOF_LONG__ | $({target}_cc) -E -P -")[-1])
+
+
+@functools.cache
+def byte_order(target):
+    order = ask_make(f"__BYTE_ORDER__ | $({target}_cc) -E -P -")[-1]
+    return {"1234": "little", "4321": "big"}[order]
+
+
+def without_descriptors(listing):
+    """ELFv1's name is a descriptor's, with the size; .name is the code's."""
+    sizes = {name: size for size, name in re.findall(
+        r"(?m)^\w{16} (\w{16} )\w (\S+)$", listing)}
+    code = set(re.findall(r"(?m) [TtW] \.(\S+)$", listing))
+    return re.sub(
+        r"(?m) ([TtW]) \.(\S+)$",
+        lambda row: f" {sizes.get(row[2], '')}{row[1]} {row[2]}",
+        "".join(line for line in listing.splitlines(True)
+                if line.split(" ")[-1].strip() not in code or " U " in line))
 
 
 class Tool:
@@ -136,6 +155,7 @@ class Machine:
         self.shared = {"tool": tool} if tool else {}
         self.arch = arch
         self.word = word_size(arch)
+        self.order = byte_order(arch)
         self.build = Path(build)
         self.elf = self.build / arch / "kernel.elf"
         self.build.mkdir(parents=True, exist_ok=True)
@@ -176,8 +196,15 @@ class Machine:
         if is_llvm_objdump:
             args = [str(arg).replace("--disassemble=",
                                      "--disassemble-symbols=") for arg in args]
+        has_descriptors = self.arch == "ppc64be"
+        if has_descriptors:
+            args = [*["--synthetic"] * (name == "nm"), *(str(arg).replace(
+                "--disassemble=", "--disassemble=.") for arg in args)]
         out = subprocess.run([*program, *map(str, args)], check=True,
                              capture_output=True, text=True).stdout
+        if has_descriptors:
+            return (without_descriptors(out) if name == "nm"
+                    else re.sub(r"<\.(?!text)", "<", out))
         return (re.sub(r"(?m)^( +\w+:) +\t?", r"\1\t", out)
                 if is_llvm_objdump else out)
 

@@ -7,14 +7,14 @@ from graph import Graph
 
 FURTHER = "arm", "i386", "ppc32", "ppc64be", "loongarch"
 BUDGETS = {  # for any machine, and for those that have their own
-    "off": (2, {"x86": 1, "ppc64": 1}),
+    "off": (2, {"x86": 1, "ppc64": 1, "ppc64be": 1}),
     "function": (32, dict.fromkeys(FURTHER, 48)),
     "function_graph": (64, dict.fromkeys(FURTHER, 96)),
     "arguments": (160, {}),
     "threshold": (100, {}),
     "stack": (16, {}),
     "trace_printk": (60, {}),
-    "pr_debug off": (8, {"x86": 4, "arm64": 6, "ppc64": 6}),
+    "pr_debug off": (8, {"x86": 4, "arm64": 6, "ppc64": 6, "ppc64be": 6}),
 }
 # The least that can do each row's work, so that a tracer which is off does not
 # pass for a cheap one: instructions, and bytes in the ring. A record needs a

@@ -10,7 +10,8 @@ from foreign import run_example
 from test_compilers import PLAIN_PG, SMALL, SMALL_SHAPE
 
 HANDLER = {"x86": "void *frame", "riscv": "void"}
-NAKED = {"x86": "ret", "arm64": "ret", "ppc64": "blr", "riscv": "ret"}
+NAKED = {"x86": "ret", "arm64": "ret", "ppc64": "blr", "riscv": "ret",
+         "ppc64be": "blr"}
 
 
 def script(build, old, new):

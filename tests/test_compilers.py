@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from builds import WITHOUT_LLD
 from calltree import Program
 from foreign import EXAMPLE, install, run_example
 from graph import Graph
@@ -70,10 +71,11 @@ def test_the_example_with_clang_and_lld(machine, bootscope, tmp_path):
     gcc_s, _, _ = run_example(machine.arch, machine.build, bootscope)
     assert Graph(run.out)["choose_slot"].shape() == Graph(
         gcc_s.out)["choose_slot"].shape()
-    assert b"LLD" in (tmp_path / "firmware.elf").read_bytes()
+    assert (b"clang" if machine.arch in WITHOUT_LLD else b"LLD") in (
+        tmp_path / "firmware.elf").read_bytes()
 
 
-@pytest.mark.only("x86", "ppc64")
+@pytest.mark.only("x86", "ppc64", "ppc64be")
 def test_gcc_s_plain_pg_follows_the_prologue(machine, build):
     assert build.compile(SMALL, *PLAIN_PG).link().run() == 91
     assert build.shapes() == SMALL_SHAPE

@@ -72,7 +72,7 @@ def test_a_stdout_path_of_no_use(boot, path, cause):
     assert len(run.warnings) == 1 and cause in run.warnings[0]
 
 
-@pytest.mark.only("ppc64")
+@pytest.mark.only("ppc64", "ppc64be")
 @pytest.mark.parametrize("chosen", [0, 1])
 def test_stdout_path_picks_the_terminal(boot, tmp_path, chosen):
     log, path = tmp_path / "second", f"/vdevice/vty@710000{chosen}0"
@@ -218,7 +218,7 @@ def test_a_prefetchable_window_is_passed_over(boot):
     assert set(re.findall(r"BAR \d at 0x(..)", run.out)) == {"10"}
 
 
-@pytest.mark.only("ppc64")
+@pytest.mark.only("ppc64", "ppc64be")
 def test_every_thread_of_a_core(boot):
     # Emulation has one thread to a core, so four cores pose as two.
     core = "&{/cpus/PowerPC,POWER9@%d}"

@@ -9,6 +9,8 @@ import subprocess
 
 import pytest
 
+from harness import PPC64
+
 
 def make_disk(folder, label):
     disk = folder / "a disk, with a comma"
@@ -219,7 +221,7 @@ def test_devices_that_are_not_the_default(machine, tmp_path):
         " -object memory-backend-ram,id=shared,size=1M"
         " -device ivshmem-plain,memdev=shared")  # virtio's vendor, too
     assert partitions(run, "a") == partx(disk)
-    if machine.arch == "ppc64":
+    if machine.arch in PPC64:
         run.find("warning: .*lacks, such as iommu_platform")
     else:
         assert partitions(run, "b") == partx(disk) and not run.warnings
@@ -230,14 +232,15 @@ def test_devices_that_are_not_the_default(machine, tmp_path):
 def test_disks_behind_bridges(machine, tmp_path, firmware):
     """Real firmware has numbered the buses already, in its own way."""
     disks = [fdisk(tmp_path / label, label) for label in ("gpt", "dos")]
-    root, kind = (("pci.0", "pci-bridge,chassis_nr") if machine.arch == "ppc64"
+    root, kind = (("pci.0", "pci-bridge,chassis_nr") if machine.arch in PPC64
                   else ("pcie.0", "pcie-root-port,bus-reserve=3,chassis"))
     bridges = (f"-device {kind}=1,id=empty,bus={root} "
                f"-device {kind}=2,id=outer,bus={root} "
                "-device pci-bridge,chassis_nr=3,id=inner,bus=outer,shpc=off,"
-               f"addr={int(machine.arch == 'ppc64')} "
+               f"addr={int(machine.arch in PPC64)} "
                f"-device {kind}=4,id=last,bus={root} ")
-    name = {"x86": "seabios", "ppc64": "slof"}.get(machine.arch, "u-boot")
+    name = {"x86": "seabios", **dict.fromkeys(PPC64, "slof")}.get(
+        machine.arch, "u-boot")
     run = machine.boot("", FIRMWARE=name * firmware, TIMEOUT=120,
                        QEMU_FLAGS=bridges + attach((disks[0], "bus=inner"),
                                                    (disks[1], "bus=last")))

@@ -16,7 +16,8 @@ from graph import Graph
 from harness import APPS, ENV, ROOT, make_command
 
 GRAPH = "ftrace=function_graph ftrace_levels=device"
-RAM = {"x86": 0, "arm64": 0x40000000, "ppc64": 0, "riscv": 0x80000000}
+RAM = {"x86": 0, "arm64": 0x40000000, "ppc64": 0, "riscv": 0x80000000,
+       "ppc64be": 0}
 CALLERS = ["go_wrong", "faults_init", "do_one_initcall"]
 
 
@@ -232,7 +233,8 @@ def test_a_raw_image_reads_as_the_guests_own_dump(machine, bootscope,
     bootscope("report", image).find(r"Deepest stack\n.*\(\d+ entries\)")
 
     memory = bytearray(image.read_bytes())
-    anchor = memory.index(b"bootscope rings\0\1\0\0\0")
+    anchor = memory.index(b"bootscope rings\0"
+                          + (1).to_bytes(4, machine.order))
     for name, (content, message) in {
         "cut": (memory[:anchor + 4096], "too small a part|not in the image"),
         "damaged": (memory[:anchor + 40] + b"?" + memory[anchor + 41:],

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from graph import Graph
+from harness import PPC64
 
 FLOW = ("ftrace=function_graph ftrace_filter=f_* "
         "trace_options=funcgraph-proc ")
@@ -132,7 +133,7 @@ def test_an_interrupt_at_each_instruction(machine, bootscope, tracer):
     leaf = machine.tool("objdump", "--no-show-raw-insn",
                         "--disassemble=s_leaf", machine.elf)
     wanted = {int(at, 16) for at in re.findall(r"^ +(\w+):\t", leaf, re.M)
-              if int(at, 16) < start + size - 12 * (machine.arch == "ppc64")}
+              if int(at, 16) < start + size - 12 * (machine.arch in PPC64)}
     assert start in wanted and places >= wanted and calls > trials
     assert any(name.startswith("bs_") and start <= pc < start + size
                for name, (start, size) in symbols.items() for pc in places)

@@ -38,7 +38,7 @@ def test_gic_v3_with_a_far_cpu(machine, tmp_path):
     run.find(r"4 threads, 0 corrupt(?s:.*)IPI: +\d+ +[1-9]")
 
 
-@pytest.mark.only("ppc64")
+@pytest.mark.only("ppc64", "ppc64be")
 def test_the_flag_that_xive_names_cures_it(machine):
     xive = "-M ic-mode=xive"
     cure = machine.boot("", QEMU_FLAGS=xive, fails=True).find(

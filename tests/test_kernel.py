@@ -8,7 +8,7 @@ import subprocess
 
 import pytest
 
-from harness import cpio
+from harness import PPC64, cpio
 
 
 @pytest.mark.parametrize("smp", [1, 2, 8])
@@ -140,9 +140,9 @@ def test_an_archive_made_by_cpio(machine, tmp_path):
     run.find("1 links and special files left out")
 
 
-@pytest.mark.only("arm64", "ppc64", "riscv")
+@pytest.mark.only("arm64", "riscv", *PPC64)
 def test_real_firmware(machine):
-    firmware = "slof" if machine.arch == "ppc64" else "u-boot"
+    firmware = "slof" if machine.arch in PPC64 else "u-boot"
     cmdline = 'trace_bootlevel dyndbg="func start_* -p; func dt_*  -p" $x'
     run = machine.boot(cmdline, script="cat /proc/cmdline", SMP=2,
                        FIRMWARE=firmware, TIMEOUT=120)

@@ -20,6 +20,9 @@ BUDGET = {"x86": 133, "arm64": 97, "ppc64": 135, "riscv": 97}
 CODE_KIB = {"x86": 18, "arm64": 19, "ppc64": 24, "riscv": 22}
 RAW_KIB = {"x86": 13.5, "arm64": 15, "ppc64": 17.5, "riscv": 17}
 
+for table in RESERVED, BUDGET, CODE_KIB, RAW_KIB:
+    table["ppc64be"] = table["ppc64"]
+
 RESULTS = {"many": sum(n * n for n in range(1, 11)),
            "variadic": sum(n * 3 ** (11 - n) for n in range(1, 12)),
            "pair": 21, "big": 11, "int128": 1521, "wide": 0x123456789abcdef0,
@@ -384,7 +387,8 @@ def test_instructions_a_call_without_the_graph(machine, firmware):
 def test_the_stack_that_a_dump_needs(machine, firmware):
     used = firmware.values("dump's stack")["bytes"]
     print(f"{machine.arch}: {used} bytes of stack")
-    assert 600 < used <= 2048
+    # ELFv1 makes each frame 80 bytes larger.
+    assert 600 < used <= {"ppc64be": 2688}.get(machine.arch, 2048)
 
 
 @pytest.mark.only("riscv")

@@ -5,8 +5,9 @@ import re
 import pytest
 
 from graph import Graph
+from harness import PPC64
 
-pytestmark = pytest.mark.only("ppc64")
+pytestmark = pytest.mark.only(*PPC64)
 
 MIB = 1 << 20
 REACH = 32 * MIB
@@ -46,7 +47,7 @@ class Layout:
         offset = re.search(r"LOAD +(\w+) (\w+)",
                            machine.tool("readelf", "-lW", machine.elf))
         self.bias = int(offset[2], 16) - int(offset[1], 16)
-        self.image = machine.elf.read_bytes()
+        self.image, self.order = machine.elf.read_bytes(), machine.order
         (count,) = self.words("bs_nr_sites", 1)
         base = self.at["bs_image_start"]
         self.stubs = {base + site: base + stub for site, stub in zip(
@@ -54,7 +55,7 @@ class Layout:
 
     def words(self, name, count):
         start = self.at[name] - self.bias
-        return [int.from_bytes(self.image[at:at + 4], "little")
+        return [int.from_bytes(self.image[at:at + 4], self.order)
                 for at in range(start, start + 4 * count, 4)]
 
     def area(self, name):

@@ -19,6 +19,8 @@ FORBIDDEN_CODE = {
     "arm64": "fmov x0,d1; ldr q0,[x0]; mov x0,x18; mrs x0,tpidr_el0",
     "ppc64": "lfd 1,0(3); mfvsrd 3,34; lvx 2,0,3",
     "riscv": "fmv.x.d a0,fa1; fld ft0,0(a0); ld a0,8(gp)"}
+for table in THREAD_REGISTER, NEVER, FORBIDDEN_CODE:
+    table["ppc64be"] = table["ppc64"]
 LENDING = {"bs_use_cpu", "bs_nth_cpu"}
 
 
@@ -29,7 +31,8 @@ def instructions(machine, path, pattern=""):
     for function, body in re.findall(r"^\w+ <(.+)>:\n((?:.+\n)*)", code, re.M):
         # ppc64 has jump tables in its code; a negative offset is no opcode.
         found += [(function, text) for text in re.findall(
-            r"^ +\w+:\t(?!.. .. ff ff \t)[^\t\n]*\t([^<#\n]*)", body, re.M)
+            r"^ +\w+:\t(?!.. .. ff ff \t|ff ff .. .. \t)[^\t\n]*\t([^<#\n]*)",
+            body, re.M)
             if re.search(pattern, text)]
     return found
 

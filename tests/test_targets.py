@@ -6,7 +6,7 @@ from harness import make
 
 MORE = """
 ppc64-big.triple := powerpc64-linux-gnu
-ppc64-big.cflags := -mbig-endian
+ppc64-big.cflags := -mabi=elfv2 -mbig-endian
 $(call target, big,  ppc64, ppc64-big, gcc, pseries)
 $(call target, bare, riscv, rv64,      gcc)
 show: ; @: $(foreach name,$(NAMES),$(info $($(name))))

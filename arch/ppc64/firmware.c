@@ -4,6 +4,13 @@
 
 #define MAX_CELLS 16
 
+/* To that order, or from it. */
+#ifdef __BIG_ENDIAN__
+#define big_endian(cell) (cell)
+#else
+#define big_endian __builtin_bswap32
+#endif
+
 static unsigned long client_entry __initdata;
 
 u32 firmware_call(unsigned long entry, unsigned long base, u32 service,
@@ -15,19 +22,19 @@ u32 firmware_call(unsigned long entry, unsigned long base, u32 service,
 	} call __aligned(8);
 	u32 *out = call.cells + nr_in;
 
-	call.service = __builtin_bswap32(service);
-	call.nr_in = __builtin_bswap32(nr_in);
-	call.nr_out = __builtin_bswap32(nr_out);
+	call.service = big_endian(service);
+	call.nr_in = big_endian(nr_in);
+	call.nr_out = big_endian(nr_out);
 	for (size_t i = 0; i < nr_in; i++)
-		call.cells[i] = __builtin_bswap32(in[i]);
+		call.cells[i] = big_endian(in[i]);
 	/* A service that does not exist writes nothing. */
 	out[0] = OF_ERROR;
 
 	firmware_enter(&call, base, entry);
 
 	for (size_t i = 1; i < nr_out; i++)
-		rest[i - 1] = __builtin_bswap32(out[i]);
-	return __builtin_bswap32(out[0]);
+		rest[i - 1] = big_endian(out[i]);
+	return big_endian(out[0]);
 }
 
 void __init of_init(unsigned long entry)

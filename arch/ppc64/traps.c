@@ -4,7 +4,7 @@
 #include <kernel/arch.h>
 
 #define MODE_INTERRUPT_ENDIANNESS 4
-#define MODE_LITTLE_ENDIAN 1
+#define MODE_LITTLE_ENDIAN (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__)
 
 #define VECTOR_DATA 0x300
 #define SRR1_TRAP 0x20000
@@ -30,7 +30,7 @@ void __init traps_init(void)
 		       MODE_INTERRUPT_ENDIANNESS, 0, 0)
 			 .status;
 	if (status != H_SUCCESS)
-		panic("the hypervisor refuses little-endian interrupts: status %ld",
+		panic("the hypervisor refuses the interrupts' byte order: status %ld",
 		      status);
 }
 

@@ -23,9 +23,9 @@ ifdef CLANG
 # clang 14 has no name for zicsr, and lld 14 cannot relax.
 compiler := $(CLANG) --target=$(CROSS:%-=%) $(if $(filter riscv,$(ARCH)),-mno-relax)
 BOARD_CFLAGS := $(subst _zicsr,,$(BOARD_CFLAGS))
-linker := $(compiler) -fuse-ld=lld -Qunused-arguments
+linker := $(compiler) $(if $(GNU_LD),,-fuse-ld=lld) -Qunused-arguments
 trace_flags := $(LIB)/mcount.clang.flags
-script := $(O)/lld.ld
+script := $(if $(GNU_LD),firmware.ld,$(O)/lld.ld)
 else
 compiler := $(CROSS)gcc
 linker := $(compiler)

@@ -7,6 +7,7 @@ SECTIONS
 {
 	.text : { KEEP(*(.reset)) *(.text .text.* .sfpr) } >ROM
 	.rodata : { *(.rodata .rodata.* .srodata .srodata.*) } >ROM
+	.opd (READONLY) : { *(.opd) } >ROM
 	.got (READONLY) : { *(.got .got.plt .toc) } >ROM
 
 	.data : ALIGN(8) {

@@ -16,6 +16,7 @@ SECTIONS
 		relocations_end = .;
 	} >ROM
 	.got : { *(.got .got.plt .toc) } >ROM
+	.opd : { *(.opd) } >ROM
 	.dynamic : { *(.dynamic) } >ROM
 
 	.data : ALIGN(8) {

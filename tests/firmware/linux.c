@@ -17,15 +17,26 @@ enum { PROTECT = 226, WRITE = 64, EXIT = 93 };
 #else
 enum { PROTECT = 125, WRITE = 4, EXIT = 1 };
 #define SYSTEM_CALL "mr 0, 6; sc; blr"
+#endif
+
+#if defined(__powerpc64__) && _CALL_ELF == 1
+/* A process starts through a descriptor, which gives it the TOC. */
+#define START                                                       \
+	".section .opd, \"aw\"; .balign 8; reset: .quad 1f, .TOC.@tocbase, 0; " \
+	".text; 1: stdu 1, -112(1); bl main; nop"
+#elif defined(__powerpc64__)
 #define ENTER                                           \
 	"bl 1f; 1: mflr 2; addis 2, 2, .TOC. - 1b@ha; " \
 	"addi 2, 2, .TOC. - 1b@l; stdu 1, -32(1); bl main; nop"
+#endif
+#ifndef START
+#define START "reset: " ENTER
 #endif
 
 long system_call(long a, const void *b, long c, long number);
 
 __asm__(".text; .balign 4; .globl reset, system_call\n"
-	"reset: " ENTER "\n"
+	START "\n"
 	"system_call: " SYSTEM_CALL);
 
 void board_putc(char c)

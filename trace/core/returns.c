@@ -10,8 +10,13 @@
  */
 #include <trace/core/engine.h>
 
+/* An architecture whose ABI makes every frame much larger says by how much. */
+#ifndef BS_FRAME_PADDING
+#define BS_FRAME_PADDING 0
+#endif
+
 /* The tracer needs more than this below any call, so no other stack lies there. */
-#define HEADROOM 256
+#define HEADROOM (256 + 3 * BS_FRAME_PADDING)
 #define CALLERS_REACH 65536
 
 unsigned long bs_real_return(const struct bs_cpu *cpu, unsigned long ret,

@@ -7,7 +7,7 @@
 #include <lib/linkage.h>
 
 /* clang-format off */
-	.abiversion 2
+	.abiversion _CALL_ELF
 
 	/* Needs no TOC: the image lies in the first 2 GiB. */
 	.macro	address reg, symbol
@@ -24,6 +24,9 @@
 	 * from it and sets up the TOC. It uses r11, r12 and LR.
 	 */
 	.macro	leave_firmware_mode
+#ifdef __BIG_ENDIAN__
+	mfmsr	%r11
+#else
 	big_endian 0x7d6000a6		/* mfmsr  r11 */
 	big_endian 0x616b0001		/* ori    r11, r11, MSR_LE */
 	big_endian 0x7d7b03a6		/* mtsrr1 r11 */
@@ -32,6 +35,7 @@
 	big_endian 0x398c0010		/* addi   r12, r12, 16 */
 	big_endian 0x7d9a03a6		/* mtsrr0 r12 */
 	big_endian 0x4c000024		/* rfid */
+#endif
 	li	%r12, 1
 	rldimi	%r11, %r12, MSR_SF_SHIFT, 0
 	mtmsrd	%r11

@@ -3,6 +3,8 @@
 #ifndef ASM_CPU_H
 #define ASM_CPU_H
 
+#include <lib/cpu.h>
+
 #define MSR_SF_SHIFT 63 /* 64-bit mode */
 #define MSR_EE 0x8000 /* interrupts enabled */
 #define MSR_ME 0x1000 /* machine checks enabled */
@@ -20,7 +22,7 @@
 /* Every frame opens with the back chain, and slots that its callee fills. */
 #define FRAME_CR 8
 #define FRAME_LR 16
-#define FRAME_HEADER 32
+#define FRAME_HEADER BS_FRAME_HEADER
 /* A function may keep this much below r1. */
 #define RED_ZONE 288
 

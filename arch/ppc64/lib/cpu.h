@@ -8,6 +8,18 @@
 /* "mtmsrd RS, 1" takes only EE and RI from RS. This clears EE and keeps RI. */
 #define BS_MSR_MASKED 2
 
+/*
+ * ELFv1 has a descriptor for each function, and a longer header to a frame: any callee
+ * may keep eight arguments there.
+ */
+#if _CALL_ELF == 1
+#define BS_HAS_DESCRIPTORS 1
+#define BS_FRAME_PADDING 80
+#define BS_FRAME_HEADER (32 + BS_FRAME_PADDING)
+#else
+#define BS_FRAME_HEADER 32
+#endif
+
 #ifndef __ASSEMBLER__
 #include <arch/common/powerpc/cache.h>
 

@@ -9,7 +9,8 @@
 /* All of the reserve has to reach the trampolines, which have no veneers. */
 #define MAX_RESERVE 2000000UL
 
-static const u8 nop[] = { 0x00, 0x00, 0x00, 0x60 };
+/* Each variant's trace/host.c has it, in its own byte order. */
+extern const u8 nop[4];
 
 /* The sites go to the areas in runs: each takes those from @first to @end. */
 enum { RESERVE, TEXT, INIT, NR_AREAS };

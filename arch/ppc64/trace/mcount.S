@@ -31,6 +31,7 @@ FUNC(_mcount)
 	xoris	%r12, %r12, 0x7c08	/* mflr r0 */
 	cmplwi	%r12, 0x02a6
 	bne-	after_prologue
+.Lbefore_prologue:
 	std	%r11, CHAIN(%r1)
 	mflr	%r11
 	mtctr	%r11
@@ -54,6 +55,12 @@ END(_mcount)
 	.type	after_prologue, %function
 after_prologue:
 	.cfi_startproc
+#if _CALL_ELF == 1
+	/* A nested function puts "std r11, 24(r1)" between its mflr and the call. */
+	xoris	%r12, %r12, 0x7c08 ^ 0xf961
+	cmplwi	%r12, 24
+	beq	.Lbefore_prologue
+#endif
 	mflr	%r0
 	std	%r0, LR_SAVE(%r1)
 	stdu	%r1, -LATE_FRAME(%r1)

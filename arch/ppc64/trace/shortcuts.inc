@@ -10,7 +10,7 @@
 
 /* The ABI's frame header, and the frames around calls to C. */
 #define LR_SAVE 16
-#define HEADER 32
+#define HEADER BS_FRAME_HEADER
 #define ENTER_FRAME (HEADER + BS_REGS_SIZE + 16)
 #define EXIT_FRAME (HEADER + 48)
 
@@ -18,7 +18,7 @@
 #define SPILL -8
 #define CHAIN -16 /* for -pg, which leaves a nested function's r11 live */
 
-	.abiversion 2
+	.abiversion _CALL_ELF
 
 	/* Makes a record's first word in \tag. */
 	.macro	add_time tag, counter
@@ -52,6 +52,16 @@
 	.macro	unless_deeper label
 	ld	%r11, BS_CPU_TOP(CPU)
 	unless_below %r1, BS_FRAME_SP(%r11), \label
+	.endm
+
+	/* A record has a number's low word first. POWER stores a doubleword at any word. */
+	.macro	store_number reg, at
+#ifdef __BIG_ENDIAN__
+	rotldi	%r0, \reg, 32
+	std	%r0, \at(%r12)
+#else
+	std	\reg, \at(%r12)
+#endif
 	.endm
 
 	/* Moves r11 up to a frame for the record at r12. */
@@ -102,15 +112,14 @@
 	stw	%r0, 8(%r12)
 	li	%r0, BS_ARGS_HEADER
 	stw	%r0, 4(%r12)
-	/* Little-endian, and POWER stores a doubleword at any word. */
 	.irp	reg, 3, 4, 5, 6, 7, 8, 9
-	std	\reg, 12 + 8 * (\reg - 3)(%r12)
+	store_number \reg, (12 + 8 * (\reg - 3))
 	.endr
 	.if	\spilled
 	ld	%r11, SPILL(%r1)
-	std	%r11, 68(%r12)
+	store_number %r11, 68
 	.else
-	std	%r10, 68(%r12)
+	store_number %r10, 68
 	.endif
 	lwz	%r11, BS_CPU_EXTRAS(CPU)
 	addis	%r11, %r11, 1
@@ -238,15 +247,40 @@
 	addi	\reg, \reg, \symbol@toc@l
 	.endm
 
+	/* C calls a probe through a pointer. Whatever else is written here needs no descriptor. */
+	.macro	begin_probe name
+#if _CALL_ELF == 2
+FUNC(\name)
+#else
+	.pushsection .opd, "aw"
+	.balign	8
+	.type	\name, %function
+LABEL(\name)
+	.quad	.L\name, .TOC.@tocbase, 0
+	.popsection
+.L\name:
+	.cfi_startproc
+#endif
+	.endm
+
+	.macro	end_probe name
+#if _CALL_ELF == 2
+END(\name)
+#else
+	.cfi_endproc
+	.size	\name, . - .L\name
+#endif
+	.endm
+
 	/* A site, and then its stub. */
 	.macro	probe name, trampoline
-FUNC(\name)
+	begin_probe \name
 	b	2f
 1:	b	bs_cost_probe
 	nop
 2:	address	%r11, 1b
 	b	\trampoline
-END(\name)
+	end_probe \name
 	.endm
 
 	/* For the portable ones. */
@@ -287,7 +321,7 @@ END(\name)
 	unlock_and_restore
 	\hook
 
-1:	unless_below %r12, BS_CPU_CALL_END(CPU), 2f
+1:	unless_below %r12, BS_CPU_CALL_END(CPU), 5f
 	lwz	%r11, 0(%r12)
 	addi	%r11, %r11, BS_TAG_CALL - BS_TAG_ENTRY
 	stw	%r11, 0(%r12)
@@ -295,7 +329,7 @@ END(\name)
 	finish_call
 	b	3f
 2:	unless_deeper 4f
-	other_entry 3f, 4f, 1
+5:	other_entry 3f, 4f, 1
 3:	std	CPU, BS_CPU_LOCK(CPU)
 .Lunhooked:
 	ld	CPU, SPILL(%r1)

@@ -20,8 +20,8 @@ END(bs_portable_trampoline)
 
 	probe	bs_portable_probe, bs_ready_trampoline
 
-FUNC(bs_bare_probe)
+	begin_probe bs_bare_probe
 	nop
 	b	bs_cost_probe
 	nop
-END(bs_bare_probe)
+	end_probe bs_bare_probe

@@ -7,6 +7,12 @@
 #define H_RTAS 0xf000
 #define RTAS_POWER_OFF 0x2003
 
+#ifdef __BIG_ENDIAN__
+#define big_endian(word) (word)
+#else
+#define big_endian __builtin_bswap32
+#endif
+
 static void hcall(long number, long a, long b, unsigned long c)
 {
 	register long r3 __asm__("r3") = number;
@@ -34,8 +40,8 @@ unsigned long board_counter_hz(void)
 void board_power_off(void)
 {
 	/* The service, and how many arguments and results follow. */
-	unsigned int call[6] = { __builtin_bswap32(RTAS_POWER_OFF),
-				 __builtin_bswap32(2), __builtin_bswap32(1) };
+	unsigned int call[6] = { big_endian(RTAS_POWER_OFF), big_endian(2),
+				 big_endian(1) };
 
 	hcall(H_RTAS, (long)call, 0, 0);
 	for (;;)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The CPU starts at 0x100, big-endian. This firmware is in SLOF's place. */
-	.abiversion 2
+	.abiversion _CALL_ELF
 
 	.macro	big_endian word
 	.byte	\word >> 24, \word >> 16 & 255, \word >> 8 & 255, \word & 255
@@ -10,8 +10,13 @@
 	.org	0x100
 	.globl	reset
 reset:
+#ifdef __BIG_ENDIAN__
+	li	%r3, 1
+	sldi	%r3, %r3, 63		/* MSR_SF */
+#else
 	big_endian 0x38600001		/* li     r3, 1           MSR_LE */
 	big_endian 0x7863f80e		/* rldimi r3, r3, 63, 0   MSR_SF */
+#endif
 	big_endian 0x7c7b03a6		/* mtsrr1 r3 */
 	big_endian 0x39800118		/* li     r12, 1f */
 	big_endian 0x7d9a03a6		/* mtsrr0 r12 */
@@ -22,6 +27,6 @@ reset:
 	addis	%r1, %r12, stack_end - 1b@ha
 	addi	%r1, %r1, stack_end - 1b@l
 	li	%r0, 0
-	stdu	%r0, -32(%r1)
+	stdu	%r0, -112(%r1)		/* enough for either ABI */
 	bl	start
 	nop

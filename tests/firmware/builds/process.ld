@@ -19,6 +19,7 @@ SECTIONS
 
 	. = ALIGN(64K);
 	.got : { *(.got .got.plt .igot.plt .toc .branch_lt) }
+	.opd : { *(.opd) }
 	.data : {
 		*(.data .data.* .sdata .sdata.*)
 		INCLUDE bootscope.ld
