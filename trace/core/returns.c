@@ -16,7 +16,7 @@
 #endif
 
 /* The tracer needs more than this below any call, so no other stack lies there. */
-#define HEADROOM (256 + 3 * BS_FRAME_PADDING)
+#define HEADROOM (128 + 16 * sizeof(long) + 3 * BS_FRAME_PADDING)
 #define CALLERS_REACH 65536
 
 unsigned long bs_real_return(const struct bs_cpu *cpu, unsigned long ret,
@@ -67,8 +67,16 @@ static u64 entry_time(const struct bs_thread *thread,
 
 	if (cpu && !(frame->sp & 1) &&
 	    (unsigned long)record - (unsigned long)cpu->ring.open <
-		    cpu->ring.page_size)
-		return bs_record_time(cpu->time_base, *record);
+		    cpu->ring.page_size) {
+		u64 time = bs_record_time(cpu->time_base, *record);
+
+		if (!BS_TEARS)
+			return time;
+		/* The base is not written, even by half, until the frame is detached. */
+		__atomic_thread_fence(__ATOMIC_ACQUIRE);
+		if (!(READ_ONCE(frame->sp) & 1))
+			return time;
+	}
 	return frame->time;
 }
 

@@ -108,7 +108,9 @@ void bs_set_recording(bool on)
 	if (!bs_is_running())
 		return;
 	if (on != bs_state.recording)
-		bs_state.stop_time = on ? 0 : bs_port_clock() ?: 1;
+		bs_write_latch(&bs_state.stop_time, on		    ? 0 :
+						    bs_port_clock() ?:
+								      1);
 	WRITE_ONCE(bs_state.recording, on);
 	smp_mb();
 	bs_for_each_cpu(cpu)
@@ -221,6 +223,9 @@ bool bs_begin_context(struct bs_cpu *cpu, u64 now, size_t words)
 		((volatile u32 *)record->name)[i] =
 			((const u32 *)thread->name)[i];
 	bs_commit_long(cpu, now, BS_LONG_CONTEXT, CONTEXT_WORDS);
+	/* Pairs with entry_time(). */
+	if (BS_TEARS)
+		__atomic_thread_fence(__ATOMIC_RELEASE);
 	cpu->time_base = now;
 	cpu->has_context = true;
 	return true;

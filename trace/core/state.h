@@ -4,6 +4,7 @@
 #define TRACE_STATE_H
 
 #include <bootscope/trace.h>
+#include <lib/latch.h>
 #include <trace/arch.h>
 #include <trace/format/anchor.h>
 #include <trace/image/descriptors.h>
@@ -151,8 +152,8 @@ struct bs_globals {
 	unsigned int nr_parked; /* slots that have been used */
 	struct bs_cpu *freezer;
 	const struct bs_backtrace *deepest; /* for a memory image's reader */
-	u64 dump_start, dump_ticks;
-	u64 stop_time; /* since when recording is off; 0 if it is on */
+	struct bs_latch dump_start, dump_ticks;
+	struct bs_latch stop_time; /* since when recording is off; or 0 */
 	unsigned int unlisted_stages;
 	struct bs_stream stream;
 	struct bs_boot own_boot;

@@ -150,7 +150,7 @@ enum bs_recovery bs_recover(struct bs_thread *thread)
 	bs_state.persists = false;
 	bs_state.recording = false;
 	bs_state.distrusts_messages = false;
-	bs_state.dump_start = 0;
+	bs_write_latch(&bs_state.dump_start, 0);
 	bs_state.magic = BS_MAGIC;
 	bs_state.freezer = NULL;
 	bs_state.nr_parked = 0;

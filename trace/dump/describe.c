@@ -88,9 +88,9 @@ void bs_describe(struct bs_description *d)
 	       state->options, state->epoch, state->counts_events,
 	       state->skips_calls, d->totals.kept, d->totals.overwritten,
 	       d->totals.dropped, d->totals.too_deep, d->costs[0], d->costs[1],
-	       d->costs[2], d->costs[3], state->depth, state->stop_time,
-	       state->unlisted_stages, BS_ELF_MACHINE, state->preempted,
-	       state->parking_ran_out);
+	       d->costs[2], d->costs[3], state->depth,
+	       bs_read_latch(&state->stop_time), state->unlisted_stages,
+	       BS_ELF_MACHINE, state->preempted, state->parking_ran_out);
 	BS_PUT(d->lines, BS_ITEM_PROGRAM,
 	       BS_STRINGS(state->name, state->earlier, state->build_id),
 	       !!bs_nr_symbols);
@@ -105,8 +105,9 @@ void bs_describe(struct bs_description *d)
 	}
 	bs_put_details(d);
 	if (bs_plug_of(put_profile))
-		bs_plugged(put_profile)(d->lines, state->stop_time ?: d->now, d,
-					bs_put_symbol);
+		bs_plugged(put_profile)(
+			d->lines, bs_read_latch(&state->stop_time) ?: d->now, d,
+			bs_put_symbol);
 }
 
 bool bs_prepare_dump(void)

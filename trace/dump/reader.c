@@ -57,7 +57,7 @@ void bs_begin_reading(struct bs_reader *reader)
 {
 	reader->was_muted = bs_mute(true);
 	note_extents(reader);
-	WRITE_ONCE(bs_state.dump_start, bs_port_clock());
+	bs_write_latch(&bs_state.dump_start, bs_port_clock());
 	if (bs_state.tracer == BS_HOOK_GRAPH &&
 	    !reader->costs[BS_COST_RECORD] && !bs_state.distrusts_messages)
 		bs_measure_costs(reader->costs);
@@ -67,16 +67,17 @@ void bs_end_reading(const struct bs_reader *reader)
 {
 	BS_HOLD(held);
 
-	bs_state.dump_ticks = bs_dump_ticks();
-	WRITE_ONCE(bs_state.dump_start, 0);
+	bs_write_latch(&bs_state.dump_ticks, bs_dump_ticks());
+	bs_write_latch(&bs_state.dump_start, 0);
 	bs_mute(reader->was_muted);
 }
 
 u64 bs_dump_ticks(void)
 {
-	u64 start = READ_ONCE(bs_state.dump_start);
+	u64 start = bs_read_latch(&bs_state.dump_start);
 
-	return bs_state.dump_ticks + (start ? bs_port_clock() - start : 0);
+	return bs_read_latch(&bs_state.dump_ticks) +
+	       (start ? bs_port_clock() - start : 0);
 }
 
 bool bs_has_records(void)

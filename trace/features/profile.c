@@ -90,7 +90,7 @@ static void count_entry(struct bs_cpu *cpu, const struct bs_regs *regs,
 
 static void count_exit(struct bs_cpu *cpu, u64 time)
 {
-	u64 now = bs_state.stop_time ?: time;
+	u64 now = bs_read_latch(&bs_state.stop_time) ?: time;
 	const struct bs_frame *frame = cpu->top;
 	u64 ticks = now - min(now, bs_frame_time(frame));
 	struct row *row;

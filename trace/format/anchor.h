@@ -87,7 +87,7 @@ enum bs_place {
 	field(DEEPEST, bs_globals, deepest)				\
 	field(DEPTH, bs_globals, depth)					\
 	field(CPU_PAGE_SIZE, bs_cpu, ring.page_size)			\
-	field(STOP_TIME, bs_globals, stop_time)				\
+	field(STOP_TIME, bs_globals, stop_time.value)			\
 	field(UNLISTED_STAGES, bs_globals, unlisted_stages)		\
 	field(PROFILING, bs_globals, profiling)				\
 	field(PAUSED, bs_globals, stream.paused)

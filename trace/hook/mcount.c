@@ -3,11 +3,11 @@
 #include <trace/hook/mcount.h>
 
 static bool find_prologue(unsigned long ip, const unsigned long *slot,
-			  struct bs_prologue *prologue)
+			  struct bs_prologue *prologue, bool may_cache)
 {
 	u32 recorded = bs_recorded(ip);
 	/* Only bs_trace() leaves room for the cache. */
-	bool cached = BS_NR_PROLOGUES && bs_state.prologues;
+	bool cached = BS_NR_PROLOGUES && bs_state.prologues && may_cache;
 	u64 *row = bs_state.prologues +
 		   (recorded & bs_state.prologue_mask) / sizeof(u64);
 	u64 known = cached ? READ_ONCE(*row) : 0;
@@ -30,6 +30,22 @@ static bool find_prologue(unsigned long ip, const unsigned long *slot,
 	return true;
 }
 
+/* Where a row can tear, a handler that finds its CPU held does without the cache. */
+static __always_inline bool find_whole(const struct bs_held *held,
+				       unsigned long ip,
+				       const unsigned long *slot,
+				       struct bs_prologue *prologue)
+{
+	bool locks = BS_TEARS && !held->busy, found;
+
+	if (locks)
+		bs_lock_shared(held->cpu);
+	found = find_prologue(ip, slot, prologue, locks || !BS_TEARS);
+	if (locks)
+		bs_unlock_shared(held->cpu);
+	return found;
+}
+
 void bs_mcount(unsigned long ip, unsigned long *slot, unsigned long fp,
 	       unsigned long sp, const unsigned long *saved)
 {
@@ -39,7 +55,7 @@ void bs_mcount(unsigned long ip, unsigned long *slot, unsigned long fp,
 		struct bs_regs regs;
 
 		regs.ip = regs.entry = ip;
-		if (!find_prologue(ip, slot, &prologue)) {
+		if (!find_whole(&held, ip, slot, &prologue)) {
 			if (held.cpu)
 				bs_miss(held.cpu, &regs);
 			return;

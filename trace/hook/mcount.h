@@ -7,8 +7,9 @@
 #include <trace/hook/prologue.h>
 
 /*
- * A row of the cache of prologues, picked by the ip. It is one word,
- * so any CPU may store it, and _mcount takes it apart with shifts.
+ * A row of the cache of prologues, picked by the ip. _mcount takes it apart with
+ * shifts. Where it is one word, any CPU may store it. Where it is two, it takes
+ * the CPU's lock to touch one, and with several CPUs the shared lock too.
  */
 #define BS_KNOWN_PROLOGUE(recorded_ip, length, key, above_fp)             \
 	((u64)(above_fp) << 48 | (u64)(key) << 45 | (u64)(length) << 32 | \
