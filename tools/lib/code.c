@@ -65,7 +65,7 @@ static const char *hook_at(const struct image *image, u64 address)
 		known = image;
 	}
 	EACH(hook, hooks)
-		if (hook->address == address)
+		if (hook->address == bs_truncate(address, image->word_size))
 			return hook->name;
 	return NULL;
 }

@@ -61,6 +61,15 @@ static unsigned long first_skipped(const struct bs_thread *thread,
 		       ~0UL;
 }
 
+/* For a bound that top + head is compared with: that sum may pass it, and wrap. */
+static __always_inline unsigned long unless_near_wrap(unsigned long bound)
+{
+	return sizeof(long) == 4 &&
+			       bound + BS_PAGE_SIZE + BS_THREAD_SIZE < bound ?
+		       0 :
+		       bound;
+}
+
 void bs_set_limits(struct bs_cpu *cpu)
 {
 	const struct bs_thread *thread = cpu->thread;
@@ -75,17 +84,18 @@ void bs_set_limits(struct bs_cpu *cpu)
 
 	if (may_record && cpu->has_context) {
 		unsigned long end = (unsigned long)page_end(&cpu->ring);
+		/* The sums wrap, in 32 bits. What is left after taking head off does not. */
+		unsigned long room = end + (unsigned long)cpu->floor - head;
 
-		cpu->event_bound = end + (unsigned long)cpu->floor;
+		cpu->event_bound = head + room;
 		cpu->graph_bound = head + (unsigned long)thread->frames;
 		cpu->args_bound = 0;
 		if (graph && !bs_state.threshold_ns &&
 		    bs_has_option(BS_OPT_ARGS))
-			cpu->args_bound =
-				min(cpu->event_bound - 4 * BS_ARGS_ROOM,
-				    head + bound);
+			cpu->args_bound = unless_near_wrap(
+				head + min(room - 4 * BS_ARGS_ROOM, bound));
 		else if (graph && !bs_state.threshold_ns)
-			cpu->graph_bound = min(cpu->event_bound, head + bound);
+			cpu->graph_bound = head + min(room, bound);
 		cpu->call_end = bs_state.tracer == BS_HOOK_FUNCTION ? end : 0;
 		cpu->deadline = ((cpu->time_base + BIT(BS_TIME_BITS) - 1) &
 				 ~(u64)BS_TAG_MASK) |

@@ -60,8 +60,8 @@ static __always_inline bool bs_has_room(const struct bs_cpu *cpu, u64 now,
 					size_t words)
 {
 	return now < READ_ONCE(cpu->deadline) &&
-	       (unsigned long)cpu->top + (unsigned long)cpu->head + words * 4 <
-		       cpu->event_bound;
+	       (unsigned long)cpu->top + words * 4 <
+		       cpu->event_bound - (unsigned long)cpu->head;
 }
 
 /*

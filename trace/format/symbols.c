@@ -46,6 +46,13 @@ const struct bs_symbol *bs_find_symbol_near(const struct bs_symtab *image,
 	return symbol;
 }
 
+/* One that lay below the image has come out 4 GiB too high. */
+static void print_address(struct bs_out *out, const struct bs_symtab *image,
+			  u64 address)
+{
+	bs_printf(out, "%#llx", image->word_size == 4 ? (u32)address : address);
+}
+
 void bs_print_name(struct bs_out *out, const struct bs_symtab *image,
 		   u64 address)
 {
@@ -54,7 +61,7 @@ void bs_print_name(struct bs_out *out, const struct bs_symtab *image,
 	if (symbol)
 		bs_printf(out, "%s", image->names + symbol->name);
 	else
-		bs_printf(out, "%#llx", address);
+		print_address(out, image, address);
 }
 
 void bs_print_location(struct bs_out *out, const struct bs_symtab *image,
@@ -67,7 +74,7 @@ void bs_print_location(struct bs_out *out, const struct bs_symtab *image,
 		bs_printf(out, "%s+%#llx/%#x", image->names + symbol->name,
 			  address - image->base - symbol->start, symbol->size);
 	else
-		bs_printf(out, "%#llx", address);
+		print_address(out, image, address);
 }
 
 const u32 *bs_signature(const struct bs_symtab *image, u64 address)

@@ -95,7 +95,7 @@ void bs_walk_stack(const struct bs_cpu *cpu, const struct bs_context *start,
 	if (from == BS_FROM_CALLER && !step(thread, &at, true))
 		return;
 	/* An overflow leaves sp below the stack, and the chain within it whole. */
-	if (at.sp + MAX_OVERFLOW < thread->stack_start ||
+	if (at.sp < max(thread->stack_start, MAX_OVERFLOW) - MAX_OVERFLOW ||
 	    at.sp > thread->stack_end) {
 		visit(arg, at.pc, exact, 0);
 		return;

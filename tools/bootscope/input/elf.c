@@ -73,7 +73,8 @@ struct bs_symtab elf_tables(struct elf_file *file)
 
 char *elf_source_line(struct elf_file *file, u32 offset)
 {
-	u64 address = file->image.base + (s32)offset;
+	u64 address = bs_truncate(file->image.base + (s32)offset,
+				  file->image.word_size);
 	const struct function *function = image_function(&file->image, address);
 	char *joined, *real, *text;
 	const char *path, *folder;

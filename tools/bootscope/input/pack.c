@@ -80,7 +80,9 @@ static const char *string_at(u64 address)
 
 static u64 site_at(u32 recorded)
 {
-	return anchor->places[BS_AT_IMAGE] + (s32)(recorded - GET(state, BASE));
+	return bs_truncate(anchor->places[BS_AT_IMAGE] +
+				   (s32)(recorded - GET(state, BASE)),
+			   anchor->fields[BS_FIELD_BASE].size);
 }
 
 static const char *format_at(const void *unused, u32 site)

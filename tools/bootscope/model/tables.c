@@ -148,7 +148,9 @@ static void add_address(struct boot *boot, u32 ip, void **seen)
 
 	if (!is_new(seen, ip))
 		return;
-	sprintf(name, "%#llx", boot->image.base + (s32)offset);
+	sprintf(name, "%#llx",
+		bs_truncate(boot->image.base + (s32)offset,
+			    boot->image.word_size));
 	take_symbol(boot, &(struct bs_item){ BS_ITEM_SYMBOL,
 					     3,
 					     2,
