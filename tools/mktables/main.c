@@ -12,11 +12,17 @@
 
 bool for_rom;
 
+static bool returns_pair(const struct image *image,
+			 const struct function *function)
+{
+	return BS_TYPE_SIZE(pooled_types(NULL)[function->signature]) >
+	       image->word_size;
+}
+
 u64 rom_trampoline(const struct image *image, const struct site *site)
 {
 	static u64 addresses[2];
-	u32 result = pooled_types(NULL)[site->function->signature];
-	bool pair = BS_TYPE_SIZE(result) > image->word_size;
+	bool pair = returns_pair(image, site->function);
 
 	if (!addresses[pair])
 		addresses[pair] = image_symbol(image,
@@ -146,6 +152,26 @@ static void check_range(const struct image *image)
 		     image->path);
 }
 
+static void emit_pair_bounds(const struct image *image)
+{
+	size_t count = 1;
+	u32 end = 0;
+
+	emit_label("bs_pair_bounds");
+	for (size_t i = 0; i < image->nr_functions; i++) {
+		const struct function *function = &image->functions[i];
+		u32 start = function->start - image->base;
+
+		end = start + function->size;
+		if (returns_pair(image, function)) {
+			emit_words((u32[]){ start, end }, 2);
+			count += 2;
+		}
+	}
+	emit_words(&end, 1);
+	emit_count("bs_nr_pair_bounds", count);
+}
+
 static void emit_tables(const struct image *image)
 {
 	printf("\t.section .bss.bs_site_states, \"aw\", %%nobits\n");
@@ -164,6 +190,7 @@ static void emit_tables(const struct image *image)
 
 	emit_unwind_rules(image);
 	emit_large_frames(image);
+	emit_pair_bounds(image);
 	emit_jumps(image);
 	emit_debug_sites(image);
 	emit_pools();

@@ -50,13 +50,12 @@
  * and C writes a record that stands alone.
  *
  * A site's shortcuts record one result register. So the site of a function that
- * returns a pair goes to C, and BS_FRAME_PAIR fails that check too. C and -pg's
- * shortcut know no types, and take every call to return a pair.
+ * returns a pair goes to C, and BS_FRAME_PAIR fails that check too. -pg knows no
+ * types, so there C and the shortcut take every call to return a pair.
  */
 struct bs_frame {
 	unsigned long ret;
-	unsigned long
-		sp; /* less BS_SP_BIAS, any BS_FRAME_PAIR, 1 if detached */
+	unsigned long sp; /* less BS_SP_BIAS, BS_FRAME_PAIR, 1 if detached */
 	union {
 		u32 record; /* the low half of its address */
 		u32 ip; /* once detached */

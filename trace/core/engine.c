@@ -216,7 +216,9 @@ void bs_enter(struct bs_cpu *cpu, struct bs_regs *regs, unsigned int hook)
 	bool counted;
 
 	if (BS_HAS_PAIRS)
-		regs->pair = hook >= BS_HOOK_GENERAL;
+		regs->pair = hook >= BS_HOOK_GENERAL &&
+			     (!bs_plug_of(returns_pair) ||
+			      bs_plugged(returns_pair)(regs->entry));
 	if (hook >= BS_HOOK_GENERAL) {
 		sets = site_sets(regs);
 		tracers = bs_site_tracers(sets);

@@ -22,7 +22,7 @@ struct bs_description;
 struct bs_lines;
 
 typedef void bs_visitor(void *arg, unsigned long pc, bool exact, size_t size);
-typedef unsigned long bs_probe(enum bs_cost provoke);
+typedef u64 bs_probe(enum bs_cost provoke);
 
 /* What a walk up the stack starts from. */
 enum bs_from { BS_FROM_HERE, BS_FROM_CALLER, BS_FROM_RETURN_ADDRESS };
@@ -66,9 +66,12 @@ struct bs_plugs {
 	void (*persist_settings)(void);
 	void (*send_page)(struct bs_cpu *cpu);
 	void (*end_stream)(void);
+
+	/* The way in's, if it knows types. Without pairs it takes no room. */
+	bool (*returns_pair)(unsigned long address);
 };
 
-#define BS_NR_PLUGS (sizeof(struct bs_plugs) / sizeof(void *))
+#define BS_NR_PLUGS (sizeof(struct bs_plugs) / sizeof(void *) - !BS_HAS_PAIRS)
 /* 0 while there is none. */
 #define bs_plug_of(name) \
 	bs_state.plugs[offsetof(struct bs_plugs, name) / sizeof(void *)]

@@ -113,6 +113,8 @@ extern const u32 bs_types[], bs_sites[], bs_debug_formats[];
 extern const struct bs_symbol bs_symbols[];
 extern const struct bs_unwind_rule bs_unwind_rules[];
 extern const struct bs_large_frame bs_large_frames[];
+/* The start and the end of each function that returns a pair; then the code's end. */
+extern const u32 bs_pair_bounds[], bs_nr_pair_bounds;
 extern const struct bs_jump bs_jumps[];
 extern const struct bs_debug_function bs_debug_functions[];
 extern const struct bs_debug_file bs_debug_files[];

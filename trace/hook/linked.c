@@ -11,4 +11,6 @@ void bs_use_linked_sites(void)
 {
 	bs_plug(unwind, bs_walk_stack);
 	bs_plug(probe, choose_probe);
+	if (BS_HAS_PAIRS)
+		bs_plug(returns_pair, bs_returns_pair);
 }

@@ -2,14 +2,13 @@
 /* The way in for the calls that -pg compiles in. This file is built with it. */
 #include <trace/hook/hook.h>
 
-static __attribute__((__noipa__)) unsigned long traced_probe(
-	enum bs_cost provoke)
+static __attribute__((__noipa__)) u64 traced_probe(enum bs_cost provoke)
 {
 	return bs_cost_probe(provoke);
 }
 
-static __attribute__((__noipa__)) BS_NOTRACE unsigned long bare_probe(
-	enum bs_cost provoke)
+static __attribute__((__noipa__)) BS_NOTRACE u64
+bare_probe(enum bs_cost provoke)
 {
 	return bs_cost_probe(provoke);
 }

@@ -19,16 +19,6 @@ static unsigned int choose_hook(unsigned int sets)
 	return tracers == BIT(BS_HOOK_STACK) ? BS_HOOK_STACK : bs_state.tracer;
 }
 
-static bool returns_pair(const struct bs_image *image, unsigned long site)
-{
-	const struct bs_symtab *symtab = &image->symtab;
-
-	return BS_HAS_PAIRS &&
-	       BS_TYPE_SIZE(*bs_signature(symtab,
-					  site - image->start + symtab->base)) >
-		       sizeof(long);
-}
-
 static void patch_sites(const struct bs_image *image)
 {
 	for (u32 i = 0; i < image->nr_sites; i++) {
@@ -39,9 +29,11 @@ static void patch_sites(const struct bs_image *image)
 		/* The stack trampoline sees only where a frame begins. */
 		if (hook == BS_HOOK_STACK && bs_large_frame(image, site))
 			hook = BS_HOOK_GENERAL;
-		if (hook == BS_HOOK_GRAPH && returns_pair(image, site))
+		if (hook == BS_HOOK_GRAPH && BS_HAS_PAIRS &&
+		    bs_returns_pair(site))
 			hook = BS_HOOK_GENERAL;
-		if (hook == BS_HOOK_PORTABLE && returns_pair(image, site))
+		if (hook == BS_HOOK_PORTABLE && BS_HAS_PAIRS &&
+		    bs_returns_pair(site))
 			hook = BS_HOOK_PAIR;
 		if (hook == state->hook || state->sets & BS_SITE_GONE)
 			continue;
@@ -112,4 +104,6 @@ void bs_use_patched_sites(void)
 	bs_plug(follow_keys, follow_keys);
 	bs_plug(unwind, bs_walk_stack);
 	bs_plug(probe, choose_probe);
+	if (BS_HAS_PAIRS)
+		bs_plug(returns_pair, bs_returns_pair);
 }

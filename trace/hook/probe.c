@@ -2,12 +2,12 @@
 /* The body of the function whose calls are timed, to learn what records cost. */
 #include <trace/hook/hook.h>
 
-unsigned long bs_cost_probe(enum bs_cost provoke)
+u64 bs_cost_probe(enum bs_cost provoke)
 {
 	if (provoke == BS_COST_LONG_EXIT) {
 		BS_HOLD(held);
 
 		bs_detach_frames(held.cpu);
 	}
-	return provoke == BS_COST_WIDE_EXIT ? ~0UL / 3 : 0;
+	return provoke == BS_COST_WIDE_EXIT ? ~0ULL / 3 : 0;
 }

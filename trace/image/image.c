@@ -98,6 +98,14 @@ u32 bs_large_frame(const struct bs_image *image, unsigned long address)
 								 0;
 }
 
+bool bs_returns_pair(unsigned long address)
+{
+	return bs_search(bs_pair_bounds, bs_nr_pair_bounds, sizeof(u32),
+			 address - (unsigned long)bs_image_start) %
+		       2 ==
+	       0;
+}
+
 void bs_mark_gone(struct bs_image *image, unsigned long start,
 		  unsigned long end, u64 now)
 {

@@ -49,6 +49,9 @@ struct bs_site_state *bs_site_state(const struct bs_image *image, u32 site);
 /* The frame of the function at @address, or 0 if it is small or not known. */
 u32 bs_large_frame(const struct bs_image *image, unsigned long address);
 
+/* Whether the result may fill two registers: so for all beyond the program's code. */
+bool bs_returns_pair(unsigned long address);
+
 void bs_mark_gone(struct bs_image *image, unsigned long start,
 		  unsigned long end, u64 now);
 bool bs_is_gone(const struct bs_image *image, unsigned long address);

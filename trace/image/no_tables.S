@@ -8,7 +8,8 @@ bs_no_tables:
 		debug_functions, nr_debug_functions, debug_files, \
 		nr_debug_files, site_states, symbol_marks, site_stubs, \
 		build_id_start, build_id_end, debug_notes_start, debug_notes_end, \
-		keys_start, debug_keys_end, keys_end, large_frames, nr_large_frames
+		keys_start, debug_keys_end, keys_end, large_frames, nr_large_frames, \
+		pair_bounds, nr_pair_bounds
 	.weak	bs_\name
 bs_\name:
 	.endr

@@ -15,8 +15,8 @@ u32 add_name(struct boot *boot, const char *name)
 
 static u32 checked_type(u64 type, u32 slot)
 {
-	return BS_TYPE(BS_TYPE_KIND(type), min(BS_TYPE_SIZE(type), 8ULL), slot,
-		       BS_TYPE_ENUM(type));
+	return BS_TYPE(BS_TYPE_KIND(type) | (type & BS_TYPE_HIGH_FIRST),
+		       min(BS_TYPE_SIZE(type), 8ULL), slot, BS_TYPE_ENUM(type));
 }
 
 void take_symbol(struct boot *boot, const struct bs_item *item)
