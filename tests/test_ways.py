@@ -335,5 +335,5 @@ def test_call_counts_on_two_cpus_agree_with_qemu(machine, firmware):
 def test_the_scheduler_s_port_is_short_and_the_docs_show_it():
     port = (RTOS / "port.c").read_text()
     assert len(port.splitlines()) < 50
-    assert port[port.index("static long"):] in (
+    assert port[port.index("static bs_u64"):] in (
         ROOT / "docs/threads.md").read_text()

@@ -5,7 +5,7 @@
 #include "board.h"
 #include "port.h"
 
-static long buffer[64 * 1024 / sizeof(long)];
+static bs_u64 buffer[64 * 1024 / sizeof(bs_u64)];
 
 void *const bs_port_buffer = buffer;
 

@@ -6,7 +6,7 @@
 
 #define KEEP __attribute__((noinline, used))
 
-static long buffer[8192];
+static bs_u64 buffer[8192];
 void *const bs_port_buffer = buffer;
 
 BS_NOTRACE void bs_port_write(const char *text, bs_size size)

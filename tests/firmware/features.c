@@ -5,7 +5,7 @@
 #define BUFFER_SIZE (256 * 1024UL)
 #define RING_WORDS (48 * 1024 / 4)
 
-static long buffer[BUFFER_SIZE / sizeof(long)];
+static bs_u64 buffer[BUFFER_SIZE / sizeof(bs_u64)];
 void *const bs_port_buffer = buffer;
 
 static _Alignas(8) unsigned int ring[RING_WORDS];
@@ -223,12 +223,12 @@ static void compare_records(const char *heading, enum bs_tracer tracer,
 	set();
 	show_ring(bs_nth_cpu(0));
 #ifdef WAY_PATCHED
-	static long cpu[BS_CPU_SIZE / sizeof(long)];
-	static long thread[BS_THREAD_SIZE / sizeof(long)];
+	static bs_u64 cpu[BS_CPU_SIZE / sizeof(bs_u64)];
+	static bs_u64 thread[BS_THREAD_SIZE / sizeof(bs_u64)];
 
 	bs_set_tracer("nop", &error);
-	for (size_t i = 0; i < sizeof(cpu) / sizeof(long); i++)
-		((volatile long *)cpu)[i] = 0;
+	for (size_t i = 0; i < sizeof(cpu) / sizeof(*cpu); i++)
+		((volatile bs_u64 *)cpu)[i] = 0;
 	bs_init();
 	bs_init_thread((void *)thread, 1, "firmware", bss_end,
 		       stack_end - bss_end);

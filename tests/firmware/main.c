@@ -8,7 +8,7 @@
 #ifdef BUFFER
 void *const bs_port_buffer = (void *)BUFFER;
 #else
-static long buffer[BUFFER_SIZE / sizeof(long)];
+static bs_u64 buffer[BUFFER_SIZE / sizeof(bs_u64)];
 void *const bs_port_buffer = buffer;
 #endif
 

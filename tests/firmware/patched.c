@@ -2,9 +2,9 @@
 /* The scenes for patched sites. */
 #include "firmware.h"
 
-static long cpu[BS_CPU_SIZE / sizeof(long)];
-static long thread[BS_THREAD_SIZE / sizeof(long)];
-static long ring[128 * 1024 / sizeof(long)];
+static bs_u64 cpu[BS_CPU_SIZE / sizeof(bs_u64)];
+static bs_u64 thread[BS_THREAD_SIZE / sizeof(bs_u64)];
+static bs_u64 ring[128 * 1024 / sizeof(bs_u64)];
 static struct bs_error error;
 
 static void check(int result)

@@ -39,6 +39,12 @@ static struct timing time_calls(const struct bs_cpu *cpu, bool traced,
 	return best;
 }
 
+/* Unsigned, as that is the only wide division that the library brings. */
+static __always_inline s64 share(s64 ps, u32 count)
+{
+	return (s64)((u64)max(ps, 0LL) / count);
+}
+
 static void solve(const struct bs_cpu *cpu, u64 *costs)
 {
 	struct timing added[BS_NR_COSTS];
@@ -50,13 +56,13 @@ static void solve(const struct bs_cpu *cpu, u64 *costs)
 		added[kind].ps -= time_calls(cpu, false, kind).ps;
 	}
 	/* Each new page brings a context, whichever cost was being provoked. */
-	context = max(added[BS_COST_CONTEXT].ps - plain->ps, 0LL) /
-		  (CALLS - plain->pages);
+	context = share(added[BS_COST_CONTEXT].ps - plain->ps,
+			CALLS - plain->pages);
 	for (enum bs_cost kind = 0; kind < BS_NR_COSTS; kind++)
 		added[kind].ps -= added[kind].pages * context;
 	for (enum bs_cost kind = 0; kind < BS_NR_COSTS; kind++)
-		costs[kind] = max(added[kind].ps - plain->ps, 0LL) / CALLS;
-	costs[BS_COST_RECORD] = max(plain->ps, 0LL) / (2LL * CALLS);
+		costs[kind] = share(added[kind].ps - plain->ps, CALLS);
+	costs[BS_COST_RECORD] = share(plain->ps, 2 * CALLS);
 	costs[BS_COST_CONTEXT] = context;
 }
 
@@ -89,7 +95,7 @@ static void solve_on(struct bs_cpu *cpu, u64 *costs)
 static void solve_aside(struct bs_cpu *real, u64 *costs)
 {
 	static struct bs_cpu cpu;
-	static long memory[bs_thread_size(BS_MAX_DEPTH) / sizeof(long)];
+	static u64 memory[DIV_ROUND_UP(bs_thread_size(BS_MAX_DEPTH), 8)];
 	struct bs_thread *thread = (void *)memory;
 
 	thread->last = thread->frames + BS_MAX_DEPTH;

@@ -11,7 +11,7 @@ extern const struct relocation {
 } relocations_start[], relocations_end[];
 extern char text_start[];
 
-static long buffer[1 << 17];
+static bs_u64 buffer[1 << 17];
 
 void *const bs_port_buffer = buffer;
 

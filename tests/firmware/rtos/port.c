@@ -2,7 +2,7 @@
 /* The whole port. */
 #include "rtos.h"
 
-static long buffer[512 * 1024 / sizeof(long)];
+static bs_u64 buffer[512 * 1024 / sizeof(bs_u64)];
 
 void *const bs_port_buffer = buffer;
 
