@@ -11,6 +11,7 @@ MASK = 2 ** 64 - 1
 PRELUDE = """
 struct two { u64 w[2]; };
 struct five { u64 w[5]; };
+struct halves { u32 w[2]; };
 struct tiny { u8 w[3]; };
 enum pick { ZERO, ONE, TWO, THREE };
 static u64 trail;
@@ -46,9 +47,21 @@ class Scalar:
         (word,) = self.words(h)
         if self.labels:
             return self.labels[word]
-        if self.signed or (self.name == "void *" and word > MASK - 4095):
+        if self.signed:
             return str(word - (word >> 63 << 64))
         return hex(word)
+
+
+class Pointer(Scalar):
+    def make(self, h):
+        return f"(void *)(unsigned long)({h})"
+
+    def parts(self, variable):
+        return [f"(unsigned long){variable}"]
+
+    def shown(self, h):
+        error = h % 2 ** self.bits - 2 ** self.bits
+        return str(error) if error >= -4095 else super().shown(h)
 
 
 @dataclass
@@ -81,12 +94,19 @@ class Int128(Struct):
 
 
 VOID = Struct("void", 0)
-TYPES = [*(Scalar(f"{sign}{bits}", bits, sign == "s")
-           for sign in "su" for bits in (8, 16, 32, 64)),
-         Scalar("void *", 64), Scalar("bool", 1, labels=("false", "true")),
-         Scalar("enum pick", 2, labels=("ZERO", "ONE", "TWO", "THREE")),
-         Struct("struct two", 2), Struct("struct five", 5),
-         Struct("struct tiny", 3, 8), Int128("unsigned __int128", 2)]
+
+
+def types_for(word):
+    """The last takes two registers."""
+    return [*(Scalar(f"{sign}{bits}", bits, sign == "s")
+              for sign in "su" for bits in (8, 16, 32, 64)),
+            Pointer("void *", 8 * word),
+            Scalar("bool", 1, labels=("false", "true")),
+            Scalar("enum pick", 2, labels=("ZERO", "ONE", "TWO", "THREE")),
+            Struct("struct two", 2), Struct("struct five", 5),
+            Struct("struct tiny", 3, 8),
+            Int128("unsigned __int128", 2) if word == 8
+            else Struct("struct halves", 2, 32)]
 
 
 def mix(h, words):
@@ -100,11 +120,11 @@ def mixing(kind, variable):
 
 
 class Function:
-    def __init__(self, rng, name, earlier):
+    def __init__(self, rng, types, name, earlier):
         self.name = name
         self.seed = rng.getrandbits(64)
-        self.result = rng.choice(TYPES + [VOID])
-        self.params = rng.choices(TYPES, k=rng.choice([0, 1, 2, 3, 6, 12]))
+        self.result = rng.choice(types + [VOID])
+        self.params = rng.choices(types, k=rng.choice([0, 1, 2, 3, 6, 12]))
         self.extra = rng.choice([0, 0, 0, 3, 10]) if self.params else 0
         if self.extra:
             self.params[-1] = Scalar("u64", 64)
@@ -132,7 +152,7 @@ class Function:
         if self.local == "aligned":
             body += ["volatile u64 kept __aligned(128) = h; h = kept;"]
         elif self.local == "alloca":
-            body += ["volatile u64 *p = __builtin_alloca(8 + h % 300);",
+            body += ["volatile u64 *p = __builtin_alloca(8 + (u8)h);",
                      "*p = h; h = *p;"]
         for callee in self.callees[:len(self.callees) - self.tail]:
             keep = "" if callee.result is VOID else "__auto_type r = "
@@ -171,10 +191,11 @@ class Function:
 class Program:
     """Has the source, the hash that it prints, and the graph that it makes."""
 
-    def __init__(self, seed, count=40):
+    def __init__(self, seed, word, count=40):
         rng, functions = random.Random(seed), []
         for i in range(count):
-            functions.append(Function(rng, f"r_{i}", functions))
+            functions.append(Function(rng, types_for(word), f"r_{i}",
+                                      functions))
         self.trail, self.arguments = 0, []
         self.shapes = [function.run(seed, self)[1] for function in functions]
         self.functions = PRELUDE + "".join(f.source() for f in functions)

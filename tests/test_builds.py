@@ -78,6 +78,14 @@ def test_too_little_debug_information(machine, build, flag, kind, words):
     assert words in build.link(way="names").linked.err
 
 
+def make_writable(image, word):
+    """Sets PF_W in each of an ELF file's segments."""
+    header, size, flags = (64, 56, 4) if word == 8 else (52, 32, 24)
+    big_endian = image[5] == 2
+    for segment in range(image[header - 8 + big_endian]):
+        image[header + size * segment + flags + 3 * big_endian] |= 2
+
+
 @pytest.mark.parametrize("way", ["mcount", "rom", "patched"])
 def test_plain_ld_that_allows_no_orphan(machine, build, way):
     build.compile(SMALL, build.flags(way)).link(
@@ -85,8 +93,7 @@ def test_plain_ld_that_allows_no_orphan(machine, build, way):
         by="ld", way=way)
     if way == "patched":
         image = bytearray(build.elf.read_bytes())
-        for segment in range(image[56]):
-            image[64 + 56 * segment + 4] |= 2  # PF_W
+        make_writable(image, machine.word)
         build.elf.write_bytes(image)
     assert build.run() == 91
     assert build.shapes() == SMALL_SHAPE and build.check() == (3, {})

@@ -31,6 +31,7 @@ def special_functions(arch):
     return SMALL + text, ["-mgeneral-regs-only"] * (arch == "x86")
 
 
+@pytest.mark.library
 def test_the_example_passes(machine, bootscope):
     _, elf, _ = run_example(machine.arch, machine.build, bootscope)
     run = bootscope("check", elf)
@@ -44,7 +45,7 @@ def test_the_example_passes(machine, bootscope):
 def test_the_kernel_passes(machine, bootscope):
     assert machine.make().status == 0
     sites = int(re.search(r"^\.bs_sites +(\d+)", machine.tool(
-        "size", "-A", machine.elf), re.M)[1]) // 8
+        "size", "-A", machine.elf), re.M)[1]) // machine.word
     count = bootscope("check", machine.elf).find(r"\A(\d+) of .* by sites")[1]
     assert int(count) == sites
 

@@ -32,12 +32,12 @@ SMALL_SHAPE = [("scene", "0x5b", [("middle", "-16", [("leaf", "8", [])]),
 
 
 def trace_tree(build, seed, *flags, cc, **link):
-    program = Program(seed)
+    program = Program(seed, build.machine.word)
     build.compile(f"""{TYPES}{program.functions}
         BS_NOTRACE unsigned long scene(void)
         {{ trail = 0; {program.body} return trail; }}""",
                   *flags, "-foptimize-sibling-calls", "-w", cc=cc)
-    assert build.link(**link).run() == program.trail
+    assert build.link(**link).run() == program.trail % 256**build.machine.word
     assert build.shapes() == build.shapes("arguments") == program.shapes
     assert len(build.read("function", "graph").lines(r": r_\d+ <-\w")) == len(
         program.arguments)
@@ -63,6 +63,7 @@ def test_random_call_trees(machine, build, how, level, number):
     assert shown > 15 or (machine.arch, how) == ("x86", "clang -pg")
 
 
+@pytest.mark.library
 def test_the_example_with_clang_and_lld(machine, bootscope, tmp_path):
     run = make("-C", str(EXAMPLE), "run", ARCH=machine.arch, O=tmp_path,
                BOOTSCOPE=install(machine.arch, machine.build), CLANG="clang",

@@ -80,12 +80,12 @@ def test_the_real_return_address(machine, build, cc, way):
             try();
             places[2] = after_a_call();
             for (int i = 0; i < 3; i++)
-                sum = sum << 16 | (places[i] - (char *)scene & 0xffff);
+                sum = (sum << 10) + (places[i] - (char *)scene);
             return sum;
         }""", build.flags(way),
                   "-foptimize-sibling-calls", "-w", cc=cc)
     result = build.link(way=way.split(".")[0]).run()
-    assert 0 < result >> 32 < result & 0xffff < 400
+    assert 0 < result >> 20 < result & 1023 < 400
     assert len(build.graph().named("where")) == 3
 
 

@@ -87,6 +87,7 @@ def feature_of(path):
     return match and match[1]
 
 
+@pytest.mark.library
 def test_the_library_s_objects_call_only_what_they_may(machine):
     """The public header declares all layers' calls, so includes miss some."""
     install(machine.arch, machine.build)

@@ -25,8 +25,8 @@ for table in RESERVED, BUDGET, CODE_KIB, RAW_KIB:
 
 RESULTS = {"many": sum(n * n for n in range(1, 11)),
            "variadic": sum(n * 3 ** (11 - n) for n in range(1, 12)),
-           "pair": 21, "big": 11, "int128": 1521, "wide": 0x123456789abcdef0,
-           "narrow": 78, "aligned": 42, "alloca": 8, "tail": 8}
+           "pair": 21, "big": 11, "two longs": 1521, "narrow": 78,
+           "wide": 0x123456789abcdef0, "aligned": 42, "alloca": 8, "tail": 8}
 FLOATS = {"real": 30, "imaginary": 115, "variadic floats": 18, "vectors": 835}
 MESSAGES = ["plain", "nor0 has -3 blocks of 0x10000000000", "late 4"]
 
@@ -40,6 +40,7 @@ compiled_in = built("moving", "named", "user")
 every_build = built("moving", "named", "user", "patched")
 
 
+@pytest.mark.library
 def test_the_example(machine, example, bootscope):
     run, elf, log = example
     graph = Graph(run.out)
@@ -115,6 +116,7 @@ def test_recording_calls_nothing_that_may_be_traced(machine):
     assert not {name for name in reached if name.startswith("mem")}
 
 
+@pytest.mark.library
 def test_code_size(machine):
     size, _ = costs.library_size(machine, "bs_dump")
     print(f"{machine.arch}: {size} bytes of code")
@@ -122,6 +124,7 @@ def test_code_size(machine):
 
 
 @pytest.mark.everywhere
+@pytest.mark.library
 def test_the_raw_dump_links_no_coder_and_no_ram(machine):
     """Its budget of 12 KiB is missed; this keeps the miss from growing."""
     size, ram = costs.library_size(machine, "bs_dump_raw")
@@ -133,6 +136,7 @@ def test_the_raw_dump_links_no_coder_and_no_ram(machine):
         "bs_use_profile", "bs_add_cpu", "bs_annex"} & set(names)
 
 
+@pytest.mark.library
 def test_the_header_fits_beside_a_firmware_s_own_names(machine, tmp_path):
     prefix = install(machine.arch, machine.build)
     (tmp_path / "own.c").write_text("""
@@ -183,7 +187,8 @@ def test_results_are_unchanged_and_recorded(machine, firmware):
         assert [call.shape() for call in own(graph.roots)][:10] == [
             ("many", str(RESULTS["many"]), []),
             ("variadic", str(RESULTS["variadic"]), []),
-            ("swap", None, []), ("spread", None, []), ("triple", None, []),
+            ("swap", None, []), ("spread", None, []),
+            ("triple", None if machine.word == 8 else str(15 << 32 | 21), []),
             ("wide", "0x123456789abcdef0", []), ("narrow", "-22", []),
             ("aligned", "42", [("leaf", "41", [])]),
             ("allocates", "8", [("leaf", "6", [])]),

@@ -15,7 +15,8 @@ TRACE = "ftrace=function_graph ftrace_filter=r_* "
                          range(int(os.environ.get("CALLTREE_SEEDS", 1))))
 @pytest.mark.parametrize("level", LEVELS)
 def test_random_call_trees(machine, app, level, number):
-    program = Program(1 + number * len(LEVELS) + LEVELS.index(level))
+    program = Program(1 + number * len(LEVELS) + LEVELS.index(level),
+                      machine.word)
     folder = app(program.source)
 
     def boot(cmdline):

@@ -6,6 +6,8 @@ import pytest
 
 from foreign import install
 
+pytestmark = pytest.mark.library
+
 THREAD_REGISTER = {"x86": r"%gs|gsbase|swapgs|wrmsr", "arm64": r"tpidr_el1",
                    "ppc64": r"\br13\b", "riscv": r"\btp\b"}
 # Floating point, vectors, and what an ABI leaves to the platform.

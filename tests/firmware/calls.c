@@ -12,6 +12,14 @@ struct big {
 	long words[5];
 };
 
+/* The integer that takes two registers. */
+#ifdef __SIZEOF_INT128__
+typedef __int128 two_longs;
+#else
+typedef long long two_longs;
+#endif
+#define LONG_BITS (8 * sizeof(long))
+
 static void *landing[5];
 static volatile long sink;
 
@@ -49,12 +57,12 @@ static opaque struct big spread(long x)
 	return (struct big){ { x, x + 1, x + 2, x + 3, x + 4 } };
 }
 
-static opaque __int128 triple(__int128 x)
+static opaque two_longs triple(two_longs x)
 {
 	return x * 3;
 }
 
-static opaque unsigned long wide(void)
+static opaque bs_u64 wide(void)
 {
 	return 0x123456789abcdef0;
 }
@@ -140,15 +148,15 @@ static BS_NOTRACE void float_conventions(void)
 BS_NOTRACE void conventions(void)
 {
 	struct pair pair;
-	__int128 large;
+	two_longs large;
 
 	show("many", many(1, 2, 3, 4, 5, 6, 7, 8, 9, 10));
 	show("variadic", variadic(11, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11));
 	pair = swap((struct pair){ 1, 2 });
 	show("pair", pair.low * 10 + pair.high);
 	show("big", spread(7).words[4]);
-	large = triple((__int128)5 << 64 | 7);
-	show("int128", (long)(large >> 64) * 100 + (long)large);
+	large = triple((two_longs)5 << LONG_BITS | 7);
+	show("two longs", (long)(large >> LONG_BITS) * 100 + (long)large);
 	show("wide", wide());
 	show("narrow", narrow(0x7700ea) + 100);
 	show("aligned", aligned());
@@ -329,7 +337,7 @@ opaque void messages(void)
 	const char *volatile unknown = "late %d";
 
 	bs_printk("plain");
-	bs_printk("%s has %d blocks of %#lx", name, -3, 1UL << 40);
+	bs_printk("%s has %d blocks of %#llx", name, -3, 1ULL << 40);
 	name[0] = 'X';
 	bs_printk(unknown, 4);
 	bs_event(erase, 7);

@@ -179,6 +179,12 @@ static void time_calls(void)
 	bs_dump();
 }
 
+/* -pg records a second result register, whatever was left in it. */
+static opaque bs_u64 clear_result_registers(void)
+{
+	return 0;
+}
+
 static void show_ring(struct bs_cpu *cpu)
 {
 	bs_u64 start;
@@ -191,10 +197,11 @@ static void show_ring(struct bs_cpu *cpu)
 	start = bs_port_clock();
 	show("sum", return_all_kinds(bs_option(BS_OPT_ARGS) ? 16 : 150));
 	show("ticks", bs_port_clock() - start);
+	clear_result_registers();
 	slow_and_quick();
 	bs_clear(); /* which closes the last page */
 	for (int i = 0; i < RING_WORDS && (i % 1024 || ring[i + 4]); i += 2)
-		show("words", (unsigned long)ring[i + 1] << 32 | ring[i]);
+		show("words", (bs_u64)ring[i + 1] << 32 | ring[i]);
 }
 
 static void set_nothing(void)

@@ -20,7 +20,7 @@ extern char data_start[], bss_end[], stack_end[];
 
 /* report.c, which is not traced */
 void say(const char *text);
-void show(const char *name, unsigned long value);
+void show(const char *name, bs_u64 value);
 void claim_registers(void);
 void check_registers(void);
 
@@ -46,9 +46,9 @@ int top(void);
 int outer(int x);
 int inner(int x);
 int other(int x);
-long typed(enum colour colour, signed char small, unsigned long large,
-	   const char *text, bool flag, int last);
-long take_arguments(void);
+bs_u64 typed(enum colour colour, signed char small, bs_u64 large,
+	     const char *text, bool flag, int last);
+bs_u64 take_arguments(void);
 long return_all_kinds(int rounds);
 long run_coroutines(int count, int rounds);
 long run_threads(int count, void (*between)(void));

@@ -3,7 +3,7 @@
 #include "firmware.h"
 
 #define BUFFER_SIZE (256 * 1024)
-#define PAINT 0x0123456701234567
+#define PAINT ((long)0x0123456701234567)
 
 #ifdef BUFFER
 void *const bs_port_buffer = (void *)BUFFER;
@@ -164,7 +164,7 @@ static opaque void dump_on_a_painted_stack(void)
 
 	begin("@dump's stack\n", BS_TRACE_GRAPH);
 	messages();
-	for (at = here - 64; at > here - 2048; at--)
+	for (at = here - 512 / sizeof(long); at > here - 2048; at--)
 		*at = PAINT;
 	bs_dump();
 	while (*++at == PAINT)

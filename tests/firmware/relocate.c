@@ -1,20 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* Copies the running image elsewhere, and goes on there. */
 #include "firmware.h"
+#include "relocations.h"
 
-/* In a static PIE, each of these only adds the load offset. */
-extern const struct relocation {
-	unsigned long place, type, addend;
-} relocations_start[], relocations_end[];
 extern char rom_start[], data_in_rom[];
 
 BS_NOTRACE void apply_relocations(unsigned long offset)
 {
-	for (const struct relocation *r = relocations_start;
-	     r < relocations_end; r++)
-		if (r->type)
-			*(unsigned long *)(r->place + offset) = r->addend +
-								offset;
+	relocate_by(offset);
 }
 
 static opaque void copy(const char *start, const char *end)

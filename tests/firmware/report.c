@@ -15,7 +15,7 @@
 #endif
 
 /* No address, so that even a load through one of them faults. */
-#define MARK 0x5ca1ab1e0ddba11UL
+#define MARK ((unsigned long)0x5ca1ab1e0ddba11)
 
 __attribute__((__weak__)) void bs_port_write(const char *text, bs_size size)
 {
@@ -29,12 +29,12 @@ void say(const char *text)
 		board_putc(*text++);
 }
 
-void show(const char *name, unsigned long value)
+void show(const char *name, bs_u64 value)
 {
 	say(name);
 	say(" is 0x");
-	for (int shift = 60; shift >= 0; shift -= 4)
-		board_putc("0123456789abcdef"[value >> shift & 15]);
+	for (int digit = 0; digit < 16; digit++, value <<= 4)
+		board_putc("0123456789abcdef"[value >> 60]);
 	say("\n");
 }
 

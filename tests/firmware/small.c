@@ -2,11 +2,11 @@
 /* A boot ROM's share of the tracer: 4 KiB, with a guard on either side. */
 #include "firmware.h"
 
-#define GUARD 0x5afe5afe5afe5afeUL
+#define GUARD 0x5afe5afe5afe5afeULL
 #define CALLS 20000
 
 static struct {
-	unsigned long before, buffer[4096 / sizeof(long)], after;
+	bs_u64 before, buffer[4096 / sizeof(bs_u64)], after;
 } ram = { .before = GUARD, .after = GUARD };
 
 void *const bs_port_buffer = ram.buffer;

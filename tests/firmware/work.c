@@ -35,11 +35,11 @@ opaque int top(void)
 	return sum + other(3);
 }
 
-opaque long typed(enum colour colour, signed char small, unsigned long large,
-		  const char *text, bool flag, int last)
+opaque bs_u64 typed(enum colour colour, signed char small, bs_u64 large,
+		    const char *text, bool flag, int last)
 {
 	sink = leaf(last);
-	return (long)large + colour + small + flag + !text;
+	return large + colour + small + flag + !text;
 }
 
 static opaque long roomy_variadic(int count, ...)
@@ -53,14 +53,19 @@ static opaque long roomy_variadic(int count, ...)
 	return room[count];
 }
 
-BS_NOTRACE long take_arguments(void)
+BS_NOTRACE bs_u64 take_arguments(void)
 {
-	long sum = typed(GREEN, -5, 1UL << 40, NULL, true, 66);
+	bs_u64 sum = typed(GREEN, -5, 1ULL << 40, NULL, true, 66);
 
 	return sum + roomy_variadic(3, 4);
 }
 
 static opaque long same(long value)
+{
+	return value;
+}
+
+static opaque long long same_64(long long value)
 {
 	return value;
 }
@@ -79,13 +84,19 @@ static opaque long eight(long a, long b, long c, long d, long e, long f, long g,
 /* Enough to turn several pages, each time at another kind of record. */
 opaque long return_all_kinds(int rounds)
 {
+	const long half = 1L << 4 * sizeof(long);
 	long sum = 0;
 
-	for (long i = 0; i < rounds; i++)
-		sum += same(i) + same(-i) + same(i << 32) + same(-(i << 33)) +
-		       same_by_tail_call(i) + recurse((int)i % 5) +
-		       eight(0x5eed, -i, i << 32, i, 5, -6, 7L << 40,
-			     -(8L << 40));
+	for (long i = 0; i < rounds; i++) {
+		/* These come first: they leave no junk in a second result register. */
+		sum += (long)same_64(0);
+		sum += (long)same_64(-1);
+		sum += (long)same_64((i % 2 ? i : -i) * (1LL << 33) + 9);
+		sum += same(i) + same(-i) + same_by_tail_call(i) +
+		       recurse((int)i % 5) +
+		       eight(0x5eed, -i, i * half, i, 5, -6, 700 * half,
+			     -800 * half);
+	}
 	return sum;
 }
 

@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* Runs scene(), which each test builds in its own way: untraced, and then with each tracer. */
 #include "../firmware.h"
+#include "../relocations.h"
 
 #define LINKED_AT 0x400000
 
 unsigned long scene(void);
 
-extern const struct relocation {
-	unsigned long place, type, addend;
-} relocations_start[], relocations_end[];
 extern char text_start[];
 
 static bs_u64 buffer[1 << 17];
@@ -37,11 +35,7 @@ void *memset(void *to, int byte, size_t size)
 
 static opaque void relocate(unsigned long offset)
 {
-	for (const struct relocation *r = relocations_start;
-	     r < relocations_end; r++)
-		if (r->type)
-			*(unsigned long *)(r->place + offset) = r->addend +
-								offset;
+	relocate_by(offset);
 }
 
 static void begin(const char *mark, enum bs_tracer tracer)

@@ -11,11 +11,8 @@ SECTIONS
 	. = ALIGN(64K);
 	.rodata : { *(.rodata .rodata.* .srodata .srodata.*) }
 	.note.gnu.property : { *(.note.gnu.property) }
-	.rela.dyn : {
-		relocations_start = .;
-		*(.rela.*)
-		relocations_end = .;
-	}
+	.rel.dyn : ALIGN(8) { relocations_start = .; *(.rel.*) }
+	.rela.dyn : { *(.rela.*) relocations_end = .; }
 
 	. = ALIGN(64K);
 	.got : { *(.got .got.plt .igot.plt .toc .branch_lt) }
