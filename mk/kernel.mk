@@ -50,6 +50,9 @@ $(call say,CC,$(1) $(or $(4),$<))
 $(Q)$(5) $($(1)_cc) $(2) $(module_flag) -MMD -MP -c $(3) -o $@
 endef
 
+# GCC declares a signed division's routine even where it only weighed using that.
+drop_unused := --wildcard --strip-unneeded-symbol='__*div*' --strip-unneeded-symbol='__*mod*'
+
 define library
 $1_includes = -I. -Iinclude -I$$($1_folder)/$$($1_variant) -I$$($1_folder)
 $1_cc = $$($1_driver) $$(guest_cflags) $$($1_cflags) $$($1_includes) -I$(O)/$1 $$(KCFLAGS)
@@ -74,7 +77,7 @@ $$($1_library_objects): $(O)/$1/%.o: % $(O)/$1/flags
 
 $(O)/$1/libbootscope.a: $$($1_library_objects) lib/wide.syms $$(call in_folder,$1,lib/*.syms)
 	$(Q)rm -f $$@ && $$($1_binutils)ar qcsD $$@ $$(filter %.o,$$^)
-	$(Q)$$($1_binutils)objcopy -D $$(addprefix --redefine-syms=,$$(filter %.syms,$$^)) $$@
+	$(Q)$$($1_binutils)objcopy -D $$(addprefix --redefine-syms=,$$(filter %.syms,$$^)) $(drop_unused) $$@
 
 -include $$($1_library_objects:.o=.d) $$($1_offsets:.s=.d)
 endef
