@@ -245,7 +245,7 @@ unsigned int dt_irq(int node, unsigned int index)
 		cells += prefix + length;
 		size -= prefix + length;
 	}
-	return IRQ_NONE;
+	return NO_IRQ;
 }
 
 /* Registers must not be read ahead, so a prefetchable window is the last resort. */

@@ -27,10 +27,10 @@ bool dt_cpu_id(int node, unsigned int index, u64 *id);
 int dt_find_compatible(const char *names);
 /* Entry @index of "reg" as the CPU sees it, if it does. */
 bool dt_address(int node, unsigned int index, u64 *address, u64 *size);
-/* @node's interrupt @index, or IRQ_NONE. */
+/* @node's interrupt @index, or NO_IRQ. */
 unsigned int dt_irq(int node, unsigned int index);
 
-/* The architecture's number for an interrupt of the node @controller, or IRQ_NONE. */
+/* The architecture's number for an interrupt of the node @controller, or NO_IRQ. */
 unsigned int arch_dt_irq(int controller, const u8 *cells, u32 size);
 
 #endif

@@ -19,7 +19,7 @@ struct virtio_disk {
 	char name[4];
 };
 
-static struct waitqueue probe_waiters;
+static struct wait_queue_head probe_waiters;
 static bool probing;
 static int probe_result;
 

@@ -11,7 +11,7 @@ struct device {
 	unsigned long base, size; /* its registers, for ioread*() */
 	unsigned int reg_shift; /* they are 1 << reg_shift bytes apart */
 	bool word_access; /* even those of one byte are read and written as 4 */
-	unsigned int irq; /* or IRQ_NONE */
+	unsigned int irq; /* or NO_IRQ */
 	bool not_stdout; /* the firmware names another device as its console */
 	u8 century; /* a CMOS clock's register for it, or 0 */
 

@@ -8,7 +8,7 @@
 
 static char typed[4096];
 static size_t nr_typed;
-static struct waitqueue readers;
+static struct wait_queue_head readers;
 static bool has_irq;
 
 static void console_irq(void)

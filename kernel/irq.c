@@ -22,7 +22,7 @@ static struct handler {
 
 int request_irq(unsigned int irq, void (*run)(void), const char *name)
 {
-	if (irq == IRQ_NONE)
+	if (irq == NO_IRQ)
 		return -ENXIO;
 	for (struct handler *slot = handlers; slot < handlers + MAX_HANDLERS;
 	     slot++) {

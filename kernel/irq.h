@@ -7,7 +7,7 @@
 /* Devices keep their controller's own numbers, which are all below these. */
 #define IRQ_TIMER 0x10000U
 #define IRQ_IPI 0x10001U
-#define IRQ_NONE 0x10002U
+#define NO_IRQ 0x10002U
 
 int request_irq(unsigned int irq, void (*handler)(void), const char *name);
 void irq_dispatch(unsigned int irq);

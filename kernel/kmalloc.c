@@ -50,7 +50,7 @@ static void refill(unsigned int class)
 
 static void *alloc_small(unsigned int class)
 {
-	unsigned long flags = spin_lock(&lock);
+	unsigned long flags = lock_irqsave(&lock);
 	struct free_object *object;
 
 	if (!free_lists[class])
@@ -58,7 +58,7 @@ static void *alloc_small(unsigned int class)
 	object = free_lists[class];
 	if (object)
 		free_lists[class] = object->next;
-	spin_unlock(&lock, flags);
+	unlock_irqrestore(&lock, flags);
 	return object;
 }
 
@@ -96,7 +96,7 @@ void kfree(const void *object)
 		free_pages(header, sizeof(*header) + header->size);
 		return;
 	}
-	flags = spin_lock(&lock);
+	flags = lock_irqsave(&lock);
 	push(class_of(header->size), (void *)object);
-	spin_unlock(&lock, flags);
+	unlock_irqrestore(&lock, flags);
 }

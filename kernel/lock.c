@@ -13,7 +13,7 @@ void local_irq_restore(unsigned long flags)
 	bs_irq_restore(flags);
 }
 
-unsigned long spin_lock(struct spinlock *lock)
+unsigned long lock_irqsave(struct spinlock *lock)
 {
 	unsigned long flags = bs_irq_save();
 
@@ -23,7 +23,7 @@ unsigned long spin_lock(struct spinlock *lock)
 	return flags;
 }
 
-void spin_unlock(struct spinlock *lock, unsigned long flags)
+void unlock_irqrestore(struct spinlock *lock, unsigned long flags)
 {
 	__atomic_store_n(&lock->locked, 0, __ATOMIC_RELEASE);
 	bs_irq_restore(flags);

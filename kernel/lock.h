@@ -9,7 +9,7 @@ struct spinlock {
 	unsigned int locked;
 };
 
-unsigned long spin_lock(struct spinlock *lock);
-void spin_unlock(struct spinlock *lock, unsigned long flags);
+unsigned long lock_irqsave(struct spinlock *lock);
+void unlock_irqrestore(struct spinlock *lock, unsigned long flags);
 
 #endif

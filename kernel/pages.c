@@ -33,7 +33,7 @@ static __always_inline void take(struct extent **link, char *pages, size_t size)
 
 void *alloc_pages_below(size_t bytes, size_t align, unsigned long limit)
 {
-	unsigned long flags = spin_lock(&lock), pages = 0;
+	unsigned long flags = lock_irqsave(&lock), pages = 0;
 	size_t size = ALIGN(bytes, PAGE_SIZE);
 	struct extent **link = NULL;
 
@@ -49,7 +49,7 @@ void *alloc_pages_below(size_t bytes, size_t align, unsigned long limit)
 	}
 	if (link)
 		take(link, (char *)pages, size);
-	spin_unlock(&lock, flags);
+	unlock_irqrestore(&lock, flags);
 	return (void *)pages;
 }
 
@@ -68,7 +68,7 @@ static __always_inline void merge_with_next(struct extent *extent)
 
 void free_pages(void *pages, size_t bytes)
 {
-	unsigned long flags = spin_lock(&lock);
+	unsigned long flags = lock_irqsave(&lock);
 	struct extent *freed = pages, *before = NULL, **link = &extents;
 
 	for (; *link && *link < freed; link = &before->next)
@@ -79,7 +79,7 @@ void free_pages(void *pages, size_t bytes)
 	merge_with_next(freed);
 	if (before)
 		merge_with_next(before);
-	spin_unlock(&lock, flags);
+	unlock_irqrestore(&lock, flags);
 }
 
 size_t free_memory(void)

@@ -18,7 +18,7 @@ static struct console *spare;
 /* In a panic the lock's holder may be stopped, or be the one that faulted. */
 static __always_inline unsigned long lock_output(void)
 {
-	return panicking ? irq_save() : spin_lock(&lock);
+	return panicking ? irq_save() : lock_irqsave(&lock);
 }
 
 notrace const struct bs_log *log_ring(bool emptied)
@@ -67,7 +67,7 @@ static int use_console(struct console *new)
 		console = new;
 		replay_log();
 	}
-	spin_unlock(&lock, flags);
+	unlock_irqrestore(&lock, flags);
 	return first ? 0 : -EBUSY;
 }
 
@@ -117,7 +117,7 @@ static void console_out_write(struct bs_out *out, const char *text, size_t size)
 	unsigned long flags = lock_output();
 
 	console_put(text, size);
-	spin_unlock(&lock, flags);
+	unlock_irqrestore(&lock, flags);
 }
 
 struct bs_out console_out = { .write = console_out_write };
@@ -166,7 +166,7 @@ static int vprintk(const char *fmt, va_list args)
 		log_write(NULL, "\n", 1);
 	bs_vprintf(&(struct bs_out){ .write = log_write }, fmt, args);
 	length = ring.end - length;
-	spin_unlock(&lock, flags);
+	unlock_irqrestore(&lock, flags);
 	return (int)length;
 }
 

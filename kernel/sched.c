@@ -152,15 +152,15 @@ static outlives_canary void switch_thread(void)
 
 outlives_canary void schedule(void)
 {
-	unsigned long flags = spin_lock(&lock);
+	unsigned long flags = lock_irqsave(&lock);
 
 	switch_thread();
-	spin_unlock(&lock, flags);
+	unlock_irqrestore(&lock, flags);
 }
 
 void sched_tick(void)
 {
-	unsigned long flags = spin_lock(&lock);
+	unsigned long flags = lock_irqsave(&lock);
 	struct cpu *cpu = this_cpu();
 	u64 now = bs_counter();
 
@@ -175,12 +175,13 @@ void sched_tick(void)
 		begin_slice(cpu);
 	}
 	set_timer(cpu);
-	spin_unlock(&lock, flags);
+	unlock_irqrestore(&lock, flags);
 }
 
-void wait_for(struct waitqueue *queue, unsigned int ticket, u64 timeout_ns)
+void wait_for(struct wait_queue_head *queue, unsigned int ticket,
+	      u64 timeout_ns)
 {
-	unsigned long flags = spin_lock(&lock);
+	unsigned long flags = lock_irqsave(&lock);
 	struct task_struct *task = this_cpu()->current;
 	u64 until = timeout_ns == FOREVER ?
 			    FOREVER :
@@ -194,22 +195,22 @@ void wait_for(struct waitqueue *queue, unsigned int ticket, u64 timeout_ns)
 		if (task->wake_at == until || bs_counter() < task->wake_at)
 			break;
 		/* Woken for the watchdog, which may since have been put off. */
-		spin_unlock(&lock, bs_irq_save());
+		unlock_irqrestore(&lock, bs_irq_save());
 		watchdog_check(NULL);
-		spin_lock(&lock);
+		lock_irqsave(&lock);
 	}
-	spin_unlock(&lock, flags);
+	unlock_irqrestore(&lock, flags);
 }
 
-void wake_up(struct waitqueue *queue)
+void wake_up(struct wait_queue_head *queue)
 {
-	unsigned long flags = spin_lock(&lock);
+	unsigned long flags = lock_irqsave(&lock);
 
 	__atomic_store_n(&queue->wakeups, queue->wakeups + 1, __ATOMIC_RELEASE);
 	for (struct task_struct *task = tasks; task; task = task->next)
 		if (task->state == TASK_WAITING && task->waits_on == queue)
 			make_ready(task, true);
-	spin_unlock(&lock, flags);
+	unlock_irqrestore(&lock, flags);
 }
 
 void msleep(unsigned int msecs)
@@ -219,18 +220,18 @@ void msleep(unsigned int msecs)
 
 void sched_add(struct task_struct *task)
 {
-	unsigned long flags = spin_lock(&lock);
+	unsigned long flags = lock_irqsave(&lock);
 
 	append_task(task);
 	if (task->state != TASK_RUNNING)
 		make_ready(task, false);
-	spin_unlock(&lock, flags);
+	unlock_irqrestore(&lock, flags);
 }
 
 notrace void sched_first_run(void)
 {
 	finish_switch();
-	spin_unlock(&lock, bs_irq_save());
+	unlock_irqrestore(&lock, bs_irq_save());
 	arch_irq_enable();
 }
 
@@ -238,7 +239,7 @@ notrace void sched_exit(void)
 {
 	struct task_struct *task;
 
-	spin_lock(&lock);
+	lock_irqsave(&lock);
 	task = this_cpu()->current;
 	trace_event(sched_process_exit, task->name, task->pid);
 	task->state = TASK_DEAD;
@@ -261,12 +262,12 @@ void for_each_task(void (*visit)(const struct task_struct *task, void *arg),
 		   void *arg)
 {
 	/* After a panic, a CPU may have been stopped with the lock held. */
-	unsigned long flags = smp_halted() ? irq_save() : spin_lock(&lock);
+	unsigned long flags = smp_halted() ? irq_save() : lock_irqsave(&lock);
 
 	for (struct task_struct *task = tasks; task; task = task->next)
 		visit(task, arg);
 	for_each_cpu(cpu)
 		if (cpu->idle)
 			visit(cpu->idle, arg);
-	spin_unlock(&lock, flags);
+	unlock_irqrestore(&lock, flags);
 }

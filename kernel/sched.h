@@ -21,7 +21,7 @@ struct task_struct {
 	unsigned long sp;
 	struct cpu *cpu; /* where it last ran */
 	bool bound; /* and the only place where it may */
-	struct waitqueue *waits_on;
+	struct wait_queue_head *waits_on;
 	u64 wake_at;
 	int (*fn)(void *data);
 	void *data;
@@ -37,17 +37,19 @@ static __always_inline struct bs_thread *traced_thread(
  * To wait for a condition, take a ticket, test the condition, then wait_for().
  * That returns at once if there was a wake_up() since the ticket was taken.
  */
-struct waitqueue {
+struct wait_queue_head {
 	unsigned int wakeups;
 };
 
-static __always_inline unsigned int wait_ticket(const struct waitqueue *queue)
+static __always_inline unsigned int wait_ticket(
+	const struct wait_queue_head *queue)
 {
 	return __atomic_load_n(&queue->wakeups, __ATOMIC_ACQUIRE);
 }
 
-void wait_for(struct waitqueue *queue, unsigned int ticket, u64 timeout_ns);
-void wake_up(struct waitqueue *queue);
+void wait_for(struct wait_queue_head *queue, unsigned int ticket,
+	      u64 timeout_ns);
+void wake_up(struct wait_queue_head *queue);
 
 /* Starts its tracing state afresh. */
 struct bs_thread *sched_boot_thread(void);

@@ -38,7 +38,7 @@ static void add_chunk(void)
 
 void *alloc_stack(void)
 {
-	unsigned long flags = spin_lock(&lock);
+	unsigned long flags = lock_irqsave(&lock);
 	struct free_stack *stack;
 
 	if (!free_stacks)
@@ -46,16 +46,16 @@ void *alloc_stack(void)
 	stack = free_stacks;
 	if (stack)
 		free_stacks = stack->next;
-	spin_unlock(&lock, flags);
+	unlock_irqrestore(&lock, flags);
 	return stack;
 }
 
 void free_stack(void *stack)
 {
-	unsigned long flags = spin_lock(&lock);
+	unsigned long flags = lock_irqsave(&lock);
 
 	push(stack);
-	spin_unlock(&lock, flags);
+	unlock_irqrestore(&lock, flags);
 }
 
 notrace void see_new_guards(struct cpu *cpu)

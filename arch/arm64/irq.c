@@ -21,10 +21,10 @@ unsigned int arch_dt_irq(int controller, const u8 *cells, u32 size)
 
 	if (controller != gic_node || size < SPECIFIER_SIZE ||
 	    get_be32(cells) > KIND_PPI)
-		return IRQ_NONE;
+		return NO_IRQ;
 	irq = get_be(cells + 4, 4) +
 	      (get_be32(cells) == KIND_PPI ? FIRST_PPI : FIRST_SPI);
-	return irq < nr_irqs ? irq : IRQ_NONE;
+	return irq < nr_irqs ? irq : NO_IRQ;
 }
 
 /* The firmware may have left on an interrupt that nobody here would clear. */

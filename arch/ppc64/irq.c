@@ -24,7 +24,7 @@ static struct {
 /* Whichever bus a device is on, its number is one of XICS's. */
 unsigned int arch_dt_irq(int controller, const u8 *cells, u32 size)
 {
-	return get_be32(cells) < IRQ_TIMER ? get_be32(cells) : IRQ_NONE;
+	return get_be32(cells) < IRQ_TIMER ? get_be32(cells) : NO_IRQ;
 }
 
 void arch_irq_unmask(unsigned int irq)

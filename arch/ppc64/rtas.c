@@ -55,12 +55,12 @@ int rtas_call(enum rtas_service service, size_t nr_in, const u32 *in,
 	do {
 		/* After a panic, a CPU may have been stopped with the lock held. */
 		unsigned long flags = smp_halted() ? irq_save() :
-						     spin_lock(&lock);
+						     lock_irqsave(&lock);
 
 		status = (int)firmware_call(entry, rtas_memory.start,
 					    tokens[service], nr_in, in,
 					    nr_out + 1, out);
-		spin_unlock(&lock, flags);
+		unlock_irqrestore(&lock, flags);
 	} while (status == RTAS_BUSY);
 	/* Reading an empty PCI slot fails as a matter of course. */
 	if (status && service != RTAS_READ_PCI)

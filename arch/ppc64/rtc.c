@@ -6,7 +6,7 @@
 static int __init rtas_rtc_init(void)
 {
 	static const struct device device = { .name = "rtas-rtc",
-					      .irq = IRQ_NONE };
+					      .irq = NO_IRQ };
 	u32 now[7]; /* the year first, nanoseconds last */
 	int status = rtas_call(RTAS_GET_TIME, NO_CELLS, ARRAY_SIZE(now), now);
 

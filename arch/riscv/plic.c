@@ -68,7 +68,7 @@ unsigned int arch_dt_irq(int controller, const u8 *cells, u32 size)
 {
 	unsigned int irq = controller == plic_node ? get_be32(cells) : 0;
 
-	return irq && irq <= nr_sources ? irq : IRQ_NONE;
+	return irq && irq <= nr_sources ? irq : NO_IRQ;
 }
 
 void arch_irq_unmask(unsigned int irq)

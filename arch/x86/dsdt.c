@@ -262,7 +262,7 @@ int arch_find_device(const char *compatible, struct device *device)
 {
 	int error = -ENODEV;
 
-	*device = (struct device){ .irq = IRQ_NONE, .century = acpi.century };
+	*device = (struct device){ .irq = NO_IRQ, .century = acpi.century };
 	if (names_it(compatible, "ns16550a", device))
 		error = find_isa_device(PNP_ID(0x0501), device);
 	else if (names_it(compatible, "motorola,mc146818", device))

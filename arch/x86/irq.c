@@ -113,11 +113,11 @@ void arch_irq_unmask(unsigned int pin)
 			route |= (isa->active_low ? ROUTE_ACTIVE_LOW : 0) |
 				 (isa->level ? ROUTE_LEVEL : 0);
 
-	flags = spin_lock(&index_lock);
+	flags = lock_irqsave(&index_lock);
 	io_apic_write(IO_APIC_ROUTE(pin) + 1,
 		      cpus[0].hw_id << DESTINATION_SHIFT);
 	io_apic_write(IO_APIC_ROUTE(pin), route);
-	spin_unlock(&index_lock, flags);
+	unlock_irqrestore(&index_lock, flags);
 }
 
 /* The timer counts an interval by its own clock, and at most a second here. */

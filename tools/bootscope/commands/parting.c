@@ -8,7 +8,8 @@
  */
 #define LOGGING \
 	"*printk *printf *puts *putc *putchar log_write *console_put register_console "
-#define WAITING "*delay *sleep schedule *schedule_timeout *spin_lock "
+#define WAITING \
+	"*delay *sleep schedule *schedule_timeout *spin_lock *lock_irqsave "
 #define OWN_SETUP \
 	OWN_WORK  \
 	" mm_init stacks_init tracing_allocate_buffer smp_init free_init_memory"
