@@ -8,7 +8,7 @@ import pytest
 from builds import BUILDS
 from foreign import execute
 from graph import Graph
-from harness import ROOT
+from harness import ROOT, fact
 from test_compilers import SMALL, SMALL_SHAPE
 
 LEFT = """
@@ -232,7 +232,7 @@ def test_images_that_take_turns_at_one_address(machine, build):
     """Each call has the name, type and filter of the one that was there."""
     build.compile(f'#include "{BUILDS}/images.c"', build.flags(), "-w",
                   *(f"-I{ROOT}/{folder}" for folder in (
-                      "", "include", f"arch/{machine.arch}")))
+                      "", "include", fact("folder")[machine.arch])))
     build.link().run()
     text = build.log.section("graph")
     assert re.findall(r"^\w+ (?:accepts|refuses)", text, re.M) == [

@@ -66,6 +66,11 @@ def test_the_real_return_address(machine, build, cc, way):
         #else
         #define try()
         #endif
+        #if _CALL_ELF == 1
+        #define CODE(function) (*(char **)function)
+        #else
+        #define CODE(function) ((char *)function)
+        #endif
         KEEP void *after_a_call(void)
         {
             volatile char over_dead_calls[1024];
@@ -80,7 +85,7 @@ def test_the_real_return_address(machine, build, cc, way):
             try();
             places[2] = after_a_call();
             for (int i = 0; i < 3; i++)
-                sum = (sum << 10) + (places[i] - (char *)scene);
+                sum = (sum << 10) + (places[i] - CODE(scene));
             return sum;
         }""", build.flags(way),
                   "-foptimize-sibling-calls", "-w", cc=cc)

@@ -31,7 +31,7 @@ MAY_USE = {
     "trace/crash": f"{CORE} trace/dump",
     **dict.fromkeys("kernel boot drivers initcalls arch".split(), KERNEL),
     "tools/lib": f"{FORMAT} trace/hook/prologue.h",
-    "arch/*/host": "tools/lib arch/*/trace/prologue.c",
+    "arch/*/host": "lib tools/lib arch/*/trace/prologue.c",
     f"{TOOL}/input": HOST,
     f"{TOOL}/model": f"{HOST} {TOOL}/input",
     f"{TOOL}/export": f"{HOST} {TOOL}/model/text.h",

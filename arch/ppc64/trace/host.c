@@ -130,7 +130,8 @@ static void emit(const struct image *image)
 	if (image->elf)
 		share_out(image);
 
-	printf("\t.balign 4\n");
+	/* ld lists .TOC. only if something names it, which ELFv1's functions do not. */
+	printf("\t.balign 4\n\t.long .TOC. - .\n");
 	/* Nothing else refers to a ROM's stubs until the link is over. */
 	for (const struct area *area = areas; area < areas + NR_AREAS; area++)
 		printf("\t.long bs_%s_stubs - .\n", area->name);

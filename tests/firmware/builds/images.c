@@ -24,7 +24,7 @@ static struct module {
 
 static BS_NOTRACE void load(struct module *m, const char *name, u32 type)
 {
-	unsigned long start = (unsigned long)loaded;
+	unsigned long start = bs_code_address(loaded);
 	struct bs_image *last = bs_images();
 
 	*m = (struct module){ .symbol = { .size = SIZE }, .type = type };
