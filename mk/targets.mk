@@ -40,6 +40,7 @@ $(call target, arm64, arm64, aarch64, gcc,     arm-virt)
 $(call target, ppc64, ppc64, ppc64le, gcc,     pseries)
 $(call target, riscv, riscv, rv64,    gcc,     riscv-virt)
 $(call target, ppc64be, ppc64, ppc64be, gcc,   pseries)
+$(call target, riscv32, riscv, rv32,  gcc)
 
 ifneq ($(filter-out $(TARGETS),$(ARCH)),)
 $(error ARCH=$(ARCH) is not one of: $(TARGETS))

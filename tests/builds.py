@@ -16,9 +16,12 @@ from harness import BY_CLANG, CROSS, DRIVER, LINKER, ROOT
 BUILDS = SOURCES / "builds"
 PLAIN = ["-ffreestanding", "-fno-stack-protector", "-Wall", "-Werror"]
 # What has to be the same in all of a program's files.
-ABI = {"riscv": ["-mabi=lp64", "-mcmodel=medany", "-mno-relax"]}
-ISA = {"riscv": ["-march=rv64imac"]}
+ABI = {"riscv": ["-mabi=lp64", "-mcmodel=medany", "-mno-relax"],
+       "riscv32": ["-mabi=ilp32", "-mcmodel=medany", "-mno-relax"]}
+ISA = {"riscv": ["-march=rv64imac"], "riscv32": ["-march=rv32imc"]}
 WITHOUT_LLD = ["ppc64be"]  # it does not link ELFv1
+# For plain ld, where the as beside it is for another word size.
+ASSEMBLER = {"riscv32": [f"AS={CROSS['riscv32']}as -march=rv32i"]}
 KEEP = """
 #include <bootscope/trace.h>
 #ifdef __clang__
@@ -92,7 +95,7 @@ class Build:
             "INCLUDE patched.ld" * self.tables)
         flags = ["--build-id", "--gc-sections", "-z", "noexecstack", *flags]
         if by == "ld":
-            command = [LINKER[self.arch], "-static", *flags]
+            command = [*LINKER[self.arch], "-static", *flags]
         else:
             command = [*compiler(self.arch, by), *ISA.get(self.arch, []),
                        *ABI.get(self.arch, []), *shared, "-nostdlib",
@@ -110,6 +113,7 @@ class Build:
                         if flag.startswith(("-m", "-fPIE")))), f"-l{library}"]
         if self.tables:
             self.linked = execute(
+                "env", *ASSEMBLER.get(self.arch, []),
                 self.lib.parent / "link-image",
                 *["--rom"] * (way != "patched"),
                 self.lib / "mktables", self.elf, *command)

@@ -13,8 +13,9 @@ from harness import BY_CLANG, DRIVER, ENV, ROOT, Machine, Run, make
 EXAMPLE = ROOT / "examples" / "minimal"
 SOURCES = ROOT / "tests" / "firmware"
 RTOS = SOURCES / "rtos"
+RISCV = "riscv", "riscv32"
 USER_QEMU = {"x86": "x86_64", "arm64": "aarch64", "ppc64": "ppc64le",
-             "ppc64be": "ppc64", "riscv": "riscv64"}
+             "ppc64be": "ppc64", "riscv": "riscv64", "riscv32": "riscv32"}
 
 
 def execute(*command):
@@ -73,7 +74,7 @@ class Firmware:
                     f"-DBUFFER={self.ram + (8 << 20)}UL"],
                    ["-static-pie", "-Wl,--gc-sections,-z,notext"],
                    traced=["calls.c", "relocate.c",
-                           *["interrupts.c"] * (self.arch == "riscv")])
+                           *["interrupts.c"] * (self.arch in RISCV)])
         self.boot("-m", "2G", "-bios", self.binary())
 
     def named(self):
@@ -81,7 +82,8 @@ class Firmware:
         self.boot("-bios", self.binary(), *self.log_entries("branch_", "tail"))
 
     def user(self):
-        self.board["BOARD_CFLAGS"] = []
+        self.board["BOARD_CFLAGS"] = [
+            "-march=rv32imafdc", "-mabi=ilp32d"] * (self.arch == "riscv32")
         self.memory = ("MEMORY { ROM : ORIGIN = 4M, LENGTH = 1M\n"
                        "RAM : ORIGIN = 5M, LENGTH = 1M }")
         self.build(["-Os", "-fno-pie", "-DFLOATS"],
@@ -111,9 +113,12 @@ class Firmware:
 
     def rtos(self, way, *cflags):
         board = [EXAMPLE / self.arch / "board.c", RTOS / f"{self.arch}.c"]
-        if self.arch != "riscv":
+        if self.arch not in RISCV:
             board.append(EXAMPLE / self.arch / "reset.S")
         self.timing = ["-smp", "2"]
+        if self.arch == "riscv32":  # this scheduler needs atomics
+            cflags += ("-march=rv32imac_zicsr",)
+            self.timing += ["-cpu", "rv32"]
         self.runtime = ["-Dstart=unused_start", "-Dmain=current"]
         self.any_way(way, [RTOS / "sensors.c"],
                      [RTOS / name for name in ("main.c", "sched.c", "port.c")],

@@ -80,7 +80,7 @@ def fact(name):
 
 CROSS = {target: triple + "-" for target, triple in fact("triple").items()}
 BINUTILS = fact("binutils")
-DRIVER, LINKER = facts("driver"), fact("linker")
+DRIVER, LINKER = facts("driver"), facts("linker")
 # The targets that have no GCC. There, "gcc" in a test is their own clang.
 BY_CLANG = [target for target in DRIVER if "clang" in DRIVER[target][0]]
 TARGETS = list(CROSS)
@@ -190,7 +190,7 @@ class Machine:
 
     def tool(self, name, *args):
         """Takes GNU's names and options, and answers in its layout."""
-        program = {"gcc": DRIVER[self.arch], "ld": [LINKER[self.arch]]}.get(
+        program = {"gcc": DRIVER[self.arch], "ld": LINKER[self.arch]}.get(
             name, [BINUTILS[self.arch] + name])
         is_llvm_objdump = program[0].endswith("llvm-objdump")
         if is_llvm_objdump:

@@ -9,9 +9,9 @@ from builds import BUILDS
 from foreign import run_example
 from test_compilers import PLAIN_PG, SMALL, SMALL_SHAPE
 
-HANDLER = {"x86": "void *frame", "riscv": "void"}
+HANDLER = {"x86": "void *frame", "riscv": "void", "riscv32": "void"}
 NAKED = {"x86": "ret", "arm64": "ret", "ppc64": "blr", "riscv": "ret",
-         "ppc64be": "blr"}
+         "ppc64be": "blr", "riscv32": "ret"}
 
 
 def script(build, old, new):
@@ -78,7 +78,7 @@ def test_sites_leave_interrupt_and_naked_functions_alone(machine, build):
         assert ("bs_portable_trampoline" in code) == (name == "leaf")
 
 
-@pytest.mark.only("riscv")
+@pytest.mark.only("riscv", "riscv32")
 def test_a_handler_s_ra_is_not_taken_for_a_return_address(machine, build):
     """It is entered as a trap would, and leaves before its mret."""
     build.compile("""

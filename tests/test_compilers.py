@@ -85,7 +85,7 @@ def test_gcc_s_plain_pg_follows_the_prologue(machine, build):
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_clang_s_frames_and_filters(machine, build, level):
     """Floating-point registers come first in a frame, and tables are few."""
-    wide = ["-march=rv64imafdc"] * (machine.arch == "riscv")
+    wide = [f"-march=rv{8 * machine.word}imafdc"] * ("riscv" in machine.arch)
     build.compile("""
         KEEP int leaf(int x) { return x + 1; }
         KEEP int huge(int x)
@@ -125,7 +125,7 @@ def test_clang_for_no_operating_system(machine, build):
     assert build.shapes() == SMALL_SHAPE and build.check() == (3, {})
 
 
-@pytest.mark.only("arm64", "riscv")
+@pytest.mark.only("arm64", "riscv", "riscv32")
 def test_a_function_without_a_frame_pointer_is_not_hooked(machine, build):
     """The neighbour before it has one."""
     build.compile("""
@@ -140,7 +140,7 @@ def test_a_function_without_a_frame_pointer_is_not_hooked(machine, build):
     assert build.check() == (2, {"prologue": ["bare"]})
 
 
-@pytest.mark.only("arm64", "riscv")
+@pytest.mark.only("arm64", "riscv", "riscv32")
 @pytest.mark.parametrize("last", [
     'message[0] = 1; __asm__ volatile("nop");',
     '__asm__ volatile("" :: "m"(message));'], ids=["code", "frame"])
@@ -244,11 +244,12 @@ def test_a_library_with_landing_pads(machine, build, tmp_path):
             "readelf", "-n", build.elf)
 
 
-@pytest.mark.only("riscv")
+@pytest.mark.only("riscv", "riscv32")
 @pytest.mark.parametrize("by", ["gcc", "clang"])
-@pytest.mark.parametrize("abi", ["lp64f", "lp64d"])
-def test_hard_float_firmware(machine, build, abi, by):
-    shared = ["-march=rv64imafdc", f"-mabi={abi}"]
+@pytest.mark.parametrize("floats", "fd")
+def test_hard_float_firmware(machine, build, floats, by):
+    abi = {4: "ilp32", 8: "lp64"}[machine.word] + floats
+    shared = [f"-march=rv{8 * machine.word}imafdc", f"-mabi={abi}"]
     build.compile("""
         KEEP float half(float x) { return x / 2; }
         KEEP unsigned long scene(void) { return half(half(20)); }""",

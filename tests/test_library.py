@@ -12,13 +12,17 @@ from foreign import EXAMPLE, built, execute, install, own, run_example
 from graph import Graph
 from harness import ROOT, TARGETS
 
-RESERVED = {"x86": [], "arm64": ["x18"], "ppc64": ["r13"],
+RESERVED = {"riscv32": ["gp", "tp"],
+            "x86": [], "arm64": ["x18"], "ppc64": ["r13"],
             "riscv": ["gp", "tp"]}
 # Instructions that tracing may add to a call of a leaf.
-BUDGET = {"x86": 133, "arm64": 97, "ppc64": 135, "riscv": 97}
+BUDGET = {"riscv32": 160,
+          "x86": 133, "arm64": 97, "ppc64": 135, "riscv": 97}
 # For the graph tracer with stages and the packed dump.
-CODE_KIB = {"x86": 18, "arm64": 19, "ppc64": 24, "riscv": 22}
-RAW_KIB = {"x86": 13.5, "arm64": 15, "ppc64": 17.5, "riscv": 17}
+CODE_KIB = {"riscv32": 24,
+            "x86": 18, "arm64": 19, "ppc64": 24, "riscv": 22}
+RAW_KIB = {"riscv32": 19,
+           "x86": 13.5, "arm64": 15, "ppc64": 17.5, "riscv": 17}
 
 for table in RESERVED, BUDGET, CODE_KIB, RAW_KIB:
     table["ppc64be"] = table["ppc64"]
@@ -396,7 +400,7 @@ def test_the_stack_that_a_dump_needs(machine, firmware):
     assert 600 < used <= {"ppc64be": 2688}.get(machine.arch, 2048)
 
 
-@pytest.mark.only("riscv")
+@pytest.mark.only("riscv", "riscv32")
 @built("moving")
 def test_interrupts_that_arrive_inside_the_tracer(machine, firmware):
     values = firmware.values("interrupts")

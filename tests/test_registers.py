@@ -23,6 +23,7 @@ FORBIDDEN_CODE = {
     "riscv": "fmv.x.d a0,fa1; fld ft0,0(a0); ld a0,8(gp)"}
 for table in THREAD_REGISTER, NEVER, FORBIDDEN_CODE:
     table["ppc64be"] = table["ppc64"]
+    table["riscv32"] = table["riscv"]
 LENDING = {"bs_use_cpu", "bs_nth_cpu"}
 
 

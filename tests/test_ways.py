@@ -15,7 +15,8 @@ every_way = built(*(f"features {way}" for way in WAYS))
 on_two_cpus = built(*(f"rtos {way}" for way in WAYS))
 
 # Instructions that a call may gain, with graph, function and no tracer.
-BUDGETS = {"x86": (129.6, 100, 80), "arm64": (96.5, 84, 57),
+BUDGETS = {"riscv32": (160, 160, 160),
+           "x86": (129.6, 100, 80), "arm64": (96.5, 84, 57),
            "ppc64": (131.8, 106, 79), "riscv": (96.7, 74, 50)}
 BUDGETS["ppc64be"] = BUDGETS["ppc64"]
 ROM_BUDGET = 72
@@ -140,7 +141,8 @@ def test_the_firmware_keeps_its_registers(machine, firmware):
 
 def has_late_hook(firmware):
     """Only C can find the arguments after a prologue."""
-    return "mcount" in firmware.kind and firmware.arch in ("arm64", "riscv")
+    return "mcount" in firmware.kind and firmware.arch in (
+        "arm64", "riscv", "riscv32")
 
 
 def timeless_records(words):

@@ -10,3 +10,9 @@ rv64.patched_cflags := -march=rv64ima_zicsr_zifencei -mabi=lp64
 rv64.cflags := $(rv64.patched_cflags)
 rv64.other_abis := lp64f lp64d
 rv64.sources := arch/common/radix.c
+
+# No more than rv32im, which the parts with more run too. One toolchain has both word sizes.
+rv32.triple := riscv64-linux-gnu
+rv32.patched_cflags := -march=rv32im_zicsr_zifencei -mabi=ilp32
+rv32.cflags := $(rv32.patched_cflags)
+rv32.other_abis := ilp32f ilp32d

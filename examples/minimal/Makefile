@@ -21,7 +21,7 @@ endif
 
 ifdef CLANG
 # clang 14 has no name for zicsr, and lld 14 cannot relax.
-compiler := $(CLANG) --target=$(CROSS:%-=%) $(if $(filter riscv,$(ARCH)),-mno-relax)
+compiler := $(CLANG) --target=$(CROSS:%-=%) $(if $(filter riscv%,$(ARCH)),-mno-relax)
 BOARD_CFLAGS := $(subst _zicsr,,$(BOARD_CFLAGS))
 linker := $(compiler) $(if $(GNU_LD),,-fuse-ld=lld) -Qunused-arguments
 trace_flags := $(LIB)/mcount.clang.flags

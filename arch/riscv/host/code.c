@@ -2,6 +2,10 @@
 /* Reads riscv's instructions, for the host's tools. */
 #include <tools/lib/prologue.h>
 
+/* code32.c compiles this again. */
+#ifndef WORD_SIZE
+#define WORD_SIZE 8
+#endif
 #include "../trace/prologue.c" /* NOLINT(bugprone-suspicious-include) */
 
 #define SRET 0x10200073
@@ -11,6 +15,13 @@ static size_t call(const u8 *at, s64 *distance)
 {
 	u32 first = word_at(at), second = word_at(at + 4);
 
+	if (WORD_SIZE == 4 && (first & 0xe003) == 0x2001) { /* c.jal */
+		*distance = -bits(first, 12, 1, 11) | bits(first, 11, 1, 4) |
+			    bits(first, 9, 2, 8) | bits(first, 8, 1, 10) |
+			    bits(first, 7, 1, 6) | bits(first, 6, 1, 7) |
+			    bits(first, 3, 3, 1) | bits(first, 2, 1, 5);
+		return 2;
+	}
 	if ((first & 0xfff) == 0x0ef) { /* jal ra */
 		*distance = -bits(first, 31, 1, 20) | bits(first, 21, 10, 1) |
 			    bits(first, 20, 1, 11) | bits(first, 12, 8, 12);
@@ -43,7 +54,7 @@ static bool returns_from_trap(const struct code *code)
 
 ISA(riscv) = {
 	.machine = EM_RISCV,
-	.word_size = 8,
+	.word_size = WORD_SIZE,
 	.alignment = 2,
 	.nr_arg_regs = 8,
 	.arg_regs = { 10, 11, 12, 13, 14, 15, 16, 17 },

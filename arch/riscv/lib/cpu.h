@@ -18,6 +18,7 @@
 #ifndef BS_COUNTER
 #define BS_COUNTER 0xc01
 #endif
+#define BS_COUNTER_HIGH (BS_COUNTER + 0x80) /* on rv32 */
 
 #ifndef __ASSEMBLER__
 #include <lib/base.h>
@@ -26,10 +27,21 @@ struct bs_cpu;
 
 static __always_inline u64 bs_counter(void)
 {
+#if __riscv_xlen == 32
+	u32 high, low, again;
+
+	do
+		__asm__ volatile("csrr %0, %4; csrr %1, %3; csrr %2, %4"
+				 : "=r"(high), "=r"(low), "=r"(again)
+				 : "i"(BS_COUNTER), "i"(BS_COUNTER_HIGH));
+	while (high != again);
+	return (u64)high << 32 | low;
+#else
 	u64 ticks;
 
 	__asm__ volatile("csrr %0, %1" : "=r"(ticks) : "i"(BS_COUNTER));
 	return ticks;
+#endif
 }
 
 static __always_inline unsigned long bs_irq_save(void)

@@ -6,16 +6,16 @@
 #define CPU t1
 #include <trace/shortcuts.inc>
 
-#define SAVED (32 * 8)
+#define SAVED (32 * WORD)
 
 	.text
 FUNC(_mcount)
 	lla	t3, bs_portable_return
 	lw	t5, ASKS_PORT(t3)
 	bnez	t5, 6f
-	ld	CPU, bs_port_buffer
-	ld	t5, BS_STATE_STACK_LOW(CPU)
-	ld	t6, BS_STATE_STACK_SIZE(CPU)
+	LOAD	CPU, bs_port_buffer
+	LOAD	t5, BS_STATE_STACK_LOW(CPU)
+	LOAD	t6, BS_STATE_STACK_SIZE(CPU)
 	sub	t5, sp, t5
 	bgeu	t5, t6, 4f
 	lock	6f
@@ -23,23 +23,31 @@ FUNC(_mcount)
 	/* t0 is the ip as it is recorded, and picks a row of the cache. */
 	lw	t0, BS_STATE_RECORDED_HOOK(CPU)
 	sub	t0, t0, t3
-	addw	t0, t0, ra
-	lwu	t5, BS_STATE_PROLOGUE_MASK(CPU)
+	ADD_32	t0, t0, ra
+	lw	t5, BS_STATE_PROLOGUE_MASK(CPU)
 	and	t5, t5, t0
-	ld	t6, BS_STATE_PROLOGUES(CPU)
+	LOAD	t6, BS_STATE_PROLOGUES(CPU)
 	add	t5, t5, t6
+#if WORD == 4
+	lhu	t6, 6(t5)
+	lw	t5, (t5)
+#else
 	ld	t6, (t5)
 	sext.w	t5, t6
-	bne	t5, t0, 5f
 	srli	t6, t6, 48
+#endif
+	bne	t5, t0, 5f
 	add	t6, t6, s0
 
 	unless_deeper t6, 5f
+#if BS_HAS_PAIRS
+	addi	t6, t6, -BS_FRAME_PAIR
+#endif
 	stamp	2f
-	ld	a0, -8(s0)
+	LOAD	a0, -WORD(s0)
 	graph_entry a0, t6, 1f
 	lla	t5, bs_portable_return
-	sd	t5, -8(s0)
+	STORE	t5, -WORD(s0)
 	unlock
 	ret
 
@@ -56,16 +64,20 @@ FUNC(_mcount)
 6:	addi	sp, sp, -SAVED
 	.cfi_def_cfa_offset SAVED
 	.irp	n, 1, 8, 9, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27
-	sd	x\n, 8 * \n(sp)
+	STORE	x\n, WORD * \n(sp)
 	.endr
-	.cfi_rel_offset ra, 8
-	addi	a1, s0, -8
+	.cfi_rel_offset ra, WORD
+	addi	a1, s0, -WORD
 	mv	a0, ra
 	mv	a2, s0
 	addi	a3, sp, SAVED
 	mv	a4, sp
 	call	bs_mcount
-	ld	ra, 8(sp)
+	LOAD	ra, WORD(sp)
+#if BS_HAS_PAIRS
+	/* It may be recorded as a second result, and so is left as the shortcut does. */
+	lw	a1, WORD * 11(sp)
+#endif
 	addi	sp, sp, SAVED
 	.cfi_def_cfa_offset 0
 	.cfi_restore ra

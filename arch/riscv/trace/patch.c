@@ -15,12 +15,13 @@ static u32 jump(u32 offset)
 /* The jalr that completes @site's auipc: see trampolines.h. */
 static u32 call(unsigned long site, unsigned int hook)
 {
-	u32 distance = (unsigned long)bs_vectors + BS_VECTOR_SIZE - site;
+	u32 distance = (unsigned long)bs_vectors +
+		       BS_VECTOR_SIZE(sizeof(long)) - site;
 	int offset = (s32)(distance << 20) >> 20;
 
 	offset += 4 * ((int)hook - BS_HOOK_FUNCTION);
 	if (offset > JALR_MAX_OFFSET)
-		offset -= BS_VECTOR_SIZE;
+		offset -= BS_VECTOR_SIZE(sizeof(long));
 	return BS_INSN_JALR_T0_T0 | (u32)offset << 20;
 }
 

@@ -15,7 +15,7 @@ END(bs_portable_resume)
 
 FUNC(bs_portable_return)
 	.cfi_undefined ra
-	ld	CPU, bs_port_buffer
+	LOAD	CPU, bs_port_buffer
 	lock	2f
 	graph_exit
 	unlock

@@ -2,9 +2,14 @@
 /* Reads the instructions from a function's start to its call of _mcount. */
 #include <trace/hook/prologue.h>
 
+/* The host says whose code it reads. */
+#ifndef WORD_SIZE
+#define WORD_SIZE __SIZEOF_LONG__
+#endif
+
 #define MAX_BYTES 512
 /* Above s0 lie only the argument registers of a variadic function. */
-#define MAX_ABOVE_FP 80
+#define MAX_ABOVE_FP (10UL * WORD_SIZE)
 /* Those that _mcount saves: s0, s1, a1-a7 and s2-s11. */
 #define SAVED_REGS 0x0ffffb00U
 
@@ -30,6 +35,12 @@ static void decode_short(u32 w, struct insn *insn)
 	unsigned int high = 8 + (rd & 7), low = 8 + (rs2 & 7);
 	int sign = -bits(w, 12, 1, 0);
 
+	/* rv32 has c.jal in place of c.addiw, and c.fswsp in place of c.sdsp. */
+	if (WORD_SIZE == 4 &&
+	    ((w & 0xe003) == 0x2001 || (w & 0xe003) == 0xe002)) {
+		*insn = (struct insn){ OTHER, w & 1 ? RA : 0, 0, 0, 0 };
+		return;
+	}
 	switch (w & 0xe003) {
 	case 0x0000: /* c.addi4spn */
 		*insn = (struct insn){ ADD, low, SP,
@@ -121,7 +132,7 @@ static enum start begins_at(const u16 *at, const u16 *end,
 	*above_fp = frame - fp_at;
 	if (at != end || ra_at < 0)
 		return NO_START;
-	if (fp_at != ra_at + 8 || is_handler)
+	if (fp_at != ra_at + WORD_SIZE || is_handler)
 		return UNFIT;
 	return *above_fp <= MAX_ABOVE_FP ? FIT : NO_START;
 }

@@ -9,6 +9,19 @@
 #include <offsets.h>
 #include <trace/arch.h>
 
+#define WORD __SIZEOF_LONG__
+#if WORD == 4
+#define LOAD lw
+#define STORE sw
+#define ADD_32 add
+#define HIGH a1 /* a result's high word */
+#else
+#define LOAD ld
+#define STORE sd
+#define ADD_32 addw
+#define HIGH t6
+#endif
+
 #define ASKS_PORT -16 /* from bs_portable_return to bs_asks_port */
 /* struct bs_regs, t1, and padding to keep sp aligned */
 #define ENTER_FRAME_SIZE (BS_REGS_SIZE + 16)
@@ -17,13 +30,79 @@
 	.option	norvc
 	.option	norelax
 
-	/* Loads t3, and t2 with the tag's bits left clear. */
-	.macro	stamp late
+#if WORD == 4
+	/* The high word is read last, so a carry in between only makes it seem late. */
+	.macro	unless_before_deadline late
+	csrr	t2, BS_COUNTER
+	lw	t5, BS_CPU_DEADLINE(CPU)
+	sltu	t5, t2, t5
+	lw	t3, BS_CPU_DEADLINE + 4(CPU)
+	add	t3, t3, t5
+	csrr	t5, BS_COUNTER_HIGH
+	bgeu	t5, t3, \late
+	.endm
+
+	/* In the frame above the top one. */
+	.macro	note_time
+.Lcarried:
+	csrr	t5, BS_COUNTER_HIGH
+	csrr	t2, BS_COUNTER
+	csrr	t3, BS_COUNTER_HIGH
+	bne	t3, t5, .Lcarried
+	sw	t2, BS_FRAME_SIZE + BS_FRAME_TIME(t4)
+	sw	t3, BS_FRAME_SIZE + BS_FRAME_TIME + 4(t4)
+	.endm
+
+	/* Its low word does for the threshold: C judges all that is not below that. */
+	.macro	unless_quick slow
+	csrr	t2, BS_COUNTER
+	csrr	t3, BS_COUNTER_HIGH
+	lw	t5, BS_FRAME_TIME(t4)
+	sltu	t6, t2, t5
+	sub	t2, t2, t5
+	lw	t5, BS_FRAME_TIME + 4(t4)
+	add	t5, t5, t6
+	bne	t3, t5, \slow
+	lw	t5, BS_CPU_THRESHOLD(CPU)
+	bgeu	t2, t5, \slow
+	.endm
+
+	.macro	store_argument register, at
+	sw	\register, \at(t3)
+	sw	zero, \at + 4(t3)
+	.endm
+#else
+	.macro	unless_before_deadline late
 	csrr	t2, BS_COUNTER
 	ld	t5, BS_CPU_DEADLINE(CPU)
 	bgeu	t2, t5, \late
+	.endm
+
+	.macro	note_time
+	csrr	t2, BS_COUNTER
+	sd	t2, BS_FRAME_SIZE + BS_FRAME_TIME(t4)
+	.endm
+
+	.macro	unless_quick slow
+	csrr	t2, BS_COUNTER
+	ld	t5, BS_FRAME_TIME(t4)
+	sub	t2, t2, t5
+	ld	t5, BS_CPU_THRESHOLD(CPU)
+	bgeu	t2, t5, \slow
+	.endm
+
+	.macro	store_argument register, at
+	srli	t5, \register, 32
+	sw	\register, \at(t3)
+	sw	t5, \at + 4(t3)
+	.endm
+#endif
+
+	/* Loads t3, and t2 with the tag's bits left clear. */
+	.macro	stamp late
+	unless_before_deadline \late
 	slli	t2, t2, BS_TAG_BITS
-	ld	t3, BS_CPU_HEAD(CPU)
+	LOAD	t3, BS_CPU_HEAD(CPU)
 	.endm
 
 	/* Stores a record's first two words, and moves head past all of it. */
@@ -31,11 +110,11 @@
 	sw	t2, (t3)
 	sw	\second, 4(t3)
 	addi	t3, t3, \size
-	sd	t3, BS_CPU_HEAD(CPU)
+	STORE	t3, BS_CPU_HEAD(CPU)
 	.endm
 
 	.macro	unless_room_for_call full
-	ld	t5, BS_CPU_CALL_END(CPU)
+	LOAD	t5, BS_CPU_CALL_END(CPU)
 	bgeu	t3, t5, \full
 	.endm
 
@@ -47,21 +126,21 @@
 
 	/* Loads t4. A call that is not deeper is a tail call or follows a longjmp. */
 	.macro	unless_deeper sp, label
-	ld	t4, BS_CPU_TOP(CPU)
-	ld	t5, BS_FRAME_SP(t4)
+	LOAD	t4, BS_CPU_TOP(CPU)
+	LOAD	t5, BS_FRAME_SP(t4)
 	bgeu	\sp, t5, \label
 	.endm
 
 	.macro	push_frame ret, sp, record
 	addi	t4, t4, BS_FRAME_SIZE
-	sd	\ret, BS_FRAME_RET(t4)
-	sd	\sp, BS_FRAME_SP(t4)
+	STORE	\ret, BS_FRAME_RET(t4)
+	STORE	\sp, BS_FRAME_SP(t4)
 	sw	\record, BS_FRAME_RECORD(t4)
-	sd	t4, BS_CPU_TOP(CPU)
+	STORE	t4, BS_CPU_TOP(CPU)
 	.endm
 
 	.macro	graph_entry ret, sp, refused
-	ld	t5, BS_CPU_GRAPH_BOUND(CPU)
+	LOAD	t5, BS_CPU_GRAPH_BOUND(CPU)
 	sub	t5, t5, t3
 	bgeu	t4, t5, \refused
 	push_frame \ret, \sp, t3
@@ -72,20 +151,18 @@
 
 	/* For what graph_entry left: skips it, times it, or records its arguments too. */
 	.macro	other_entry ret, sp, skipped, refused, args=1
-	ld	t5, BS_CPU_SKIP_FROM(CPU)
+	LOAD	t5, BS_CPU_SKIP_FROM(CPU)
 	bgeu	t4, t5, \skipped
-	ld	t5, BS_CPU_TIMED_BOUND(CPU)
+	LOAD	t5, BS_CPU_TIMED_BOUND(CPU)
 	.if	\args
 	bltu	t4, t5, .Ltimed_entry
 	stamp	\refused
-	ld	t5, BS_CPU_ARGS_BOUND(CPU)
+	LOAD	t5, BS_CPU_ARGS_BOUND(CPU)
 	add	t6, t3, t4
 	bgeu	t6, t5, \refused
 	sw	t0, 8(t3)
 	.irp	n, 0, 1, 2, 3, 4, 5, 6, 7
-	srli	t5, a\n, 32
-	sw	a\n, 12 + 8 * \n(t3)
-	sw	t5, 16 + 8 * \n(t3)
+	store_argument a\n, (12 + 8 * \n)
 	.endr
 	push_frame \ret, \sp, t3
 	ori	t2, t2, BS_TAG_LONG
@@ -100,8 +177,7 @@
 	bgeu	t4, t5, \refused
 	.endif
 .Ltimed_entry:
-	csrr	t2, BS_COUNTER
-	sd	t2, BS_FRAME_SIZE + BS_FRAME_TIME(t4)
+	note_time
 	addi	t5, \sp, -1
 	push_frame \ret, t5, t0
 	j	.Lpushed
@@ -109,7 +185,7 @@
 
 	.macro	arguments op
 	.irp	n, 0, 1, 2, 3, 4, 5, 6, 7
-	\op	a\n, BS_REGS_ARGS + 8 * \n(sp)
+	\op	a\n, BS_REGS_ARGS + WORD * \n(sp)
 	.endr
 	\op	t0, BS_REGS_IP(sp)
 	\op	ra, BS_REGS_RET(sp)
@@ -121,30 +197,37 @@
 	mv	t3, sp
 	addi	sp, sp, -ENTER_FRAME_SIZE
 	.cfi_def_cfa_offset ENTER_FRAME_SIZE
-	arguments sd
+	arguments STORE
 	.cfi_rel_offset ra, BS_REGS_RET
-	sd	t3, BS_REGS_SP(sp)
-	sd	s0, BS_REGS_FP(sp)
+	STORE	t3, BS_REGS_SP(sp)
+	STORE	s0, BS_REGS_FP(sp)
 	mv	a0, sp
 	mv	a1, t2
 	call	\function
-	arguments ld
+	arguments LOAD
 	.cfi_restore ra
 	addi	sp, sp, ENTER_FRAME_SIZE
 	.cfi_def_cfa_offset 0
 	.endm
 
+	.macro	pop_frame
+	LOAD	ra, BS_FRAME_RET(t4)
+	addi	t4, t4, -BS_FRAME_SIZE
+	STORE	t4, BS_CPU_TOP(CPU)
+	.endm
+
 	/* a0 and a1 hold the result. The return address ends up in ra. */
 	.macro	graph_exit
-	ld	t4, BS_CPU_TOP(CPU)
-	ld	t6, BS_FRAME_SP(t4)
-	bne	sp, t6, .Ltimed
+	LOAD	t4, BS_CPU_TOP(CPU)
+	LOAD	t6, BS_FRAME_SP(t4)
+	bne	sp, t6, .Lflagged
 	stamp	.Lfor_c
-	ld	ra, BS_FRAME_RET(t4)
-	addi	t4, t4, -BS_FRAME_SIZE
-	sd	t4, BS_CPU_TOP(CPU)
-	srai	t6, a0, 32
-	bnez	t6, .Lhigh_word
+	pop_frame
+#if !BS_HAS_PAIRS
+	srai	HIGH, a0, 32
+	bnez	HIGH, .Lhigh_word
+#endif
+.Lno_high_word:
 	ori	t2, t2, BS_TAG_EXIT
 .Lnarrow:
 	commit	a0, 8
@@ -153,43 +236,54 @@
 
 	/* The exits that graph_exit leaves. Those for C fall out of its end. */
 	.macro	other_exits
+#if BS_HAS_PAIRS
+.Lflagged:
+	addi	t5, t6, BS_FRAME_PAIR
+	bne	sp, t5, .Ltimed
+	stamp	.Lfor_c
+	pop_frame
+	beqz	HIGH, .Lno_high_word
+#endif
 .Lhigh_word:
-	addi	t5, t6, 1
+	addi	t5, HIGH, 1
 	beqz	t5, .Lnarrow		/* BS_TAG_EXIT_NEGATIVE is 0 */
 	ori	t2, t2, BS_TAG_EXIT_WIDE
-	sw	t6, 8(t3)
+	sw	HIGH, 8(t3)
 	commit	a0, 12
 	lw	t5, BS_CPU_EXTRAS(CPU)
 	addi	t5, t5, 1
 	sw	t5, BS_CPU_EXTRAS(CPU)
 	j	.Lexited
+#if BS_HAS_PAIRS
 .Ltimed:
+	ori	t6, t6, BS_FRAME_PAIR
+#else
+.Lflagged:
+#endif
 	addi	t6, t6, 1
 	bne	sp, t6, .Lfor_c
-	csrr	t2, BS_COUNTER
-	ld	t5, BS_FRAME_TIME(t4)
-	sub	t2, t2, t5
-	ld	t5, BS_CPU_THRESHOLD(CPU)
-	bgeu	t2, t5, .Lfor_c
-	ld	ra, BS_FRAME_RET(t4)
-	addi	t4, t4, -BS_FRAME_SIZE
-	sd	t4, BS_CPU_TOP(CPU)
+	unless_quick .Lfor_c
+	pop_frame
 	j	.Lexited
 .Lfor_c:
 	.endm
 
 	.macro	exit_in_c function
-	addi	sp, sp, -32
-	sd	a0, (sp)
-	sd	a1, 8(sp)
-	sd	t1, 16(sp)
-	addi	a1, sp, 32
+	addi	sp, sp, -4 * WORD
+	STORE	a0, (sp)
+	STORE	a1, WORD(sp)
+	STORE	t1, 2 * WORD(sp)
+#if BS_HAS_PAIRS
+	addi	a2, sp, 4 * WORD
+#else
+	addi	a1, sp, 4 * WORD
+#endif
 	call	\function
 	mv	ra, a0
-	ld	a0, (sp)
-	ld	a1, 8(sp)
-	ld	t1, 16(sp)
-	addi	sp, sp, 32
+	LOAD	a0, (sp)
+	LOAD	a1, WORD(sp)
+	LOAD	t1, 2 * WORD(sp)
+	addi	sp, sp, 4 * WORD
 	.endm
 
 	.macro	probe name, call:vararg
@@ -201,11 +295,11 @@ END(\name)
 
 	/* For the portable ones. */
 	.macro	lock closed
-	ld	t5, BS_CPU_LOCK(CPU)
+	LOAD	t5, BS_CPU_LOCK(CPU)
 	bne	t5, CPU, \closed
-	sd	zero, BS_CPU_LOCK(CPU)
+	STORE	zero, BS_CPU_LOCK(CPU)
 	.endm
 
 	.macro	unlock
-	sd	CPU, BS_CPU_LOCK(CPU)
+	STORE	CPU, BS_CPU_LOCK(CPU)
 	.endm

@@ -7,7 +7,7 @@
 FUNC(bs_portable_trampoline)
 	lw	t5, bs_asks_port
 	bnez	t5, 5f
-	ld	CPU, bs_port_buffer
+	LOAD	CPU, bs_port_buffer
 	lock	5f
 	unless_deeper sp, 4f
 	stamp	2f
@@ -22,6 +22,9 @@ FUNC(bs_portable_trampoline)
 3:	unlock
 	jr	t0
 4:	unlock
+#if BS_HAS_PAIRS
+LABEL(bs_pair_trampoline)
+#endif
 5:	enter_in_c bs_portable_enter
 	jr	t0
 END(bs_portable_trampoline)

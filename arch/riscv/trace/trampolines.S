@@ -27,6 +27,9 @@ FUNC(bs_vectors)
 	j	bs_stack_trampoline
 	j	bs_general_trampoline
 	j	bs_portable_trampoline
+#if BS_HAS_PAIRS
+	j	bs_pair_trampoline
+#endif
 	.endr
 END(bs_vectors)
 
@@ -43,7 +46,7 @@ END(bs_function_trampoline)
 
 /* One load gets this thread's mark, on whichever CPU, so it need not mask. */
 FUNC(bs_stack_trampoline)
-	ld	t5, BS_CPU_STACK_MARK(tp)
+	LOAD	t5, BS_CPU_STACK_MARK(tp)
 	bltu	sp, t5, 1f
 	jr	t0
 1:	mask

@@ -1,5 +1,5 @@
-// SPDX-License-Identifier: MIT
-/* riscv64's part of mktables. It runs on the host. */
+/* SPDX-License-Identifier: MIT */
+/* riscv's part of mktables, for the includer's WORD_SIZE. It runs on the host. */
 #include <arch/riscv/trace/trampolines.h>
 #include <tools/mktables/mktables.h>
 
@@ -14,13 +14,14 @@ static void finish_site(const struct image *image, const struct site *site,
 	static u64 target;
 	s64 distance;
 
-	if (!target)
-		target = for_rom ? rom_trampoline(image, site) :
-				   image_symbol(image, "bs_vectors") +
-					   BS_VECTOR_SIZE;
+	if (for_rom)
+		target = rom_trampoline(image, site);
+	else if (!target)
+		target = image_symbol(image, "bs_vectors") +
+			 BS_VECTOR_SIZE(WORD_SIZE);
 	/* Rounded to the nearest 4 KiB, as the jalr's offset is signed. */
 	distance = (s64)ALIGN_DOWN(target - site->address + 2048, 4096);
-	if (distance != (s32)distance)
+	if (WORD_SIZE == 8 && distance != (s32)distance)
 		errx(1,
 		     "%s is more than 2 GiB from the trampolines, beyond an auipc: mark it notrace or shrink the image",
 		     site->function->name);
@@ -43,7 +44,7 @@ const struct arch arch = {
 	.sp_reg = 2,
 	.fp_reg = 8,
 	.chain = { .link_offset = 0 << 2 | BS_LINK_FP,
-		   .ret_at = -8,
-		   .fp_at = -16 },
+		   .ret_at = -WORD_SIZE,
+		   .fp_at = -2 * WORD_SIZE },
 	.finish_site = finish_site,
 };

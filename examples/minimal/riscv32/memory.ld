@@ -1,0 +1,1 @@
+../riscv/memory.ld

@@ -1,0 +1,1 @@
+../riscv/reset.S
