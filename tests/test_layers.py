@@ -26,6 +26,7 @@ MAY_USE = {
     "arch/common/powerpc": "lib trace/hook/prologue.h",
     "arch/*/lib": "lib arch/common/powerpc/cache.h",
     "arch/*/trace": f"{CORE} trace/hook tools/mktables arch/common/powerpc",
+    "arch/*/*/trace": f"{CORE} trace/hook tools/mktables arch/*/trace",
     "trace/features": f"{CORE} trace/hook",
     "trace/dump": f"{CORE} trace/hook trace/features",
     "trace/crash": f"{CORE} trace/dump",

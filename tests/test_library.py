@@ -12,17 +12,14 @@ from foreign import EXAMPLE, built, execute, install, own, run_example
 from graph import Graph
 from harness import ROOT, TARGETS
 
-RESERVED = {"riscv32": ["gp", "tp"],
-            "x86": [], "arm64": ["x18"], "ppc64": ["r13"],
-            "riscv": ["gp", "tp"]}
+RESERVED = {"x86": [], "arm64": ["x18"], "ppc64": ["r13"],
+            "riscv": ["gp", "tp"], "riscv32": ["gp", "tp"]}
 # Instructions that tracing may add to a call of a leaf.
-BUDGET = {"riscv32": 160,
-          "x86": 133, "arm64": 97, "ppc64": 135, "riscv": 97}
+BUDGET = {"x86": 133, "arm64": 97, "ppc64": 135, "riscv": 97, "riscv32": 107}
 # For the graph tracer with stages and the packed dump.
-CODE_KIB = {"riscv32": 24,
-            "x86": 18, "arm64": 19, "ppc64": 24, "riscv": 22}
-RAW_KIB = {"riscv32": 19,
-           "x86": 13.5, "arm64": 15, "ppc64": 17.5, "riscv": 17}
+CODE_KIB = {"x86": 18, "arm64": 19, "ppc64": 24, "riscv": 22, "riscv32": 24.5}
+RAW_KIB = {"x86": 13.5, "arm64": 15, "ppc64": 17.5, "riscv": 17,
+           "riscv32": 19}
 
 for table in RESERVED, BUDGET, CODE_KIB, RAW_KIB:
     table["ppc64be"] = table["ppc64"]

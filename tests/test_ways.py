@@ -15,9 +15,9 @@ every_way = built(*(f"features {way}" for way in WAYS))
 on_two_cpus = built(*(f"rtos {way}" for way in WAYS))
 
 # Instructions that a call may gain, with graph, function and no tracer.
-BUDGETS = {"riscv32": (160, 160, 160),
-           "x86": (129.6, 100, 80), "arm64": (96.5, 84, 57),
-           "ppc64": (131.8, 106, 79), "riscv": (96.7, 74, 50)}
+BUDGETS = {"x86": (129.6, 100, 80), "arm64": (96.5, 84, 57),
+           "ppc64": (131.8, 106, 79), "riscv": (96.7, 74, 50),
+           "riscv32": (107, 78, 54)}
 BUDGETS["ppc64be"] = BUDGETS["ppc64"]
 ROM_BUDGET = 72
 C_BUDGET = 800  # with no shortcut at all

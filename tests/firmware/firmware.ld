@@ -11,7 +11,7 @@ SECTIONS
 	.text : { rom_start = .; KEEP(*(.reset)) *(.text .text.* .sfpr) } >ROM
 	.rodata : { *(.rodata .rodata.* .srodata .srodata.*) } >ROM
 	.rel.dyn : ALIGN(8) { relocations_start = .; *(.rel.*) } >ROM
-	.rela.dyn : { *(.rela.*) relocations_end = .; } >ROM
+	.rela.dyn : ALIGN(8) { *(.rela.*) relocations_end = .; } >ROM
 	.got : { *(.got .got.plt .toc) } >ROM
 	.opd : { *(.opd) } >ROM
 	.dynamic : { *(.dynamic) } >ROM

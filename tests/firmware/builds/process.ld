@@ -12,7 +12,7 @@ SECTIONS
 	.rodata : { *(.rodata .rodata.* .srodata .srodata.*) }
 	.note.gnu.property : { *(.note.gnu.property) }
 	.rel.dyn : ALIGN(8) { relocations_start = .; *(.rel.*) }
-	.rela.dyn : { *(.rela.*) relocations_end = .; }
+	.rela.dyn : ALIGN(8) { *(.rela.*) relocations_end = .; }
 
 	. = ALIGN(64K);
 	.got : { *(.got .got.plt .igot.plt .toc .branch_lt) }
