@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: MIT
 """Installs the library, and builds and runs firmware against it."""
 import functools
+import itertools
 import re
 import subprocess
 from collections import Counter
@@ -62,7 +63,7 @@ class Firmware:
         self.memory = (EXAMPLE / self.arch / "memory.ld").read_text()
         self.ram = int(re.search(r"RAM .* ORIGIN = (\w+)", self.memory)[1], 0)
         self.timing = ["-icount", "shift=0,sleep=off"]
-        self.runtime = []
+        self.runtime, self.execute = [], execute
         method, *arguments = kind.split()
         getattr(self, method)(*arguments)
         assert self.run.out.endswith("@end\n"), self.run.out[-2000:]
@@ -110,6 +111,32 @@ class Firmware:
     def small(self, way):
         self.any_way(way, ["calls.c", "work.c"], ["small.c"],
                      counted="branch_")
+
+    def wide(self, way):
+        """An instruction takes a microsecond, so any counter soon wraps."""
+        self.timing = ["-icount", "shift=10,sleep=off"]
+        self.any_way(way, ["wide_calls.c"], ["wide.c"],
+                     defines=["-DWAY_" + way.upper()])
+
+    def hung(self, way):
+        self.execute = self.save_memory
+        self.any_way(way, ["wide_calls.c"], ["hung.c"])
+
+    def save_memory(self, *qemu):
+        """Once it says so, as the files "core", of all, and "ram"."""
+        symbols = self.symbols()
+        rom, ram, end = map(symbols.get,
+                            ("rom_start", "data_start", "stack_end"))
+        qemu = [str(word).replace("stdio", "mon:stdio") for word in qemu]
+        with subprocess.Popen(["timeout", "30", *qemu], cwd=self.folder,
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                              text=True) as guest:
+            out = "".join(itertools.takewhile("@end\n".__ne__, guest.stdout))
+            guest.communicate(
+                f"\x01cstop\ndump-guest-memory core {rom} {end - rom}\n"
+                f'pmemsave {ram} {end - ram} "ram"\nquit\n')
+        assert guest.returncode == 0
+        return Run(0, out + "@end\n", "")
 
     def rtos(self, way, *cflags):
         board = [EXAMPLE / self.arch / "board.c", RTOS / f"{self.arch}.c"]
@@ -214,9 +241,9 @@ class Firmware:
         return path
 
     def boot(self, *options):
-        self.run = execute(*self.board["QEMU"], "-display", "none",
-                           "-nodefaults", "-serial", "stdio", *self.timing,
-                           *options)
+        self.run = self.execute(*self.board["QEMU"], "-display", "none",
+                                "-nodefaults", "-serial", "stdio", *self.timing,
+                                *options)
 
     def symbols(self):
         return {row[2]: int(row[0], 16) for row in map(

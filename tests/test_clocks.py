@@ -10,6 +10,7 @@ import re
 import pytest
 
 from foreign import EXAMPLE, board_compiler, execute, install, read_board
+from graph import Graph
 from harness import BY_CLANG, ROOT
 
 STEPS = dict(START=0, STEP=0, STAGES=0, HZ=10**7, RESULT=0)
@@ -26,12 +27,13 @@ def boot(machine, bootscope, tmp_path):
     folder = EXAMPLE / machine.arch
     board = read_board(machine.arch)
 
-    def run(name="steps", *qemu, **defines):
+    def run(name="steps", *qemu, shift=0, **defines):
         elf = tmp_path / f"{len(list(tmp_path.glob('*.elf')))}.elf"
         gcc = [*board_compiler(machine.arch), *board["BOARD_CFLAGS"], "-O2", "-g",
                "-ffreestanding", "-fno-pie", "-fno-stack-protector",
                *["-fno-ipa-vrp"] * (machine.arch not in BY_CLANG),
-               f"-I{prefix}/include", f"-I{EXAMPLE}"]
+               f"-I{prefix}/include", f"-I{EXAMPLE}", f"-I{ROOT}",
+               f"-I{ROOT}/include"]
         execute(*gcc, f"@{lib}/mcount.flags", "-c", "-o", tmp_path / "main.o",
                 *(f"-D{k}={v}" for k, v in {**STEPS, **defines}.items()),
                 ROOT / f"tests/clocks/{name}.c")
@@ -43,7 +45,8 @@ def boot(machine, bootscope, tmp_path):
         log = elf.with_suffix(".log")
         log.write_text(execute(
             *board["QEMU"], *qemu, "-display", "none",
-            "-nodefaults", "-serial", "stdio", "-icount", "shift=0,sleep=off",
+            "-nodefaults", "-serial", "stdio",
+            "-icount", f"shift={shift},sleep=off",
             "-bios", tmp_path / "rom").out)
         return ["--elf", elf, log]
     return run
@@ -75,7 +78,7 @@ def spans(bootscope, files):
     return found
 
 
-@pytest.mark.only("riscv")
+@pytest.mark.only("riscv", "riscv32")
 @pytest.mark.parametrize("start, step, waits", [
     (0xffffff00, 0, 3000), (0xffffe000, -2**32, 3000), (10**8, -15, 2998.5),
     (10**8, -10**8, None), (10**8, -10**5, None),
@@ -101,7 +104,19 @@ def test_a_counter_that_steps(boot, bootscope, start, step, waits, stages):
               status=2 * bool(step))
 
 
-@pytest.mark.only("riscv")
+@pytest.mark.only("riscv32")
+def test_a_carry_between_the_counter_s_halves(boot, bootscope):
+    """A torn time would make a brief call pass the threshold."""
+    graph = Graph(bootscope("graph", *boot("carry", shift=7)).out)
+    assert not graph.calls and graph.comments == ["done"]
+
+
+@pytest.mark.only("riscv32")
+def test_a_latch_is_never_read_torn(boot, bootscope):
+    assert Graph(bootscope("graph", *boot("latch")).out).comments == ["0 torn"]
+
+
+@pytest.mark.only("riscv", "riscv32")
 def test_an_unknown_rate_gives_ticks(boot, bootscope):
     files = boot(HZ=0)
     assert_all_say(bootscope, files, "in ticks")
@@ -138,7 +153,7 @@ def test_a_counter_that_still_reads_0(boot, bootscope):
     assert "unfinished" not in bootscope("report", *files).out
 
 
-@pytest.mark.only("riscv")
+@pytest.mark.only("riscv", "riscv32")
 def test_a_failure_in_firmware_fails_the_gate(boot, bootscope):
     good, bad = boot(), boot(RESULT=-5)
     assert "bring_up now fails with -5" in bootscope(
@@ -151,7 +166,7 @@ def lacks(answer):
     return {lack["kind"]: lack["count"] for lack in answer["lacks"]}
 
 
-@pytest.mark.only("riscv")
+@pytest.mark.only("riscv", "riscv32")
 def test_the_dump_says_when_recording_stopped(boot, bootscope):
     files = boot("limits", SCENE="window")
     answer = report(bootscope, files)
@@ -161,7 +176,7 @@ def test_the_dump_says_when_recording_stopped(boot, bootscope):
         answer["kernel_ns"] / 101, rel=0.05)
 
 
-@pytest.mark.only("riscv")
+@pytest.mark.only("riscv", "riscv32")
 def test_past_the_limits_of_levels_and_programs(boot, bootscope):
     files = boot("limits", SCENE="levels")
     assert lacks(report(bootscope, files)) == {"levels": 3}
@@ -173,7 +188,7 @@ def test_past_the_limits_of_levels_and_programs(boot, bootscope):
         assert lacks(answer) == {"programs": 1}
 
 
-@pytest.mark.only("riscv")
+@pytest.mark.only("riscv", "riscv32")
 def test_any_number_can_name_a_thread(boot, bootscope):
     files = boot("limits", SCENE="threads")
     answer = report(bootscope, files)

@@ -244,6 +244,26 @@ def test_a_library_with_landing_pads(machine, build, tmp_path):
             "readelf", "-n", build.elf)
 
 
+@pytest.mark.only("riscv32")
+def test_a_part_with_no_compressed_or_atomic_instructions(machine, build):
+    shared = ["-march=rv32im"]
+    build.compile(SMALL, build.flags(), *shared).link(shared=shared)
+    assert build.run("-cpu", "rv32,a=false,c=false,f=false,d=false") == 91
+    assert build.shapes() == SMALL_SHAPE
+
+
+@pytest.mark.only("riscv32")
+def test_a_hook_that_the_linker_calls_in_two_bytes(machine, build):
+    """Only rv32 has c.jal, and its bits are those of rv64's c.addiw."""
+    build.compile(SMALL, build.flags(), "-mrelax")
+    build.objects.append(machine.build / "riscv32/arch/riscv/trace/mcount.S.o")
+    assert build.link("--relax").run() == 91
+    assert re.search(r":\t\w{4} +\tjal\s.*<_mcount>", machine.tool(
+        "objdump", "--disassemble=middle", build.elf))
+    assert build.shapes() == SMALL_SHAPE and build.check() == (3, {})
+    assert build.graph("arguments")["middle"].args == "a=1, b=-2"
+
+
 @pytest.mark.only("riscv", "riscv32")
 @pytest.mark.parametrize("by", ["gcc", "clang"])
 @pytest.mark.parametrize("floats", "fd")

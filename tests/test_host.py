@@ -11,6 +11,7 @@ SHARED = "tests/host/property.c lib/text.c lib/printf.c lib/numbers.c"
 PROGRAMS = {
     "fdt": "-lfdt",
     "text": "",
+    "wide": "lib/wide.c",
     "query": "trace/features/dyndbg/query.c",
     "words": "boot/cmdline.c kernel/shell/words.c",
     "images": "kernel/fs/cpio.c drivers/partitions.c",

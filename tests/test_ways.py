@@ -184,6 +184,10 @@ def test_each_shortcut_writes_what_the_engine_does(machine, firmware, tracer):
             "graph": (0, 1, 2, 3), "function": (4,),
             "arguments": (0, 1, 2, 7)}[tracer]) > (
                 10 if tracer == "arguments" else 100)
+    if tracer == "graph" and (machine.word == 8 or firmware.tables):
+        # Two calls a round have wide results. Any other takes 16 bytes, even
+        # with junk in a second result register, which only -pg records.
+        assert tags[2] <= 2 * 150 and tags[3] > 10 * 150
     for result, ticks, records in portable, *masked:
         assert (result, records) == (in_c[0], in_c[2])
         assert ticks < in_c[1] * 0.6 or (

@@ -2,12 +2,12 @@
 /* Sets riscv's counter while it is traced. The test defines what is in capitals. */
 #include "port.h"
 
-#define COUNTER (*(volatile unsigned long *)0x200bff8)
+#define COUNTER (*(volatile bs_u64 *)0x200bff8)
 #define TICKS_IN_1_MS 10000
 
 static KEEP void wait(void)
 {
-	for (unsigned long start = COUNTER; COUNTER - start < TICKS_IN_1_MS;)
+	for (bs_u32 start = COUNTER; (bs_u32)COUNTER - start < TICKS_IN_1_MS;)
 		;
 }
 
