@@ -192,10 +192,15 @@ static bool translate(int node, u64 *address)
 	return true;
 }
 
-static __always_inline bool is_reachable(u64 address, u64 size)
+#pragma weak arch_map_device
+
+static __always_inline bool reach(u64 *address, u64 size)
 {
-	return !NARROW_WORDS ||
-	       (address <= UINTPTR_MAX && size <= UINTPTR_MAX - address + 1);
+	if (!NARROW_WORDS)
+		return true;
+	if (arch_map_device)
+		return arch_map_device(address, size);
+	return *address <= UINTPTR_MAX && size <= UINTPTR_MAX - *address + 1;
 }
 
 bool dt_address(int node, unsigned int index, u64 *address, u64 *size)
@@ -258,7 +263,7 @@ static void read_pci_window(int node, struct device *device)
 		    (range.high_cell & PCI_PREFETCHABLE &&
 		     device->window.size) ||
 		    !translate(node, &range.parent) ||
-		    !is_reachable(range.parent, range.size))
+		    !reach(&range.parent, range.size))
 			continue;
 		device->window.cpu = range.parent;
 		device->window.bus = range.child;
@@ -276,7 +281,7 @@ int arch_find_device(const char *compatible, struct device *device)
 			 compatible);
 		return -ENODEV;
 	}
-	if (!is_reachable(base, size)) {
+	if (!reach(&base, size)) {
 		pr_warn("warning: %s is ignored: it is at %#llx, beyond the 4 GiB that a pointer can reach\n",
 			fdt_name(&dt, node), base);
 		return -ENODEV;

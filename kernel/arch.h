@@ -52,6 +52,12 @@ void arch_flush_tlb(void);
  */
 int arch_find_device(const char *compatible, struct device *device);
 
+/*
+ * Only for a 32-bit machine whose devices are not mapped one to one: makes @address
+ * the one that ioread*() takes. False, and no change, if it cannot be mapped.
+ */
+bool arch_map_device(u64 *address, u64 size);
+
 /* For a panic when no console is registered. Needs no set-up at all. */
 void arch_emergency_putc(char c);
 

@@ -5,19 +5,30 @@
 
 #include <lib/base.h>
 
+/* Devices are little-endian. */
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
+#define IO_ORDER(value)                          \
+	_Generic(value, u8                       \
+		 : value, u16                    \
+		 : __builtin_bswap16(value), u32 \
+		 : __builtin_bswap32(value))
+#else
+#define IO_ORDER(value) (value)
+#endif
+
 #define DEFINE_IO(bits)                                                    \
 	static __always_inline u##bits ioread##bits(unsigned long address) \
 	{                                                                  \
 		u##bits value = *(volatile u##bits *)address;              \
                                                                            \
 		__asm__ volatile(IO_AFTER_READ ::: "memory");              \
-		return value;                                              \
+		return IO_ORDER(value);                                    \
 	}                                                                  \
 	static __always_inline void iowrite##bits(u##bits value,           \
 						  unsigned long address)   \
 	{                                                                  \
 		__asm__ volatile(IO_BEFORE_WRITE ::: "memory");            \
-		*(volatile u##bits *)address = value;                      \
+		*(volatile u##bits *)address = IO_ORDER(value);            \
 	}
 
 DEFINE_IO(8)
