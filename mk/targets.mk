@@ -41,6 +41,7 @@ $(call target, ppc64, ppc64, ppc64le, gcc,     pseries)
 $(call target, riscv, riscv, rv64,    gcc,     riscv-virt)
 $(call target, ppc64be, ppc64, ppc64be, gcc,   pseries)
 $(call target, riscv32, riscv, rv32,  gcc)
+$(call target, ppc32, ppc32, ppc32be, gcc,     ppce500)
 
 ifneq ($(filter-out $(TARGETS),$(ARCH)),)
 $(error ARCH=$(ARCH) is not one of: $(TARGETS))

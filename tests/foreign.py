@@ -16,7 +16,8 @@ SOURCES = ROOT / "tests" / "firmware"
 RTOS = SOURCES / "rtos"
 RISCV = "riscv", "riscv32"
 USER_QEMU = {"x86": "x86_64", "arm64": "aarch64", "ppc64": "ppc64le",
-             "ppc64be": "ppc64", "riscv": "riscv64", "riscv32": "riscv32"}
+             "ppc64be": "ppc64", "riscv": "riscv64", "riscv32": "riscv32",
+             "ppc32": "ppc"}
 
 
 def execute(*command):
@@ -143,6 +144,8 @@ class Firmware:
         if self.arch not in RISCV:
             board.append(EXAMPLE / self.arch / "reset.S")
         self.timing = ["-smp", "2"]
+        if self.arch == "ppc32":  # the other runs spinning CPUs in slow turns
+            self.board["QEMU"][0] = "qemu-system-ppc64"
         if self.arch == "riscv32":  # this scheduler needs atomics
             cflags += ("-march=rv32imac_zicsr",)
             self.timing += ["-cpu", "rv32"]
@@ -227,7 +230,9 @@ class Firmware:
                 f"-L{self.folder}", f"-L{self.lib}",
                 "-T", SOURCES / "firmware.ld",
                 *(self.folder / f"{s.stem}.o" for s in plain + traced),
-                "-lbootscope"]
+                "-lbootscope",
+                # The firmware's own functions end in libgcc there.
+                *["-lgcc"] * (self.arch == "ppc32" and "-Os" in cflags)]
         if tables:
             execute(self.lib.parent / "link-image",
                     *["--rom"] * (way == "rom"),
@@ -236,6 +241,8 @@ class Firmware:
             execute(*link, "-o", self.elf)
 
     def binary(self, *options):
+        if "IMAGE" in self.board:
+            return self.elf
         path = self.elf.with_suffix(".bin")
         self.machine.tool("objcopy", "-O", "binary", *options, self.elf, path)
         return path

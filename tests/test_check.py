@@ -11,7 +11,7 @@ from test_compilers import PLAIN_PG, SMALL, SMALL_SHAPE
 
 HANDLER = {"x86": "void *frame", "riscv": "void", "riscv32": "void"}
 NAKED = {"x86": "ret", "arm64": "ret", "ppc64": "blr", "riscv": "ret",
-         "ppc64be": "blr", "riscv32": "ret"}
+         "ppc64be": "blr", "riscv32": "ret", "ppc32": "blr"}
 
 
 def script(build, old, new):

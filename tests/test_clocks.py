@@ -47,7 +47,7 @@ def boot(machine, bootscope, tmp_path):
             *board["QEMU"], *qemu, "-display", "none",
             "-nodefaults", "-serial", "stdio",
             "-icount", f"shift={shift},sleep=off",
-            "-bios", tmp_path / "rom").out)
+            "-bios", elf if "IMAGE" in board else tmp_path / "rom").out)
         return ["--elf", elf, log]
     return run
 

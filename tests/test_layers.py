@@ -23,7 +23,7 @@ MAY_USE = {
     "trace/image": f"{FORMAT} arch/*/lib",
     "trace/core": CORE,
     "trace/hook": CORE,
-    "arch/common/powerpc": "lib trace/hook/prologue.h",
+    "arch/common/powerpc": "lib trace/hook/prologue.h tools/lib/prologue.h",
     "arch/*/lib": "lib arch/common/powerpc/cache.h",
     "arch/*/trace": f"{CORE} trace/hook tools/mktables arch/common/powerpc",
     "arch/*/*/trace": f"{CORE} trace/hook tools/mktables arch/*/trace",
@@ -32,7 +32,8 @@ MAY_USE = {
     "trace/crash": f"{CORE} trace/dump",
     **dict.fromkeys("kernel boot drivers initcalls arch".split(), KERNEL),
     "tools/lib": f"{FORMAT} trace/hook/prologue.h",
-    "arch/*/host": "lib tools/lib arch/*/trace/prologue.c",
+    "arch/*/host": "lib tools/lib arch/*/trace/prologue.c "
+                   "arch/common/powerpc",
     f"{TOOL}/input": HOST,
     f"{TOOL}/model": f"{HOST} {TOOL}/input",
     f"{TOOL}/export": f"{HOST} {TOOL}/model/text.h",

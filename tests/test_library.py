@@ -23,6 +23,8 @@ RAW_KIB = {"x86": 13.5, "arm64": 15, "ppc64": 17.5, "riscv": 17,
 
 for table in RESERVED, BUDGET, CODE_KIB, RAW_KIB:
     table["ppc64be"] = table["ppc64"]
+RESERVED["ppc32"] = ["r2", "r13"]
+BUDGET["ppc32"], CODE_KIB["ppc32"], RAW_KIB["ppc32"] = 135, 24, 17.5
 
 RESULTS = {"many": sum(n * n for n in range(1, 11)),
            "variadic": sum(n * 3 ** (11 - n) for n in range(1, 12)),
@@ -81,7 +83,8 @@ def test_what_the_library_asks_of_its_host(machine):
     names = {row[-1] for row in rows}
     defined = {row[2] for row in rows if len(row) == 3}
     assert {name for name in defined if not name.startswith("bs_")} == {
-        "x86": {"__fentry__", "mcount"}, "arm64": {"_mcount", "mcount"}
+        "x86": {"__fentry__", "mcount"}, "arm64": {"_mcount", "mcount"},
+        "ppc32": {"_mcount", "mcount"},
     }.get(machine.arch, {"_mcount"})
     assert len({name for name in names if name.startswith("bs_port_")}) <= 8
 

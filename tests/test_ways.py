@@ -19,6 +19,7 @@ BUDGETS = {"x86": (129.6, 100, 80), "arm64": (96.5, 84, 57),
            "ppc64": (131.8, 106, 79), "riscv": (96.7, 74, 50),
            "riscv32": (107, 78, 54)}
 BUDGETS["ppc64be"] = BUDGETS["ppc64"]
+BUDGETS["ppc32"] = 131.8, 106, 79
 ROM_BUDGET = 72
 C_BUDGET = 800  # with no shortcut at all
 

@@ -9,6 +9,8 @@ LIB := $(BOOTSCOPE)/lib/bootscope/$(ARCH)
 
 # Sets CROSS, BOARD_CFLAGS and QEMU; and LLVM, its folder, for a board that has no GCC.
 include $(ARCH)/board.mk
+# A board that loads no raw image names the ELF.
+IMAGE ?= firmware.bin
 
 ifdef LLVM
 override CLANG := $(LLVM)clang
@@ -65,7 +67,7 @@ $(O)/firmware.bin: $(O)/firmware.elf
 	$(objcopy) -O binary $< $@
 
 # With -icount an instruction takes a nanosecond, whatever the host is doing.
-run: $(O)/firmware.bin
+run: $(O)/$(IMAGE)
 	$(QEMU) -display none -nodefaults -icount shift=0 -serial file:$(O)/boot.log -bios $<
 	$(TOOL) graph --elf $(O)/firmware.elf $(O)/boot.log
 

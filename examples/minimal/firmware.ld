@@ -8,7 +8,7 @@ SECTIONS
 	.text : { KEEP(*(.reset)) *(.text .text.* .sfpr) } >ROM
 	.rodata : { *(.rodata .rodata.* .srodata .srodata.*) } >ROM
 	.opd (READONLY) : { *(.opd) } >ROM
-	.got (READONLY) : { *(.got .got.plt .toc) } >ROM
+	.got (READONLY) : { *(.got .got2 .got.plt .toc) } >ROM
 
 	.data : ALIGN(8) {
 		data_start = .;

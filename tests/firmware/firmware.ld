@@ -12,7 +12,7 @@ SECTIONS
 	.rodata : { *(.rodata .rodata.* .srodata .srodata.*) } >ROM
 	.rel.dyn : ALIGN(8) { relocations_start = .; *(.rel.*) } >ROM
 	.rela.dyn : ALIGN(8) { *(.rela.*) relocations_end = .; } >ROM
-	.got : { *(.got .got.plt .toc) } >ROM
+	.got : { *(.got .got2 .got.plt .toc) } >ROM
 	.opd : { *(.opd) } >ROM
 	.dynamic : { *(.dynamic) } >ROM
 

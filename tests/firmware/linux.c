@@ -21,9 +21,11 @@ enum { PROTECT = 125, WRITE = 4, EXIT = 1 };
 
 #if defined(__powerpc64__) && _CALL_ELF == 1
 /* A process starts through a descriptor, which gives it the TOC. */
-#define START                                                       \
+#define START                                                                   \
 	".section .opd, \"aw\"; .balign 8; reset: .quad 1f, .TOC.@tocbase, 0; " \
 	".text; 1: stdu 1, -112(1); bl main; nop"
+#elif defined(__powerpc__) && !defined(__powerpc64__)
+#define ENTER "stwu 1, -16(1); bl main"
 #elif defined(__powerpc64__)
 #define ENTER                                           \
 	"bl 1f; 1: mflr 2; addis 2, 2, .TOC. - 1b@ha; " \
@@ -35,8 +37,7 @@ enum { PROTECT = 125, WRITE = 4, EXIT = 1 };
 
 long system_call(long a, const void *b, long c, long number);
 
-__asm__(".text; .balign 4; .globl reset, system_call\n"
-	START "\n"
+__asm__(".text; .balign 4; .globl reset, system_call\n" START "\n"
 	"system_call: " SYSTEM_CALL);
 
 void board_putc(char c)

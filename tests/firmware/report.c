@@ -10,6 +10,9 @@
 		each("tp", "mv tp, %0", "mv %0, tp")
 #elif defined(__powerpc64__)
 #define RESERVED(each) each("r13", "mr 13, %0", "mr %0, 13")
+#elif defined(__powerpc__)
+#define RESERVED(each) \
+	each("r2", "mr 2, %0", "mr %0, 2") each("r13", "mr 13, %0", "mr %0, 13")
 #else
 #define RESERVED(each)
 #endif

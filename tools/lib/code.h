@@ -26,6 +26,8 @@ struct isa {
 	bool aligns_pairs;
 	/* Which of the registers in a core's NT_PRSTATUS note these are. */
 	unsigned int core_pc, core_sp;
+	/* The size of that note, if QEMU gives it the head that it has in 64 bits. */
+	unsigned int wide_status_size;
 	/* The size of the direct call at @at, and how far it goes; or 0. */
 	size_t (*call)(const u8 *at, s64 *distance);
 	/* Whether the tracer can follow a -pg call, of @hook, that returns to @ip. */

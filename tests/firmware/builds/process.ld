@@ -15,7 +15,7 @@ SECTIONS
 	.rela.dyn : ALIGN(8) { *(.rela.*) relocations_end = .; }
 
 	. = ALIGN(64K);
-	.got : { *(.got .got.plt .igot.plt .toc .branch_lt) }
+	.got : { *(.got .got2 .got.plt .igot.plt .toc .branch_lt) }
 	.opd : { *(.opd) }
 	.data : {
 		*(.data .data.* .sdata .sdata.*)

@@ -23,8 +23,10 @@ static void read_registers(struct memory *memory, Elf_Data *notes,
 	     isa && notes &&
 	     (next = gelf_getnote(notes, next, &note, &name, &at));) {
 		const u8 *status = (u8 *)notes->d_buf + at;
-		size_t pc = REGISTERS_AT(size) + size * isa->core_pc;
-		size_t sp = REGISTERS_AT(size) + size * isa->core_sp;
+		size_t first = REGISTERS_AT(
+			note.n_descsz == isa->wide_status_size ? 8 : size);
+		size_t pc = first + size * isa->core_pc;
+		size_t sp = first + size * isa->core_sp;
 
 		if (note.n_type == NT_PRSTATUS &&
 		    note.n_descsz >= max(pc, sp) + size)

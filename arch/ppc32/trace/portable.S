@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: MIT */
+/* What every portable way in needs: the call to C, and the return. */
+#define CPU %r12
+#include <trace/shortcuts.inc>
+#include <trace/hook/ready.inc>
+
+	.text
+FUNC(bs_portable_slowly)
+	mr	%r0, %r1
+LABEL(bs_portable_with_sp)
+	enter_in_c bs_portable_enter
+	bctr
+END(bs_portable_slowly)
+
+/* Called, it leaves the address of bs_asks_port in LR. */
+FUNC(bs_locate)
+	blrl
+END(bs_locate)
+	default_port_ready R_PPC_REL32, "li %r3, 1", blr
+	.org	bs_asks_port - ASKS_PORT + FINDS_BUFFER
+	.long	bs_port_buffer - bs_asks_port
+	.org	bs_asks_port - ASKS_PORT - 4
+
+/* A hooked entry ends here: see bs_hooked_resume. */
+FUNC(bs_portable_resume)
+	bctrl
+END(bs_portable_resume)
+
+FUNC(bs_portable_return)
+	.cfi_undefined lr
+	locate
+	find_cpu
+	lock	2f
+	graph_exit
+	unlock
+	blr
+
+	other_exits pairs=1
+	unlock
+2:	exit_in_c bs_portable_exit
+	blr
+END(bs_portable_return)

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+/* The portable trampolines for a site, which trampolines.h describes. */
+#define CPU %r12
+#include <trace/shortcuts.inc>
+
+	.section .text..bs_trampolines, "ax"
+/* Where the port has bs_port_ready(), every site calls this one. */
+FUNC(bs_pair_trampoline)
+	from_site
+	b	bs_portable_slowly
+END(bs_pair_trampoline)
+
+FUNC(bs_portable_trampoline)
+	from_site
+	locate
+	find_cpu
+	portable_entry "mfctr %r0", load_ret
+END(bs_portable_trampoline)
+
+	probe	bs_portable_probe, bl bs_portable_trampoline
+	probe	bs_bare_probe, nop
