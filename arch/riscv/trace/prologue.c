@@ -150,17 +150,48 @@ bool bs_read_prologue(unsigned long ip, const unsigned long *slot,
 	return start == FIT;
 }
 
+/* A slot that is too far from s0 is reached by lui, addi and add, in one register. */
+struct base {
+	unsigned int reg; /* 0 for none */
+	unsigned long value;
+};
+
+static void follow_base(struct base *base, const u16 *at,
+			const struct insn *insn, unsigned long fp)
+{
+	u32 w = (*at & 3) == 3 ? *at | (u32)at[1] << 16 : *at, reg = base->reg;
+
+	if ((w & 0x7f) == 0x37) /* lui */
+		*base = (struct base){ insn->to, (s32)(w & ~0xfffU) };
+	else if ((w & 0xe003) == 0x6001 && insn->to != SP) /* c.lui */
+		*base = (struct base){ insn->to, -bits(w, 12, 1, 17) |
+							 bits(w, 2, 5, 12) };
+	else if (insn->kind == STORE || insn->to != reg)
+		return;
+	else if (insn->kind == ADD && insn->from == reg)
+		base->value += insn->constant;
+	else if (w == (0x9002 | reg << 7 | FP << 2) || /* c.add, add */
+		 w == (0x33 | reg << 7 | reg << 15 | FP << 20))
+		base->value += fp;
+	else
+		base->reg = 0;
+}
+
 void bs_follow_args(unsigned long entry, unsigned long ip,
 		    const unsigned long *saved, struct bs_arg_map *map)
 {
 	unsigned long sp = (unsigned long)(saved + BS_NR_REGS);
+	struct base base = { 0, 0 };
 	u8 *holds = map->holds;
 	struct insn insn;
 
 	for (unsigned int i = 0; i < 8; i++)
 		holds[A0 + i] = i + 1;
 	for (const u16 *at = (const u16 *)entry; at < (const u16 *)ip;) {
-		at = decode(at, &insn);
+		const u16 *next = decode(at, &insn);
+
+		follow_base(&base, at, &insn, saved[FP]);
+		at = next;
 		if (insn.kind != STORE)
 			holds[insn.to] = insn.kind == ADD && !insn.constant ?
 						 holds[insn.from] :
@@ -171,6 +202,9 @@ void bs_follow_args(unsigned long entry, unsigned long ip,
 				      (insn.to == SP ? sp : saved[FP]) +
 					      insn.constant,
 				      insn.size);
+		else if (insn.to && insn.to == base.reg)
+			bs_note_store(map, insn.from,
+				      base.value + insn.constant, insn.size);
 	}
 	for (unsigned int reg = 0; reg < BS_NR_REGS; reg++)
 		if (!(SAVED_REGS >> reg & 1))
