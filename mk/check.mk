@@ -21,7 +21,7 @@ bench: | $(need_machines)
 	$(Q)PYTHONDONTWRITEBYTECODE=1 $(PYTHON) tests/bench.py $(O)/bench $(or $(ARCH),$(ARCHES))
 
 source_folders := arch boot drivers examples include initcalls kernel lib ports tests tools trace
-scripts := .ci/run tools/link-image tools/keep-calls tools/install-packages arch/riscv/make-boot-disk arch/riscv/mark-abi \
+scripts := .ci/run tools/link-image tools/keep-calls tools/install-packages arch/riscv/make-boot-disk arch/common/mark-abi \
 	ports/fetch ports/tf-a/build $(addprefix ports/u-boot/,build check)
 guest_test_sources := $(wildcard examples/*/*.c tests/apps/*/*.c)
 # The minimal port's boards, and the firmware that tests the library, are read as each machine's.

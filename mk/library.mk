@@ -43,8 +43,8 @@ $(O)/%/patched.ld: linker/patched.ld
 	$(Q)install -Dm644 $< $@
 
 define other_abis
-$($1_other_abis:%=$(O)/$1/libbootscope-%.a): $(O)/$1/libbootscope-%.a: $(O)/$1/libbootscope.a $($1_folder)/mark-abi
-	$(Q)$($1_folder)/mark-abi $$* $($1_binutils)ar $$< $$@
+$($1_other_abis:%=$(O)/$1/libbootscope-%.a): $(O)/$1/libbootscope-%.a: $(O)/$1/libbootscope.a arch/common/mark-abi
+	$(Q)arch/common/mark-abi $$* $($1_binutils)ar $$< $$@
 endef
 
 $(foreach a,$(TARGETS),$(if $($a_other_abis),$(eval $(call other_abis,$a))))
