@@ -10,9 +10,9 @@ clang.compiler_package := clang-19 lld-19 llvm-19
 clang.tidy = $($(this)_CROSS)clang-tidy
 clang.tidy_package := clang-tidy-19
 
-# GCC's noipa, noclone and no_reorder ask for what is so here anyway.
-clang.cflags := -Wno-unknown-attributes
-clang.ldflags := -fuse-ld=lld -Qunused-arguments
+# GCC's noipa, noclone and no_reorder ask for what is so here anyway, as do some of its flags.
+clang.cflags := -Wno-unknown-attributes -Qunused-arguments
+clang.ldflags := -fuse-ld=lld
 
 clang.trace_cflags = -fpatchable-function-entry=$($(this)_site_nops)
 # The record of the flags lets the tools tell a naked function.

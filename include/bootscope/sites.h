@@ -79,7 +79,7 @@ void BS_FORMAT(2, 3)
 #define BS_WORD(x) (sizeof(x) > sizeof(long) ? (bs_u64)(x) : (unsigned long)(x))
 #else
 #define BS_WORD(x) ((bs_u64)(__typeof__(__builtin_choose_expr(		\
-	sizeof((void)0, (x)) > sizeof(long), 0ULL, 0UL)))(x))
+	sizeof(1 ? (x) : 0) > sizeof(long), 0ULL, 0UL)))(x))
 #endif
 #define BS_WORDS(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, ...)	\
 	BS_WORD(a), BS_WORD(b), BS_WORD(c), BS_WORD(d), BS_WORD(e),	\
