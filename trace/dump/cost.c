@@ -77,17 +77,21 @@ static void solve_on(struct bs_cpu *cpu, u64 *costs)
 	cpu->ring = (struct bs_ring){ pages, ARRAY_SIZE(pages),
 				      .page_size = ring.page_size };
 	cpu->head = cpu->ring.scribble;
+	barrier(); /* the copies may call memcpy() */
 	cpu->excluded = cpu->thread->muted = false;
+	bs_close_shortcuts(cpu);
 	bs_unlock(cpu);
 	solve(cpu, costs);
 	WRITE_ONCE(cpu->lock, 0);
 	barrier();
 	bs_end_context(cpu);
-	cpu->thread->muted = true; /* as the copy may call memcpy() */
+	cpu->thread->muted = true;
+	barrier();
 	cpu->ring = ring;
 	cpu->head = head;
 	cpu->extras = extras;
 	cpu->excluded = excluded;
+	barrier();
 	cpu->thread->muted = muted;
 }
 
@@ -100,6 +104,7 @@ static void solve_aside(struct bs_cpu *real, u64 *costs)
 
 	thread->last = thread->frames + BS_MAX_DEPTH;
 	bs_reset_thread(thread, 0, NULL);
+	thread->muted = true; /* the trampolines that mask heed no lock */
 	thread->stack_start = real->thread->stack_start;
 	thread->stack_mark = thread->stack_end = real->thread->stack_end;
 	cpu.ring.page_size = real->ring.page_size;
