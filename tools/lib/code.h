@@ -24,6 +24,8 @@ struct isa {
 	unsigned int nr_arg_regs, arg_regs[BS_MAX_ARGS];
 	/* Whether an argument of two words skips a register, to begin at an even one. */
 	bool aligns_pairs;
+	/* The size of a patch site, if the compiler says where arguments are only after it. */
+	unsigned int undescribed_site;
 	/* Which of the registers in a core's NT_PRSTATUS note these are. */
 	unsigned int core_pc, core_sp;
 	/* The size of that note, if QEMU gives it the head that it has in 64 bits. */

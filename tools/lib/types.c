@@ -116,6 +116,13 @@ static u32 scalar_type(const struct image *image, Dwarf_Die *die)
 				      BS_TYPE(kind | order, size, 0, 0);
 }
 
+/* clang's bool: a register's value, narrowed. */
+static bool is_converted(const Dwarf_Op *ops, size_t count, unsigned int reg)
+{
+	return count == 4 && ops->atom == DW_OP_breg0 + reg && !ops->number &&
+	       ops[1].atom == DW_OP_convert && ops[2].atom == DW_OP_convert;
+}
+
 /* The argument register that DWARF has @parameter in at @entry, or -1. */
 static int slot_at_entry(const struct reader *reader, Dwarf_Die *parameter,
 			 bool pair, Dwarf_Addr entry)
@@ -126,14 +133,18 @@ static int slot_at_entry(const struct reader *reader, Dwarf_Die *parameter,
 	size_t count;
 
 	if (!dwarf_attr(parameter, DW_AT_location, &attribute) ||
-	    dwarf_getlocation_addr(&attribute, entry, &ops, &count, 1) != 1 ||
-	    count != (pair ? 4 : 1))
+	    (dwarf_getlocation_addr(&attribute, entry, &ops, &count, 1) != 1 &&
+	     dwarf_getlocation_addr(&attribute,
+				    entry + reader->isa->undescribed_site, &ops,
+				    &count, 1) != 1))
 		return -1;
 	/* A pair is a register, a piece, the next register and a piece. */
 	for (unsigned int slot = 0; slot + pair < reader->isa->nr_arg_regs;
 	     slot++)
-		if (ops->atom == DW_OP_reg0 + regs[slot] &&
-		    (!pair || ops[2].atom == DW_OP_reg0 + regs[slot + 1]))
+		if ((count == (pair ? 4 : 1) &&
+		     ops->atom == DW_OP_reg0 + regs[slot] &&
+		     (!pair || ops[2].atom == DW_OP_reg0 + regs[slot + 1])) ||
+		    (!pair && is_converted(ops, count, regs[slot])))
 			return (int)slot;
 	return -1;
 }

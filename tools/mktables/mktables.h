@@ -33,6 +33,12 @@ extern const struct arch {
 	struct bs_unwind_rule chain;
 
 	/*
+	 * Optional, for a compiler whose CFI ignores epilogues. If @at is in one and
+	 * the frame pointer is the caller's again: how far sp has yet to rise. Else -1.
+	 */
+	long (*left_to_pop)(const u8 *start, const u8 *at, const u8 *end);
+
+	/*
 	 * Optional. Prints more assembly after the tables. The image is linked
 	 * again until the output stays the same, and the first link has no
 	 * image to look at: @image->elf is NULL.

@@ -74,6 +74,30 @@ static struct bs_unwind_rule rule_at(Dwarf_CFI *cfi,
 	return rule;
 }
 
+/* Replaces @rule if @pc is in an epilogue, or else ends it where one begins. */
+static void mend_epilogue(const struct image *image,
+			  const struct function *function, u64 pc,
+			  struct bs_unwind_rule *rule, Dwarf_Addr *end)
+{
+	const u8 *start = image_bytes(image, function->start, function->size);
+	unsigned int step = isa_of(image)->alignment;
+
+	for (u64 at = pc; at < *end; at += step) {
+		long left = arch.left_to_pop(start,
+					     start + (at - function->start),
+					     start + function->size);
+
+		if (left < 0)
+			continue;
+		*end = at == pc ? at + step : at;
+		if (at == pc)
+			*rule = (struct bs_unwind_rule){
+				.link_offset = left << 2 | BS_LINK_SP,
+				.ret_at = left ? rule->ret_at : 0,
+			};
+	}
+}
+
 void emit_unwind_rules(const struct image *image)
 {
 	Dwarf_CFI *cfi = image->dwarf ? dwarf_getcfi(image->dwarf) : NULL;
@@ -90,6 +114,8 @@ void emit_unwind_rules(const struct image *image)
 			struct bs_unwind_rule rule = rule_at(cfi, function, pc,
 							     &end);
 
+			if (arch.left_to_pop && rule.link_offset != BS_LINK_END)
+				mend_epilogue(image, function, pc, &rule, &end);
 			if (count && !memcmp(&rule, &last, sizeof(rule)))
 				continue;
 			last = rule;
