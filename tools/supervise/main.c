@@ -144,15 +144,18 @@ static bool relay(int console, int timeout_ms)
 }
 
 /* Unless it is to be kept, the image has no name, so it cannot be left behind. */
-static int save_core(void)
+static int save_core(const char *program)
 {
 	const char *path = getenv("BOOT_CORE");
 	FILE *file = path && *path ? fopen(path, "w+") : NULL;
+	bool (*save)(int) = strstr(basename(program), "loongarch") ?
+				    save_loongarch_core :
+				    monitor_save_core;
 
 	if (!file && path && *path)
 		warn("CORE=%s", path);
 	file = file ?: tmpfile();
-	if (file && monitor_save_core(fileno(file)))
+	if (file && save(fileno(file)))
 		return fileno(file);
 	if (!stopped_by)
 		warnx("the guest's memory could not be saved");
@@ -194,7 +197,7 @@ int main(int argc, char **argv)
 
 	alive = relay(console[0], seconds ? (int)(seconds * 1000) : -1);
 	if (!alive) {
-		core = save_core();
+		core = save_core(argv[4]);
 		quit();
 	}
 	/* With nobody to read it, a full pipe would keep QEMU from quitting. */

@@ -85,26 +85,78 @@ static bool copy_chunk(int file, off_t *size)
 	return got > 0 && !refused;
 }
 
-bool monitor_save_core(int file)
+/* Runs @command, whose arguments end with one that takes the pipe's path, and adds that to @file. */
+static bool receive(const char *command, const char *arguments, int file,
+		    off_t *size)
 {
 	struct pollfd inputs[] = { { core[0], POLLIN, 0 },
 				   { monitor, POLLIN, 0 } };
 	char request[256];
-	off_t size = 0;
 
 	snprintf(
 		request, sizeof(request),
-		"{\"execute\": \"stop\"}{\"execute\": \"dump-guest-memory\", \"id\": \"core\", "
-		"\"arguments\": {\"paging\": false, \"protocol\": \"file:/dev/fd/%d\"}}",
-		core[1]);
+		"{\"execute\": \"%s\", \"id\": \"core\", \"arguments\": {%s/dev/fd/%d\"}}",
+		command, arguments, core[1]);
 	fcntl(core[0], F_SETPIPE_SZ, 16 * CHUNK);
+	saved = false;
 	monitor_send(request);
 	/* The answer comes once all is in the pipe, which may not be empty yet. */
 	while (monitor >= 0 && poll(inputs, 2, saved ? 0 : PATIENCE_MS) > 0) {
-		if (inputs[0].revents && !copy_chunk(file, &size))
+		if (inputs[0].revents && !copy_chunk(file, size))
 			return false;
 		if (inputs[1].revents)
 			monitor_read();
 	}
-	return saved && !refused && !ftruncate(file, size);
+	return saved && !refused && !ftruncate(file, *size);
+}
+
+bool monitor_save_core(int file)
+{
+	monitor_send("{\"execute\": \"stop\"}");
+	return receive("dump-guest-memory",
+		       "\"paging\": false, \"protocol\": \"file:", file,
+		       &(off_t){ 0 });
+}
+
+bool monitor_save_memory(uint64_t start, uint64_t length, int file, off_t *size)
+{
+	char arguments[128];
+
+	snprintf(arguments, sizeof(arguments),
+		 "\"val\": %" PRIu64 ", \"size\": %" PRIu64
+		 ", \"filename\": \"",
+		 start, length);
+	return receive("pmemsave", arguments, file, size);
+}
+
+char *monitor_ask(const char *command)
+{
+	struct matcher end = { .text = ": \"ask\"" };
+	struct pollfd input = { monitor, POLLIN, 0 };
+	char request[256], chunk[4096], *text;
+	bool has_id = false, done = false;
+	ssize_t got;
+	size_t size;
+	FILE *answer = open_memstream(&text, &size);
+
+	if (!answer)
+		return NULL;
+	snprintf(request, sizeof(request),
+		 "{\"execute\": \"human-monitor-command\", \"id\": \"ask\", "
+		 "\"arguments\": {\"command-line\": \"%s\"}}",
+		 command);
+	monitor_send(request);
+	while (!done && poll(&input, 1, PATIENCE_MS) > 0 &&
+	       (got = read(monitor, chunk, sizeof(chunk))) > 0) {
+		fwrite(chunk, 1, got, answer);
+		for (ssize_t i = 0; i < got; i++) {
+			has_id |= completes(&end, chunk[i]);
+			done |= has_id && chunk[i] == '\n';
+		}
+	}
+	fclose(answer);
+	if (done)
+		return text;
+	free(text);
+	return NULL;
 }

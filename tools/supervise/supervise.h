@@ -5,9 +5,11 @@
 #include <err.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,5 +60,13 @@ void monitor_send(const char *json);
 bool monitor_read(void);
 /* Writes the guest's memory to @file as an ELF core, with holes for its zeros. */
 bool monitor_save_core(int file);
+/* The same for one range, as it is, from *@size on in @file. */
+bool monitor_save_memory(uint64_t start, uint64_t length, int file,
+			 off_t *size);
+/* What a command of the human monitor prints, as JSON has it, to be freed; or NULL. */
+char *monitor_ask(const char *command);
+
+/* loongarch.c: in place of monitor_save_core(). */
+bool save_loongarch_core(int file);
 
 #endif
