@@ -5,7 +5,7 @@
 .PHONY: boot $(ARCHES:%=qemu-%)
 
 SMP ?= 1
-MEM ?= $(if $(through_tf_a),1G,256M)
+MEM ?= $(firstword $(foreach a,$(boot_arches),$($a_default_mem)) $(if $(through_tf_a),1G,256M))
 default_cmdline := trace_bootlevel ftrace=function_graph ftrace_levels=device \
 	ftrace_graph_max_depth=$(if $(APP),8,3) trace_options=nofuncgraph-irqs
 

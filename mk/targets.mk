@@ -42,6 +42,7 @@ $(call target, riscv, riscv, rv64,    gcc,     riscv-virt)
 $(call target, ppc64be, ppc64, ppc64be, gcc,   pseries)
 $(call target, riscv32, riscv, rv32,  gcc)
 $(call target, ppc32, ppc32, ppc32be, gcc,     ppce500)
+$(call target, loongarch, loongarch, la64, clang, loongarch-virt)
 
 ifneq ($(filter-out $(TARGETS),$(ARCH)),)
 $(error ARCH=$(ARCH) is not one of: $(TARGETS))

@@ -9,16 +9,18 @@ import json
 import os
 import re
 
-from foreign import SOURCES, USER_QEMU, execute, install
+from foreign import NO_IPA, SOURCES, USER_QEMU, execute, install
 from graph import Graph
 from harness import BY_CLANG, CROSS, DRIVER, LINKER, ROOT
 
 BUILDS = SOURCES / "builds"
 PLAIN = ["-ffreestanding", "-fno-stack-protector", "-Wall", "-Werror"]
 # What has to be the same in all of a program's files.
-ABI = {"riscv": ["-mabi=lp64", "-mcmodel=medany", "-mno-relax"],
+ABI = {"loongarch": ["-mabi=lp64s"],
+       "riscv": ["-mabi=lp64", "-mcmodel=medany", "-mno-relax"],
        "riscv32": ["-mabi=ilp32", "-mcmodel=medany", "-mno-relax"]}
-ISA = {"riscv": ["-march=rv64imac"], "riscv32": ["-march=rv32imc"]}
+ISA = {"loongarch": ["-mno-lsx"],  # QEMU 7.2 has no vectors
+       "riscv": ["-march=rv64imac"], "riscv32": ["-march=rv32imc"]}
 WITHOUT_LLD = ["ppc64be"]  # it does not link ELFv1
 # For plain ld, where the as beside it is for another word size.
 ASSEMBLER = {"riscv32": [f"AS={CROSS['riscv32']}as -march=rv32i"]}
@@ -34,7 +36,8 @@ KEEP = """
 
 def compiler(arch, name):
     if arch in BY_CLANG:
-        return [*DRIVER[arch], *["--driver-mode=g++"] * ("++" in name)]
+        return [*DRIVER[arch], "-Qunused-arguments", *NO_IPA * (name == "gcc"),
+                *["--driver-mode=g++"] * ("++" in name)]
     if name.startswith("clang"):
         return [name, f"--target={CROSS[arch][:-1]}"]
     return [CROSS[arch] + name]

@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 from foreign import install
-from harness import Machine
+from harness import Machine, facts
 
 ROWS = {
     "off": ("", "call"),
@@ -57,11 +57,16 @@ def library_size(machine: Machine, *calls: str) -> tuple[int, int]:
     lib = install(machine.arch, machine.build) / "lib/bootscope" / machine.arch
     host = "bs_image_start", "bs_port_write", "memcpy", "memset"
     linked = machine.build / f"{calls[-1]}.elf"
+    # For a --defsym, lld would still bring in the library's own buffer.
+    port = machine.build / "port.s"
+    port.write_text(".section .rodata; .balign 8\n"
+                    ".globl bs_port_buffer; bs_port_buffer: .space 8\n")
+    machine.tool("gcc", *facts("cflags")[machine.arch], "-c", port,
+                 "-o", port.with_suffix(".o"))
     machine.tool("ld", "--gc-sections", "-e", "bs_trace", "-u", "bs_stage",
                  *(f"-u{name}" for name in calls),
                  *(f"--defsym={name}=bs_trace" for name in host),
-                 "--defsym=bs_port_buffer=bs_symbols",
-                 lib / "libbootscope.a", "-o", linked)
+                 port.with_suffix(".o"), lib / "libbootscope.a", "-o", linked)
     sizes = {name: int(size) for name, size in re.findall(
         r"^\.(\w+) +(\d+)", machine.tool("size", "-A", linked), re.M)}
     return sizes["text"], sum(sizes.get(name, 0) for name in (

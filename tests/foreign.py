@@ -15,9 +15,11 @@ EXAMPLE = ROOT / "examples" / "minimal"
 SOURCES = ROOT / "tests" / "firmware"
 RTOS = SOURCES / "rtos"
 RISCV = "riscv", "riscv32"
+# With noinline and used, what GCC's noipa does.
+NO_IPA = "-mllvm", "-force-attribute=nobuiltin"
 USER_QEMU = {"x86": "x86_64", "arm64": "aarch64", "ppc64": "ppc64le",
              "ppc64be": "ppc64", "riscv": "riscv64", "riscv32": "riscv32",
-             "ppc32": "ppc"}
+             "ppc32": "ppc", "loongarch": "loongarch64"}
 
 
 def execute(*command):
@@ -39,7 +41,8 @@ def read_board(arch):
 def board_compiler(arch):
     """It links too, with the linker that goes with it."""
     return [*DRIVER[arch],
-            *["-fuse-ld=lld", "-Qunused-arguments"] * (arch in BY_CLANG)]
+            *["-fuse-ld=lld", "-Qunused-arguments", *NO_IPA] * (
+                arch in BY_CLANG)]
 
 
 class Firmware:
@@ -65,12 +68,14 @@ class Firmware:
         self.ram = int(re.search(r"RAM .* ORIGIN = (\w+)", self.memory)[1], 0)
         self.timing = ["-icount", "shift=0,sleep=off"]
         self.runtime, self.execute = [], execute
+        self.library = "bootscope"
         method, *arguments = kind.split()
         getattr(self, method)(*arguments)
         assert self.run.out.endswith("@end\n"), self.run.out[-2000:]
 
     def moving(self):
-        distance = 0x48000000 if self.arch == "arm64" else 16 << 20
+        distance = {"arm64": 0x48000000,
+                    "loongarch": 0x90000000}.get(self.arch, 16 << 20)
         self.build(["-O2", "-fPIE", "-ffunction-sections", "-fdata-sections",
                     f"-DMOVE_BY={distance}UL",
                     f"-DBUFFER={self.ram + (8 << 20)}UL"],
@@ -86,6 +91,9 @@ class Firmware:
     def user(self):
         self.board["BOARD_CFLAGS"] = [
             "-march=rv32imafdc", "-mabi=ilp32d"] * (self.arch == "riscv32")
+        if self.arch == "loongarch":  # lld allows no mismatch
+            self.library += "-lp64d"
+            self.board["BOARD_CFLAGS"] = ["-mno-lsx"]  # QEMU 7.2 has none
         self.memory = ("MEMORY { ROM : ORIGIN = 4M, LENGTH = 1M\n"
                        "RAM : ORIGIN = 5M, LENGTH = 1M }")
         self.build(["-Os", "-fno-pie", "-DFLOATS"],
@@ -141,7 +149,7 @@ class Firmware:
 
     def rtos(self, way, *cflags):
         board = [EXAMPLE / self.arch / "board.c", RTOS / f"{self.arch}.c"]
-        if self.arch not in RISCV:
+        if self.arch not in (*RISCV, "loongarch"):
             board.append(EXAMPLE / self.arch / "reset.S")
         self.timing = ["-smp", "2"]
         if self.arch == "ppc32":  # the other runs spinning CPUs in slow turns
@@ -161,7 +169,8 @@ class Firmware:
                 counted=None):
         """Patched code moves up into RAM, where the board has a true ROM."""
         self.memory = re.sub(r"(RAM .*)1M", r"\g<1>4M", self.memory)
-        in_ram = way == "patched" and self.arch in ("x86", "arm64")
+        in_ram = way == "patched" and self.arch in ("x86", "arm64",
+                                                    "loongarch")
         if in_ram:
             origins = iter([self.ram, self.ram + 2**20])
             self.memory = re.sub(r"(?<=ORIGIN = )\w+",
@@ -230,7 +239,7 @@ class Firmware:
                 f"-L{self.folder}", f"-L{self.lib}",
                 "-T", SOURCES / "firmware.ld",
                 *(self.folder / f"{s.stem}.o" for s in plain + traced),
-                "-lbootscope",
+                f"-l{self.library}",
                 # The firmware's own functions end in libgcc there.
                 *["-lgcc"] * (self.arch == "ppc32" and "-Os" in cflags)]
         if tables:
@@ -249,12 +258,13 @@ class Firmware:
 
     def boot(self, *options):
         self.run = self.execute(*self.board["QEMU"], "-display", "none",
-                                "-nodefaults", "-serial", "stdio", *self.timing,
-                                *options)
+                                "-nodefaults", "-serial", "stdio",
+                                *self.timing, *options)
 
     def symbols(self):
         return {row[2]: int(row[0], 16) for row in map(
-            str.split, self.machine.tool("nm", self.elf).splitlines())}
+            str.split, self.machine.tool("nm", self.elf).splitlines())
+            if len(row) == 3}
 
     def scene(self, name):
         return Run(0, self.run.section(name), "")

@@ -5,6 +5,7 @@ import os
 import re
 import subprocess
 import time
+import unittest
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -85,6 +86,7 @@ DRIVER, LINKER = facts("driver"), facts("linker")
 BY_CLANG = [target for target in DRIVER if "clang" in DRIVER[target][0]]
 TARGETS = list(CROSS)
 ARCHES = ask_make("$(ARCHES)")  # those that have the kernel
+BY_GCC = [target for target in TARGETS if target not in BY_CLANG]
 PPC64 = "ppc64", "ppc64be"
 
 
@@ -207,6 +209,14 @@ class Machine:
                     else re.sub(r"<\.(?!text)", "<", out))
         return (re.sub(r"(?m)^( +\w+:) +\t?", r"\1\t", out)
                 if is_llvm_objdump else out)
+
+    def need_gdb(self):
+        """Skips the test, as Debian 12's gdb is built without LoongArch."""
+        if self.arch == "loongarch" and subprocess.run(
+                ["gdb-multiarch", "-batch", "-nx", "-ex",
+                 "set architecture Loongarch64"],
+                capture_output=True).returncode:
+            raise unittest.SkipTest("this gdb does not know the machine")
 
     def debug(self, guest, socket, *script):
         """Runs gdb once guest, a Popen, listens on socket; then detaches."""

@@ -11,7 +11,8 @@ from test_compilers import PLAIN_PG, SMALL, SMALL_SHAPE
 
 HANDLER = {"x86": "void *frame", "riscv": "void", "riscv32": "void"}
 NAKED = {"x86": "ret", "arm64": "ret", "ppc64": "blr", "riscv": "ret",
-         "ppc64be": "blr", "riscv32": "ret", "ppc32": "blr"}
+         "ppc64be": "blr", "riscv32": "ret", "ppc32": "blr",
+         "loongarch": "ret"}
 
 
 def script(build, old, new):

@@ -29,8 +29,8 @@ def boot(machine, bootscope, tmp_path):
 
     def run(name="steps", *qemu, shift=0, **defines):
         elf = tmp_path / f"{len(list(tmp_path.glob('*.elf')))}.elf"
-        gcc = [*board_compiler(machine.arch), *board["BOARD_CFLAGS"], "-O2", "-g",
-               "-ffreestanding", "-fno-pie", "-fno-stack-protector",
+        gcc = [*board_compiler(machine.arch), *board["BOARD_CFLAGS"], "-O2",
+               "-g", "-ffreestanding", "-fno-pie", "-fno-stack-protector",
                *["-fno-ipa-vrp"] * (machine.arch not in BY_CLANG),
                f"-I{prefix}/include", f"-I{EXAMPLE}", f"-I{ROOT}",
                f"-I{ROOT}/include"]

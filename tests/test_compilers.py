@@ -125,7 +125,7 @@ def test_clang_for_no_operating_system(machine, build):
     assert build.shapes() == SMALL_SHAPE and build.check() == (3, {})
 
 
-@pytest.mark.only("arm64", "riscv", "riscv32")
+@pytest.mark.only("arm64", "riscv", "riscv32", "loongarch")
 def test_a_function_without_a_frame_pointer_is_not_hooked(machine, build):
     """The neighbour before it has one."""
     build.compile("""
@@ -264,12 +264,14 @@ def test_a_hook_that_the_linker_calls_in_two_bytes(machine, build):
     assert build.graph("arguments")["middle"].args == "a=1, b=-2"
 
 
-@pytest.mark.only("riscv", "riscv32")
+@pytest.mark.only("riscv", "riscv32", "loongarch")
 @pytest.mark.parametrize("by", ["gcc", "clang"])
 @pytest.mark.parametrize("floats", "fd")
 def test_hard_float_firmware(machine, build, floats, by):
     abi = {4: "ilp32", 8: "lp64"}[machine.word] + floats
     shared = [f"-march=rv{8 * machine.word}imafdc", f"-mabi={abi}"]
+    if machine.arch == "loongarch":
+        del shared[0]
     build.compile("""
         KEEP float half(float x) { return x / 2; }
         KEEP unsigned long scene(void) { return half(half(20)); }""",

@@ -17,7 +17,7 @@ from harness import APPS, ENV, ROOT, make_command
 
 GRAPH = "ftrace=function_graph ftrace_levels=device"
 RAM = {"x86": 0, "arm64": 0x40000000, "ppc64": 0, "riscv": 0x80000000,
-       "ppc64be": 0, "ppc32": 0}
+       "ppc64be": 0, "ppc32": 0, "loongarch": 0}
 CALLERS = ["go_wrong", "faults_init", "do_one_initcall"]
 
 
@@ -206,6 +206,7 @@ def test_run_reads_a_panic_behind_a_dead_console(machine, bootscope, tmp_path):
 
 
 def under_gdb(machine, tmp_path, cmdline, *script, fails=False, **variables):
+    machine.need_gdb()
     socket = tmp_path / "gdb"
     command = make_command(f"qemu-{machine.arch}", **machine.variables(
         cmdline, app="faults", **variables,

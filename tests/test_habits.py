@@ -3,10 +3,12 @@
 import pytest
 
 from foreign import built
+from harness import BY_GCC
 
 WAYS = "mcount", "rom"
 
 
+@pytest.mark.only(*BY_GCC)  # clang has no nested functions
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 @pytest.mark.parametrize("way", WAYS)
 def test_a_static_chain_survives(machine, build, way, level):

@@ -207,9 +207,13 @@ def test_nested_and_overridden_functions_are_left_alone(machine, app):
         static int n_outer(void)
         {
             volatile int base = n_weak();
+        #ifdef __clang__ /* which has no nested functions */
+            return base + 40;
+        #else
             noinline int n_nested(int x) { return base + x; }
 
             return n_nested(40);
+        #endif
         }
         late_initcall(n_outer);"""))
     assert Graph(run.out)["n_outer"].shape() == (
@@ -231,7 +235,7 @@ def test_a_site_out_of_reach_stops_the_build(machine, app):
     assert run.status and "far_away is more than 128 MiB" in run.err
 
 
-@pytest.mark.only("x86", "arm64", "riscv")
+@pytest.mark.only("x86", "arm64", "riscv", "loongarch")
 def test_a_distant_site_is_traced(machine, app):
     run = machine.boot(
         "ftrace=function_graph ftrace_filter=far_away "

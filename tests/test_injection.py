@@ -81,6 +81,7 @@ def break_boot(machine, bootscope, folder, name, hits, steps, fault):
 
 
 def test_every_committed_record_is_recovered(machine, bootscope, tmp_path):
+    machine.need_gdb()
     log = tmp_path / "log"
     subprocess.run(command(machine, bootscope, log), env=ENV, check=True,
                    capture_output=True)

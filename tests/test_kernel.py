@@ -13,6 +13,8 @@ from harness import PPC64, cpio
 
 @pytest.mark.parametrize("smp", [1, 2, 8])
 def test_threads_are_preempted_on_every_cpu(machine, smp):
+    if machine.arch == "loongarch":
+        smp = min(smp, 4)  # QEMU 7.2 has no more
     run = machine.boot("", app="threads", SMP=smp,
                        script="cat /proc/interrupts")
     run.find(f"smp: {smp} CPUs? online")

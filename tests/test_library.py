@@ -25,6 +25,8 @@ for table in RESERVED, BUDGET, CODE_KIB, RAW_KIB:
     table["ppc64be"] = table["ppc64"]
 RESERVED["ppc32"] = ["r2", "r13"]
 BUDGET["ppc32"], CODE_KIB["ppc32"], RAW_KIB["ppc32"] = 135, 24, 17.5
+RESERVED["loongarch"] = ["tp", "r21"]
+BUDGET["loongarch"], CODE_KIB["loongarch"], RAW_KIB["loongarch"] = 82, 22, 17
 
 RESULTS = {"many": sum(n * n for n in range(1, 11)),
            "variadic": sum(n * 3 ** (11 - n) for n in range(1, 12)),

@@ -9,18 +9,21 @@ from foreign import install
 pytestmark = pytest.mark.library
 
 THREAD_REGISTER = {"x86": r"%gs|gsbase|swapgs|wrmsr", "arm64": r"tpidr_el1",
-                   "ppc64": r"\br13\b", "riscv": r"\btp\b"}
+                   "ppc64": r"\br13\b", "riscv": r"\btp\b",
+                   "loongarch": r"\$r21\b"}
 # Floating point, vectors, and what an ABI leaves to the platform.
 NEVER = {"x86": r"%([xyz]?mm\d|st|fs)|fsbase",
          "arm64": r"[\s{][vqdshb]\d+\b(?! $)|\b[xw]18\b|tpidr(?!_el1)",
          "ppc64": r"[\s,](f|v|vs)\d+(,|$)",
-         "riscv": r"[\s,]f[tsa]\d+(,|$)|\bgp\b"}
+         "riscv": r"[\s,]f[tsa]\d+(,|$)|\bgp\b",
+         "loongarch": r"\$(f[ast]|fcc|fcsr|[vx]r)\d|\$tp\b"}
 # Each line must be found by NEVER.
 FORBIDDEN_CODE = {
     "x86": "movq %xmm1,%rax; fxch %st(1); mov %fs:0x28,%rax",
     "arm64": "fmov x0,d1; ldr q0,[x0]; mov x0,x18; mrs x0,tpidr_el0",
     "ppc64": "lfd 1,0(3); mfvsrd 3,34; lvx 2,0,3",
-    "riscv": "fmv.x.d a0,fa1; fld ft0,0(a0); ld a0,8(gp)"}
+    "riscv": "fmv.x.d a0,fa1; fld ft0,0(a0); ld a0,8(gp)",
+    "loongarch": "movfr2gr.d $a0,$fa1; vld $vr0,$a0,0; ld.d $a0,$tp,8"}
 for table in THREAD_REGISTER, NEVER, FORBIDDEN_CODE:
     table["ppc64be"] = table["ppc64"]
     table["riscv32"] = table["riscv"]

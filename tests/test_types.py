@@ -3,6 +3,7 @@
 import pytest
 
 from graph import Graph
+from harness import ARCHES, BY_GCC
 
 TRACE = "ftrace=function_graph ftrace_filter=t_* "
 VALUES = {  # as typed, and with funcgraph-retval-hex
@@ -74,6 +75,24 @@ def test_no_debug_information_shows_the_register(machine, flags):
         == ["-22", "0x1", values(machine)["pointer"][0]]
 
 
+def test_what_the_compiler_could_foresee_is_still_shown(machine, app):
+    run = machine.boot(TRACE + "trace_options=funcgraph-args", app=app("""
+        static int t_known(int fixed, int unused) { return fixed + 1; }
+        static int t_ignored(const int *number) { return *number * 2; }
+        static int foresee(void)
+        {
+            int number = t_known(6, 9);
+
+            t_ignored(&number);
+            return 0;
+        }
+        device_initcall(foresee);"""))
+    graph = Graph(run.out)
+    assert [call.shape() for call in graph.calls] == [
+        ("t_known", "7", []), ("t_ignored", "14", [])]
+    assert graph["t_known"].args == "fixed=6, unused=9"
+
+
 CLONES = """
     struct dev { long pad[3]; int id; };
     volatile int sink;
@@ -113,6 +132,7 @@ CLONES = """
 """
 
 
+@pytest.mark.only(*filter(BY_GCC.count, ARCHES))  # these clones are GCC's
 def test_clones_answer_to_their_parents_name(machine, app):
     run = machine.boot(
         "ftrace=function_graph ftrace_filter=shrunk,fixed,split,chilly",

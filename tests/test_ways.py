@@ -20,6 +20,7 @@ BUDGETS = {"x86": (129.6, 100, 80), "arm64": (96.5, 84, 57),
            "riscv32": (107, 78, 54)}
 BUDGETS["ppc64be"] = BUDGETS["ppc64"]
 BUDGETS["ppc32"] = 131.8, 106, 79
+BUDGETS["loongarch"] = 82, 56, 48
 ROM_BUDGET = 72
 C_BUDGET = 800  # with no shortcut at all
 
@@ -136,14 +137,14 @@ def test_the_firmware_keeps_its_registers(machine, firmware):
         code = machine.tool("objdump", "-d", firmware.elf)
         code = re.sub(r"<(claim|check)_registers>:\n(.+\n)*", "", code)
         assert "<bs_enter>:" in code
-        assert not re.findall(r".*[\s,(](?:tp|r13|tpidr_el1|%gs)\b.*",
+        assert not re.findall(r".*[\s,(](?:tp|r13|\$r21|tpidr_el1|%gs)\b.*",
                               re.sub(r"%r13", "", code))
 
 
 def has_late_hook(firmware):
     """Only C can find the arguments after a prologue."""
     return "mcount" in firmware.kind and firmware.arch in (
-        "arm64", "riscv", "riscv32")
+        "arm64", "riscv", "riscv32", "loongarch")
 
 
 def timeless_records(words):

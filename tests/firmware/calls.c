@@ -295,14 +295,16 @@ opaque int branch_out(int n)
 	return branch_out(n - 2) + (n % 3 ? branch_odd(n) : tail(n)) + 1;
 }
 
-#define FRAME(name, bytes, callee)         \
-	opaque int name(void)              \
-	{                                  \
-		volatile char room[bytes]; \
-                                           \
-		room[0] = 1;               \
-		room[1] = (char)(callee);  \
-		return room[0] + room[1];  \
+#define FRAME(name, bytes, callee)                  \
+	opaque int name(void)                       \
+	{                                           \
+		volatile char room[bytes];          \
+                                                    \
+		/* or clang keeps only two bytes */ \
+		__asm__("" : : "r"(room));          \
+		room[0] = 1;                        \
+		room[1] = (char)(callee);           \
+		return room[0] + room[1];           \
 	}
 static FRAME(small_frame, 100, leaf(0));
 static FRAME(medium_frame, 700, small_frame());

@@ -8,13 +8,18 @@
 #include <stddef.h>
 
 #include <examples/minimal/board.h>
+#include <tests/jump.h>
 
 #ifndef MOVE_BY
 #define MOVE_BY 0 /* bytes from where it is linked to where it goes on */
 #endif
 
 /* The compiler must make each call that the source shows. */
+#ifdef __clang__
+#define opaque __attribute__((__noinline__, __used__))
+#else
 #define opaque __attribute__((__noipa__))
+#endif
 
 extern char data_start[], bss_end[], stack_end[];
 

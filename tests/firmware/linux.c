@@ -10,6 +10,10 @@ enum { PROTECT = 10, WRITE = 1, EXIT = 60 };
 enum { PROTECT = 226, WRITE = 64, EXIT = 93 };
 #define SYSTEM_CALL "mov x8, x3; svc #0; ret"
 #define ENTER "bl main"
+#elif defined(__loongarch__)
+enum { PROTECT = 226, WRITE = 64, EXIT = 93 };
+#define SYSTEM_CALL "move $a7, $a3; syscall 0; ret"
+#define ENTER "bl main"
 #elif defined(__riscv)
 enum { PROTECT = 226, WRITE = 64, EXIT = 93 };
 #define SYSTEM_CALL "mv a7, a3; ecall; ret"

@@ -4,6 +4,10 @@
 
 #if defined(__aarch64__)
 #define RESERVED(each) each("x18", "mov x18, %0", "mov %0, x18")
+#elif defined(__loongarch__)
+#define RESERVED(each)                             \
+	each("tp", "move $tp, %0", "move %0, $tp") \
+		each("r21", "move $r21, %0", "move %0, $r21")
 #elif defined(__riscv)
 #define RESERVED(each)                       \
 	each("gp", "mv gp, %0", "mv %0, gp") \

@@ -3,6 +3,7 @@
 #include <bootscope.h>
 #include <bootscope/trace.h>
 #include <trace/core/state.h>
+#include <tests/jump.h>
 
 #define opaque __attribute__((__noipa__))
 
