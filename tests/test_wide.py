@@ -98,22 +98,25 @@ def test_a_buffer_where_the_limits_wrap(machine, build):
     if machine.word == 8:
         pytest.skip("no two addresses add up to 2^64")
     build.compile("""
-        static volatile int sink;
-        KEEP int dive(int depth)
-        { int below = depth ? dive(depth - 1) : -1; sink++; return below + 1; }
+        KEEP int same(int x) { return x; }
         BS_NOTRACE unsigned long scene(void)
         {
             static int runs;
-            for (int i = ++runs == 2 ? 24 : 0; i < 24; i++)
-                if (dive(259) != 259)
+
+            /* The second run is cleared, and must not use the place up. */
+            for (int i = ++runs == 2 ? 6000 : 0; i < 6000; i++) {
+                if (i % 50 == 0)
+                    bs_mute(0); /* has the limits set afresh */
+                if (same(i) != i)
                     return runs;
+            }
             return 0;
         }""", build.flags())
     build.link(script=script(build, ".bss :", ".bss 0x7fff0000 :"))
     assert build.run() == 0
     for scene in "graph", "arguments":
-        assert [call.value for call in build.graph(scene).calls] == [
-            str(259 - depth) for depth in range(256)] * 24
+        assert [int(call.value) for call in build.graph(scene).calls] == list(
+            range(6000))
 
 
 @without_a_kernel
