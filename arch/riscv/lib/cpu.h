@@ -30,11 +30,10 @@ static __always_inline u64 bs_counter(void)
 #if __riscv_xlen == 32
 	u32 high, low, again;
 
-	do
-		__asm__ volatile("csrr %0, %4; csrr %1, %3; csrr %2, %4"
-				 : "=r"(high), "=r"(low), "=r"(again)
-				 : "i"(BS_COUNTER), "i"(BS_COUNTER_HIGH));
-	while (high != again);
+	__asm__ volatile(
+		"1: csrr %0, %4; csrr %1, %3; csrr %2, %4; bne %0, %2, 1b"
+		: "=r"(high), "=r"(low), "=r"(again)
+		: "i"(BS_COUNTER), "i"(BS_COUNTER_HIGH));
 	return (u64)high << 32 | low;
 #else
 	u64 ticks;
