@@ -102,16 +102,13 @@ def byte_order(target):
     return {"1234": "little", "4321": "big"}[order]
 
 
-def without_descriptors(listing):
-    """ELFv1's name is a descriptor's, with the size; .name is the code's."""
-    sizes = {name: size for size, name in re.findall(
-        r"(?m)^\w{16} (\w{16} )\w (\S+)$", listing)}
-    code = set(re.findall(r"(?m) [TtW] \.(\S+)$", listing))
-    return re.sub(
-        r"(?m) ([TtW]) \.(\S+)$",
-        lambda row: f" {sizes.get(row[2], '')}{row[1]} {row[2]}",
-        "".join(line for line in listing.splitlines(True)
-                if line.split(" ")[-1].strip() not in code or " U " in line))
+def without_descriptors(listing, dump):
+    """Gives nm's functions their code's addresses, by objdump's of .opd."""
+    code = {}
+    for at, words in re.findall(r"(?m)^ (\w+) ((?:\w{8} )+)", dump):
+        for i, word in enumerate(re.findall(r"\w{8} \w{8}", words)):
+            code[f"{int(at, 16) + 8 * i:016x}"] = word.replace(" ", "")
+    return re.sub(r"(?m)^\w{16}", lambda at: code.get(at[0], at[0]), listing)
 
 
 class Tool:
@@ -200,13 +197,16 @@ class Machine:
                                      "--disassemble-symbols=") for arg in args]
         has_descriptors = self.arch == "ppc64be"
         if has_descriptors:
-            args = [*["--synthetic"] * (name == "nm"), *(str(arg).replace(
-                "--disassemble=", "--disassemble=.") for arg in args)]
+            args = [str(arg).replace("--disassemble=", "--disassemble=.")
+                    for arg in args]
         out = subprocess.run([*program, *map(str, args)], check=True,
                              capture_output=True, text=True).stdout
+        if has_descriptors and name == "nm" and args[-1].endswith(".elf"):
+            return without_descriptors(
+                out, self.tool("objdump", "-sj.opd", args[-1]))
         if has_descriptors:
-            return (without_descriptors(out) if name == "nm"
-                    else re.sub(r"<\.(?!text)", "<", out))
+            # There, binutils call a function's code .name.
+            return re.sub(r"<\.(?!text)", "<", out)
         return (re.sub(r"(?m)^( +\w+:) +\t?", r"\1\t", out)
                 if is_llvm_objdump else out)
 

@@ -69,7 +69,7 @@ def test_no_floating_point_or_platform_register_is_used(machine, library,
 def test_the_thread_register_is_touched_only_if_it_is_lent(machine, library,
                                                            way_in, tmp_path):
     archive, image = library / "libbootscope.a", tmp_path / "image"
-    defined = set(re.findall(r" [TW] (\w+)", machine.tool("nm", archive)))
+    defined = set(re.findall(r" [TWD] (\w+)", machine.tool("nm", archive)))
     header = machine.tool("gcc", "-E",
                           library.parents[2] / "include/bootscope/trace.h")
     public = defined & {*re.findall(r"\w+", header), "_mcount", "__fentry__"}

@@ -136,10 +136,13 @@ def test_a_leaf_s_own_frame_counts(machine, app, graph):
                        fails=True)
     peak = int(run.find(r"stack_budget=8192 exceeded: (\d+) bytes")[1])
     table = run.out[run.out.index("exceeded"):]
-    assert check_table(machine, table)[:2] == ["buffer", "init"]
-    assert 30000 < peak == int(ROW.search(table)[2]) < 31000
+    names = check_table(machine, table)
+    assert names[:2] == ["buffer", "init"]
+    # ELFv1 makes each caller's frame 80 bytes larger.
+    padding = 80 * len(names[1:]) * (machine.arch == "ppc64be")
+    assert 30000 < peak == int(ROW.search(table)[2]) < 31000 + padding
     peaks = re.findall(r"(\d+) +65536  initcall init\b", run.out)
-    assert [int(peak) // 1000 for peak in peaks] == [3, 30]
+    assert [(int(peak) - padding) // 1000 for peak in peaks] == [3, 30]
 
 
 def test_the_files(machine):
