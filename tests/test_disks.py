@@ -232,12 +232,13 @@ def test_devices_that_are_not_the_default(machine, tmp_path):
 def test_disks_behind_bridges(machine, tmp_path, firmware):
     """Real firmware has numbered the buses already, in its own way."""
     disks = [fdisk(tmp_path / label, label) for label in ("gpt", "dos")]
-    root, kind = (("pci.0", "pci-bridge,chassis_nr") if machine.arch in PPC64
+    plain_pci = machine.arch in (*PPC64, "ppc32")
+    root, kind = (("pci.0", "pci-bridge,chassis_nr") if plain_pci
                   else ("pcie.0", "pcie-root-port,bus-reserve=3,chassis"))
     bridges = (f"-device {kind}=1,id=empty,bus={root} "
                f"-device {kind}=2,id=outer,bus={root} "
                "-device pci-bridge,chassis_nr=3,id=inner,bus=outer,shpc=off,"
-               f"addr={int(machine.arch in PPC64)} "
+               f"addr={int(plain_pci)} "
                f"-device {kind}=4,id=last,bus={root} ")
     name = {"x86": "seabios", **dict.fromkeys(PPC64, "slof")}.get(
         machine.arch, "u-boot")

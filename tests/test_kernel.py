@@ -90,6 +90,8 @@ def test_drivers_find_what_is_there(machine):
 
 
 def test_the_clock_in_another_century(machine):
+    if machine.arch == "ppc32":
+        pytest.skip("its clock keeps no century")
     machine.boot("", QEMU_FLAGS="-rtc base=1999-12-31T12:00:00").find(
         "the time is 1999-12-31T12:")
 

@@ -9,3 +9,5 @@ ppc32-gcc.library_cflags := -fpie -msingle-pic-base -mregnames -ffixed-r12 -ffix
 	-wrapper arch/ppc32/without-got -mno-gnu-attribute
 # Scheduling parts a load from its address, which the wrapper would have made one instruction.
 ppc32-gcc.library_cflags += -fno-schedule-insns -fno-schedule-insns2
+# Here these make the code both smaller and faster.
+ppc32-gcc.small_cflags := -fthread-jumps -ftree-dominator-opts -fssa-phiopt

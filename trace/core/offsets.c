@@ -35,6 +35,7 @@ void bs_offsets(void)
 	OFFSET(BS_CPU_TIMED_BOUND, bs_cpu, timed_bound);
 	OFFSET(BS_CPU_THRESHOLD, bs_cpu, threshold);
 	OFFSET(BS_CPU_CALL_END, bs_cpu, call_end);
+	OFFSET(BS_CPU_EVENT_BOUND, bs_cpu, event_bound);
 	OFFSET(BS_CPU_SKIP_FROM, bs_cpu, skip_from);
 	OFFSET(BS_CPU_STACK_MARK, bs_cpu, stack_mark);
 	OFFSET(BS_CPU_EXTRAS, bs_cpu, extras);
@@ -55,6 +56,12 @@ void bs_offsets(void)
 
 	DEFINE(BS_ARGS_HEADER, BS_LONG_HEADER(BS_LONG_ENTRY, BS_ARGS_WORDS));
 	DEFINE(BS_ARGS_RECORD_WORDS, BS_LONG_HEADER_WORDS + BS_ARGS_WORDS);
+
+	OFFSET(BS_MESSAGE_SITE_PLAIN, bs_message_site, plain);
+	DEFINE(BS_SHORT_MESSAGE_HEADER,
+	       BS_LONG_HEADER(BS_LONG_MESSAGE, BS_SHORT_MESSAGE_WORDS));
+	DEFINE(BS_SHORT_MESSAGE_RECORD_WORDS,
+	       BS_LONG_HEADER_WORDS + BS_SHORT_MESSAGE_WORDS);
 
 	OFFSET(BS_REGS_ARGS, bs_regs, args);
 	OFFSET(BS_REGS_IP, bs_regs, ip);

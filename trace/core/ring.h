@@ -10,6 +10,8 @@
 #define BS_ARGS_ROOM \
 	(BS_LONG_HEADER_WORDS + BS_ARGS_WORDS + 1 + sizeof(struct bs_frame) / 4)
 
+#define BS_SHORT_MESSAGE_WORDS 5 /* a site and two arguments */
+
 /* Sends each call to C, until bs_set_limits(). Any CPU may do this at any time. */
 void bs_close_shortcuts(struct bs_cpu *cpu);
 void bs_detach_frames(struct bs_cpu *cpu);

@@ -35,6 +35,9 @@ void bs_try_to_enter(const struct bs_held *held, struct bs_regs *regs);
 bs_probe bs_bare_probe, bs_portable_probe, bs_graph_probe, bs_general_probe;
 bs_probe bs_cost_probe;
 
+/* message2.c: what the shortcut leaves. */
+void bs_message2_slowly(struct bs_message_site *site, u64 a, u64 b);
+
 /* unwind.c */
 void bs_walk_stack(const struct bs_cpu *cpu, const struct bs_context *at,
 		   enum bs_from from, bs_visitor *visit, void *arg);

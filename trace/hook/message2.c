@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 /* The shortcut for a message of two numbers, where the sites mask interrupts. */
-#include <trace/core/ring.h>
+#include <trace/hook/hook.h>
 
-#define WORDS 5 /* a site and two arguments */
+#define WORDS BS_SHORT_MESSAGE_WORDS
 
-static noinline void slowly(struct bs_message_site *site, u64 a, u64 b)
+noinline void bs_message2_slowly(struct bs_message_site *site, u64 a, u64 b)
 {
 	if (site->plain) {
 		u32 payload[WORDS] = { (unsigned long)site };
@@ -17,8 +17,9 @@ static noinline void slowly(struct bs_message_site *site, u64 a, u64 b)
 	}
 }
 
-/* With its one call in tail position, it needs no frame. */
-void bs_message2(struct bs_message_site *site, u64 a, u64 b)
+/* With its one call in tail position, it needs no frame. An architecture may have its own. */
+__attribute__((__weak__)) void bs_message2(struct bs_message_site *site, u64 a,
+					   u64 b)
 {
 	if (likely(site->plain)) {
 		unsigned long flags = bs_irq_save();
@@ -38,5 +39,5 @@ void bs_message2(struct bs_message_site *site, u64 a, u64 b)
 		}
 		bs_irq_restore(flags);
 	}
-	slowly(site, a, b);
+	bs_message2_slowly(site, a, b);
 }

@@ -35,7 +35,8 @@ FUNC(bs_portable_return)
 	unlock
 	blr
 
-	other_exits pairs=1
+1:	pair_exit
+	other_exits 1b
 	unlock
 2:	exit_in_c bs_portable_exit
 	blr

@@ -39,25 +39,36 @@
 	bge-	\label
 	.endm
 
-	/*
-	 * Writes a record's first two words at head: \load puts the second in \second.
-	 * The time's high half is read last, so a torn time is late.
-	 */
-	.macro	scribble tag, late, load, second=%r0
-	BS_READ_TIME(%r0, BS_TIME_LOW)
+	/* The time's low half. It leaves the carry for unless_early. */
+	.macro	read_time reg
+	BS_READ_TIME(\reg, BS_TIME_LOW)
 	lwz	%r11, BS_CPU_DEADLINE + LOW(CPU)
-	subc	%r11, %r0, %r11
-	lwz	%r11, BS_CPU_HEAD(CPU)
-	slwi	%r0, %r0, BS_TAG_BITS
-	ori	%r0, %r0, \tag
-	stw	%r0, 0(%r11)
-	\load
-	stw	\second, 4(%r11)
+	subc	%r11, \reg, %r11
+	.endm
+
+	/* The high half is read last, so a torn time is late. */
+	.macro	unless_early late
 	BS_READ_TIME(%r0, BS_TIME_HIGH)
 	lwz	%r11, BS_CPU_DEADLINE + HIGH(CPU)
 	subfe	%r0, %r11, %r0
 	subfe.	%r0, %r0, %r0
 	beq-	\late
+	.endm
+
+	.macro	stamp time, tag, record
+	slwi	%r0, \time, BS_TAG_BITS
+	ori	%r0, %r0, \tag
+	stw	%r0, 0(\record)
+	.endm
+
+	/* Writes a record's first two words at head: \load puts the second in \second. */
+	.macro	scribble tag, late, load, second=%r0
+	read_time %r0
+	lwz	%r11, BS_CPU_HEAD(CPU)
+	stamp	%r0, \tag, %r11
+	\load
+	stw	\second, 4(%r11)
+	unless_early \late
 	.endm
 
 	/* \load_ip and \load_caller set r0. */
@@ -112,32 +123,6 @@
 	stw	%r11, BS_CPU_TOP(CPU)
 	.endm
 
-	/*
-	 * For what graph_entry left, with top in r11: skips it or times it. What remains
-	 * falls out of the end.
-	 */
-	.macro	unrecorded_entry skipped, refused, load_ip, less=0
-	unless_below %r1, BS_FRAME_SP(%r11), \refused
-	unless_below %r11, BS_CPU_SKIP_FROM(CPU), \skipped
-	unless_below %r11, BS_CPU_TIMED_BOUND(CPU), .Lnot_timed
-	begin_frame \less + 1
-	\load_ip
-	stw	%r0, BS_FRAME_RECORD(%r11)
-	mtlr	%r11
-.Lagain:
-	BS_READ_TIME(%r0, BS_TIME_HIGH)
-	stw	%r0, BS_FRAME_TIME + HIGH(%r11)
-	BS_READ_TIME(%r0, BS_TIME_LOW)
-	stw	%r0, BS_FRAME_TIME + LOW(%r11)
-	lwz	%r0, BS_FRAME_TIME + HIGH(%r11)
-	BS_READ_TIME(%r11, BS_TIME_HIGH)
-	cmplw	%r0, %r11
-	mflr	%r11
-	beq+	.Lpush
-	b	.Lagain
-.Lnot_timed:
-	.endm
-
 	.macro	add_extras more
 	lwz	%r11, BS_CPU_EXTRAS(CPU)
 	.if	(\more) >> 16
@@ -147,12 +132,29 @@
 	stw	%r11, BS_CPU_EXTRAS(CPU)
 	.endm
 
+	.macro	timed_entry load_ip, less
+	begin_frame \less + 1
+	\load_ip
+	stw	%r0, BS_FRAME_RECORD(%r11)
+	/* The frame has the return address, so RET can free a third register. */
+.Ltorn:
+	stw	%r10, RET
+	BS_READ_TIME(%r10, BS_TIME_HIGH)
+	BS_READ_TIME(%r0, BS_TIME_LOW)
+	stw	%r0, BS_FRAME_TIME + LOW(%r11)
+	BS_READ_TIME(%r0, BS_TIME_HIGH)
+	stw	%r0, BS_FRAME_TIME + HIGH(%r11)
+	cmplw	%r0, %r10
+	lwz	%r10, RET
+	beq+	.Lpush
+	b	.Ltorn
+	.endm
+
 	.macro	load_args_header
 	li	%r0, BS_ARGS_HEADER
 	.endm
 
-	.macro	entry_with_arguments refused, load_ip, less=0
-	lwz	%r11, BS_CPU_TOP(CPU)
+	.macro	entry_with_arguments refused, load_ip, less
 	lwz	%r0, BS_CPU_HEAD(CPU)
 	add	%r11, %r11, %r0
 	unless_below %r11, BS_CPU_ARGS_BOUND(CPU), \refused
@@ -168,7 +170,23 @@
 	add_extras 1 << 16 | BS_ARGS_RECORD_WORDS
 	lwz	%r11, BS_CPU_TOP(CPU)
 	attach_frame \less, (4 * BS_ARGS_RECORD_WORDS)
-	b	.Lpush
+	stw	%r11, BS_CPU_TOP(CPU)
+	.endm
+
+	/*
+	 * For what graph_entry left, with top in r11: times it, records it with its
+	 * arguments and goes on with \hook, or skips it. The rest falls out of the end.
+	 */
+	.macro	other_entry hook, skipped, refused, load_ip, less=0
+	unless_below %r1, BS_FRAME_SP(%r11), \refused
+	unless_below %r11, BS_CPU_TIMED_BOUND(CPU), .Lnot_timed
+	timed_entry "\load_ip", \less
+.Lnot_timed:
+	entry_with_arguments .Lno_arguments, "\load_ip", \less
+	\hook
+.Lno_arguments:
+	lwz	%r11, BS_CPU_TOP(CPU)
+	unless_below %r11, BS_CPU_SKIP_FROM(CPU), \skipped
 	.endm
 
 	.macro	restore_lr
@@ -212,7 +230,22 @@
 	.cfi_restore lr
 	.endm
 
-	/* Records r3. The return address ends up in LR. */
+	/* Takes the frame at r11 off, and puts its return address in LR. */
+	.macro	pop_frame
+	lwz	%r0, BS_FRAME_RET(%r11)
+	mtlr	%r0
+	subi	%r11, %r11, BS_FRAME_SIZE
+	stw	%r11, BS_CPU_TOP(CPU)
+	.endm
+
+	/* For the record at r11. */
+	.macro	commit_exit size
+	addi	%r11, %r11, \size
+	stw	%r11, BS_CPU_HEAD(CPU)
+	lwz	%r11, BS_CPU_TOP(CPU)
+	.endm
+
+	/* Records r3. */
 	.macro	graph_exit
 	lwz	%r11, BS_CPU_TOP(CPU)
 	lwz	%r0, BS_FRAME_SP(%r11)
@@ -222,60 +255,50 @@
 	scribble BS_TAG_EXIT, .Lfor_c, "", %r3
 .Lcommit:
 	lwz	%r11, BS_CPU_HEAD(CPU)
-	addi	%r11, %r11, 8
-.Lcommitted:
-	stw	%r11, BS_CPU_HEAD(CPU)
-	lwz	%r11, BS_CPU_TOP(CPU)
+	commit_exit 8
 .Lpop:
-	lwz	%r0, BS_FRAME_RET(%r11)
-	mtlr	%r0
-	subi	%r11, %r11, BS_FRAME_SIZE
-	stw	%r11, BS_CPU_TOP(CPU)
+	pop_frame
+	.endm
+
+	/* Records r3 and r4. */
+	.macro	pair_exit
+	addi	%r0, %r4, 1
+	cmplwi	%r0, BS_TAG_EXIT
+	ble-	.Lnot_wide
+	scribble BS_TAG_EXIT_WIDE, .Lfor_c, "", %r3
+	add_extras 1
+	lwz	%r11, BS_CPU_HEAD(CPU)
+	stw	%r4, 8(%r11)
+	commit_exit 12
+	pop_frame
+	unlock
+	blr
+.Lnot_wide:
+	beq+	.Lnarrow
+	scribble BS_TAG_EXIT_NEGATIVE, .Lfor_c, "", %r3
+	b	.Lcommit
 	.endm
 
 	/*
 	 * The exits that graph_exit leaves, with the frame's flags in r0. Those for C
 	 * fall out of the end.
 	 */
-	.macro	other_exits pairs
-	.if	\pairs
-.Lpair:
-	cmpwi	%r4, 0
-	beq-	.Lnarrow
-	scribble BS_TAG_EXIT_WIDE, .Lfor_c, "", %r3
-	cmpwi	%r4, -1
-	beq-	.Lnegative
-	add_extras 1
-	lwz	%r11, BS_CPU_HEAD(CPU)
-	stw	%r4, 8(%r11)
-	addi	%r11, %r11, 12
-	b	.Lcommitted
-.Lnegative:
-	lwz	%r11, BS_CPU_HEAD(CPU)
-	lwz	%r0, 0(%r11)
-	xori	%r0, %r0, BS_TAG_EXIT_WIDE ^ BS_TAG_EXIT_NEGATIVE
-	stw	%r0, 0(%r11)
-	b	.Lcommit
+	.macro	other_exits pair
 .Lflagged:
 	cmplwi	%r0, BS_FRAME_PAIR
-	beq+	.Lpair
-	.else
-.Lflagged:
-	.endif
-	ori	%r0, %r0, BS_FRAME_PAIR
+	beq	\pair
 	cmplwi	%r0, BS_FRAME_PAIR | 1
-	bne-	.Lfor_c
+	bgt-	.Lfor_c
 	/* C judges a call whose time does not fit in the low half, or seems not to. */
-	mtctr	%r11
 	BS_READ_TIME(%r0, BS_TIME_LOW)
 	lwz	%r11, BS_FRAME_TIME + LOW(%r11)
 	subc	%r11, %r0, %r11
 	unless_below %r11, BS_CPU_THRESHOLD + LOW(CPU), .Lfor_c
-	mfctr	%r11
+	lwz	%r11, BS_CPU_TOP(CPU)
 	lwz	%r0, BS_FRAME_TIME + HIGH(%r11)
 	BS_READ_TIME(%r11, BS_TIME_HIGH)
 	subfe.	%r0, %r0, %r11
-	mfctr	%r11
+	lwz	%r11, BS_CPU_TOP(CPU)
 	beq+	.Lpop
 .Lfor_c:
 	.endm
@@ -308,6 +331,16 @@ FUNC(\name)
 END(\name)
 	.endm
 
+	.macro	mask
+	mfmsr	%r12
+	rlwinm	%r11, %r12, 0, ~BS_MSR_EE
+	mtmsr	%r11
+	.endm
+
+	.macro	unmask
+	mtmsr	%r12
+	.endm
+
 	/* For the portable ones. This overwrites LR. */
 	.macro	locate
 	bcl	20, 31, .Lhere
@@ -331,22 +364,25 @@ END(\name)
 	stw	CPU, BS_CPU_LOCK(CPU)
 	.endm
 
+	.macro	go_on_hooked
+	unlock
+	b	bs_portable_resume
+	.endm
+
 	/* A portable entry, once CPU is found. */
 	.macro	portable_entry load_ip, load_caller, less=0
 	lock	.Lclosed
-	graph_entry 2f, 1f, 5f, "\load_ip", \less
-	unlock
-	b	bs_portable_resume
+	graph_entry 2f, 1f, 4f, "\load_ip", \less
+	go_on_hooked
 
 1:	lwz	%r11, BS_CPU_TOP(CPU)
-2:	unrecorded_entry 3f, 5f, "\load_ip", \less
+2:	other_entry go_on_hooked, 3f, 4f, "\load_ip", \less
 	function_call 4f, "\load_ip", "\load_caller"
 3:	unlock
 .Lunhooked:
 	restore_lr
 	bctr
-4:	entry_with_arguments 5f, "\load_ip", \less
-5:	unlock
+4:	unlock
 .Lclosed:
 	b	bs_portable_slowly
 	.endm

@@ -6,16 +6,6 @@
 #define CPU %r2
 #include <trace/shortcuts.inc>
 
-	.macro	mask
-	mfmsr	%r12
-	rlwinm	%r11, %r12, 0, ~BS_MSR_EE
-	mtmsr	%r11
-	.endm
-
-	.macro	unmask
-	mtmsr	%r12
-	.endm
-
 	.section .text..bs_trampolines, "ax"
 
 FUNC(bs_function_trampoline)
@@ -62,19 +52,19 @@ END(bs_general_trampoline)
 FUNC(bs_graph_refused)
 	lwz	%r11, BS_CPU_TOP(CPU)
 .Lfull:
-	unrecorded_entry 1f, .Lgraph_c, "mfctr %r0"
-	entry_with_arguments .Lgraph_c, "mfctr %r0"
-1:	restore_lr
-	b	.Lresume
+	other_entry "b .Lhooked", 1f, .Lgraph_c, "mfctr %r0"
 .Lgraph_c:
 	li	%r11, BS_HOOK_GRAPH
 	b	.Lenter_c
+1:	restore_lr
+	b	.Lresume
 END(bs_graph_refused)
 
 FUNC(bs_graph_trampoline)
 	mask
 	from_site
 	graph_entry .Lfull, bs_graph_refused, .Lgraph_c, "mfctr %r0"
+.Lhooked:
 	unmask
 	/* Calling the function's body points LR at the hook, which follows. */
 LABEL(bs_hooked_resume)
@@ -90,7 +80,7 @@ FUNC(bs_return_hook)
 LABEL(bs_return)
 	blr
 
-	other_exits pairs=0
+	other_exits .Lfor_c
 	exit_in_c bs_masked_exit
 	b	.Lreturn
 END(bs_return_hook)
