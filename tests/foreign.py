@@ -78,8 +78,10 @@ class Firmware:
                     "loongarch": 0x90000000}.get(self.arch, 16 << 20)
         self.build(["-O2", "-fPIE", "-ffunction-sections", "-fdata-sections",
                     f"-DMOVE_BY={distance}UL",
+                    *["-mno-readonly-in-sdata"] * (self.arch == "ppc32"),
                     f"-DBUFFER={self.ram + (8 << 20)}UL"],
-                   ["-static-pie", "-Wl,--gc-sections,-z,notext"],
+                   ["-static-pie", "-Wl,--gc-sections,-z,notext",
+                    *["-Wl,--wrap=start"] * (self.arch == "ppc32")],
                    traced=["calls.c", "relocate.c",
                            *["interrupts.c"] * (self.arch in RISCV)])
         self.boot("-m", "2G", "-bios", self.binary())
@@ -96,7 +98,7 @@ class Firmware:
             self.board["BOARD_CFLAGS"] = ["-mno-lsx"]  # QEMU 7.2 has none
         self.memory = ("MEMORY { ROM : ORIGIN = 4M, LENGTH = 1M\n"
                        "RAM : ORIGIN = 5M, LENGTH = 1M }")
-        self.build(["-Os", "-fno-pie", "-DFLOATS"],
+        self.build(["-Os", "-fno-pie", "-DFLOATS", "-Wno-psabi"],
                    ["-static", "-no-pie", "-Wl,--no-warn-mismatch"],
                    board=[SOURCES / "linux.c"])
         self.run = execute(f"qemu-{USER_QEMU[self.arch]}", self.elf)

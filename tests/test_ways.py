@@ -19,10 +19,12 @@ BUDGETS = {"x86": (129.6, 100, 80), "arm64": (96.5, 84, 57),
            "ppc64": (131.8, 106, 79), "riscv": (96.7, 74, 50),
            "riscv32": (107, 78, 54)}
 BUDGETS["ppc64be"] = BUDGETS["ppc64"]
-BUDGETS["ppc32"] = 131.8, 106, 79
+BUDGETS["ppc32"] = 114, 85, 55
 BUDGETS["loongarch"] = 82, 56, 48
 ROM_BUDGET = 72
 C_BUDGET = 800  # with no shortcut at all
+# Two free registers, a time in halves, and no addressing from the pc.
+PPC32_ROM, PPC32_C = 87, 900
 
 
 def calls(roots):
@@ -207,7 +209,10 @@ def test_instructions_a_call(machine, firmware):
     print(machine.arch, firmware.kind, *(f"{n:.1f}" for n in added))
     budgets = (BUDGETS[machine.arch] if "mcount" in firmware.kind
                else (ROM_BUDGET,) * 3)
-    assert 150 < added.pop() < C_BUDGET
+    if machine.arch == "ppc32" and "mcount" not in firmware.kind:
+        budgets = PPC32_ROM, *budgets[1:]
+    assert 150 < added.pop() < (
+        PPC32_C if machine.arch == "ppc32" else C_BUDGET)
     assert added[0] > 40 and added[1] > 15
     assert all(cost <= most for cost, most in zip(added, budgets)), added
     said = firmware.read("cost", "graph").find(r"cost: ([\d.]+) ns")[1]

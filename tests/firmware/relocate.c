@@ -10,6 +10,18 @@ BS_NOTRACE void apply_relocations(unsigned long offset)
 	relocate_by(offset);
 }
 
+#ifdef HAS_EMPTY_GOT
+void example_start(void) __asm__("__real_start");
+void first_start(void) __asm__("__wrap_start");
+
+/* The example's start() needs its addresses, before main() would relocate them. */
+BS_NOTRACE void first_start(void)
+{
+	relocate_by(0);
+	example_start();
+}
+#endif
+
 static opaque void copy(const char *start, const char *end)
 {
 	for (const char *from = start; from < end; from++)

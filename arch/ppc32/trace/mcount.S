@@ -23,12 +23,12 @@
 	cmplwi	%r0, \half
 	.endm
 
-	/* The ip in LR has been moved as far as the caller has to be. */
+	/* The ip in CTR has been moved as far as the caller has to be. */
 	.macro	recorded_caller
 	load_ret
-	mfctr	%r11
-	sub	%r0, %r0, %r11
 	mflr	%r11
+	sub	%r0, %r0, %r11
+	mfctr	%r11
 	add	%r0, %r0, %r11
 	.endm
 
@@ -36,26 +36,25 @@
 FUNC(_mcount)
 LABEL(mcount)
 	mflr	%r11
-	mtctr	%r11
 	compare	0, STWU_SP
 	bne-	.Lunusual
 .Learly:
-	bl	bs_locate
+	bl	bs_portable_resume
 	mflr	CPU
-	lwz	%r0, 0(CPU)
+	mtlr	%r11
+	lwz	%r0, ASKS_PORT(CPU)
 	cmpwi	%r0, 0
 	bne-	.Lclosed
 	sub	%r11, %r11, CPU
-	lwz	%r0, FINDS_BUFFER - ASKS_PORT(CPU)
+	lwz	%r0, FINDS_BUFFER(CPU)
 	lwzx	CPU, CPU, %r0
 	lwz	%r0, BS_STATE_RECORDED_HOOK(CPU)
 	add	%r11, %r11, %r0
-	addi	%r11, %r11, ASKS_PORT
-	mtlr	%r11
+	mtctr	%r11
 	lwz	%r11, BS_STATE_STACK_LOW(CPU)
 	sub	%r11, %r1, %r11
 	unless_below %r11, BS_STATE_STACK_SIZE(CPU), .Lunhooked
-	portable_entry "mflr %r0", recorded_caller, BS_FRAME_PAIR
+	portable_entry "mfctr %r0", recorded_caller, BS_FRAME_PAIR
 
 	/* GCC for bare metal passes a counter's address, which takes two instructions more. */
 .Lunusual:
@@ -74,6 +73,7 @@ LABEL(mcount)
 	bne	.Learly
 	compare	0, LWZ_CHAIN
 	bne	.Learly
+	mtctr	%r11
 	addi	%r0, %r1, CHAIN_FRAME
 	b	bs_portable_with_sp
 END(_mcount)

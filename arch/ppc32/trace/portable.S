@@ -6,24 +6,25 @@
 
 	.text
 FUNC(bs_portable_slowly)
+	mflr	%r0
+	mtctr	%r0
 	mr	%r0, %r1
 LABEL(bs_portable_with_sp)
 	enter_in_c bs_portable_enter
 	bctr
 END(bs_portable_slowly)
 
-/* Called, it leaves the address of bs_asks_port in LR. */
-FUNC(bs_locate)
-	blrl
-END(bs_locate)
 	default_port_ready R_PPC_REL32, "li %r3, 1", blr
 	.org	bs_asks_port - ASKS_PORT + FINDS_BUFFER
-	.long	bs_port_buffer - bs_asks_port
+	.long	bs_port_buffer - bs_portable_return
 	.org	bs_asks_port - ASKS_PORT - 4
 
-/* A hooked entry ends here: see bs_hooked_resume. */
+/*
+ * Goes to LR, and points that at the hook, which follows. So it ends a hooked entry,
+ * with the return predictor in step; and a call of it tells where the hook is.
+ */
 FUNC(bs_portable_resume)
-	bctrl
+	blrl
 END(bs_portable_resume)
 
 FUNC(bs_portable_return)

@@ -1,11 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * What the three kinds of trampoline share. r1 is the caller's, and there is no
- * red zone; but the caller has a word for its callee's return address, RET. CTR is
- * the ip. r3-r10 are live, on exit too, where a complex long double fills them all.
- * So is cr1, which tells a variadic function of floating-point arguments.
+ * red zone; but the caller has a word for its callee's return address, RET. r3-r10
+ * are live, on exit too, where a complex long double fills them all. So is cr1,
+ * which tells a variadic function of floating-point arguments.
  *
- * That leaves r0, r11, cr0 and the carry. r12 is CPU, or else keeps the MSR.
+ * That leaves r0, r11, cr0 and the carry. Those that mask have the ip in CTR and the
+ * MSR in r12. The portable ones have the ip in LR, and r12 is their CPU.
  */
 #include <lib/linkage.h>
 #include <offsets.h>
@@ -25,7 +26,7 @@
 #define HIGH 0
 #define LOW 4
 
-/* From bs_portable_return back to bs_asks_port, and to the way from that to bs_port_buffer. */
+/* From bs_portable_return back to bs_asks_port, and to its own distance from bs_port_buffer. */
 #define ASKS_PORT -20
 #define FINDS_BUFFER -8
 
@@ -154,10 +155,12 @@
 	li	%r0, BS_ARGS_HEADER
 	.endm
 
+	/* r0 is args_bound, and r11 top. */
 	.macro	entry_with_arguments refused, load_ip, less
-	lwz	%r0, BS_CPU_HEAD(CPU)
-	add	%r11, %r11, %r0
-	unless_below %r11, BS_CPU_ARGS_BOUND(CPU), \refused
+	sub	%r0, %r0, %r11
+	lwz	%r11, BS_CPU_HEAD(CPU)
+	cmplw	%r11, %r0
+	bge-	\refused
 	scribble BS_TAG_LONG, \refused, load_args_header
 	lwz	%r11, BS_CPU_HEAD(CPU)
 	\load_ip
@@ -174,18 +177,22 @@
 	.endm
 
 	/*
-	 * For what graph_entry left, with top in r11: times it, records it with its
-	 * arguments and goes on with \hook, or skips it. The rest falls out of the end.
+	 * For what graph_entry left, with top in r11: records it with its arguments and
+	 * goes on with \hook, times it, or skips it. The rest falls out of the end.
 	 */
 	.macro	other_entry hook, skipped, refused, load_ip, less=0
 	unless_below %r1, BS_FRAME_SP(%r11), \refused
+	lwz	%r0, BS_CPU_ARGS_BOUND(CPU)
+	cmpwi	%r0, 0
+	beq	.Lno_arguments
+	entry_with_arguments .Lno_room, "\load_ip", \less
+	\hook
+.Lno_room:
+	lwz	%r11, BS_CPU_TOP(CPU)
+.Lno_arguments:
 	unless_below %r11, BS_CPU_TIMED_BOUND(CPU), .Lnot_timed
 	timed_entry "\load_ip", \less
 .Lnot_timed:
-	entry_with_arguments .Lno_arguments, "\load_ip", \less
-	\hook
-.Lno_arguments:
-	lwz	%r11, BS_CPU_TOP(CPU)
 	unless_below %r11, BS_CPU_SKIP_FROM(CPU), \skipped
 	.endm
 
@@ -201,7 +208,7 @@
 	\op	%r12, KEPT_R12
 	.endm
 
-	/* Calls \function(regs, r11), for a call that returns with the sp in r0. */
+	/* Calls \function(regs, r11). CTR is the ip, and r0 the sp that the call returns with. */
 	.macro	enter_in_c function
 	.cfi_offset lr, LR_SAVE
 	stwu	%r1, -C_FRAME(%r1)
@@ -316,13 +323,6 @@
 	addi	%r1, %r1, C_FRAME
 	.endm
 
-	/* A site's call has left the ip in LR, and the return address in r0. */
-	.macro	from_site
-	stw	%r0, RET
-	mflr	%r0
-	mtctr	%r0
-	.endm
-
 	.macro	probe name, call:vararg
 FUNC(\name)
 	mflr	%r0
@@ -380,6 +380,8 @@ END(\name)
 	function_call 4f, "\load_ip", "\load_caller"
 3:	unlock
 .Lunhooked:
+	mflr	%r0
+	mtctr	%r0
 	restore_lr
 	bctr
 4:	unlock

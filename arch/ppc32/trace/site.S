@@ -6,15 +6,17 @@
 	.section .text..bs_trampolines, "ax"
 /* Where the port has bs_port_ready(), every site calls this one. */
 FUNC(bs_pair_trampoline)
-	from_site
+	stw	%r0, RET
 	b	bs_portable_slowly
 END(bs_pair_trampoline)
 
 FUNC(bs_portable_trampoline)
-	from_site
+	stw	%r0, RET
+	mflr	%r0
 	locate
+	mtlr	%r0
 	find_cpu
-	portable_entry "mfctr %r0", load_ret
+	portable_entry "mflr %r0", load_ret
 END(bs_portable_trampoline)
 
 	probe	bs_portable_probe, bl bs_portable_trampoline

@@ -6,6 +6,13 @@
 #define CPU %r2
 #include <trace/shortcuts.inc>
 
+	/* A site's call has left the ip in LR, and the return address in r0. */
+	.macro	from_site
+	stw	%r0, RET
+	mflr	%r0
+	mtctr	%r0
+	.endm
+
 	.section .text..bs_trampolines, "ax"
 
 FUNC(bs_function_trampoline)

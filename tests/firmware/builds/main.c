@@ -57,7 +57,7 @@ int main(void)
 {
 	struct bs_error error;
 
-	relocate((unsigned long)text_start - LINKED_AT);
+	relocate((unsigned long)LOCATE(text_start) - LINKED_AT);
 	say("@untraced\n");
 	show("moved by", (unsigned long)text_start - LINKED_AT);
 	show("result", scene());
