@@ -33,10 +33,11 @@ extern const struct arch {
 	struct bs_unwind_rule chain;
 
 	/*
-	 * Optional, for a compiler whose CFI ignores epilogues. If @at is in one and
-	 * the frame pointer is the caller's again: how far sp has yet to rise. Else -1.
+	 * Optional, where CFI is not to be trusted. It is given a function's @count
+	 * instructions, and the rule that CFI has for each.
 	 */
-	long (*left_to_pop)(const u8 *start, const u8 *at, const u8 *end);
+	void (*mend_rules)(const u8 *code, size_t count,
+			   struct bs_unwind_rule *rules);
 
 	/*
 	 * Optional. Prints more assembly after the tables. The image is linked

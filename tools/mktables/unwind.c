@@ -2,6 +2,7 @@
 /* Boils the compiler's call frame information down to struct bs_unwind_rule. */
 #include <dwarf.h>
 
+#include <tools/lib/array.h>
 #include <tools/mktables/mktables.h>
 
 enum { UNDEFINED = 1 };
@@ -74,28 +75,24 @@ static struct bs_unwind_rule rule_at(Dwarf_CFI *cfi,
 	return rule;
 }
 
-/* Replaces @rule if @pc is in an epilogue, or else ends it where one begins. */
-static void mend_epilogue(const struct image *image,
-			  const struct function *function, u64 pc,
-			  struct bs_unwind_rule *rule, Dwarf_Addr *end)
+/* A rule for each instruction, of @step bytes. They last until the next call. */
+static const struct bs_unwind_rule *mended_rules(
+	const struct image *image, Dwarf_CFI *cfi,
+	const struct function *function, size_t step)
 {
-	const u8 *start = image_bytes(image, function->start, function->size);
-	unsigned int step = isa_of(image)->alignment;
+	static ARRAY(struct bs_unwind_rule) rules;
+	Dwarf_Addr end = 0;
 
-	for (u64 at = pc; at < *end; at += step) {
-		long left = arch.left_to_pop(start,
-					     start + (at - function->start),
-					     start + function->size);
+	RESIZE(rules, DIV_ROUND_UP(function->size, step));
+	for (size_t i = 0; i < rules.count; i++) {
+		u64 pc = function->start + i * step;
 
-		if (left < 0)
-			continue;
-		*end = at == pc ? at + step : at;
-		if (at == pc)
-			*rule = (struct bs_unwind_rule){
-				.link_offset = left << 2 | BS_LINK_SP,
-				.ret_at = left ? rule->ret_at : 0,
-			};
+		rules.at[i] = pc < end ? rules.at[i - 1] :
+					 rule_at(cfi, function, pc, &end);
 	}
+	arch.mend_rules(image_bytes(image, function->start, function->size),
+			function->size / step, rules.at);
+	return rules.at;
 }
 
 void emit_unwind_rules(const struct image *image)
@@ -107,15 +104,18 @@ void emit_unwind_rules(const struct image *image)
 	emit_label("bs_unwind_rules");
 	for (size_t i = 0; i < image->nr_functions; i++) {
 		const struct function *function = &image->functions[i];
+		size_t step = arch.mend_rules ? isa_of(image)->alignment : 0;
+		const struct bs_unwind_rule *mended =
+			step ? mended_rules(image, cfi, function, step) : NULL;
 		Dwarf_Addr end;
 
 		for (u64 pc = function->start;
 		     pc < function->start + function->size; pc = end) {
-			struct bs_unwind_rule rule = rule_at(cfi, function, pc,
-							     &end);
+			struct bs_unwind_rule rule;
 
-			if (arch.left_to_pop && rule.link_offset != BS_LINK_END)
-				mend_epilogue(image, function, pc, &rule, &end);
+			end = pc + step;
+			rule = mended ? *mended++ :
+					rule_at(cfi, function, pc, &end);
 			if (count && !memcmp(&rule, &last, sizeof(rule)))
 				continue;
 			last = rule;

@@ -13,8 +13,7 @@ static size_t call(const u8 *at, s64 *distance)
 	u32 first = word_at(at), second = word_at(at + 4);
 
 	if (IS(first, INSN_BL, 6)) {
-		*distance = 4 * (operand(first, 0, 10) * 65536 +
-				 (first >> 10 & 0xffff));
+		*distance = 4 * branch_words(first);
 		return 4;
 	}
 	/* The medium code model's. */

@@ -12,7 +12,12 @@ enum { ZERO, RA, SP = 3, A0, T0 = 12, FP = 22 };
 #define INSN_PCADDU12I 0x1c000000
 #define INSN_PCADDU18I 0x1e000000
 #define INSN_LD_D 0x28c00000
-#define INSN_FLD_D 0x2b800000
+#define INSN_STPTR_W 0x25000000
+#define INSN_STPTR_D 0x27000000
+#define INSN_ST 0x29000000 /* of any size */
+#define INSN_FLOAT 0x01000000 /* arithmetic and moves */
+#define INSN_FLOAT_ACCESS 0x2b000000
+#define INSN_BRANCH 0x40000000 /* of any kind */
 #define INSN_JIRL 0x4c000000
 #define INSN_B 0x50000000
 #define INSN_BL 0x54000000
@@ -30,12 +35,28 @@ static __always_inline long operand(u32 insn, unsigned int low,
 	return (s32)(insn << (32 - low - count)) >> (32 - count);
 }
 
-/* What @insn adds to sp, if it is an addi.d. */
-static __always_inline long sp_change(u32 insn)
+/* How many bytes of its rd @insn stores, and where from its rj; or 0. */
+static __always_inline unsigned int store(u32 insn, long *offset)
 {
-	return IS(insn, INSN_ADDI_D, 10) && RD(insn) == SP && RJ(insn) == SP ?
-		       operand(insn, 10, 12) :
-		       0;
+	if (IS(insn, INSN_ST, 8)) {
+		*offset = operand(insn, 10, 12);
+		return 1U << (insn >> 22 & 3);
+	}
+	*offset = 4 * operand(insn, 10, 14);
+	return IS(insn, INSN_STPTR_D, 8) ? 8 : 4 * IS(insn, INSN_STPTR_W, 8);
+}
+
+/* How many instructions away a branch other than jirl goes. */
+static __always_inline long branch_words(u32 insn)
+{
+	/* By opcode: beqz, bnez and bceqz; b and bl; those that compare two registers. */
+	unsigned int high_bits = insn < INSN_JIRL    ? 5 :
+				 IS(insn, INSN_B, 5) ? 10 :
+						       0;
+
+	return high_bits ? operand(insn, 0, high_bits) * 65536 +
+				   (insn >> 10 & 0xffff) :
+			   operand(insn, 10, 16);
 }
 
 /*

@@ -14,21 +14,13 @@
 #define INSN_FMOV_S 0x01149400
 #define INSN_FMOV_D 0x01149800
 #define INSN_ADDI 0x02800000 /* of either width */
-#define INSN_STPTR_W 0x25000000
-#define INSN_STPTR_D 0x27000000
-#define INSN_ST 0x29000000 /* of any size */
-#define INSN_FLOAT_ACCESS 0x2b000000
-#define INSN_BRANCH 0x40000000 /* of any kind */
 
-/* How many bytes of its rd @insn stores, and where from its rj; or 0. */
-static unsigned int store(u32 insn, long *offset)
+/* What @insn adds to sp, if it is an addi.d. */
+static long sp_change(u32 insn)
 {
-	if (IS(insn, INSN_ST, 8)) {
-		*offset = operand(insn, 10, 12);
-		return 1U << (insn >> 22 & 3);
-	}
-	*offset = 4 * operand(insn, 10, 14);
-	return IS(insn, INSN_STPTR_D, 8) ? 8 : 4 * IS(insn, INSN_STPTR_W, 8);
+	return IS(insn, INSN_ADDI_D, 10) && RD(insn) == SP && RJ(insn) == SP ?
+		       operand(insn, 10, 12) :
+		       0;
 }
 
 /* Backwards from the call: $fp is set, $ra is saved just below that, and the frame is made. */
