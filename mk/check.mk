@@ -49,7 +49,7 @@ lint-warnings: | $(after_deps)
 # It is given one file at a time, as its analyser misjudges va_list in later ones.
 tidy = $(Q)printf '%s\n' $(1) | xargs -I{} $(or $($*_tidy),clang-tidy) --quiet {} -- -std=gnu11 -I. -Iinclude $(2) 2>/dev/null
 tidy_sources = $(filter-out %/host.c,$(call in_folder,$(1),*.c) $(call in_folder,$(1),trace/*.c)) \
-	$(call firmware_sources,$(1)) \
+	$(filter arch/common/arm/%,$($(1)_sources)) $(call firmware_sources,$(1)) \
 	$(if $(filter $(1),$(firstword $(ARCHES))),$(guest_test_sources) \
 		$(sort $(wildcard lib/*.c trace/*/*.c trace/*/*/*.c boot/*.c arch/common/*.c) $(kernel_sources)))
 

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The interrupt controller, of either version, and the virtual timer behind it. */
 #include <asm/cpu.h>
-#include <asm/gic.h>
+#include <arch/common/arm/gic.h>
 #include <boot/devicetree.h>
 
 #define SPECIFIER_SIZE 12U

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* GICv2: up to eight CPUs, each of which sees its own registers at one address. */
-#include <asm/gic.h>
+#include <arch/common/arm/gic.h>
 #include <boot/devicetree.h>
 
 #define GICD_ITARGETSR 0x800

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* GICv3 and v4: a CPU is named by its affinity, and has a redistributor and system registers. */
 #include <asm/cpu.h>
-#include <asm/gic.h>
+#include <arch/common/arm/gic.h>
 #include <boot/devicetree.h>
 #include <kernel/time.h>
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* What the versions of Arm's interrupt controller share, and what each does its own way. */
-#ifndef ASM_GIC_H
-#define ASM_GIC_H
+#ifndef ARCH_COMMON_ARM_GIC_H
+#define ARCH_COMMON_ARM_GIC_H
 
 #include <kernel/device.h>
 
