@@ -31,6 +31,12 @@
 			 : "r"((u64)(value))      \
 			 : "memory")
 
+static __always_inline void flush_every_tlb(void)
+{
+	__asm__ volatile("dsb ishst; tlbi vmalle1is; dsb ish; isb" ::
+				 : "memory");
+}
+
 struct trap_frame {
 	u64 x[19], fp, lr, pc, pstate, padding;
 };

@@ -13,8 +13,9 @@ static bool blocks_are_in_use;
 
 u64 *radix_table(u64 entry)
 {
-	return (entry & 3) == ENTRY_IS_TABLE ? (u64 *)(entry & ADDRESS_MASK) :
-					       NULL;
+	return (entry & 3) == ENTRY_IS_TABLE ?
+		       (u64 *)(unsigned long)(entry & ADDRESS_MASK) :
+		       NULL;
 }
 
 u64 radix_part(u64 block, u64 offset, unsigned int shift)
@@ -24,8 +25,7 @@ u64 radix_part(u64 block, u64 offset, unsigned int shift)
 
 void radix_finish_unmap(void)
 {
-	__asm__ volatile("dsb ishst; tlbi vmalle1is; dsb ish; isb" ::
-				 : "memory");
+	flush_every_tlb();
 }
 
 void radix_link(u64 *entry, const u64 *table)

@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* Starting CPUs and stopping the machine, through the firmware. */
 #include <asm/cpu.h>
+#include <asm/firmware.h>
 #include <boot/devicetree.h>
 #include <kernel/arch.h>
 
-#define PSCI_CPU_ON 0xc4000003
 #define PSCI_SYSTEM_OFF 0x84000008
 #define PSCI_SYSTEM_RESET 0x84000009
 
-#define SEMIHOSTING_EXIT 0x18
 #define SEMIHOSTING_APPLICATION_EXIT 0x20026
 
 /* Until the tree has been read, these are what QEMU's "virt" has. */
@@ -29,20 +28,10 @@ void __init psci_init(void)
 	pr_debug("calls go by %s\n", use_smc ? "smc" : "hvc");
 }
 
-static long psci_call(u64 function, u64 a, u64 b, u64 c)
+static long psci_call(unsigned long function, unsigned long a, unsigned long b,
+		      unsigned long c)
 {
-	register u64 x0 __asm__("x0") = function;
-	register u64 x1 __asm__("x1") = a;
-	register u64 x2 __asm__("x2") = b;
-	register u64 x3 __asm__("x3") = c;
-
-	__asm__ volatile("dsb sy; cbz %w4, 1f; smc #0; b 2f; 1: hvc #0; 2:"
-			 : "+r"(x0), "+r"(x1), "+r"(x2), "+r"(x3)
-			 : "r"((u32)use_smc)
-			 : "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11",
-			   "x12", "x13", "x14", "x15", "x16", "x17", "memory");
-	/* A call with a 32-bit number leaves the upper half undefined. */
-	return (int)x0;
+	return call_firmware(use_smc, function, a, b, c);
 }
 
 int arch_start_cpu(struct cpu *cpu)
@@ -61,14 +50,13 @@ int arch_start_cpu(struct cpu *cpu)
 
 static void semihosting_fail(void)
 {
-	static const u64 block[] = { SEMIHOSTING_APPLICATION_EXIT, 1 };
-	register u64 x0 __asm__("x0") = SEMIHOSTING_EXIT;
-	register const u64 *x1 __asm__("x1") = block;
+	static const unsigned long block[] = { SEMIHOSTING_APPLICATION_EXIT,
+					       1 };
 
-	__asm__ volatile("hlt #0xf000" : "+r"(x0) : "r"(x1) : "memory");
+	call_host(SEMIHOSTING_EXIT, block);
 }
 
-static void __noreturn stop(u64 function)
+static void __noreturn stop(u32 function)
 {
 	if (can_stop)
 		psci_call(function, 0, 0, 0);

@@ -20,7 +20,7 @@ static void __init map_as_ram(u64 block)
 		return;
 	/* A change of memory type has to break the mapping before making it. */
 	page_table[block] = 0;
-	__asm__ volatile("dsb ishst; tlbi vmalle1; dsb ish" ::: "memory");
+	flush_every_tlb();
 	page_table[block] = entry;
 	__asm__ volatile("dsb ishst; isb" ::: "memory");
 }
