@@ -57,7 +57,8 @@ enum bs_option {
 /* The registers that a walk up the stack starts from. */
 struct bs_context {
 	unsigned long pc, sp, fp, lr;
-	unsigned long scratch[2]; /* those that bs_leave_trampoline() needs */
+	/* Those that bs_leave_trampoline() needs. On arm, ip and r11; fp is r7. */
+	unsigned long scratch[2];
 	struct bs_context *outer;
 };
 

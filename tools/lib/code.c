@@ -22,6 +22,12 @@ const struct isa *isa_of(const struct image *image)
 	return find_isa(image->machine, image->word_size, image->big_endian);
 }
 
+static const struct isa *isa_for(const struct image *image,
+				 const struct function *function)
+{
+	return function->other_mode ? isa_of(image)->other_mode : isa_of(image);
+}
+
 /* It lasts until the next call. @bytes may be NULL. */
 static bool copy_code(const struct image *image,
 		      const struct function *function, const u8 *bytes,
@@ -31,10 +37,11 @@ static bool copy_code(const struct image *image,
 
 	if (!bytes || !isa_of(image))
 		return false;
-	RESIZE(copy, function->size + 2UL * CODE_MARGIN);
+	RESIZE(copy, function->size + 2UL * CODE_MARGIN + 4);
 	memset(copy.at, 0, copy.count);
 	code->function = function;
-	code->start = memcpy(copy.at + CODE_MARGIN, bytes, function->size);
+	code->start = memcpy(copy.at + CODE_MARGIN + function->start % 4, bytes,
+			     function->size);
 	code->end = code->start + function->size;
 	return true;
 }
@@ -58,10 +65,13 @@ static const char *hook_at(const struct image *image, u64 address)
 			     strstr(name, "fentry")) &&
 			    symbol.st_shndx != SHN_UNDEF &&
 			    !fnmatch(
-				    "@(__fentry__|mcount|_mcount|___mcount_veneer|*@(Thunk|branch)*_mcount)",
+				    "@(__fentry__|mcount|_mcount|__gnu_mcount_nc|__*mcount?(_nc)_@(veneer|from_arm)|*@(Thunk|branch)*_mcount?(_nc))",
 				    name, FNM_EXTMATCH))
-				*APPEND(hooks) =
-					(struct entry){ symbol.st_value, name };
+				*APPEND(hooks) = (struct entry){
+					symbol.st_value &
+						~image_mode_bit(image),
+					name
+				};
 		known = image;
 	}
 	EACH(hook, hooks)
@@ -73,11 +83,12 @@ static const char *hook_at(const struct image *image, u64 address)
 static enum hook search(const struct image *image,
 			const struct function *function, const u8 *bytes)
 {
-	const struct isa *isa = isa_of(image);
+	const struct isa *isa;
 	struct code code;
 
 	if (!copy_code(image, function, bytes, &code))
 		return NO_HOOK;
+	isa = isa_for(image, function);
 	for (const u8 *at = code.start; at < code.end; at += isa->alignment) {
 		s64 distance;
 		size_t size = isa->call(at, &distance);
@@ -109,11 +120,16 @@ bool section_has_hook(const struct image *image, Elf_Scn *section)
 	const Elf_Data *data = elf_rawdata(section, NULL);
 	GElf_Shdr header;
 
-	return data && gelf_getshdr(section, &header) &&
-	       search(image,
-		      &(struct function){ .start = header.sh_addr,
-					  .size = data->d_size },
-		      data->d_buf);
+	if (!data || !gelf_getshdr(section, &header))
+		return false;
+	for (u64 mode = 0; mode <= image_mode_bit(image); mode++)
+		if (search(image,
+			   &(struct function){ .start = header.sh_addr,
+					       .size = data->d_size,
+					       .other_mode = mode },
+			   data->d_buf))
+			return true;
+	return false;
 }
 
 bool has_landing_pad(const struct image *image, const struct function *function)
@@ -132,5 +148,6 @@ bool is_handler(const struct image *image, const struct function *function)
 		       image, function,
 		       image_find_bytes(image, function->start, function->size),
 		       &code) &&
-	       isa_of(image)->is_handler && isa_of(image)->is_handler(&code);
+	       isa_of(image)->is_handler &&
+	       isa_for(image, function)->is_handler(&code);
 }

@@ -6,7 +6,7 @@
 #include <tools/lib/image.h>
 #include <trace/format/record.h>
 
-/* A copy of a function's bytes, with CODE_MARGIN zeros on either side. */
+/* A copy of a function's bytes, with CODE_MARGIN zeros on either side, as aligned in a word. */
 #define CODE_MARGIN 1024
 
 struct code {
@@ -39,6 +39,8 @@ struct isa {
 	bool (*is_pad)(u32 word);
 	/* Whether it has the compiler's epilogue for a handler. NULL if there is no such thing. */
 	bool (*is_handler)(const struct code *code);
+	/* What reads the instructions of a function that is in the other mode. */
+	const struct isa *other_mode;
 };
 
 #define ISA(name)                                    \

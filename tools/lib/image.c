@@ -108,10 +108,13 @@ static void read_functions(struct image *image)
 		symbol.st_value = code_address(image, &descriptors,
 					       symbol.st_value);
 		all = grow(all, count, sizeof(*all));
-		all[count++] = (struct function){ .symbol = name,
-						  .file = file,
-						  .start = symbol.st_value,
-						  .size = symbol.st_size };
+		all[count++] = (struct function){
+			.symbol = name,
+			.file = file,
+			.start = symbol.st_value & ~image_mode_bit(image),
+			.size = symbol.st_size,
+			.other_mode = symbol.st_value & image_mode_bit(image),
+		};
 	}
 	if (!count)
 		return;

@@ -25,6 +25,7 @@ struct function {
 	Dwarf_Die
 		unit; /* that has its source lines, unless @debug is DEBUG_NONE */
 	enum debug debug;
+	bool other_mode; /* Thumb: its symbol has the low bit set, but @start does not */
 	bool is_naked;
 	bool shares_name;
 	bool keeps_frame; /* it was compiled with -fno-omit-frame-pointer */
@@ -61,6 +62,8 @@ const char *image_nth_symbol(const struct image *image, int index,
 bool image_find_symbol(const struct image *image, const char *name,
 		       GElf_Sym *symbol);
 u8 *image_find_bytes(const struct image *image, u64 address, size_t size);
+/* The bit of a function's address that is no part of it, or 0. */
+#define image_mode_bit(image) ((image)->machine == EM_ARM ? 1ULL : 0)
 /* The note that a dump carries, less its header. */
 const u8 *image_build_id(const struct image *image, size_t *size);
 

@@ -46,18 +46,25 @@ static int by_value(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-/* The function that the nops at @address run into, if they do. */
-static const struct function *function_after_nops(const struct image *image,
-						  u64 address)
+static size_t site_size(const struct function *function)
 {
-	for (size_t i = 0;; i++) {
+	return function->other_mode ? arch.other_nops_size : arch.nops_size;
+}
+
+/* The function that @nops at @address run into, if they do. */
+static const struct function *function_after(const struct image *image,
+					     u64 address, const u8 *nops,
+					     size_t size)
+{
+	for (size_t i = 0; nops; i++) {
 		const struct function *function = image_function(image,
 								 address + i);
 
-		if (function || *image_bytes(image, address + i, 1) !=
-					arch.nops[i % arch.nops_size])
+		if (function ||
+		    *image_bytes(image, address + i, 1) != nops[i % size])
 			return function;
 	}
+	return NULL;
 }
 
 static void read_sites(struct image *image)
@@ -67,8 +74,10 @@ static void read_sites(struct image *image)
 
 	qsort(addresses, count, sizeof(*addresses), by_value);
 	for (u64 *at = addresses; at < addresses + count; at++) {
-		const struct function *function = function_after_nops(image,
-								      *at);
+		const struct function *function =
+			function_after(image, *at, arch.nops, arch.nops_size) ?:
+				function_after(image, *at, arch.other_nops,
+					       arch.other_nops_size);
 
 		/* A weak function that was overridden leaves code with no name. */
 		if (!function || function->nested)
@@ -76,8 +85,9 @@ static void read_sites(struct image *image)
 		if (function->is_naked || is_handler(image, function))
 			continue;
 		if (*at - function->start > arch.max_site_offset ||
-		    memcmp(image_bytes(image, *at, arch.nops_size), arch.nops,
-			   arch.nops_size) != 0)
+		    memcmp(image_bytes(image, *at, site_size(function)),
+			   function->other_mode ? arch.other_nops : arch.nops,
+			   site_size(function)) != 0)
 			errx(1,
 			     "%s does not begin with the patch site that the tracer expects: check its compiler flags and attributes, or mark it notrace",
 			     function->name);
@@ -233,9 +243,10 @@ int main(int argc, char **argv)
 		     "%s lies below the script's bs_image_start: define that lower, or not at all",
 		     low->name);
 	for (size_t i = 0; finish && i < image.nr_sites; i++)
-		arch.finish_site(&image, &image.sites[i],
-				 image_bytes(&image, image.sites[i].address,
-					     arch.nops_size));
+		arch.finish_site(
+			&image, &image.sites[i],
+			image_bytes(&image, image.sites[i].address,
+				    site_size(image.sites[i].function)));
 	if (fclose(stdout))
 		err(1, "standard output");
 	return 0;

@@ -19,12 +19,15 @@ extern const struct arch {
 	const u8 *nops;
 	size_t nops_size;
 	unsigned int max_site_offset;
+	/* The same in a function that is in the other mode, if there is one. */
+	const u8 *other_nops;
+	size_t other_nops_size;
 
 	/* Whether only a naked function uses no stack at all. */
 	bool always_has_frame;
 
-	/* DWARF numbers. */
-	unsigned int sp_reg, fp_reg;
+	/* DWARF numbers. The last is 0 unless the guest has BS_HAS_SECOND_FP. */
+	unsigned int sp_reg, fp_reg, second_fp_reg;
 
 	/*
 	 * The frame chain, for code without CFI. If it is a back chain, it is

@@ -30,6 +30,7 @@ static struct bs_unwind_rule to_rule(Dwarf_Frame *frame, int return_reg)
 							 (int)arch.fp_reg) };
 	bool has_back_chain = (arch.chain.link_offset & 3) ==
 			      BS_LINK_BACK_CHAIN;
+	bool by_second_fp;
 	Dwarf_Op *cfa;
 	size_t count;
 
@@ -37,19 +38,28 @@ static struct bs_unwind_rule to_rule(Dwarf_Frame *frame, int return_reg)
 		return (struct bs_unwind_rule){ .link_offset = BS_LINK_END };
 	if (rule.fp_at == UNDEFINED)
 		rule.fp_at = 0;
+	if (arch.second_fp_reg) {
+		s32 at = saved_at(frame, (int)arch.second_fp_reg);
+
+		rule.fp_at = (s32)((u32)(at == UNDEFINED ? 0 : at) << 16 |
+				   (u16)rule.fp_at);
+	}
 	/* A realigned stack has expressions here, but it keeps its chain. */
 	if (dwarf_frame_cfa(frame, &cfa, &count) || count != 1 ||
-	    cfa->atom != DW_OP_bregx ||
-	    (cfa->number != arch.sp_reg && cfa->number != arch.fp_reg &&
-	     !has_back_chain))
+	    cfa->atom != DW_OP_bregx)
+		return arch.chain;
+	by_second_fp = arch.second_fp_reg && cfa->number == arch.second_fp_reg;
+	if (cfa->number != arch.sp_reg && cfa->number != arch.fp_reg &&
+	    !by_second_fp && !has_back_chain)
 		return arch.chain;
 
 	if (has_back_chain && (cfa->number != arch.sp_reg || cfa->number2))
 		rule.link_offset = BS_LINK_BACK_CHAIN;
 	else
-		rule.link_offset = cfa->number2 << 2 |
-				   (cfa->number == arch.sp_reg ? BS_LINK_SP :
-								 BS_LINK_FP);
+		rule.link_offset =
+			(cfa->number2 + by_second_fp * (u64)BS_BY_SECOND_FP)
+				<< 2 |
+			(cfa->number == arch.sp_reg ? BS_LINK_SP : BS_LINK_FP);
 	return rule;
 }
 

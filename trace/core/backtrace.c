@@ -36,8 +36,10 @@ void bs_unwind(const struct bs_cpu *cpu, const struct bs_context *at,
 		if (from == BS_FROM_RETURN_ADDRESS &&
 		    bs_frame_sp(frame) == at->sp)
 			continue;
-		visit(arg, bs_image_address((s32)(ip - bs_state.base)), false,
-		      end > sp ? end - sp : 0);
+		visit(arg,
+		      bs_image_address(
+			      (s32)(bs_instruction_at(ip) - bs_state.base)),
+		      false, end > sp ? end - sp : 0);
 		sp = end;
 	}
 }
@@ -52,6 +54,8 @@ void bs_unwind_entry(const struct bs_cpu *cpu, const struct bs_regs *regs,
 	caller.sp = regs->sp;
 	caller.fp = regs->fp;
 	caller.lr = 0;
-	visit(arg, regs->ip, false, regs->pushed);
+	if (BS_HAS_SECOND_FP)
+		caller.scratch[1] = *regs->second_fp;
+	visit(arg, bs_instruction_at(regs->ip), false, regs->pushed);
 	bs_unwind(cpu, &caller, BS_FROM_RETURN_ADDRESS, visit, arg);
 }

@@ -16,11 +16,31 @@
  *   BS_ENTRY_SLACK   the most that bs_regs.entry is past a -pg function's start
  *   BS_SHARES_SP     whether two live calls can return with one sp: see bs_frame
  *   BS_NR_PROLOGUES  rows for a -pg shortcut that follows the prologue: see mcount.h
+ *
+ * and, before it includes this file, any of these that it has:
+ *
+ *   BS_SHORTCUTS_CALL_CLOCK  they take the time from bs_port_clock(), not the counter
+ *   BS_HAS_SECOND_FP         either of two registers can be a function's frame pointer
+ *   BS_HAS_HANDLER_MODE      bs_in_handler() tells an interrupt, which needs no notice
  */
 #ifndef TRACE_CPU_H
 #define TRACE_CPU_H
 
 #include <trace/format/record.h>
+
+#ifndef BS_SHORTCUTS_CALL_CLOCK
+#define BS_SHORTCUTS_CALL_CLOCK 0
+#endif
+#ifndef BS_HAS_SECOND_FP
+#define BS_HAS_SECOND_FP 0
+#endif
+#ifndef BS_HAS_HANDLER_MODE
+#define BS_HAS_HANDLER_MODE 0
+#define bs_in_handler() false
+#endif
+
+/* In a thread's irq_depth, while the CPU was in handler mode when it was last asked. */
+#define BS_IN_HANDLER (0x80 * BS_HAS_HANDLER_MODE)
 
 /* What a site calls. The first four mask interrupts, and need the lent register. */
 #define BS_HOOK_NONE 0
@@ -176,7 +196,7 @@ struct bs_regs {
 	unsigned long ip; /* what its call to the trampoline leaves */
 	unsigned long ret; /* its return address, which C may replace */
 	unsigned long sp; /* the stack pointer that it will return with */
-	unsigned long fp;
+	unsigned long fp, second_fp[BS_HAS_SECOND_FP];
 	/* From C: */
 	unsigned long entry; /* near its start */
 	u32 pushed; /* bytes that it has on the stack so far */

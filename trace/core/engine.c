@@ -152,7 +152,8 @@ static void record_call(struct bs_cpu *cpu, const struct bs_regs *regs)
 		return;
 	cpu->head[0] = (u32)now << BS_TAG_BITS | BS_TAG_CALL;
 	cpu->head[1] = bs_recorded(regs->ip);
-	cpu->head[2] = bs_recorded(bs_real_return(cpu, regs->ret, regs->sp));
+	cpu->head[2] = bs_recorded(
+		bs_instruction_at(bs_real_return(cpu, regs->ret, regs->sp)));
 	bs_commit(cpu, cpu->head + 3);
 }
 

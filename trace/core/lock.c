@@ -65,6 +65,8 @@ void bs_hold(struct bs_held *held)
 		held->busy = READ_ONCE(bs_state.preempted);
 		if (held->busy)
 			bs_unlock(cpu);
+		else
+			bs_follow_mode(cpu);
 	}
 }
 

@@ -39,7 +39,7 @@ void bs_message(struct bs_message_site *site, const u64 *args)
 		for (; numbers && args < args_end; numbers--, words += 2)
 			bs_put64(payload + words, *args++);
 		/* A reader cannot look into a descriptor. */
-		if (BS_HAS_DESCRIPTORS && bs_names_code(spec.extension)) {
+		if (BS_POINTERS_DIFFER && bs_names_code(spec.extension)) {
 			bs_put64(payload + words - 2,
 				 bs_code_address((
 					 const void *)(unsigned long)args[-1]));

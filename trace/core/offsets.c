@@ -21,6 +21,7 @@ PAIR(bs_frame, ret, sp);
 PAIR(bs_frame, record, mark);
 PAIR(bs_regs, ip, ret);
 PAIR(bs_regs, sp, fp);
+PAIR(bs_regs, fp, second_fp);
 PAIR(bs_globals, recorded_hook, prologue_mask);
 PAIR(bs_globals, prologue_mask, prologues);
 PAIR(bs_globals, stack_low, stack_size);
@@ -40,6 +41,8 @@ void bs_offsets(void)
 	OFFSET(BS_CPU_STACK_MARK, bs_cpu, stack_mark);
 	OFFSET(BS_CPU_EXTRAS, bs_cpu, extras);
 	OFFSET(BS_CPU_LOCK, bs_cpu, lock);
+	OFFSET(BS_CPU_THREAD, bs_cpu, thread);
+	OFFSET(BS_THREAD_IRQ_DEPTH, bs_thread, irq_depth);
 
 	OFFSET(BS_STATE_STACK_LOW, bs_globals, stack_low);
 	OFFSET(BS_STATE_STACK_SIZE, bs_globals, stack_size);

@@ -30,6 +30,22 @@ static __always_inline bool bs_may_record(const struct bs_cpu *cpu)
 	       !cpu->thread->muted;
 }
 
+static __always_inline bool bs_mode_has_changed(const struct bs_cpu *cpu)
+{
+	return BS_HAS_HANDLER_MODE &&
+	       bs_in_handler() != !!(cpu->thread->irq_depth & BS_IN_HANDLER);
+}
+
+/* Does what bs_set_in_irq() would have, where the CPU knows. Returns @cpu. */
+static __always_inline struct bs_cpu *bs_follow_mode(struct bs_cpu *cpu)
+{
+	if (bs_mode_has_changed(cpu)) {
+		bs_end_context(cpu);
+		cpu->thread->irq_depth ^= BS_IN_HANDLER;
+	}
+	return cpu;
+}
+
 static __always_inline void bs_lose(struct bs_cpu *cpu, unsigned int records)
 {
 	if (bs_may_record(cpu) && (!cpu->writing || cpu->busy_irqs))

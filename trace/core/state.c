@@ -21,10 +21,11 @@ static bool allows_shortcuts(void)
 	if (bs_plug_of(follow_settings))
 		sets &= BIT(BS_SET_GRAPH_FILTER) | BIT(BS_SET_GRAPH_NOTRACE);
 	return bs_state.cpus == &bs_state.first_cpu && bs_state.nr_cpus == 1 &&
-	       !bs_asks_port && !bs_has_port_cpu() && !bs_has_port_clock() &&
-	       !bs_plug_of(this_cpu) && !bs_plug_of(mask) && !sets &&
-	       !bs_state.paused && !bs_state.stack_tracer &&
-	       !bs_state.has_triggers && !bs_state.profiling &&
+	       !bs_has_port_ready() && !bs_has_port_cpu() &&
+	       bs_shortcuts_tell_time() && !bs_plug_of(this_cpu) &&
+	       !bs_plug_of(mask) && !sets && !bs_state.paused &&
+	       !bs_state.stack_tracer && !bs_state.has_triggers &&
+	       !bs_state.profiling &&
 	       /* Only -pg's has time to test which stack a call is on. */
 	       !(bs_plug_of(unwind) && bs_state.stack_low);
 }
@@ -91,7 +92,7 @@ void bs_print_pointer(struct bs_out *out, char extension, u64 value)
 {
 	static const struct bs_symtab none = { .word_size = sizeof(long) };
 
-	if (BS_HAS_DESCRIPTORS && bs_names_code(extension))
+	if (BS_POINTERS_DIFFER && bs_names_code(extension))
 		value = bs_code_address((const void *)(unsigned long)value);
 	bs_print_extended(out, bs_is_running() ? &bs_images()->symtab : &none,
 			  extension, value);

@@ -174,10 +174,11 @@ struct bs_full_state {
 
 /* Each architecture's portable.S has it. It is 0 unless the port has bs_port_ready(). */
 extern const s32 bs_asks_port;
+#define bs_has_port_ready() bs_instruction_at(bs_asks_port)
 
 static __always_inline bool bs_is_ready(void)
 {
-	return !bs_asks_port || bs_port_ready();
+	return !bs_has_port_ready() || bs_port_ready();
 }
 
 /* Until then, the state may hold anything at all, or not be there. */
@@ -228,6 +229,10 @@ void bs_write_to_port(struct bs_out *out, const char *text, size_t size);
 bool bs_has_port_buffer(void);
 bool bs_has_port_cpu(void);
 bool bs_has_port_clock(void);
+
+/* Whether the trampolines read the same clock as C does. */
+#define bs_shortcuts_tell_time() \
+	(BS_SHORTCUTS_CALL_CLOCK || !bs_has_port_clock())
 
 /* lock.c */
 struct bs_held {

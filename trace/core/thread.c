@@ -92,7 +92,8 @@ void bs_set_in_irq(bool in_irq)
 
 	if (held.busy && held.cpu && (in_irq || held.cpu->busy_irqs))
 		held.cpu->busy_irqs += in_irq ? 1 : -1;
-	if (held.busy || (!in_irq && !held.cpu->thread->irq_depth))
+	if (held.busy ||
+	    (!in_irq && !(held.cpu->thread->irq_depth & ~BS_IN_HANDLER)))
 		return;
 	bs_end_context(held.cpu);
 	held.cpu->thread->irq_depth += in_irq ? 1 : -1;

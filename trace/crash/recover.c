@@ -47,7 +47,7 @@ static bool is_in_image(const void *address)
 
 static bool is_patch_site(u32 ip)
 {
-	u32 offset = ip - BS_IP_OFFSET - bs_state.base;
+	u32 offset = bs_instruction_at(ip - BS_IP_OFFSET) - bs_state.base;
 	long site = bs_search(bs_sites, bs_nr_sites, sizeof(u32), offset);
 
 	return site >= 0 && bs_sites[site] == offset;

@@ -9,12 +9,11 @@ const struct bs_message_site bs_stage_marks[] = {
 
 static void mark(const struct bs_message_site *site, const char *name)
 {
-	u32 payload[1 + BS_NAME_SIZE / 4] = { bs_recorded(
-		(unsigned long)site) };
-	char *text = (char *)(payload + 1);
+	u32 payload[1 + BS_NAME_SIZE / 4];
 
-	for (size_t i = 0; i < BS_NAME_SIZE - 1 && name[i]; i++)
-		text[i] = name[i];
+	/* No initialiser, which can call the firmware's memset(), and so the tracer. */
+	payload[0] = bs_recorded((unsigned long)site);
+	bs_copy_text((char *)(payload + 1), BS_NAME_SIZE, name);
 	bs_write_record(BS_LONG_MESSAGE, payload, ARRAY_SIZE(payload));
 }
 

@@ -105,7 +105,7 @@ struct bs_anchor {
 	u64 places[BS_NR_PLACES];
 	struct bs_field_place {
 		u16 offset, size;
-	} fields[BS_NR_FIELDS];
+	} __aligned(4) fields[BS_NR_FIELDS];
 	u32 unused, sum;
 };
 

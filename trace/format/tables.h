@@ -65,6 +65,12 @@ struct bs_unwind_rule {
 	s32 fp_at; /* likewise */
 };
 
+/*
+ * Where there is a second frame pointer, it has the high half of fp_at. A link by it
+ * has this added to its offset.
+ */
+#define BS_BY_SECOND_FP 1
+
 /* The stack tracer counts a frame that is larger than this before it is made. */
 #define BS_SMALL_FRAME 512
 

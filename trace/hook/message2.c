@@ -24,9 +24,11 @@ __attribute__((__weak__)) void bs_message2(struct bs_message_site *site, u64 a,
 	if (likely(site->plain)) {
 		unsigned long flags = bs_irq_save();
 		struct bs_cpu *cpu = bs_this_cpu();
-		u64 now = bs_counter();
+		u64 now = BS_SHORTCUTS_CALL_CLOCK ? bs_port_clock() :
+						    bs_counter();
 
-		if (likely(bs_has_room(cpu, now,
+		if (likely(!bs_mode_has_changed(cpu) &&
+			   bs_has_room(cpu, now,
 				       BS_LONG_HEADER_WORDS + WORDS))) {
 			u32 *payload = bs_payload(cpu);
 

@@ -51,7 +51,7 @@ static void follow_settings(void)
 
 	bs_state.masked_sites = bs_plug_of(this_cpu) &&
 				bs_state.cpus != &bs_state.first_cpu &&
-				!bs_has_port_clock();
+				bs_shortcuts_tell_time();
 	if (bs_state.masked_sites) {
 		bs_state.return_hook = (unsigned long)bs_return_hook -
 				       (unsigned long)bs_image_start;

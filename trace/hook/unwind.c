@@ -38,8 +38,10 @@ static unsigned long load(const struct bs_thread *thread,
 static bool step(const struct bs_thread *thread, struct bs_context *at,
 		 bool exact)
 {
-	const struct bs_unwind_rule *rule = find_rule(at->pc - !exact);
+	const struct bs_unwind_rule *rule =
+		find_rule(bs_instruction_at(at->pc) - !exact);
 	unsigned long sp, offset;
+	s32 fp_at;
 
 	/* After a call through a bad pointer, only the link register is left. */
 	if (!rule) {
@@ -53,7 +55,9 @@ static bool step(const struct bs_thread *thread, struct bs_context *at,
 		sp = at->sp + offset;
 		break;
 	case BS_LINK_FP:
-		sp = at->fp + offset;
+		sp = BS_HAS_SECOND_FP && offset & BS_BY_SECOND_FP ?
+			     at->scratch[1] + offset - BS_BY_SECOND_FP :
+			     at->fp + offset;
 		break;
 	case BS_LINK_BACK_CHAIN:
 		sp = load(thread, at, at->sp, 0);
@@ -69,8 +73,12 @@ static bool step(const struct bs_thread *thread, struct bs_context *at,
 	at->pc = rule->ret_at ? load(thread, at, sp + rule->ret_at, at->lr) :
 				at->lr;
 	at->pc = bs_unsigned(at->pc);
-	if (rule->fp_at)
-		at->fp = load(thread, at, sp + rule->fp_at, at->fp);
+	fp_at = BS_HAS_SECOND_FP ? (s16)rule->fp_at : rule->fp_at;
+	if (fp_at)
+		at->fp = load(thread, at, sp + fp_at, at->fp);
+	if (BS_HAS_SECOND_FP && rule->fp_at >> 16)
+		at->scratch[1] = load(thread, at, sp + (rule->fp_at >> 16),
+				      at->scratch[1]);
 	at->sp = sp;
 	return true;
 }
@@ -97,7 +105,7 @@ void bs_walk_stack(const struct bs_cpu *cpu, const struct bs_context *start,
 	/* An overflow leaves sp below the stack, and the chain within it whole. */
 	if (at.sp < max(thread->stack_start, MAX_OVERFLOW) - MAX_OVERFLOW ||
 	    at.sp > thread->stack_end) {
-		visit(arg, at.pc, exact, 0);
+		visit(arg, bs_instruction_at(at.pc), exact, 0);
 		return;
 	}
 	for (;;) {
@@ -110,7 +118,7 @@ void bs_walk_stack(const struct bs_cpu *cpu, const struct bs_context *start,
 			exact = false;
 		}
 		sp = at.sp;
-		pc = at.pc;
+		pc = bs_instruction_at(at.pc);
 		while (trap && trap->sp <= sp)
 			trap = trap->outer;
 

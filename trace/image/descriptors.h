@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * In some ABIs a pointer to a function leads to its descriptor, whose first word is
- * the code's address. Calls through one need no care; naming one does.
+ * the code's address. In others it has a low bit for the instruction set, as return
+ * addresses do too. Calls through one need no care; naming one does.
  */
 #ifndef TRACE_DESCRIPTORS_H
 #define TRACE_DESCRIPTORS_H
@@ -12,6 +13,13 @@
 #ifndef BS_HAS_DESCRIPTORS
 #define BS_HAS_DESCRIPTORS 0
 #endif
+#ifndef BS_MODE_BIT
+#define BS_MODE_BIT 0
+#endif
+#define BS_POINTERS_DIFFER (BS_HAS_DESCRIPTORS || BS_MODE_BIT)
+
+#define bs_instruction_at(address) \
+	((address) & ~(__typeof__(address))BS_MODE_BIT)
 
 /* From the linker's script. Weak, so that "bootscope check" gets to say what one lacks. */
 extern const char bs_descriptors_start[] __attribute__((__weak__)),
@@ -25,7 +33,7 @@ static __always_inline unsigned long bs_code_address(const void *pointer)
 	if (BS_HAS_DESCRIPTORS && at >= (unsigned long)bs_descriptors_start &&
 	    at < (unsigned long)bs_descriptors_end && !(at % sizeof(long)))
 		return *(const unsigned long *)pointer;
-	return at;
+	return bs_instruction_at(at);
 }
 
 #endif
