@@ -17,7 +17,7 @@ arm-virt.machine = -M virt,gic-version=$(arm-virt.gic) -cpu cortex-a57 \
 arm-virt.boot_default = $(direct_boot)
 # Given no initrd, U-Boot passes on some stray memory as one. Zeros are an empty archive.
 arm-virt.prepare_u-boot = head -c 4 /dev/zero >$(2)/no-initrd; [ $(mem_mib) -ge 96 ] || \
-	$(call refuse,"MEM=$(MEM): U-Boot's load addresses on arm64 need 96M or more")
+	$(call refuse,"MEM=$(MEM): U-Boot's load addresses on $(this) need 96M or more")
 arm-virt.through = -bios $(3) $(direct_boot) $(if $(BOOT_INITRD),,-initrd $(2)/no-initrd)
 arm-virt.boot_u-boot = $(call arm-virt.through,$(1),$(2),$($(this)_firmware_u-boot))
 arm-virt.firmware_u-boot := /usr/lib/u-boot/qemu_arm64/u-boot.bin

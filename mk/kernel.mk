@@ -12,7 +12,7 @@ library_cflags := -fno-stack-protector -fno-stack-clash-protection -fPIE -includ
 small_sources := $(patsubst %,trace/%.c,$(addprefix format/,coder coded raw decode items lines) \
 	$(addprefix core/,anchor annex console engine lock port returns ring smp state thread) \
 	$(addprefix hook/,masked mcount portable probe start) $(addprefix dump/,cost describe dump names packed raw reader stream) \
-	image/image features/profile features/stage crash/persist) %/prologue.c lib/numbers.c lib/text.c lib/wide.c
+	image/image features/profile features/stage crash/persist) %/prologue.c %/mcount_call.c lib/numbers.c lib/text.c lib/wide.c
 small_cflags = -Os -fomit-frame-pointer $($(1)_small_cflags)
 engine_sources := $(patsubst %,trace/%.c,core/engine core/ring hook/masked)
 file_cflags = $(if $(filter $(small_sources),$<),$(small_cflags)) \
@@ -58,7 +58,7 @@ $1_includes = -I. -Iinclude -I$$($1_folder)/$$($1_variant) -I$$($1_folder)
 $1_cc = $$($1_driver) $$(guest_cflags) $$($1_cflags) $$($1_includes) -I$(O)/$1 $$(KCFLAGS)
 $1_traced = -DBS_PATCHED $$(traced_cflags) $$($1_kernel_cflags) $$($1_trace_cflags)
 
-$1_library_sources := $$(filter-out %/offsets.c %/host.c,\
+$1_library_sources := $$(filter-out %/offsets.c %/host.c $$($1_replaces),\
 	$$(sort $$(wildcard lib/*.c trace/*/*.[cS] trace/*/*/*.c) $$(call in_folder,$1,trace/*.[cS])))
 $1_library_objects := $$($1_library_sources:%=$(O)/$1/%.o)
 $1_offsets := $(O)/$1/trace/core/offsets.s $(if $(filter $1,$(ARCHES)),$(O)/$1/kernel/offsets.s)

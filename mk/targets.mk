@@ -43,6 +43,8 @@ $(call target, ppc64be, ppc64, ppc64be, gcc,   pseries)
 $(call target, riscv32, riscv, rv32,  gcc)
 $(call target, ppc32, ppc32, ppc32be, gcc,     ppce500)
 $(call target, loongarch, loongarch, la64, clang, loongarch-virt)
+$(call target, arm,   arm,   armv7-a, gcc,     arm32-virt)
+$(call target, cortex-m, arm, armv7-m, gcc)
 
 ifneq ($(filter-out $(TARGETS),$(ARCH)),)
 $(error ARCH=$(ARCH) is not one of: $(TARGETS))

@@ -9,7 +9,7 @@ import json
 import os
 import re
 
-from foreign import NO_IPA, SOURCES, USER_QEMU, execute, install
+from foreign import BARE_PIE, NO_IPA, SOURCES, as_process, execute, install
 from graph import Graph
 from harness import BY_CLANG, CROSS, DRIVER, LINKER, ROOT
 
@@ -24,6 +24,7 @@ ISA = {"loongarch": ["-mno-lsx"],  # QEMU 7.2 has no vectors
 WITHOUT_LLD = ["ppc64be"]  # it does not link ELFv1
 # For plain ld, where the as beside it is for another word size.
 ASSEMBLER = {"riscv32": [f"AS={CROSS['riscv32']}as -march=rv32i"]}
+ISA["cortex-m"] = ["-mthumb", "-mcpu=cortex-m3"]
 KEEP = """
 #include <bootscope/trace.h>
 #ifdef __clang__
@@ -102,7 +103,8 @@ class Build:
         else:
             command = [*compiler(self.arch, by), *ISA.get(self.arch, []),
                        *ABI.get(self.arch, []), *shared, "-nostdlib",
-                       *(["-static-pie"] if "-fPIE" in shared else
+                       *([BARE_PIE if self.arch == "cortex-m" else
+                          "-static-pie"] if "-fPIE" in shared else
                          ["-static", "-no-pie"] if by == "gcc" else
                          ["-static"]),
                        *["-fuse-ld=lld"] * (
@@ -113,7 +115,8 @@ class Build:
                     "-T", script or BUILDS / "process.ld", *self.objects,
                     *board(self.arch, self.machine.build, tuple(
                         flag for flag in shared
-                        if flag.startswith(("-m", "-fPIE")))), f"-l{library}"]
+                        if flag.startswith(("-m", "-fPIE"))
+                        or flag.endswith("-enums"))), f"-l{library}"]
         if self.tables:
             self.linked = execute(
                 "env", *ASSEMBLER.get(self.arch, []),
@@ -126,7 +129,7 @@ class Build:
 
     def run(self, *options):
         """Returns what scene() does, which no tracer may change."""
-        self.log = execute(f"qemu-{USER_QEMU[self.arch]}", *options, self.elf)
+        self.log = execute(*as_process(self.arch, self.elf, *options))
         results = re.findall(r"^result is (\w+)", self.log.out, re.M)
         assert len(results) == 5 and len(set(results)) == 1, results
         return int(results[0], 16)

@@ -20,6 +20,24 @@ NO_IPA = "-mllvm", "-force-attribute=nobuiltin"
 USER_QEMU = {"x86": "x86_64", "arm64": "aarch64", "ppc64": "ppc64le",
              "ppc64be": "ppc64", "riscv": "riscv64", "riscv32": "riscv32",
              "ppc32": "ppc", "loongarch": "loongarch64"}
+USER_QEMU.update({"arm": "arm", "cortex-m": "arm"})
+# For a GCC that knows of no operating system, and ignores -static-pie.
+BARE_PIE = "-Wl,-pie,--no-dynamic-linker,-z,notext"
+
+
+def as_process(arch, elf, *options):
+    """The command that runs it."""
+    if arch == "cortex-m":
+        # QEMU 7.2 has no M profile for a process. IPSR and PRIMASK become what
+        # they are in a thread without privilege: 0, whatever is written.
+        image = re.sub(rb"\xef\xf3[\x05\x10]([\x80-\x8e])",
+                       lambda mrs: b"\x4f\xf0\0%c" % (mrs[1][0] & 15),
+                       elf.read_bytes())
+        elf = elf.with_suffix(".process")
+        elf.write_bytes(re.sub(rb"[\x80-\x8e]\xf3\x10\x88",
+                               b"\xaf\xf3\0\x80", image))
+        elf.chmod(0o755)
+    return f"qemu-{USER_QEMU[arch]}", *options, elf
 
 
 def execute(*command):
@@ -74,17 +92,21 @@ class Firmware:
         assert self.run.out.endswith("@end\n"), self.run.out[-2000:]
 
     def moving(self):
-        distance = {"arm64": 0x48000000,
+        distance = {"arm64": 0x48000000, "arm": 0x48000000,
                     "loongarch": 0x90000000}.get(self.arch, 16 << 20)
+        buffer, memory, pie = self.ram + (8 << 20), ["-m", "2G"], "-static-pie"
+        if self.arch == "cortex-m":  # all of it moves to the 16 MiB of PSRAM
+            self.memory = self.memory.replace(hex(self.ram), "2M")
+            distance, buffer, memory, pie = 0x21000000, self.ram, [], BARE_PIE
         self.build(["-O2", "-fPIE", "-ffunction-sections", "-fdata-sections",
                     f"-DMOVE_BY={distance}UL",
                     *["-mno-readonly-in-sdata"] * (self.arch == "ppc32"),
-                    f"-DBUFFER={self.ram + (8 << 20)}UL"],
-                   ["-static-pie", "-Wl,--gc-sections,-z,notext",
+                    f"-DBUFFER={buffer}UL"],
+                   [pie, "-Wl,--gc-sections,-z,notext",
                     *["-Wl,--wrap=start"] * (self.arch == "ppc32")],
                    traced=["calls.c", "relocate.c",
                            *["interrupts.c"] * (self.arch in RISCV)])
-        self.boot("-m", "2G", "-bios", self.binary())
+        self.boot(*memory, "-bios", self.binary())
 
     def named(self):
         self.build(["-O0", "-fno-pie"], ["-static", "-no-pie"], tables=True)
@@ -96,12 +118,15 @@ class Firmware:
         if self.arch == "loongarch":  # lld allows no mismatch
             self.library += "-lp64d"
             self.board["BOARD_CFLAGS"] = ["-mno-lsx"]  # QEMU 7.2 has none
+        if cpu := {"arm": "a15", "cortex-m": "m7"}.get(self.arch):
+            self.board["BOARD_CFLAGS"] = [f"-mcpu=cortex-{cpu}", "-mthumb",
+                                          "-mfloat-abi=hard"]
         self.memory = ("MEMORY { ROM : ORIGIN = 4M, LENGTH = 1M\n"
                        "RAM : ORIGIN = 5M, LENGTH = 1M }")
         self.build(["-Os", "-fno-pie", "-DFLOATS", "-Wno-psabi"],
                    ["-static", "-no-pie", "-Wl,--no-warn-mismatch"],
                    board=[SOURCES / "linux.c"])
-        self.run = execute(f"qemu-{USER_QEMU[self.arch]}", self.elf)
+        self.run = execute(*as_process(self.arch, self.elf))
 
     def late_ram(self, way):
         self.memory = ("MEMORY { ROM : ORIGIN = 4M, LENGTH = 1M\n"
@@ -110,7 +135,7 @@ class Firmware:
                    ["-static", "-no-pie", "-Wl,--gc-sections"],
                    [SOURCES / "linux.c"], way != "mcount", way,
                    ["calls.c", "work.c"], ["late_ram.c"])
-        self.run = execute(f"qemu-{USER_QEMU[self.arch]}", self.elf)
+        self.run = execute(*as_process(self.arch, self.elf))
 
     def patched(self):
         self.any_way("patched", ["calls.c"], ["patched.c"])
@@ -149,7 +174,13 @@ class Firmware:
         assert guest.returncode == 0
         return Run(0, out + "@end\n", "")
 
+    def exceptions(self, way, *cflags):
+        self.any_way(way, ["exceptions/handlers.c"], ["exceptions/main.c"],
+                     cflags, counted="on_")
+
     def rtos(self, way, *cflags):
+        if self.arch == "cortex-m":
+            pytest.skip("its board has one CPU")
         board = [EXAMPLE / self.arch / "board.c", RTOS / f"{self.arch}.c"]
         if self.arch not in (*RISCV, "loongarch"):
             board.append(EXAMPLE / self.arch / "reset.S")
@@ -171,7 +202,7 @@ class Firmware:
                 counted=None):
         """Patched code moves up into RAM, where the board has a true ROM."""
         self.memory = re.sub(r"(RAM .*)1M", r"\g<1>4M", self.memory)
-        in_ram = way == "patched" and self.arch in ("x86", "arm64",
+        in_ram = way == "patched" and self.arch in ("x86", "arm64", "arm",
                                                     "loongarch")
         if in_ram:
             origins = iter([self.ram, self.ram + 2**20])
@@ -259,6 +290,8 @@ class Firmware:
         return path
 
     def boot(self, *options):
+        options = [self.board.get("LOAD", [word])[0] if word == "-bios"
+                   else word for word in options]
         self.run = self.execute(*self.board["QEMU"], "-display", "none",
                                 "-nodefaults", "-serial", "stdio",
                                 *self.timing, *options)

@@ -10,7 +10,8 @@ import time
 from harness import ENV, Run, make_command
 
 FIRST_ARGUMENT = {"x86": "$rdi", "arm64": "$x0", "ppc64": "$r3",
-                  "ppc64be": "$r3", "ppc32": "$r3", "riscv": "$a0"}
+                  "ppc64be": "$r3", "ppc32": "$r3", "riscv": "$a0",
+                  "arm": "$r0"}
 
 
 def tell(gdb, *commands):

@@ -148,7 +148,7 @@ def test_printk(machine, app):
         "no newline", "-5 talk (no %pM here) 10000000000", "two lines"]
 
 
-@pytest.mark.only("arm64")
+@pytest.mark.only("arm64", "arm")
 def test_entry_at_el2(machine):
     machine.boot("", app="threads", SMP=2,
                  QEMU_FLAGS="-M virtualization=on").find("4 threads, 0 corr")
@@ -170,7 +170,7 @@ def test_icount_repeats_byte_for_byte(machine, smp):
     assert first == second and "w_worker" in first
 
 
-@pytest.mark.only("arm64", "riscv")
+@pytest.mark.only("arm64", "riscv", "arm")
 @pytest.mark.parametrize("damage, cause", [
     ("*(int *)$tree = 0", "magic number"),
     ("*(int *)($tree + 36) = 0x40000000", "(runs past|cut short)"),
@@ -178,7 +178,7 @@ def test_icount_repeats_byte_for_byte(machine, smp):
 def test_a_broken_device_tree_is_named(machine, damage, cause):
     command = make_command(f"qemu-{machine.arch}",
                            **machine.variables(GDB=1, TIMEOUT=30))
-    register = {"arm64": "$x0", "riscv": "$a1"}[machine.arch]
+    register = {"arm64": "$x0", "riscv": "$a1", "arm": "$r2"}[machine.arch]
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=ENV, text=True,
                           stderr=subprocess.PIPE) as guest:
         assert "Waiting for: gdb" in guest.stderr.readline()

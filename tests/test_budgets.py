@@ -23,7 +23,7 @@ FLOORS = {
     "off": (1, 0),
     "function": (8, 12),
     "function_graph": (16, 16),
-    "arguments": (24, 64),
+    "arguments": (24, 52),  # with four registers
     "threshold": (16, 0),
     "stack": (4, 0),
     "trace_printk": (10, 20),

@@ -2,6 +2,7 @@
 """Other people's flags, linkers and scripts; and C++."""
 import json
 import re
+from unittest.mock import ANY
 
 import pytest
 
@@ -131,7 +132,12 @@ def test_code_in_several_regions(machine, build, way):
 def test_a_position_independent_image(machine, build, cc, way):
     build.compile(REGIONS, build.flags("mcount" + ".clang" * (cc == "clang")),
                   "-fPIE", cc=cc)
-    build.link("--defsym=low=0", shared=["-fPIE"], way=way).run()
+    build.link("--defsym=low=0", shared=["-fPIE"], way=way)
+    if machine.arch == "cortex-m":  # its library has relocations in .text
+        image = bytearray(build.elf.read_bytes())
+        make_writable(image, machine.word)
+        build.elf.write_bytes(image)
+    build.run()
     assert int(build.log.find("moved by is (.*)")[1], 16)
     assert build.shapes() == REGIONS_SHAPE and build.check() == (3, {})
 
@@ -201,11 +207,13 @@ def test_cpp(machine, build, cc, way):
     build.compile(CPP, build.flags(way), "-fno-exceptions", "-Wextra", cc=cc)
     assert build.link(way=way.split(".")[0]).run() == 7
     twice = "hw::twice<unsigned short>"
+    # ARM's ABI has both return their object, and GCC's DWARF says so.
+    this = ANY if machine.arch in ("arm", "cortex-m") else None
     assert build.shapes() == [("scene", "0x7", [
-        ("hw::Disk::Disk", None, []), ("hw::Disk::read", "-5", []),
+        ("hw::Disk::Disk", this, []), ("hw::Disk::read", "-5", []),
         ("hw::Disk::read", "true", []), ("hw::Disk::mode", "Fast", []),
         ("hw::settle", None, []), (twice, "0x8", []),
-        ("hw::Disk::~Disk", None, [])])]
+        ("hw::Disk::~Disk", this, [])])]
     graph = build.graph("arguments")
     assert graph["hw::Disk::mode"].comments == ["disk at 1, 8"]
     assert re.fullmatch(r"this=0x\w+, at=9",

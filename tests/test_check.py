@@ -13,6 +13,8 @@ HANDLER = {"x86": "void *frame", "riscv": "void", "riscv32": "void"}
 NAKED = {"x86": "ret", "arm64": "ret", "ppc64": "blr", "riscv": "ret",
          "ppc64be": "blr", "riscv32": "ret", "ppc32": "blr",
          "loongarch": "ret"}
+HANDLER["arm"] = "void"  # M profile's return as any function does
+NAKED.update({"arm": "bx lr", "cortex-m": "bx lr"})
 
 
 def script(build, old, new):
@@ -29,14 +31,15 @@ def special_functions(arch):
         text += f"""
             KEEP __attribute__((interrupt, section(".text")))
             void on_tick({HANDLER[arch]}) {{ leaf(1); }}"""
-    return SMALL + text, ["-mgeneral-regs-only"] * (arch == "x86")
+    return SMALL + text, ["-mgeneral-regs-only"] * (arch in ("x86", "arm"))
 
 
 @pytest.mark.library
 def test_the_example_passes(machine, bootscope):
     _, elf, _ = run_example(machine.arch, machine.build, bootscope)
     run = bootscope("check", elf)
-    hooked = re.findall(r"<(\w+)>:\n(?:.+\n)*?.+<(?:_?mcount|__fentry__)>\n",
+    hooked = re.findall(r"<(\w+)>:\n(?:.+\n)*?.+"
+                        r"<(?:_?mcount|__fentry__|__gnu_mcount_nc)>\n",
                         machine.tool("objdump", "-d", elf))
     assert "verify" in hooked and "traced_probe" in hooked
     run.find(rf"\A{len(hooked) - 1} of \d+ functions can be traced, by -pg\n"
@@ -128,6 +131,7 @@ def test_exceptions(machine, build):
                   build.flags(), cc="g++")
     build.compile("".join(f"void {name}(void) {{}}" for name in (
         "__cxa_allocate_exception __cxa_throw __cxa_begin_catch _ZTIi "
+        "__cxa_end_cleanup "
         "__cxa_end_catch __gxx_personality_v0 _Unwind_Resume").split()), "-w")
     assert "__cxa_throw" in build.link().check()[1]["exceptions"]
 

@@ -54,6 +54,8 @@ def trace_tree(build, seed, *flags, cc, **link):
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 @pytest.mark.parametrize("how", COMPILERS)
 def test_random_call_trees(machine, build, how, level, number):
+    if (machine.arch, how) == ("cortex-m", "clang -pg"):
+        pytest.skip("plain -pg makes no call for this target")
     cc = how.split()[0]
     flags = (PLAIN_PG if "-pg" in how else
              [build.flags("mcount.clang" if cc == "clang" else "mcount")])
@@ -86,6 +88,9 @@ def test_gcc_s_plain_pg_follows_the_prologue(machine, build):
 def test_clang_s_frames_and_filters(machine, build, level):
     """Floating-point registers come first in a frame, and tables are few."""
     wide = [f"-march=rv{8 * machine.word}imafdc"] * ("riscv" in machine.arch)
+    if machine.arch == "cortex-m":
+        wide = ["-mcpu=cortex-m7", "-mfloat-abi=softfp",
+                build.flags("mcount.clang")]
     build.compile("""
         KEEP int leaf(int x) { return x + 1; }
         KEEP int huge(int x)
@@ -125,7 +130,8 @@ def test_clang_for_no_operating_system(machine, build):
     assert build.shapes() == SMALL_SHAPE and build.check() == (3, {})
 
 
-@pytest.mark.only("arm64", "riscv", "riscv32", "loongarch")
+@pytest.mark.only("arm64", "arm", "cortex-m", "riscv", "riscv32",
+                  "loongarch")
 def test_a_function_without_a_frame_pointer_is_not_hooked(machine, build):
     """The neighbour before it has one."""
     build.compile("""
@@ -140,7 +146,7 @@ def test_a_function_without_a_frame_pointer_is_not_hooked(machine, build):
     assert build.check() == (2, {"prologue": ["bare"]})
 
 
-@pytest.mark.only("arm64", "riscv", "riscv32")
+@pytest.mark.only("arm64", "arm", "cortex-m", "riscv", "riscv32")
 @pytest.mark.parametrize("last", [
     'message[0] = 1; __asm__ volatile("nop");',
     '__asm__ volatile("" :: "m"(message));'], ids=["code", "frame"])

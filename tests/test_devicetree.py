@@ -14,10 +14,11 @@ UART = {  # its node, binding, address, interrupt controller, line and number
     "riscv": ("/soc/serial@10000000", "ns16550", 0x10000000,
               "/soc/plic@c000000", "10", 10),
 }
+RAM["arm"], UART["arm"] = RAM["arm64"], UART["arm64"]
 DECOY_OFFSET = 0x7000000
 CELLS = "#address-cells = <2>; #size-cells = <2>;"
 TYPING = {"cmdline": "shell", "stdin": "ls\nls\ncat /proc/interrupts\n"}
-on_virt = pytest.mark.only("arm64", "riscv")
+on_virt = pytest.mark.only("arm64", "riscv", "arm")
 
 
 @pytest.fixture
@@ -165,7 +166,7 @@ def test_memory_in_pieces_that_touch_and_overlap(machine, boot):
     assert abs(free_mib(run) - free_mib(machine.boot(""))) <= 1
 
 
-@pytest.mark.only("arm64")
+@pytest.mark.only("arm64", "arm")
 @pytest.mark.parametrize("flags", ["", "-M virtualization=on"],
                          ids=["hvc", "smc"])
 def test_psci_1_0_alone(boot, flags):

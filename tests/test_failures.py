@@ -18,6 +18,7 @@ from harness import APPS, ENV, ROOT, make_command
 GRAPH = "ftrace=function_graph ftrace_levels=device"
 RAM = {"x86": 0, "arm64": 0x40000000, "ppc64": 0, "riscv": 0x80000000,
        "ppc64be": 0, "ppc32": 0, "loongarch": 0}
+RAM["arm"] = RAM["arm64"]
 CALLERS = ["go_wrong", "faults_init", "do_one_initcall"]
 
 

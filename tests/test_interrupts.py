@@ -5,7 +5,7 @@ import pytest
 from handoff import boot_with_tree
 
 
-@pytest.mark.only("arm64")
+@pytest.mark.only("arm64", "arm")
 @pytest.mark.parametrize("smp, flags", [
     (1, "-M gic-version=3"),
     (4, "-M gic-version=3,virtualization=on"),

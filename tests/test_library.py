@@ -28,6 +28,10 @@ BUDGET["ppc32"], CODE_KIB["ppc32"], RAW_KIB["ppc32"] = 114, 24, 18.5
 RESERVED["loongarch"] = ["tp", "r21"]
 BUDGET["loongarch"], CODE_KIB["loongarch"], RAW_KIB["loongarch"] = 82, 22, 17
 
+BUDGET.update({"arm": 101, "cortex-m": 118})
+CODE_KIB.update({"arm": 15.5, "cortex-m": 14.5})
+RAW_KIB.update({"arm": 12, "cortex-m": 11})
+
 RESULTS = {"many": sum(n * n for n in range(1, 11)),
            "variadic": sum(n * 3 ** (11 - n) for n in range(1, 12)),
            "pair": 21, "big": 11, "two longs": 1521, "narrow": 78,
@@ -87,6 +91,7 @@ def test_what_the_library_asks_of_its_host(machine):
     assert {name for name in defined if not name.startswith("bs_")} == {
         "x86": {"__fentry__", "mcount"}, "arm64": {"_mcount", "mcount"},
         "ppc32": {"_mcount", "mcount"},
+        **dict.fromkeys(("arm", "cortex-m"), {"__gnu_mcount_nc", "mcount"}),
     }.get(machine.arch, {"_mcount"})
     assert len({name for name in names if name.startswith("bs_port_")}) <= 8
 
@@ -203,7 +208,7 @@ def test_results_are_unchanged_and_recorded(machine, firmware):
         assert not graph.open
     if firmware.kind != "named":
         code = machine.tool("objdump", "--disassemble=tail", firmware.elf)
-        assert re.search(r"\s(jmp|b|j)\s.*<tail_middle(\+0x8)?>", code)
+        assert re.search(r"\s(jmp|b|j|b\.[nw])\s.*<tail_middle(\+0x8)?>", code)
 
 
 @compiled_in

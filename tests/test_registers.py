@@ -30,6 +30,10 @@ for table in THREAD_REGISTER, NEVER, FORBIDDEN_CODE:
 THREAD_REGISTER["ppc32"] = r"\br2\b"
 NEVER["ppc32"] = r"[\s,][fv]\d+(,|$)|\br(13|30)\b"
 FORBIDDEN_CODE["ppc32"] = "lfd 1,0(3); lwz 3,0(13); lwz 3,0(30)"
+THREAD_REGISTER["arm"] = r"cr13, cr0, \{4\}"
+for target in "arm", "cortex-m":
+    NEVER[target] = r"^v|cr13, cr0, \{[23]\}"
+    FORBIDDEN_CODE[target] = ".fpu vfp\n vmov r0,s0; mrc 15,0,r0,c13,c0,3"
 LENDING = {"bs_use_cpu", "bs_nth_cpu"}
 
 
@@ -68,6 +72,8 @@ def test_no_floating_point_or_platform_register_is_used(machine, library,
 @pytest.mark.parametrize("way_in", ["mcount", "linked_sites"])
 def test_the_thread_register_is_touched_only_if_it_is_lent(machine, library,
                                                            way_in, tmp_path):
+    if machine.arch == "cortex-m":
+        pytest.skip("it has no such register")
     archive, image = library / "libbootscope.a", tmp_path / "image"
     defined = set(re.findall(r" [TWD] (\w+)", machine.tool("nm", archive)))
     header = machine.tool("gcc", "-E",

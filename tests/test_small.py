@@ -73,7 +73,9 @@ def test_writing_is_left_out_of_a_stream_s_times(machine, firmware):
     ring, stream = (report(firmware, scene) for scene in ("ring", "stream"))
     for plain, streamed in zip(ring["levels"], stream["levels"]):
         assert streamed["ns"] == pytest.approx(plain["ns"], rel=0.2)
-    assert stream["writing_ns"] > 10 * stream["levels"][0]["ns"]
+    # On cortex-m, the calls also pay for the board's clock.
+    assert stream["writing_ns"] > stream["levels"][0]["ns"] * (
+        7 if machine.arch == "cortex-m" else 10)
     graph = firmware.graph("stream")
     assert max(call.us for call in graph.named("leaf")) < 2
     assert graph["flood"].us * 1000 == pytest.approx(

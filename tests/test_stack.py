@@ -10,8 +10,17 @@ BOOT = ["do_one_initcall", "do_initcall_level", "do_initcalls", "start_kernel",
         "boot_entry"]
 
 
+def spilled_arguments(machine):
+    """On arm, -fstack-usage leaves out a variadic function's first push."""
+    if machine.arch != "arm":
+        return {}
+    return {name: 4 * (1 + pushed.count(",")) for name, pushed in re.findall(
+        r"<(\w+)>:\n(?:.*(?:ip, lr|nop.w)\n)*.*\tpush\t\{((?:r[0-2], )*r3)\}",
+        machine.tool("objdump", "-d", machine.elf))}
+
+
 def frame_sizes(machine):
-    sizes = defaultdict(set)
+    sizes, spilled = defaultdict(set), spilled_arguments(machine)
     folder = machine.elf.parent
     linked = (folder / "link-flags").read_text()
     for report in folder.rglob("*.su"):
@@ -19,7 +28,8 @@ def frame_sizes(machine):
             continue
         for line in report.read_text().splitlines():
             place, size, _ = line.split("\t")
-            sizes[place.split(":")[-1]].add(int(size))
+            name = place.split(":")[-1]
+            sizes[name].add(int(size) + spilled.get(name, 0))
     return sizes
 
 

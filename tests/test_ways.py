@@ -21,7 +21,10 @@ BUDGETS = {"x86": (129.6, 100, 80), "arm64": (96.5, 84, 57),
 BUDGETS["ppc64be"] = BUDGETS["ppc64"]
 BUDGETS["ppc32"] = 114, 85, 55
 BUDGETS["loongarch"] = 82, 56, 48
+BUDGETS.update({"arm": (101, 71, 57.5), "cortex-m": (118, 83, 67)})
 ROM_BUDGET = 72
+# Instructions of the board's own bs_port_clock(), which are not the tracer's.
+BOARD_CLOCK = {"cortex-m": 9}
 C_BUDGET = 800  # with no shortcut at all
 # Two free registers, a time in halves, and no addressing from the pc.
 PPC32_ROM, PPC32_C = 87, 900
@@ -62,9 +65,10 @@ def test_triggers(machine, firmware):
 def test_arguments(machine, firmware):
     assert firmware.values("arguments") == {"result": 2**40 + 8}
     graph = firmware.graph("arguments")
-    assert graph["typed"].args == (
-        "colour=GREEN, small=-5, large=0x10000000000, text=0x0, flag=true, "
-        "last=66")
+    in_registers = {"arm": 3, "cortex-m": 3}.get(machine.arch, 6)
+    assert graph["typed"].args.split(", ") == [
+        "colour=GREEN", "small=-5", "large=0x10000000000", "text=0x0",
+        "flag=true", "last=66"][:in_registers]
     assert graph["leaf"].args == "x=66"
     assert graph["roomy_variadic"].args.startswith("count=3")
     assert graph["roomy_variadic"].value == "4"
@@ -146,7 +150,7 @@ def test_the_firmware_keeps_its_registers(machine, firmware):
 def has_late_hook(firmware):
     """Only C can find the arguments after a prologue."""
     return "mcount" in firmware.kind and firmware.arch in (
-        "arm64", "riscv", "riscv32", "loongarch")
+        "arm64", "riscv", "riscv32", "loongarch", "arm", "cortex-m")
 
 
 def timeless_records(words):
@@ -211,6 +215,8 @@ def test_instructions_a_call(machine, firmware):
                else (ROM_BUDGET,) * 3)
     if machine.arch == "ppc32" and "mcount" not in firmware.kind:
         budgets = PPC32_ROM, *budgets[1:]
+    if machine.arch == "cortex-m" and "mcount" not in firmware.kind:
+        budgets = 160, *budgets[1:]
     assert 150 < added.pop() < (
         PPC32_C if machine.arch == "ppc32" else C_BUDGET)
     assert added[0] > 40 and added[1] > 15
@@ -226,6 +232,7 @@ def test_instructions_of_the_slow_paths(machine, firmware):
             f"cost of {scene}", "report", "--json").out)["levels"]
         added = (traced["ns"] - bare["ns"]) / 2000
         print(machine.arch, firmware.kind, scene, f"{added:.1f}")
+        added -= 2 * BOARD_CLOCK.get(machine.arch, 0)
         assert 40 < added <= budget or (
             scene == "arguments" and has_late_hook(firmware))
 

@@ -68,7 +68,7 @@ $(O)/firmware.bin: $(O)/firmware.elf
 
 # With -icount an instruction takes a nanosecond, whatever the host is doing.
 run: $(O)/$(IMAGE)
-	$(QEMU) -display none -nodefaults -icount shift=0 -serial file:$(O)/boot.log -bios $<
+	$(QEMU) -display none -nodefaults -icount shift=0 -serial file:$(O)/boot.log $(or $(LOAD),-bios) $<
 	$(TOOL) graph --elf $(O)/firmware.elf $(O)/boot.log
 
 $(O):

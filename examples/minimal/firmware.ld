@@ -26,5 +26,5 @@ SECTIONS
 		stack_end = .;
 	} >RAM
 
-	/DISCARD/ : { *(.eh_frame .note.gnu.property) }
+	/DISCARD/ : { *(.eh_frame .ARM.exidx* .note.gnu.property) }
 }

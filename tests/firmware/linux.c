@@ -14,6 +14,20 @@ enum { PROTECT = 226, WRITE = 64, EXIT = 93 };
 enum { PROTECT = 226, WRITE = 64, EXIT = 93 };
 #define SYSTEM_CALL "move $a7, $a3; syscall 0; ret"
 #define ENTER "bl main"
+#elif defined(__arm__)
+enum { PROTECT = 125, WRITE = 4, EXIT = 1 };
+#define SYSTEM_CALL "push {r7, lr}; mov r7, r3; svc #0; pop {r7, pc}"
+#define START                                               \
+	".syntax unified; .thumb; .type reset, %function\n" \
+	".type system_call, %function; reset: bl main"
+
+/* QEMU gives a process no counter. */
+__attribute__((__weak__)) bs_u64 bs_port_clock(void)
+{
+	static bs_u64 ticks;
+
+	return ++ticks;
+}
 #elif defined(__riscv)
 enum { PROTECT = 226, WRITE = 64, EXIT = 93 };
 #define SYSTEM_CALL "mv a7, a3; ecall; ret"

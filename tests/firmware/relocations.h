@@ -41,7 +41,8 @@ static inline __attribute__((__always_inline__)) BS_NOTRACE void relocate_by(
 	     r < LOCATE(relocations_end); r++) {
 		unsigned long *place = (unsigned long *)(r->place + offset);
 
-		if (r->type)
+		/* A store to flash would be taken for a command. */
+		if (r->type && *place != ADDEND(r, place) + offset)
 			*place = ADDEND(r, place) + offset;
 	}
 }

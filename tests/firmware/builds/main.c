@@ -33,6 +33,22 @@ void *memset(void *to, int byte, size_t size)
 	return to;
 }
 
+#ifdef __arm__
+/* The unwinding tables of C++ name these. */
+const char __aeabi_unwind_cpp_pr0[1], __aeabi_unwind_cpp_pr1[1];
+
+/* clang's names for it, by the alignment. */
+void __aeabi_memcpy4(void *to, const void *from, size_t size)
+	__attribute__((__alias__("__aeabi_memcpy")));
+void __aeabi_memcpy8(void *to, const void *from, size_t size)
+	__attribute__((__alias__("__aeabi_memcpy")));
+
+void __aeabi_memcpy(void *to, const void *from, size_t size)
+{
+	memcpy(to, from, size);
+}
+#endif
+
 static opaque void relocate(unsigned long offset)
 {
 	relocate_by(offset);

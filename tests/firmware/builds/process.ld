@@ -9,6 +9,8 @@ SECTIONS
 	.low DEFINED(low) ? low : 0x200000 : { *(.low) }
 	.text 0x400000 : { text_start = .; *(.text .text.* .sfpr .glink .plt .iplt) }
 	. = ALIGN(64K);
+	.glue : { *(.glue_7 .glue_7t .vfp11_veneer .v4_bx) }
+	.ARM.exidx : { *(.ARM.exidx*) }
 	.rodata : { *(.rodata .rodata.* .srodata .srodata.*) }
 	.note.gnu.property : { *(.note.gnu.property) }
 	.rel.dyn : ALIGN(8) { relocations_start = .; *(.rel.*) }
@@ -36,6 +38,7 @@ SECTIONS
 	.debug_loclists 0 : { *(.debug_loclists) }
 	.debug_rnglists 0 : { *(.debug_rnglists) }
 	.debug_str 0 : { *(.debug_str) }
+	.ARM.attributes 0 : { *(.ARM.attributes) }
 	.riscv.attributes 0 : { *(.riscv.attributes) }
 	.gnu.attributes 0 : { *(.gnu.attributes) }
 	/DISCARD/ : { *(.comment .eh_frame .interp .note.GNU-stack) }

@@ -1,0 +1,90 @@
+// SPDX-License-Identifier: MIT
+/* Reads ARM's and Thumb's instructions, for the host's tools. */
+#include <tools/lib/code.h>
+
+#include "../trace/prologue.c" /* NOLINT(bugprone-suspicious-include) */
+
+/* bl, or blx to the Thumb hook. */
+static size_t arm_call(const u8 *at, s64 *distance)
+{
+	u32 insn = word_at(at);
+	bool exchanges = insn >> 25 == 0x7d;
+
+	*distance = 8 + ((s32)(insn << 8) >> 6) +
+		    (exchanges ? insn >> 23 & 2 : 0);
+	return exchanges || insn >> 24 == 0xeb ? 4 : 0;
+}
+
+static size_t thumb_call(const u8 *at, s64 *distance)
+{
+	u32 insn = word_at(at), sign = insn >> 10 & 1;
+	u32 offset = sign << 24 | (~(insn >> 29 ^ sign) & 1) << 23 |
+		     (~(insn >> 27 ^ sign) & 1) << 22 | (insn & 0x3ff) << 12 |
+		     (insn >> 16 & 0x7ff) << 1;
+
+	*distance = 4 + ((s32)(offset << 7) >> 7);
+	return (insn & 0xd000f800) == 0xd000f000 ? 4 : 0;
+}
+
+static bool arm_follows(const struct code *code, const u8 *ip, const char *hook)
+{
+	return bs_read_layout((unsigned long)ip, &(struct bs_layout){ 0 });
+}
+
+static bool thumb_follows(const struct code *code, const u8 *ip,
+			  const char *hook)
+{
+	return arm_follows(code, ip + 1, hook);
+}
+
+static bool has_word(const struct code *code, u32 word)
+{
+	for (const u8 *at = code->start; at < code->end; at += 4)
+		if (word_at(at) == word)
+			return true;
+	return false;
+}
+
+/*
+ * subs pc, lr, #4; movs pc, lr; or a pop that restores the status too. A constant
+ * can look like that, but then has no push to match.
+ */
+static bool arm_returns_from_trap(const struct code *code)
+{
+	for (const u8 *at = code->start; at < code->end; at += 4)
+		if (word_at(at) >> 14 == 0xe8fd8000 >> 14 &&
+		    has_word(code, 0xe92d4000 | (word_at(at) & 0x3fff)))
+			return true;
+	return has_word(code, 0xe25ef004) || has_word(code, 0xe1b0f00e);
+}
+
+/* subs pc, lr, #n. M profile's handlers return as any function does. */
+static bool thumb_returns_from_trap(const struct code *code)
+{
+	for (const u8 *at = code->start; at < code->end; at += 2)
+		if ((word_at(at) & 0xfff3ffff) == 0x8f00f3de)
+			return true;
+	return false;
+}
+
+static const struct isa thumb = {
+	.alignment = 2,
+	.call = thumb_call,
+	.follows = thumb_follows,
+	.is_handler = thumb_returns_from_trap,
+};
+
+ISA(arm) = {
+	.machine = EM_ARM,
+	.word_size = 4,
+	.alignment = 4,
+	.nr_arg_regs = 4,
+	.arg_regs = { 0, 1, 2, 3 },
+	.aligns_pairs = true,
+	.core_pc = 15,
+	.core_sp = 13,
+	.call = arm_call,
+	.follows = arm_follows,
+	.is_handler = arm_returns_from_trap,
+	.other_mode = &thumb,
+};

@@ -1,0 +1,281 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * What the three kinds of trampoline share. Only ip and the flags are free, so each
+ * begins by pushing BS_SP_BIAS bytes: r0-r7, and two addresses. Throughout:
+ *
+ *	r0, r1 the time   r2 head   r3 top   r4 the CPU   r5 the includer's
+ *	r6 on entry, what the frame is to have as its sp
+ *
+ * The includer of those for an entry defines the macro fetch, which loads r1 with
+ * the return address and r7 with the ip.
+ */
+#include <lib/linkage.h>
+#include <offsets.h>
+#include <trace/arch.h>
+
+#define SAVED_R7 28
+#define SAVED_IP 32 /* for a site, the return address */
+#define SAVED_LR 36 /* and the ip: where it goes on */
+
+	.syntax	unified
+	.thumb
+
+	.macro	cfi_saved
+	.cfi_def_cfa_offset BS_SP_BIAS
+	.irp	n, 4, 5, 6, 7
+	.cfi_rel_offset r\n, 4 * \n
+	.endr
+	.endm
+
+	.macro	save
+	push	{r0-r7, ip, lr}
+	cfi_saved
+	.endm
+
+	.macro	save_for_site
+	.cfi_register lr, ip
+	save
+	.cfi_rel_offset lr, SAVED_IP
+	.endm
+
+	.macro	restore_and_go_on
+	pop	{r0-r7, ip, pc}
+	.endm
+
+	.macro	fetch_for_site
+	ldrd	r1, r7, [sp, #SAVED_IP]
+	.endm
+
+	/* An interrupt begins and ends in C, which keeps BS_IN_HANDLER true. */
+	.macro	if_mode_changed label
+#if BS_HAS_HANDLER_MODE
+	mrs	r0, ipsr
+	negs	r0, r0
+	ldr	r1, [r4, #BS_CPU_THREAD]
+	ldrb	r1, [r1, #BS_THREAD_IRQ_DEPTH]
+	eors	r0, r0, r1, lsl #24
+	bmi	\label
+#endif
+	.endm
+
+	/* Loads r0-r3, the deadline into r7 and ip, and the graph bound into lr. */
+	.macro	stamp
+	bl	bs_port_clock
+	add	r2, r4, #BS_CPU_HEAD
+	ldm	r2, {r2, r3, r7, ip, lr}
+	.endm
+
+	.macro	if_late label
+	cmp	r0, r7
+	sbcs	r7, r1, ip
+	bhs	\label
+	.endm
+
+	.macro	first_word tag
+	lsls	r0, r0, #BS_TAG_BITS
+	adds	r0, #\tag
+	.endm
+
+	.macro	add_extras amount
+	ldr	r0, [r4, #BS_CPU_EXTRAS]
+	.if	(\amount) >> 16
+	add	r0, r0, #(\amount) & ~0xffff
+	.endif
+	adds	r0, #(\amount) & 0xffff
+	str	r0, [r4, #BS_CPU_EXTRAS]
+	.endm
+
+	.macro	unless_room_for_call full
+	ldr	r7, [r4, #BS_CPU_CALL_END]
+	cmp	r2, r7
+	bhs	\full
+	.endm
+
+	/* After fetch. A reader takes 1 off the caller, to get into its call. */
+	.macro	function_call
+	first_word BS_TAG_CALL
+	bic	r1, r1, #BS_MODE_BIT
+	str	r1, [r2, #8]
+	strd	r0, r7, [r2], #12
+	str	r2, [r4, #BS_CPU_HEAD]
+	.endm
+
+	/* A call that is not deeper is a tail call or follows a longjmp. */
+	.macro	unless_deeper label
+	ldr	r7, [r3, #BS_FRAME_SP]
+	cmp	r6, r7
+	bhs	\label
+	.endm
+
+	.macro	push_frame record
+	strd	r1, r6, [r3, #BS_FRAME_SIZE]!
+	str	\record, [r3, #BS_FRAME_RECORD]
+	.endm
+
+	/* A call that is not deeper goes to C, or else to \late or \full and then to other_entry. */
+	.macro	graph_entry late, full, for_c
+	stamp
+	if_late	\late
+	unless_deeper \for_c
+	sub	r7, lr, r2
+	cmp	r3, r7
+	bhs	\full
+	fetch
+	push_frame r2
+	first_word BS_TAG_ENTRY
+	stmia	r2!, {r0, r7}
+.Lpush:
+	strd	r2, r3, [r4, #BS_CPU_HEAD]
+	.endm
+
+	/* For an entry that is in time, but that graph_entry had no room for. */
+	.macro	entry_with_arguments refused
+	ldr	r7, [r4, #BS_CPU_ARGS_BOUND]
+	add	ip, r2, r3
+	cmp	ip, r7
+	bhs	\refused
+	fetch
+	push_frame r2
+	first_word BS_TAG_LONG
+	movw	r1, #BS_ARGS_HEADER
+	stmia	r2!, {r0, r1, r7}
+	movs	r1, #0
+	.irp	n, 0, 1, 2, 3
+	ldr	r0, [sp, #4 * \n]
+	stmia	r2!, {r0, r1}
+	.endr
+	add_extras (1 << 16 | BS_ARGS_RECORD_WORDS)
+	b	.Lpush
+	.endm
+
+	/* For what is left: skips it, or times it. */
+	.macro	other_entry skipped, refused
+	unless_deeper \refused
+	ldr	r7, [r4, #BS_CPU_SKIP_FROM]
+	cmp	r3, r7
+	bhs	\skipped
+	ldr	r7, [r4, #BS_CPU_TIMED_BOUND]
+	cmp	r3, r7
+	bhs	\refused
+	strd	r0, r1, [r3, #BS_FRAME_SIZE + BS_FRAME_TIME]
+	fetch
+	subs	r6, #1
+	push_frame r7
+	b	.Lpush
+	.endm
+
+	/* For a site: calls \function(regs, r6). Then lr is the return address. */
+	.macro	enter_in_c function
+	ldm	sp, {r0-r3}
+	sub	sp, #BS_REGS_SIZE
+	.cfi_adjust_cfa_offset BS_REGS_SIZE
+	stm	sp, {r0-r3}
+	ldrd	r1, r0, [sp, #BS_REGS_SIZE + SAVED_IP]
+	add	r2, sp, #BS_REGS_SIZE + BS_SP_BIAS
+	ldr	r3, [sp, #BS_REGS_SIZE + SAVED_R7]
+	add	r7, sp, #BS_REGS_IP
+	stm	r7, {r0-r3, r11}
+	mov	r0, sp
+	mov	r1, r6
+	bl	\function
+	ldr	lr, [sp, #BS_REGS_RET]
+	add	sp, #BS_REGS_SIZE
+	.cfi_adjust_cfa_offset -BS_REGS_SIZE
+	.endm
+
+	/* The result is in the saved r0 and r1. The return address ends up in the saved lr. */
+	.macro	graph_exit
+	stamp
+	if_late	.Ltimed
+	ldrd	r6, r7, [r3], #-BS_FRAME_SIZE
+	cmp	sp, r7
+	bne	.Lpair
+	ldr	r1, [sp]
+	first_word BS_TAG_EXIT
+.Lnarrow:
+	stmia	r2!, {r0, r1}
+.Lcommit:
+	strd	r2, r3, [r4, #BS_CPU_HEAD]
+	str	r6, [sp, #SAVED_LR]
+	.endm
+
+	/* The exits that graph_exit leaves. Those for C fall out of its end. */
+	.macro	other_exits
+.Lpair:
+	adds	r7, #BS_FRAME_PAIR
+	cmp	sp, r7
+	bne	.Lfor_c
+	ldrd	r1, r7, [sp]
+	lsls	r0, r0, #BS_TAG_BITS
+	add	ip, r7, #1
+	cmp	ip, #BS_TAG_EXIT
+	itt	ls
+	addls	r0, ip
+	bls	.Lnarrow
+	adds	r0, #BS_TAG_EXIT_WIDE
+	stmia	r2!, {r0, r1, r7}
+	add_extras 1
+	b	.Lcommit
+.Ltimed:
+	ldrd	r6, r7, [r3, #BS_FRAME_TIME]
+	subs	r0, r0, r6
+	sbcs	r1, r1, r7
+	ldrd	r6, r7, [r4, #BS_CPU_THRESHOLD]
+	cmp	r0, r6
+	sbcs	r1, r1, r7
+	bhs	.Lfor_c
+	ldrd	r6, r7, [r3], #-BS_FRAME_SIZE
+	sub	r7, sp, r7
+	bic	r7, r7, #BS_FRAME_PAIR
+	cmp	r7, #1
+	beq	.Lcommit
+.Lfor_c:
+	.endm
+
+	.macro	exit_in_c function
+	ldrd	r0, r1, [sp]
+	add	r2, sp, #BS_SP_BIAS
+	bl	\function
+	str	r0, [sp, #SAVED_LR]
+	.endm
+
+	.macro	probe name, call:vararg
+FUNC(\name)
+	mov	ip, lr
+	\call
+	b.w	bs_cost_probe
+END(\name)
+	.endm
+
+	/* For the portable ones. Only A profile's library is position-independent. */
+	.macro	address reg, symbol
+#ifndef __PIC__
+	ldr	\reg, =\symbol
+#else
+	ldr	\reg, .Loffset\@
+.Lhere\@:
+	add	\reg, pc
+	.subsection 1
+	.balign	4
+.Loffset\@:
+	.long	\symbol - (.Lhere\@ + 4)
+	.previous
+#endif
+	.endm
+
+	/* \word is bs_asks_port. */
+	.macro	if_port_is_asked word, label
+	cmp	\word, #BS_MODE_BIT
+	bhi	\label
+	.endm
+
+	.macro	lock closed
+	ldr	r7, [r4, #BS_CPU_LOCK]
+	cmp	r7, r4
+	bne	\closed
+	str	sp, [r4, #BS_CPU_LOCK]	/* as any other value would do */
+	.endm
+
+	.macro	unlock
+	str	r4, [r4, #BS_CPU_LOCK]
+	.endm
