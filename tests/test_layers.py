@@ -33,7 +33,7 @@ MAY_USE = {
     **dict.fromkeys("kernel boot drivers initcalls arch".split(), KERNEL),
     "tools/lib": f"{FORMAT} trace/hook/prologue.h",
     "arch/*/host": "lib tools/lib arch/*/trace/prologue.c "
-                   "arch/common/powerpc",
+                   "arch/*/*/trace/prologue.c arch/common/powerpc",
     f"{TOOL}/input": HOST,
     f"{TOOL}/model": f"{HOST} {TOOL}/input",
     f"{TOOL}/export": f"{HOST} {TOOL}/model/text.h",
@@ -94,7 +94,7 @@ def test_the_library_s_objects_call_only_what_they_may(machine):
     """The public header declares all layers' calls, so includes miss some."""
     install(machine.arch, machine.build)
     folder = machine.build / machine.arch
-    objects = [path for part in ("lib", "trace", "arch/*/trace")
+    objects = [path for part in ("lib", "trace", "arch/**/trace")
                for path in folder.glob(f"{part}/**/*.o")
                if (ROOT / path.relative_to(folder).with_suffix("")).exists()]
     rows = re.findall(rf"{re.escape(str(folder))}/(\S+)\.o:\w* +(\w) (\w+)",
@@ -105,7 +105,7 @@ def test_the_library_s_objects_call_only_what_they_may(machine):
     assert len(uses) > 300
     # The hook layer has a part in each architecture.
     upward = {name for path, home, name in uses if not may_include(
-        path, re.sub(r"arch/\w+/trace", "trace/hook", home))}
+        path, re.sub(r"arch/.+/trace", "trace/hook", home))}
     # printf asks its program for %ps; the second only has a file linked; and
     # the default of the port's bs_port_ready() has to be in assembly.
     assert upward == {"bs_print_pointer", "bs_use_names", "bs_port_ready",

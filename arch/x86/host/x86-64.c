@@ -2,7 +2,7 @@
 /* Reads x86-64's instructions, for the host's tools. */
 #include <tools/lib/prologue.h>
 
-#include "../trace/prologue.c" /* NOLINT(bugprone-suspicious-include) */
+#include "../x86-64/trace/prologue.c" /* NOLINT(bugprone-suspicious-include) */
 
 static size_t call(const u8 *at, s64 *distance)
 {
