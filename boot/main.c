@@ -8,6 +8,7 @@
 #include <kernel/mm.h>
 #include <kernel/sched.h>
 #include <kernel/shell/shell.h>
+#include <kernel/time.h>
 #include <kernel/tracing/tracing.h>
 
 static bool stay_at_prompt;
@@ -26,6 +27,8 @@ static outlives_canary void start_kernel(void)
 	arch_setup();
 	boot_check();
 	bs_set_frequency(boot_info.counter_hz);
+	if (NARROW_WORDS)
+		time_init();
 	mm_init();
 	stacks_init();
 	tracing_allocate_buffer(this_cpu());

@@ -5,9 +5,42 @@
 
 #define SECONDS_PER_DAY 86400
 
+#define HIGH(value) ((value) >> 32)
+#define LOW(value) ((u64)(u32)(value))
+
+/* Dividing two words is slow, so there a tick is kept in nanoseconds and 2^-64ths. */
+static u64 tick_ns, tick_fraction;
+
+void __init time_init(void)
+{
+	u64 hz = boot_info.counter_hz, left = NSEC_PER_SEC % hz;
+
+	tick_ns = NSEC_PER_SEC / hz;
+	for (int bit = 0; bit < 64; bit++) {
+		left *= 2;
+		tick_fraction = tick_fraction * 2 + (left >= hz);
+		left -= left >= hz ? hz : 0;
+	}
+	/* Up, so that a whole number of nanoseconds stays one. */
+	tick_fraction += !!left;
+}
+
+static __always_inline u64 to_ns(u64 ticks)
+{
+	u64 low, middle, other;
+
+	if (!NARROW_WORDS)
+		return bs_ticks_to_ns(ticks);
+	low = LOW(ticks) * LOW(tick_fraction);
+	middle = HIGH(ticks) * LOW(tick_fraction) + HIGH(low);
+	other = LOW(ticks) * HIGH(tick_fraction) + LOW(middle);
+	return ticks * tick_ns + HIGH(ticks) * HIGH(tick_fraction) +
+	       HIGH(middle) + HIGH(other);
+}
+
 notrace u64 ticks_to_ns(u64 ticks)
 {
-	return bs_ticks_to_ns(ticks);
+	return to_ns(ticks);
 }
 
 notrace u64 ns_to_ticks(u64 ns)
@@ -18,7 +51,7 @@ notrace u64 ns_to_ticks(u64 ns)
 /* Since the machine's reset. */
 u64 ktime_get_ns(void)
 {
-	return bs_ticks_to_ns(bs_counter());
+	return to_ns(bs_counter());
 }
 
 static __always_inline void spin_for(u64 ns)

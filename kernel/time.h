@@ -8,6 +8,8 @@ struct date {
 	unsigned int year, month, day, hour, minute, second;
 };
 
+/* Where words are narrow, once the counter's frequency is known. */
+void time_init(void);
 u64 ticks_to_ns(u64 ticks);
 u64 ns_to_ticks(u64 ns);
 
