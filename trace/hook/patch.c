@@ -29,6 +29,9 @@ static void patch_sites(const struct bs_image *image)
 		/* The stack trampoline sees only where a frame begins. */
 		if (hook == BS_HOOK_STACK && bs_large_frame(image, site))
 			hook = BS_HOOK_GENERAL;
+		/* A site that has this hook returns no pair: spare it the search. */
+		if (BS_HAS_PAIRS && hook == state->hook)
+			continue;
 		if (hook == BS_HOOK_GRAPH && BS_HAS_PAIRS &&
 		    bs_returns_pair(site))
 			hook = BS_HOOK_GENERAL;
