@@ -22,6 +22,8 @@ struct isa {
 	unsigned int alignment;
 	/* The argument registers in order, by DWARF's numbers. */
 	unsigned int nr_arg_regs, arg_regs[BS_MAX_ARGS];
+	/* The words on the stack that are recorded too, where arguments are usually there. */
+	unsigned int nr_stack_args;
 	/* Whether an argument of two words skips a register, to begin at an even one. */
 	bool aligns_pairs;
 	/* The size of a patch site, if the compiler says where arguments are only after it. */

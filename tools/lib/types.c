@@ -149,21 +149,90 @@ static int slot_at_entry(const struct reader *reader, Dwarf_Die *parameter,
 	return -1;
 }
 
-/* GCC does not say so. The first argument is in rcx, or has its home in the caller's frame. */
-static bool is_ms_abi(const struct reader *reader, Dwarf_Die *first,
-		      Dwarf_Addr entry)
+/* The one operation that @die's attribute @name has at @entry, or NULL. */
+static const Dwarf_Op *simple_location(Dwarf_Die *die, unsigned int name,
+				       Dwarf_Addr entry)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Op *ops;
 	size_t count;
 
-	return reader->image->machine == EM_X86_64 &&
-	       dwarf_attr(first, DW_AT_location, &attribute) &&
-	       dwarf_getlocation_addr(&attribute, entry, &ops, &count, 1) ==
-		       1 &&
-	       count == 1 &&
-	       (ops->atom == DW_OP_reg2 ||
-		(ops->atom == DW_OP_fbreg && !ops->number));
+	if (!dwarf_attr(die, name, &attribute) ||
+	    dwarf_getlocation_addr(&attribute, entry, &ops, &count, 1) != 1)
+		return NULL;
+	return count == 1 ? ops : NULL;
+}
+
+/* On i386: which word above the return address DWARF has @parameter in. Negative if none. */
+static long stack_word(Dwarf_Die *function, Dwarf_Die *parameter,
+		       Dwarf_Addr entry)
+{
+	const Dwarf_Op *op = simple_location(parameter, DW_AT_location, entry);
+	const Dwarf_Op *base = simple_location(function, DW_AT_frame_base,
+					       entry);
+	bool from_base = op && base && op->atom == DW_OP_fbreg;
+
+	if (from_base && base->atom == DW_OP_call_frame_cfa)
+		return (long)op->number >> 2;
+	/* From %ebp, once that is the frame pointer. */
+	if (from_base ? base->atom == DW_OP_reg5 :
+			op && op->atom == DW_OP_breg5)
+		return ((long)op->number >> 2) - 2;
+	return -1;
+}
+
+/*
+ * At -O0, DWARF only knows where some arguments are copied to. But if a later one lies
+ * where it would with all on the stack, then all are. Gives the first one's word.
+ */
+static long first_stack_word(const struct image *image, Dwarf_Die *function,
+			     Dwarf_Addr entry)
+{
+	Dwarf_Die child;
+	long words = 0;
+
+	for (int end = dwarf_child(function, &child); !end;
+	     end = dwarf_siblingof(&child, &child)) {
+		u32 size = BS_TYPE_SIZE(scalar_type(image, &child));
+		long word = stack_word(function, &child, entry);
+
+		if (dwarf_tag(&child) != DW_TAG_formal_parameter)
+			continue;
+		if (!size)
+			break;
+		if (word >= 0)
+			return word - words;
+		words += DIV_ROUND_UP(size, 4);
+	}
+	return -1;
+}
+
+/* @next is the word that @parameter must have, if that is known. It moves on. */
+static int stack_slot(const struct reader *reader, Dwarf_Die *function,
+		      Dwarf_Die *parameter, Dwarf_Addr entry, long *next)
+{
+	u32 size = BS_TYPE_SIZE(scalar_type(reader->image, parameter));
+	long word = stack_word(function, parameter, entry);
+
+	word = word < 0 ? *next : word;
+	/* Once an integer is on the stack, no register is left for another. */
+	*next = word < 0 || !size ? -1 : word + DIV_ROUND_UP(size, 4);
+	return *next < 0 || *next > reader->isa->nr_stack_args ?
+		       -1 :
+		       (int)(reader->isa->nr_arg_regs + word);
+}
+
+/* GCC does not say so. The first argument is in rcx, or has its home in the caller's frame. */
+static bool is_ms_abi(const struct reader *reader, Dwarf_Die *first,
+		      Dwarf_Addr entry)
+{
+	const Dwarf_Op *op = reader->image->machine == EM_X86_64 ?
+				     simple_location(first, DW_AT_location,
+						     entry) :
+				     NULL;
+
+	return op && (op->atom == DW_OP_reg2 ||
+		      (op->atom == DW_OP_fbreg && !op->number));
 }
 
 /* With optimisation, clang drops a function's unused parameters under its own name. */
@@ -181,14 +250,19 @@ static u32 signature(const struct reader *reader, Dwarf_Die *die,
 	u32 words[1 + 2 * BS_MAX_ARGS], result = scalar_type(image, die),
 					count = 0;
 	Dwarf_Die child;
+	bool as_declared = !clone &&
+			   !dwarf_hasattr(die, DW_AT_calling_convention) &&
+			   !may_drop_parameters(reader, die);
+	bool on_stack = reader->isa->nr_stack_args;
+	long next_word = on_stack && as_declared ?
+				 first_stack_word(image, die, entry) :
+				 -1;
 	/*
-	 * Every ABI here passes leading scalars in its registers in order, if no
+	 * Every other ABI passes leading scalars in its registers in order, if no
 	 * hidden result pointer comes first. That also covers -O0, where DWARF
 	 * only knows where they are put later.
 	 */
-	bool in_order = !clone &&
-			!dwarf_hasattr(die, DW_AT_calling_convention) &&
-			!may_drop_parameters(reader, die) &&
+	bool in_order = as_declared && !on_stack &&
 			(result != NO_VALUE || !type_of(die, &child));
 	unsigned int position = 0;
 
@@ -212,6 +286,10 @@ static u32 signature(const struct reader *reader, Dwarf_Die *die,
 		slot = in_order ? (int)position :
 				  slot_at_entry(reader, &child, pair, entry);
 		position += in_order ? 1 + pair : 0;
+		if (slot < 0 && on_stack)
+			slot = stack_slot(reader, die, &child, entry,
+					  &next_word);
+		next_word = as_declared ? next_word : -1;
 		if (slot < 0 || type == NO_VALUE || !dwarf_diename(&child) ||
 		    count == BS_MAX_ARGS)
 			continue;
@@ -288,6 +366,18 @@ static void find_source(struct reader *reader, Dwarf_Die *die)
 		  dwarf_diecu(&origin, &unit, NULL, NULL) ?: &reader->unit.die);
 }
 
+/* On i386, clang says where an argument is only after the call of __fentry__. */
+static Dwarf_Addr described_entry(const struct reader *reader,
+				  const struct function *function)
+{
+	if (reader->image->machine != EM_386 ||
+	    !strstr(reader->unit.producer, "clang") ||
+	    !has_flag(&reader->unit, "-mfentry"))
+		return function->start;
+	return function->start + 4 * has_landing_pad(reader->image, function) +
+	       5;
+}
+
 static void describe(struct reader *reader, Dwarf_Die *die,
 		     struct function *function)
 {
@@ -307,7 +397,7 @@ static void describe(struct reader *reader, Dwarf_Die *die,
 	function->debug = source->has_types ? DEBUG_TYPES : DEBUG_TERSE;
 	if (source->has_types)
 		function->signature = signature(
-			reader, die, function->start,
+			reader, die, described_entry(reader, function),
 			is_clone(function->name) ||
 				number(die, DW_AT_calling_convention) ==
 					DW_CC_nocall);

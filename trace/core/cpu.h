@@ -22,6 +22,8 @@
  *   BS_SHORTCUTS_CALL_CLOCK  they take the time from bs_port_clock(), not the counter
  *   BS_HAS_SECOND_FP         either of two registers can be a function's frame pointer
  *   BS_HAS_HANDLER_MODE      bs_in_handler() tells an interrupt, which needs no notice
+ *   BS_STACK_ARGS            words on the stack to record as arguments, after the registers
+ *   BS_POP_MASK              where a call can pop its arguments: see bs_hook_for()
  */
 #ifndef TRACE_CPU_H
 #define TRACE_CPU_H
@@ -33,6 +35,12 @@
 #endif
 #ifndef BS_HAS_SECOND_FP
 #define BS_HAS_SECOND_FP 0
+#endif
+#ifndef BS_STACK_ARGS
+#define BS_STACK_ARGS 0
+#endif
+#ifndef BS_POP_MASK
+#define BS_POP_MASK 0
 #endif
 #ifndef BS_HAS_HANDLER_MODE
 #define BS_HAS_HANDLER_MODE 0

@@ -81,7 +81,7 @@ static void push_frame(struct bs_cpu *cpu, struct bs_regs *regs,
 		frame->mark = regs->fp;
 	barrier();
 	cpu->top = frame;
-	regs->ret = bs_return_address_hook();
+	regs->ret = bs_hook_for(regs->sp);
 }
 
 static void push_unrecorded(struct bs_cpu *cpu, struct bs_regs *regs, u64 time)
@@ -166,7 +166,7 @@ static bool close_abandoned(struct bs_cpu *cpu, const struct bs_regs *regs)
 {
 	const struct bs_thread *thread = cpu->thread;
 	struct bs_frame *live = cpu->top;
-	bool tail_call = regs->ret == bs_return_address_hook();
+	bool tail_call = bs_is_hook(regs->ret);
 
 	if (regs->sp > thread->stack_end ||
 	    (thread->irq_depth && thread->stack_end == BS_UNKNOWN_STACK))

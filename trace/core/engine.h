@@ -23,9 +23,27 @@ unsigned int bs_site_tracers(unsigned int sets);
 /* Closes the innermost call, whose return is no longer expected here. */
 void bs_abandon_frame(struct bs_cpu *cpu);
 
-static __always_inline unsigned long bs_return_address_hook(void)
+/*
+ * Where the hooked call with @sp returns to. If calls can pop their arguments, the
+ * hook has an entry for each value of sp's low bits, and so learns what was popped.
+ * A call's sp is always the one that it would return with if it popped nothing.
+ */
+static __always_inline unsigned long bs_hook_for(unsigned long sp)
 {
-	return bs_image_address(bs_state.return_hook);
+	return bs_image_address(bs_state.return_hook) + (sp & BS_POP_MASK);
+}
+
+static __always_inline bool bs_is_hook(unsigned long address)
+{
+	return BS_POP_MASK ? address - bs_hook_for(0) <= BS_POP_MASK :
+			     address == bs_hook_for(0);
+}
+
+/* The sp of the call that has returned to @hook with @sp. */
+static __always_inline unsigned long bs_unpopped(unsigned long hook,
+						 unsigned long sp)
+{
+	return sp - ((sp - (hook - bs_hook_for(0))) & BS_POP_MASK);
 }
 
 /* The stack pointer that the hooked call returns with. */

@@ -18,13 +18,13 @@
 /* The tracer needs more than this below any call, so no other stack lies there. */
 #define HEADROOM (128 + 16 * sizeof(long) + 3 * BS_FRAME_PADDING)
 #define CALLERS_REACH 65536
+#define MOST_POPPED 65535
 
 unsigned long bs_real_return(const struct bs_cpu *cpu, unsigned long ret,
 			     unsigned long sp)
 {
 	for (const struct bs_frame *frame = cpu->top;
-	     ret == bs_return_address_hook() && frame > cpu->thread->frames;
-	     frame--)
+	     bs_is_hook(ret) && frame > cpu->thread->frames; frame--)
 		if (bs_frame_sp(frame) == sp)
 			ret = frame->ret;
 	return ret;
@@ -94,7 +94,7 @@ static void keep_newer(struct bs_parked *newest, unsigned long ret, u64 time)
 
 static void search_thread(struct bs_thread *thread, struct search *search)
 {
-	unsigned long hook = bs_return_address_hook();
+	unsigned long hook = bs_hook_for(search->newest.sp);
 
 	for (struct bs_frame *frame = top_of(thread); frame > thread->frames;
 	     frame--) {
@@ -148,7 +148,7 @@ static bool park_call(struct bs_thread *thread, const struct bs_frame *frame)
 	struct bs_parked *slot;
 	struct search search;
 
-	if (frame->ret == bs_return_address_hook())
+	if (bs_is_hook(frame->ret))
 		return true;
 	begin_search(&search, bs_frame_sp(frame), frame->mark, false);
 	slot = search_all(thread, &search);
@@ -179,7 +179,7 @@ static void void_the_dead(struct bs_cpu *cpu, struct bs_frame *frame,
 
 		if (at == sp ? bs_is_call(frame, sp, mark) :
 			       dead - at < HEADROOM || sp - at < HEADROOM) {
-			frame->ret = bs_return_address_hook();
+			frame->ret = bs_hook_for(at);
 			dead = at;
 		}
 	}
@@ -212,7 +212,13 @@ unsigned long bs_take_return(struct bs_cpu *cpu, unsigned long sp, u32 mark)
 		search.any_mark = true;
 		slot = search_all(cpu->thread, &search);
 	}
-	if (slot && slot->sp == sp)
+	/* A call may have popped more than its entry into the hook can tell. */
+	while (BS_POP_MASK && !search.newest.ret &&
+	       sp - search.newest.sp < MOST_POPPED) {
+		search.newest.sp -= BS_POP_MASK + sizeof(long);
+		slot = search_all(cpu->thread, &search);
+	}
+	if (slot && slot->sp == (BS_POP_MASK ? search.newest.sp : sp))
 		slot->sp = 0;
 	/* The call's stack was copied elsewhere, or the buffer overwritten. */
 	if (!search.newest.ret)

@@ -6,7 +6,7 @@
 #include <trace/core/state.h>
 
 /* An entry with arguments: its payload, and the room that it asks for. */
-#define BS_ARGS_WORDS (1 + 2 * BS_NR_ARGS)
+#define BS_ARGS_WORDS (1 + 2 * (BS_NR_ARGS + BS_STACK_ARGS))
 #define BS_ARGS_ROOM \
 	(BS_LONG_HEADER_WORDS + BS_ARGS_WORDS + 1 + sizeof(struct bs_frame) / 4)
 

@@ -2,6 +2,9 @@
 /* trace_options. */
 #include <trace/hook/mcount.h>
 
+_Static_assert(BS_NR_ARGS + BS_STACK_ARGS <= BS_MAX_SLOTS,
+	       "a reader keeps no more");
+
 const char *const bs_option_names[BS_NR_OPTIONS] = {
 	[BS_OPT_OVERWRITE] = "overwrite",
 	[BS_OPT_RETVAL] = "funcgraph-retval",
@@ -17,17 +20,39 @@ const char *const bs_option_names[BS_NR_OPTIONS] = {
 	[BS_OPT_NET_TIME] = "funcgraph-nettime",
 };
 
+/* A stack may end with the page that has the return address, unless more is known. */
+static bool may_read(const struct bs_cpu *cpu, unsigned long sp,
+		     unsigned long address)
+{
+	const struct bs_thread *thread = cpu->thread;
+	unsigned long page = address / BS_PAGE_SIZE;
+
+	if (page == (sp - 1) / BS_PAGE_SIZE ||
+	    (thread->stack_end != BS_UNKNOWN_STACK &&
+	     sp > thread->stack_start && address < thread->stack_end))
+		return true;
+	return cpu->top != thread->frames &&
+	       page == (bs_frame_sp(cpu->top) - 1) / BS_PAGE_SIZE;
+}
+
 /* For the engine, which has made room. */
 static void record_args(struct bs_cpu *cpu, const struct bs_regs *regs, u64 now)
 {
-	u32 *payload = bs_payload(cpu);
+	u32 *payload = bs_payload(cpu), unknown = regs->unknown_args;
 
 	payload[0] = bs_recorded(regs->ip);
 	for (size_t i = 0; i < BS_NR_ARGS; i++)
 		bs_put64(payload + 1 + 2 * i, regs->args[i]);
-	payload[BS_ARGS_WORDS] = regs->unknown_args;
-	bs_commit_long(cpu, now, BS_LONG_ENTRY,
-		       BS_ARGS_WORDS + !!regs->unknown_args);
+	for (int i = BS_NR_ARGS; i < BS_NR_ARGS + BS_STACK_ARGS; i++) {
+		const unsigned long *word = (unsigned long *)regs->sp + i -
+					    BS_NR_ARGS;
+		bool known = may_read(cpu, regs->sp, (unsigned long)word);
+
+		bs_put64(payload + 1 + 2 * i, known ? *word : 0);
+		unknown |= !known << i;
+	}
+	payload[BS_ARGS_WORDS] = unknown;
+	bs_commit_long(cpu, now, BS_LONG_ENTRY, BS_ARGS_WORDS + !!unknown);
 }
 
 static void set_all(unsigned long options)

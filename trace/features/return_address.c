@@ -9,11 +9,11 @@ void *bs_real_address_for(void *address, const void *frame_end)
 	unsigned long sp = (unsigned long)frame_end - 1;
 	BS_HOLD(held);
 
-	if (!held.cpu || ret != bs_return_address_hook())
+	if (!held.cpu || !bs_is_hook(ret))
 		return address;
 	for (const struct bs_frame *frame = held.cpu->top;
 	     frame > held.cpu->thread->frames; frame--) {
-		if (frame->ret != ret && bs_frame_sp(frame) > sp &&
+		if (!bs_is_hook(frame->ret) && bs_frame_sp(frame) > sp &&
 		    bs_frame_sp(frame) < nearest) {
 			nearest = bs_frame_sp(frame);
 			real = frame->ret;

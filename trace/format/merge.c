@@ -76,7 +76,7 @@ static bool is_exit_of(const struct bs_cursor *cursor,
 static bool hand_out(struct bs_merge *merge, struct bs_cursor *cursor)
 {
 	struct bs_event event = cursor->next;
-	u32 args[2 * BS_MAX_ARGS + 1];
+	u32 args[2 * BS_MAX_SLOTS + 1];
 	bool more;
 
 	if (cursor->lost)

@@ -24,6 +24,7 @@
 
 #define BS_MAX_CPUS 64
 #define BS_MAX_ARGS 8
+#define BS_MAX_SLOTS 11 /* for them: registers, and then words on the stack */
 
 #ifndef __ASSEMBLER__
 #include <lib/numbers.h>
@@ -34,7 +35,7 @@
 
 enum bs_long_type {
 	BS_LONG_CONTEXT, /* struct bs_context_record */
-	/* ip, each argument register as 64 bits, and perhaps a mask of unknown ones */
+	/* ip, each argument slot as 64 bits, and perhaps a mask of unknown ones */
 	BS_LONG_ENTRY,
 	BS_LONG_EXIT, /* struct bs_exit_record */
 	BS_LONG_MESSAGE, /* its site, then the arguments; strings are inline */

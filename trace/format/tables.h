@@ -31,8 +31,8 @@ enum bs_kind {
  *   signatures:   the return type, then (type, name) for each argument
  *   enumerations: a count, then (low word, high word, name) for each value
  *
- * A type's slot is an argument's register, or a signature's argument count. An
- * argument of two words is in that register and the next.
+ * A type's slot is an argument's register or word on the stack, or a signature's
+ * argument count. An argument of two words is in that slot and the next.
  */
 #define BS_TYPE(kind, size, slot, enumeration) \
 	((kind) | (size) << 4 | (slot) << 8 | (enumeration) << 12)

@@ -113,7 +113,8 @@ void bs_walk_stack(const struct bs_cpu *cpu, const struct bs_context *start,
 
 		if (exact)
 			leave_trampoline(&at);
-		if (at.pc == bs_return_address_hook()) {
+		if (bs_is_hook(at.pc)) {
+			at.sp = bs_unpopped(at.pc, at.sp);
 			at.pc = bs_real_return(cpu, at.pc, at.sp);
 			exact = false;
 		}
