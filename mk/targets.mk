@@ -3,7 +3,7 @@
 #
 #   arch/<folder>/isa.mk         <folder>.*, and <variant>.* for one word size and byte order
 #   mk/<compiler>.mk             <compiler>.*
-#   arch/<folder>/<compiler>.mk  <folder>-<compiler>.*
+#   arch/<folder>/<compiler>.mk  <folder>-<compiler>.* and <variant>-<compiler>.*
 #   boards/<board>.mk            <board>.*
 #
 # <target>_<fact> joins them in that order. docs/porting.md lists the facts.
@@ -14,7 +14,7 @@ inherit = $(foreach v,$(filter $(2).%,$(.VARIABLES)),\
 
 define describe_target
 include arch/$2/isa.mk mk/$4.mk $(wildcard arch/$2/$4.mk) $(5:%=boards/%.mk)
-$$(foreach part,$2 $3 $4 $2-$4 $5,$$(call inherit,$1,$$(part)))
+$$(foreach part,$2 $3 $4 $2-$4 $3-$4 $5,$$(call inherit,$1,$$(part)))
 $1_folder := arch/$2
 $1_variant := $3
 # The user's way to name another toolchain.
@@ -45,6 +45,7 @@ $(call target, ppc32, ppc32, ppc32be, gcc,     ppce500)
 $(call target, loongarch, loongarch, la64, clang, loongarch-virt)
 $(call target, arm,   arm,   armv7-a, gcc,     arm32-virt)
 $(call target, cortex-m, arm, armv7-m, gcc)
+$(call target, i386,  x86,   i386,    gcc,     q35)
 
 ifneq ($(filter-out $(TARGETS),$(ARCH)),)
 $(error ARCH=$(ARCH) is not one of: $(TARGETS))

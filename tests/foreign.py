@@ -14,12 +14,13 @@ from harness import BY_CLANG, DRIVER, ENV, ROOT, Machine, Run, make
 EXAMPLE = ROOT / "examples" / "minimal"
 SOURCES = ROOT / "tests" / "firmware"
 RTOS = SOURCES / "rtos"
+PC = "x86", "i386"
 RISCV = "riscv", "riscv32"
 # With noinline and used, what GCC's noipa does.
 NO_IPA = "-mllvm", "-force-attribute=nobuiltin"
 USER_QEMU = {"x86": "x86_64", "arm64": "aarch64", "ppc64": "ppc64le",
              "ppc64be": "ppc64", "riscv": "riscv64", "riscv32": "riscv32",
-             "ppc32": "ppc", "loongarch": "loongarch64"}
+             "ppc32": "ppc", "loongarch": "loongarch64", "i386": "i386"}
 USER_QEMU.update({"arm": "arm", "cortex-m": "arm"})
 # For a GCC that knows of no operating system, and ignores -static-pie.
 BARE_PIE = "-Wl,-pie,--no-dynamic-linker,-z,notext"
@@ -109,7 +110,10 @@ class Firmware:
         self.boot(*memory, "-bios", self.binary())
 
     def named(self):
-        self.build(["-O0", "-fno-pie"], ["-static", "-no-pie"], tables=True)
+        # Pushed arguments would give a frame more than one size.
+        stored = ["-maccumulate-outgoing-args"] * (self.arch == "i386")
+        self.build(["-O0", "-fno-pie", *stored], ["-static", "-no-pie"],
+                   tables=True)
         self.boot("-bios", self.binary(), *self.log_entries("branch_", "tail"))
 
     def user(self):
@@ -123,7 +127,8 @@ class Firmware:
                                           "-mfloat-abi=hard"]
         self.memory = ("MEMORY { ROM : ORIGIN = 4M, LENGTH = 1M\n"
                        "RAM : ORIGIN = 5M, LENGTH = 1M }")
-        self.build(["-Os", "-fno-pie", "-DFLOATS", "-Wno-psabi"],
+        self.build(["-Os", "-fno-pie", "-DFLOATS", "-Wno-psabi",
+                    *["-msse2"] * (self.arch == "i386")],
                    ["-static", "-no-pie", "-Wl,--no-warn-mismatch"],
                    board=[SOURCES / "linux.c"])
         self.run = execute(*as_process(self.arch, self.elf))
@@ -202,7 +207,7 @@ class Firmware:
                 counted=None):
         """Patched code moves up into RAM, where the board has a true ROM."""
         self.memory = re.sub(r"(RAM .*)1M", r"\g<1>4M", self.memory)
-        in_ram = way == "patched" and self.arch in ("x86", "arm64", "arm",
+        in_ram = way == "patched" and self.arch in (*PC, "arm64", "arm",
                                                     "loongarch")
         if in_ram:
             origins = iter([self.ram, self.ram + 2**20])
@@ -213,7 +218,7 @@ class Firmware:
                     "-Wl,--defsym=stack_size=512K"], board=board,
                    tables=way != "mcount", way=way, traced=traced, plain=plain)
         log = self.log_entries(counted) if counted else []
-        if in_ram and self.arch == "x86":
+        if in_ram and self.arch in PC:
             bios = self.binary("-j", ".real_mode").read_bytes()
             (self.folder / "bios").write_bytes(bios.rjust(1 << 16, b"\0"))
             self.boot("-bios", self.folder / "bios", "-device",

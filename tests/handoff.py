@@ -11,7 +11,8 @@ from harness import ENV, Run, make_command
 
 FIRST_ARGUMENT = {"x86": "$rdi", "arm64": "$x0", "ppc64": "$r3",
                   "ppc64be": "$r3", "ppc32": "$r3", "riscv": "$a0",
-                  "arm": "$r0"}
+                  "arm": "$r0",
+                  "i386": "$eax"}  # as GCC calls a static function
 
 
 def tell(gdb, *commands):

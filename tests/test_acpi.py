@@ -6,7 +6,7 @@ import pytest
 
 from handoff import boot_with_table
 
-pytestmark = pytest.mark.only("x86")
+pytestmark = pytest.mark.only("x86", "i386")
 LENGTH = "*(unsigned *)($table + 4)"
 
 

@@ -52,7 +52,7 @@ def test_lto_without_the_flags_at_the_link_is_named(machine, build):
     assert sorted(problems["lto"]) == ["probe", "probe", "right", "scene"]
 
 
-@pytest.mark.only("x86", "arm64", "ppc64", "ppc32")
+@pytest.mark.only("x86", "i386", "arm64", "ppc64", "ppc32")
 def test_clang_s_lto(machine, build):
     lto(build, "clang").link(by="clang", shared=["-O2", "-flto"]).run()
     assert [call.value for call in build.graph().calls] == [

@@ -6,13 +6,14 @@ import re
 import pytest
 
 from builds import BUILDS
-from foreign import run_example
+from foreign import PC, run_example
 from test_compilers import PLAIN_PG, SMALL, SMALL_SHAPE
 
-HANDLER = {"x86": "void *frame", "riscv": "void", "riscv32": "void"}
+HANDLER = {**dict.fromkeys(PC, "void *frame"),
+           "riscv": "void", "riscv32": "void"}
 NAKED = {"x86": "ret", "arm64": "ret", "ppc64": "blr", "riscv": "ret",
          "ppc64be": "blr", "riscv32": "ret", "ppc32": "blr",
-         "loongarch": "ret"}
+         "loongarch": "ret", "i386": "ret"}
 HANDLER["arm"] = "void"  # M profile's return as any function does
 NAKED.update({"arm": "bx lr", "cortex-m": "bx lr"})
 
@@ -31,7 +32,7 @@ def special_functions(arch):
         text += f"""
             KEEP __attribute__((interrupt, section(".text")))
             void on_tick({HANDLER[arch]}) {{ leaf(1); }}"""
-    return SMALL + text, ["-mgeneral-regs-only"] * (arch in ("x86", "arm"))
+    return SMALL + text, ["-mgeneral-regs-only"] * (arch in (*PC, "arm"))
 
 
 @pytest.mark.library

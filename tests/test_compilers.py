@@ -7,7 +7,7 @@ import pytest
 
 from builds import WITHOUT_LLD
 from calltree import Program
-from foreign import EXAMPLE, install, run_example
+from foreign import EXAMPLE, PC, install, run_example
 from graph import Graph
 from harness import make
 
@@ -78,7 +78,7 @@ def test_the_example_with_clang_and_lld(machine, bootscope, tmp_path):
         tmp_path / "firmware.elf").read_bytes()
 
 
-@pytest.mark.only("x86", "ppc64", "ppc64be")
+@pytest.mark.only("x86", "i386", "ppc64", "ppc64be")
 def test_gcc_s_plain_pg_follows_the_prologue(machine, build):
     assert build.compile(SMALL, *PLAIN_PG).link().run() == 91
     assert build.shapes() == SMALL_SHAPE
@@ -212,7 +212,7 @@ def test_a_walk_up_the_stack_strips_signatures(machine, build):
 
 
 PADS = {"arm64": "-mbranch-protection=standard",
-        "x86": "-fcf-protection=branch"}
+        **dict.fromkeys(PC, "-fcf-protection=branch")}
 FILTERED = SMALL + """
     BS_NOTRACE const char *filter(void)
     {
@@ -246,7 +246,7 @@ def test_a_library_with_landing_pads(machine, build, tmp_path):
         build.link(way=way, shared=[flag, f"-L{own}/{machine.arch}"]).run()
         assert build.shapes() == SMALL_SHAPE
         assert "Note" not in build.bootscope("check", build.elf).out
-        assert machine.arch == "x86" or "feature: BTI" in machine.tool(
+        assert machine.arch in PC or "feature: BTI" in machine.tool(
             "readelf", "-n", build.elf)
 
 

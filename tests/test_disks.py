@@ -240,8 +240,8 @@ def test_disks_behind_bridges(machine, tmp_path, firmware):
                "-device pci-bridge,chassis_nr=3,id=inner,bus=outer,shpc=off,"
                f"addr={int(plain_pci)} "
                f"-device {kind}=4,id=last,bus={root} ")
-    name = {"x86": "seabios", **dict.fromkeys(PPC64, "slof")}.get(
-        machine.arch, "u-boot")
+    name = {"x86": "seabios", "i386": "seabios",
+            **dict.fromkeys(PPC64, "slof")}.get(machine.arch, "u-boot")
     run = machine.boot("", FIRMWARE=name * firmware, TIMEOUT=120,
                        QEMU_FLAGS=bridges + attach((disks[0], "bus=inner"),
                                                    (disks[1], "bus=last")))

@@ -17,7 +17,7 @@ from harness import APPS, ENV, ROOT, make_command
 
 GRAPH = "ftrace=function_graph ftrace_levels=device"
 RAM = {"x86": 0, "arm64": 0x40000000, "ppc64": 0, "riscv": 0x80000000,
-       "ppc64be": 0, "ppc32": 0, "loongarch": 0}
+       "ppc64be": 0, "ppc32": 0, "loongarch": 0, "i386": 0}
 RAM["arm"] = RAM["arm64"]
 CALLERS = ["go_wrong", "faults_init", "do_one_initcall"]
 
@@ -281,11 +281,11 @@ def test_a_reboot_is_traced_and_no_failure(machine, bootscope):
 
 def test_without_trace_persist_nothing_is_kept(machine):
     run = fail(machine, "reset", QEMU_FLAGS="-no-reboot" * (
-        machine.arch in ("x86", "riscv")))
+        machine.arch in ("x86", "i386", "riscv")))
     assert not previous_boot(run.out) and "trace_persist" in run.err
 
 
-@pytest.mark.only("x86")
+@pytest.mark.only("x86", "i386")
 def test_a_silent_boot_loop_is_cut(machine):
     run = fail(machine, "early_reset")
     assert not run.out and "reset unexpectedly" in run.err

@@ -235,7 +235,7 @@ def test_a_site_out_of_reach_stops_the_build(machine, app):
     assert run.status and "far_away is more than 128 MiB" in run.err
 
 
-@pytest.mark.only("x86", "arm64", "arm", "riscv", "loongarch")
+@pytest.mark.only("x86", "i386", "arm64", "arm", "riscv", "loongarch")
 def test_a_distant_site_is_traced(machine, app):
     run = machine.boot(
         "ftrace=function_graph ftrace_filter=far_away "

@@ -35,7 +35,7 @@ def test_all_memory_is_found(machine):
         map(int, beyond)) < 4096
 
 
-@pytest.mark.only("x86", "arm64", "arm", "riscv")
+@pytest.mark.only("x86", "i386", "arm64", "arm", "riscv")
 def test_little_memory(machine):
     run = machine.boot("trace_bootlevel", MEM="16M", SMP=2)
     assert not run.warnings and run.lines("End late boot level")

@@ -201,8 +201,8 @@ def test_a_threshold_keeps_callers(machine, bootscope):
 def test_past_the_limit_of_initcalls(machine, bootscope, app, tmp_path):
     log = machine.boot(GRAPH, ICOUNT=1, app=app(
         "static int odd_one(void) { static int n; return ++n % 2 ? -EIO : 0; }"
-        + "".join(f"static int i{i}(void) {{ return odd_one(); }}\n"
-                  f"late_initcall(i{i});\n" for i in range(4200)))).out
+        + "".join(f"static int n{i}(void) {{ return odd_one(); }}\n"
+                  f"late_initcall(n{i});\n" for i in range(4200)))).out
     answer = report(bootscope, log)
     unlisted = sum(row["initcalls"] for row in answer["levels"]) - 4096
     assert len(answer["initcalls"]) == 4096 and unlisted > 104

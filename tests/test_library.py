@@ -27,6 +27,8 @@ RESERVED["ppc32"] = ["r2", "r13"]
 BUDGET["ppc32"], CODE_KIB["ppc32"], RAW_KIB["ppc32"] = 114, 24, 18.5
 RESERVED["loongarch"] = ["tp", "r21"]
 BUDGET["loongarch"], CODE_KIB["loongarch"], RAW_KIB["loongarch"] = 82, 22, 17
+RESERVED["i386"] = []
+BUDGET["i386"], CODE_KIB["i386"], RAW_KIB["i386"] = 107, 20.5, 15.5
 
 BUDGET.update({"arm": 101, "cortex-m": 118})
 CODE_KIB.update({"arm": 15.5, "cortex-m": 14.5})
@@ -88,9 +90,11 @@ def test_what_the_library_asks_of_its_host(machine):
         "nm", "-g", lib / "libbootscope.a").splitlines() if " " in line]
     names = {row[-1] for row in rows}
     defined = {row[2] for row in rows if len(row) == 3}
-    assert {name for name in defined if not name.startswith("bs_")} == {
+    # GCC gives any object that needs one a copy of its thunk.
+    ours = "bs_", "__x86.get_pc_thunk."
+    assert {name for name in defined if not name.startswith(ours)} == {
         "x86": {"__fentry__", "mcount"}, "arm64": {"_mcount", "mcount"},
-        "ppc32": {"_mcount", "mcount"},
+        "ppc32": {"_mcount", "mcount"}, "i386": {"__fentry__", "mcount"},
         **dict.fromkeys(("arm", "cortex-m"), {"__gnu_mcount_nc", "mcount"}),
     }.get(machine.arch, {"_mcount"})
     assert len({name for name in names if name.startswith("bs_port_")}) <= 8

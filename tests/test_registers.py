@@ -27,6 +27,8 @@ FORBIDDEN_CODE = {
 for table in THREAD_REGISTER, NEVER, FORBIDDEN_CODE:
     table["ppc64be"] = table["ppc64"]
     table["riscv32"] = table["riscv"]
+    table["i386"] = table["x86"]
+FORBIDDEN_CODE["i386"] = "movd %xmm1,%eax; fxch %st(1); mov %fs:0x28,%eax"
 THREAD_REGISTER["ppc32"] = r"\br2\b"
 NEVER["ppc32"] = r"[\s,][fv]\d+(,|$)|\br(13|30)\b"
 FORBIDDEN_CODE["ppc32"] = "lfd 1,0(3); lwz 3,0(13); lwz 3,0(30)"

@@ -103,7 +103,8 @@ def test_a_damaged_raw_line_costs_only_its_page(machine, firmware):
     lines[middle] = lines[middle][:20] + lines[middle][21:]
     answer = report(firmware, None, "".join(lines))
     lost = lacks(answer)["in_log"]
-    assert 0 < lost < 150
+    # i386 pads no 64-bit field, so its state leaves a larger page.
+    assert 0 < lost < (200 if machine.arch == "i386" else 150)
     assert answer["levels"] == report(firmware, "stream")["levels"]
     assert not lacks(report(firmware, None, "".join(
         dump_lines(firmware, "stream")[1:])))

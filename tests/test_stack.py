@@ -41,7 +41,8 @@ def check_table(machine, text, sizes=None):
     assert f"({len(rows)} entries)" in text
     assert [row[0] for row in rows] == list(range(len(rows)))
     large = {size for size in sizes.get(rows[0][3], ()) if size > 512}
-    assert rows[0][2] in (large or {8 if machine.arch == "x86" else 0})
+    assert rows[0][2] in (large or {
+        machine.word if machine.arch in ("x86", "i386") else 0})
     assert rows[1][3] in sizes or rows[2][3] in sizes, "no -fstack-usage"
     interrupted = False
     for i, depth, size, name in rows:

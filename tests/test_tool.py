@@ -252,7 +252,7 @@ def test_a_narrowed_graph_keeps_its_net_times(bootscope):
 
 def test_diff_is_a_gate_with_no_noise(machine, bootscope, tmp_path):
     old, same, slow = logs = [tmp_path / name for name in "abc"]
-    for log, calls in zip(logs, (50000, 50000, 58000)):
+    for log, calls in zip(logs, (50000, 50000, 58400)):
         log.write_text(machine.boot(
             f"{PACKED} ftrace_filter=short_*,*_init calls={calls} "
             "initcall_blacklist=measure_image", app="calls", ICOUNT=1).out)

@@ -21,6 +21,7 @@ BUDGETS = {"x86": (129.6, 100, 80), "arm64": (96.5, 84, 57),
 BUDGETS["ppc64be"] = BUDGETS["ppc64"]
 BUDGETS["ppc32"] = 114, 85, 55
 BUDGETS["loongarch"] = 82, 56, 48
+BUDGETS["i386"] = 100, 58, 56
 BUDGETS.update({"arm": (101, 71, 57.5), "cortex-m": (118, 83, 67)})
 ROM_BUDGET = 72
 # Instructions of the board's own bs_port_clock(), which are not the tracer's.
@@ -28,6 +29,8 @@ BOARD_CLOCK = {"cortex-m": 9}
 C_BUDGET = 800  # with no shortcut at all
 # Two free registers, a time in halves, and no addressing from the pc.
 PPC32_ROM, PPC32_C = 87, 900
+# C pushes each argument, and each function has to find its own address.
+I386_C = 975
 
 
 def calls(roots):
@@ -141,7 +144,8 @@ def test_the_firmware_keeps_its_registers(machine, firmware):
     assert not any(firmware.values("registers").values())
     if firmware.kind != "features patched":
         code = machine.tool("objdump", "-d", firmware.elf)
-        code = re.sub(r"<(claim|check)_registers>:\n(.+\n)*", "", code)
+        code = re.sub(r"<((claim|check)_registers|protected_mode)>:\n(.+\n)*",
+                      "", code)
         assert "<bs_enter>:" in code
         assert not re.findall(r".*[\s,(](?:tp|r13|\$r21|tpidr_el1|%gs)\b.*",
                               re.sub(r"%r13", "", code))
@@ -153,7 +157,7 @@ def has_late_hook(firmware):
         "arm64", "riscv", "riscv32", "loongarch", "arm", "cortex-m")
 
 
-def timeless_records(words):
+def timeless_records(arch, words):
     """A ring's records, less the times in them."""
     for start in range(0, len(words), 1024):
         at = start + 4
@@ -164,6 +168,8 @@ def timeless_records(words):
             body = words[at + 1:at + size]
             if tag == 7:
                 kind = body[0] & 255
+                if kind == 1 and arch == "i386":
+                    del body[2:8]  # the registers: eight() has the stack
                 if kind == 1 and body[2] != 0x5eed:
                     del body[2:]  # only eight() fills every register
                 if times := {0: 1, 2: 3}.get(kind):
@@ -180,7 +186,7 @@ def test_each_shortcut_writes_what_the_engine_does(machine, firmware, tracer):
     assert len(runs) == 2 + (firmware.kind == "features patched")
     portable, in_c, *masked = [
         (int(run.split()[0], 16), int(run.split()[3], 16),
-         list(timeless_records([
+         list(timeless_records(machine.arch, [
              int(word, 16) for pair in re.findall(
                  r"words is 0x(\w{8})(\w{8})", run) for word in pair[::-1]])))
         for run in runs]
@@ -217,8 +223,8 @@ def test_instructions_a_call(machine, firmware):
         budgets = PPC32_ROM, *budgets[1:]
     if machine.arch == "cortex-m" and "mcount" not in firmware.kind:
         budgets = 160, *budgets[1:]
-    assert 150 < added.pop() < (
-        PPC32_C if machine.arch == "ppc32" else C_BUDGET)
+    assert 150 < added.pop() < {"ppc32": PPC32_C, "i386": I386_C}.get(
+        machine.arch, C_BUDGET)
     assert added[0] > 40 and added[1] > 15
     assert all(cost <= most for cost, most in zip(added, budgets)), added
     said = firmware.read("cost", "graph").find(r"cost: ([\d.]+) ns")[1]
@@ -227,7 +233,10 @@ def test_instructions_a_call(machine, firmware):
 
 @every_way
 def test_instructions_of_the_slow_paths(machine, firmware):
-    for scene, budget in ("a threshold", 100), ("arguments", 160):
+    # That misses its budget: it has 11 arguments to record, after a prologue.
+    most = 190 if (machine.arch, firmware.kind) == (
+        "i386", "features mcount") else 160
+    for scene, budget in ("a threshold", 100), ("arguments", most):
         bare, traced = json.loads(firmware.read(
             f"cost of {scene}", "report", "--json").out)["levels"]
         added = (traced["ns"] - bare["ns"]) / 2000

@@ -118,12 +118,12 @@ static u64 __init field(const struct table *table, size_t offset, size_t size)
 static bool __init is_table(u64 address, const char *signature)
 {
 	return address && is_mapped(address, sizeof(struct table)) &&
-	       !memcmp((const void *)address, signature, 4);
+	       !memcmp(firmware_data(address), signature, 4);
 }
 
 static const struct table *__init check_table(u64 address, const char *name)
 {
-	const struct table *table = (const void *)address;
+	const struct table *table = firmware_data(address);
 	const char *fault;
 
 	if (!is_table(address, name))
@@ -168,7 +168,7 @@ static const struct table *__init need(const struct table *table,
 
 static __always_inline bool is_rsdp(u64 address)
 {
-	const struct rsdp *rsdp = (const void *)address;
+	const struct rsdp *rsdp = firmware_data(address);
 
 	return get_le(rsdp->signature, 8) == get_le("RSD PTR ", 8) &&
 	       sums_to_zero(rsdp, offsetof(struct rsdp, length));
@@ -178,11 +178,11 @@ static __always_inline bool is_rsdp(u64 address)
 static const struct rsdp *__init find_rsdp(u64 hint)
 {
 	if (is_mapped(hint, sizeof(struct rsdp)) && is_rsdp(hint))
-		return (const void *)hint;
+		return firmware_data(hint);
 	pr_debug("no RSDP at %#llx, searching the BIOS area\n", hint);
 	for (u64 at = BIOS_AREA_START; at < BIOS_AREA_END; at += 16)
 		if (is_rsdp(at))
-			return (const void *)at;
+			return firmware_data(at);
 	panic("ACPI: the firmware gave no usable RSDP");
 }
 

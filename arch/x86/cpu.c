@@ -24,6 +24,6 @@ unsigned long arch_thread_stack(unsigned long stack_end)
 	unsigned long *end = (unsigned long *)stack_end;
 
 	end[-1] = (unsigned long)thread_entry;
-	end[-2] = 0; /* %rbp */
+	end[-2] = 0; /* the frame pointer */
 	return stack_end - SWITCH_FRAME_SIZE;
 }

@@ -77,11 +77,14 @@ static __always_inline u32 take_le(struct span *span, size_t size)
 /* Moves past the next @pattern, or to the end if there is none. */
 static bool skip_past(struct span *span, const char *pattern)
 {
-	for (const u8 *at = span->at; at < span->end; at++) {
-		size_t i = 0;
+	const u8 *end = span->end, first = *pattern;
 
-		while (pattern[i] && at + i < span->end &&
-		       at[i] == (u8)pattern[i])
+	for (const u8 *at = span->at; at < end; at++) {
+		size_t i = 1;
+
+		if (likely(*at != first))
+			continue;
+		while (pattern[i] && at + i < end && at[i] == (u8)pattern[i])
 			i++;
 		if (!pattern[i]) {
 			span->at = at + i;
@@ -191,7 +194,7 @@ static bool next_device(struct span *aml, struct span *body)
 }
 
 /* Of several, it takes the lowest _UID: they are listed in any order. */
-static int find_isa_device(u32 id, struct device *device)
+static int find_isa_device(long id, struct device *device)
 {
 	struct span aml = { acpi.aml, acpi.aml_end }, body;
 	struct resources best = {}, found;

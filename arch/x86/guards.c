@@ -8,7 +8,9 @@ u64 *const radix_top = huge_pages;
 
 u64 *radix_table(u64 entry)
 {
-	return entry & PAGE_LARGE ? NULL : (u64 *)ALIGN_DOWN(entry, PAGE_SIZE);
+	return entry & PAGE_LARGE ?
+		       NULL :
+		       (u64 *)(unsigned long)ALIGN_DOWN(entry, PAGE_SIZE);
 }
 
 u64 radix_part(u64 block, u64 offset, unsigned int shift)

@@ -12,14 +12,23 @@
 #define EFER_LME 0x100
 
 #define XEN_ELFNOTE_PHYS32_ENTRY 18
-#define DWARF_RIP 16 /* 32-bit code cannot name it */
+
+#ifdef __x86_64__
+#define DWARF_PC 16 /* 32-bit code cannot name it */
+#define TOP_TABLE top_table
+#define PAGE_DIRECTORY PAGE_TABLE
+#else
+#define DWARF_PC 8
+#define TOP_TABLE huge_pages
+#define PAGE_DIRECTORY 0x1 /* present: here the other bits are reserved */
+#endif
 
 	/* This is what makes the image one that a PVH loader takes. */
 	.section .note.Xen, "a", %note
 	.balign	4
 	.long	4, 8, XEN_ELFNOTE_PHYS32_ENTRY
 	.asciz	"Xen"
-	.quad	_start
+	.long	_start, 0
 
 	/* Sets \count entries of \table, each \step beyond the last. */
 	.macro	fill table, count, first, step
@@ -37,7 +46,7 @@
 
 /* %ebx is the start_info. There is no stack. */
 FUNC(_start)
-	.cfi_undefined DWARF_RIP
+	.cfi_undefined DWARF_PC
 	cli
 	cld
 	mov	$bss_start, %edi
@@ -51,38 +60,43 @@ FUNC(_start)
 	fill	small_pages, NR_ENTRIES, PAGE_WRITABLE, 4096
 	fill	large_pages, (NR_DIRECTORIES * NR_ENTRIES), \
 		(PAGE_WRITABLE | PAGE_LARGE), LARGE_PAGE_SIZE
-	fill	huge_pages, NR_DIRECTORIES, (large_pages + PAGE_TABLE), 4096
+	fill	huge_pages, NR_DIRECTORIES, (large_pages + PAGE_DIRECTORY), 4096
 	movl	$small_pages + PAGE_TABLE, large_pages
+#ifdef __x86_64__
 	movl	$huge_pages + PAGE_TABLE, top_table
+#endif
 
 	lgdt	gdt_pointer
 	mov	$boot_start, %esi
-	jmp	enter_long_mode
+	jmp	start_paging
 END(_start)
 
 FUNC(secondary_start32)
-	.cfi_undefined DWARF_RIP
+	.cfi_undefined DWARF_PC
 	mov	$secondary_start, %esi
-	jmp	enter_long_mode
+	jmp	start_paging
 END(secondary_start32)
 
 /* Goes on at %esi, and keeps %ebx. Only %cs need be usable. */
-FUNC(enter_long_mode)
-	.cfi_undefined DWARF_RIP
+FUNC(start_paging)
+	.cfi_undefined DWARF_PC
 	mov	$SELECTOR_DATA, %eax
 	.irp	segment, ds, es, fs, gs, ss
 	mov	%eax, %\segment
 	.endr
 	mov	$CR4_PAE, %eax
 	mov	%eax, %cr4
-	mov	$top_table, %eax
+	mov	$TOP_TABLE, %eax
 	mov	%eax, %cr3
+#ifdef __x86_64__
 	mov	$MSR_EFER, %ecx
 	rdmsr
 	or	$EFER_LME, %eax
 	wrmsr
+#endif
 	mov	$CR0_VALUE, %eax
 	mov	%eax, %cr0
+#ifdef __x86_64__
 	ljmp	$SELECTOR_CODE64, $1f
 
 	.code64
@@ -90,30 +104,50 @@ FUNC(enter_long_mode)
 1:	mov	%esi, %esi
 	xor	%ebp, %ebp
 	jmp	*%rsi
-END(enter_long_mode)
+#else
+	ljmp	$SELECTOR_CODE32, $1f
+1:	mov	$SELECTOR_THIS_CPU, %eax
+	mov	%eax, %gs
+	xor	%ebp, %ebp
+	jmp	*%esi
+#endif
+END(start_paging)
+
+	/* Calls \function(%ebx), with sp aligned. */
+	.macro	enter_c function
+#ifdef __x86_64__
+	mov	%ebx, %edi
+#else
+	sub	$12, %esp
+	push	%ebx
+#endif
+	call	\function
+	ud2
+	.endm
 
 FUNC(boot_start)
-	.cfi_undefined DWARF_RIP
+	.cfi_undefined DWARF_PC
 	mov	$boot_stack_end, %esp
 	call	trap_init
-	mov	%ebx, %edi
-	call	boot_entry
-	ud2
+	enter_c	boot_entry
 END(boot_start)
 
 /* Takes its struct cpu out of starting_cpus[], which tells that it runs. */
 FUNC(secondary_start)
-	.cfi_undefined DWARF_RIP
+	.cfi_undefined DWARF_PC
 	mov	$1, %eax
 	cpuid
 	shr	$24, %ebx		/* the APIC ID */
 	xor	%eax, %eax
+#ifdef __x86_64__
 	xchg	%rax, starting_cpus(, %rbx, 8)
-	mov	%rax, %rbx
-	mov	CPU_STACK_END(%rbx), %rsp
-	mov	%rbx, %rdi
-	call	secondary_entry
-	ud2
+	mov	CPU_STACK_END(%rax), %rsp
+#else
+	xchg	%eax, starting_cpus(, %ebx, 4)
+	mov	CPU_STACK_END(%eax), %esp
+#endif
+	mov	%eax, %ebx		/* the image lies below 4 GiB */
+	enter_c	secondary_entry
 END(secondary_start)
 
 	.section .rodata
@@ -136,15 +170,21 @@ LABEL(real_mode_end)
 LABEL(gdt)
 	.quad	0
 	.quad	0x00cf9b000000ffff	/* SELECTOR_CODE32 */
+#ifdef __x86_64__
 	.quad	0x00af9b000000ffff	/* SELECTOR_CODE64 */
+#else
+	.quad	0x00cf93000000ffff	/* SELECTOR_THIS_CPU */
+#endif
 	.quad	0x00cf93000000ffff	/* SELECTOR_DATA */
 	.quad	0, 0			/* SELECTOR_TSS, by arch_init_cpu() */
 gdt_end:
 
 	.bss
 	.balign	4096
+#ifdef __x86_64__
 top_table:
 	.space	NR_ENTRIES * 8
+#endif
 LABEL(huge_pages)
 	.space	NR_ENTRIES * 8
 LABEL(large_pages)

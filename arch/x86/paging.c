@@ -5,15 +5,17 @@
 
 #define CPUID_EXTENDED_FEATURES 0x80000001
 #define EDX_HUGE_PAGES BIT(26)
+#define LOW_END ((u64)NR_DIRECTORIES * GiB)
 
 /* As head.S leaves it. Address 0 is how firmware says "none". */
-static struct range mapped __initdata = { 1, NR_DIRECTORIES *GiB };
+static struct range mapped __initdata = { 1, LOW_END };
 
 u64 __init mappable_end(void)
 {
-	if (cpuid(CPUID_EXTENDED_FEATURES).edx & EDX_HUGE_PAGES)
-		return NR_ENTRIES * GiB;
-	return NR_DIRECTORIES * GiB;
+	if (!NARROW_WORDS &&
+	    cpuid(CPUID_EXTENDED_FEATURES).edx & EDX_HUGE_PAGES)
+		return (u64)NR_ENTRIES * GiB;
+	return LOW_END;
 }
 
 bool __init is_mapped(u64 address, u64 size)
@@ -23,20 +25,22 @@ bool __init is_mapped(u64 address, u64 size)
 }
 
 /* Entries @first up to @end of @table, uncached unless some RAM is in them. */
-static void __init map_pages(u64 *table, u64 first, u64 end, u64 page_size)
+static void __init map_pages(u64 *table, size_t first, size_t end,
+			     size_t page_size)
 {
 	const struct range_list *memory = &boot_info.memory;
-	u64 flags = PAGE_WRITABLE | (page_size > PAGE_SIZE ? PAGE_LARGE : 0);
+	const struct range *last = memory->ranges + memory->count;
+	u32 flags = PAGE_WRITABLE | (page_size > PAGE_SIZE ? PAGE_LARGE : 0);
+	u64 start = (u64)first * page_size;
 
-	for (u64 i = first; i < end; i++) {
-		u64 start = i * page_size,
-		    entry = start | flags | PAGE_UNCACHED;
+	for (size_t i = first; i < end; i++, start += page_size) {
+		const struct range *ram = memory->ranges;
 
-		for (unsigned int r = 0; r < memory->count; r++)
-			if (memory->ranges[r].start < start + page_size &&
-			    memory->ranges[r].end > start)
-				entry &= ~PAGE_UNCACHED;
-		WRITE_ONCE(table[i], entry);
+		while (ram < last &&
+		       (ram->end <= start || ram->start >= start + page_size))
+			ram++;
+		WRITE_ONCE(table[i],
+			   start | flags | (ram < last ? 0 : PAGE_UNCACHED));
 	}
 }
 

@@ -46,7 +46,7 @@ const char *__init arch_early_boot(unsigned long address, unsigned long b,
 		      address);
 	if (!is_mapped(start_info->cmdline, COMMAND_LINE_SIZE))
 		return "";
-	return (const char *)start_info->cmdline;
+	return firmware_data(start_info->cmdline);
 }
 
 static void __init add_ram(u64 start, u64 size)
@@ -63,7 +63,7 @@ static void __init add_ram(u64 start, u64 size)
 
 static void __init read_memory_map(void)
 {
-	const struct pvh_region *region = (const void *)start_info->regions;
+	const struct pvh_region *region = firmware_data(start_info->regions);
 
 	if (start_info->version < 1 || !start_info->nr_regions ||
 	    !is_mapped(start_info->regions,
@@ -84,7 +84,7 @@ static void __init read_memory_map(void)
 
 static void __init find_initrd(void)
 {
-	const struct pvh_module *module = (const void *)start_info->modules;
+	const struct pvh_module *module = firmware_data(start_info->modules);
 
 	if (!start_info->nr_modules)
 		return;
@@ -97,7 +97,7 @@ static void __init find_initrd(void)
 	boot_info.initrd.end = module->start + module->size;
 }
 
-static bool __init rdrand(u64 *value)
+static bool __init rdrand(unsigned long *value)
 {
 	bool ok = false;
 
@@ -108,7 +108,7 @@ static bool __init rdrand(u64 *value)
 
 static void __init draw_seed(void)
 {
-	static u64 seed[4];
+	static unsigned long seed[32 / sizeof(long)];
 
 	if (!(cpuid(CPUID_FEATURES).ecx & ECX_RDRAND))
 		return;
@@ -123,7 +123,7 @@ void __init arch_setup(void)
 {
 	u64 rsdp = start_info->rsdp;
 
-	boot_info.machine = "x86-64 PC";
+	boot_info.machine = MACHINE_NAME;
 	read_memory_map();
 	find_initrd();
 	/* Only now: under SeaBIOS, some of the hand-off lies in page 0. */

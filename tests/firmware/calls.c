@@ -272,7 +272,7 @@ opaque int recurse(int depth)
 {
 	int below = depth ? recurse(depth - 1) : -1;
 
-	sink++;
+	sink = depth;
 	return below + 1;
 }
 

@@ -6,6 +6,13 @@
 enum { PROTECT = 10, WRITE = 1, EXIT = 60 };
 #define SYSTEM_CALL "mov %rcx, %rax; syscall; ret"
 #define ENTER "call main"
+#elif defined(__i386__)
+enum { PROTECT = 125, WRITE = 4, EXIT = 1 };
+#define SYSTEM_CALL                                    \
+	"push %ebx; mov %eax, %ebx; xchg %ecx, %edx; " \
+	"mov 8(%esp), %eax; int $0x80; pop %ebx; ret"
+#define ENTER "call main"
+#define CONVENTION __attribute__((__regparm__(3)))
 #elif defined(__aarch64__)
 enum { PROTECT = 226, WRITE = 64, EXIT = 93 };
 #define SYSTEM_CALL "mov x8, x3; svc #0; ret"
@@ -49,11 +56,14 @@ enum { PROTECT = 125, WRITE = 4, EXIT = 1 };
 	"bl 1f; 1: mflr 2; addis 2, 2, .TOC. - 1b@ha; " \
 	"addi 2, 2, .TOC. - 1b@l; stdu 1, -32(1); bl main; nop"
 #endif
+#ifndef CONVENTION
+#define CONVENTION
+#endif
 #ifndef START
 #define START "reset: " ENTER
 #endif
 
-long system_call(long a, const void *b, long c, long number);
+CONVENTION long system_call(long a, const void *b, long c, long number);
 
 __asm__(".text; .balign 4; .globl reset, system_call\n" START "\n"
 	"system_call: " SYSTEM_CALL);

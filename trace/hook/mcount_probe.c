@@ -2,6 +2,11 @@
 /* The way in for the calls that -pg compiles in. This file is built with it. */
 #include <trace/hook/hook.h>
 
+/* What -pg adds to the probe only because the library is position-independent. */
+#ifndef bs_match_mcount_frame
+#define bs_match_mcount_frame()
+#endif
+
 static __attribute__((__noipa__)) u64 traced_probe(enum bs_cost provoke)
 {
 	return bs_cost_probe(provoke);
@@ -10,6 +15,7 @@ static __attribute__((__noipa__)) u64 traced_probe(enum bs_cost provoke)
 static __attribute__((__noipa__)) BS_NOTRACE u64
 bare_probe(enum bs_cost provoke)
 {
+	bs_match_mcount_frame();
 	return bs_cost_probe(provoke);
 }
 

@@ -5,7 +5,8 @@
 
 /*
  * Memory is mapped one to one: by 4 KiB pages up to 2 MiB, so that page 0 can
- * be left out, by 2 MiB pages up to 4 GiB, and by 1 GiB pages up to 512 GiB.
+ * be left out, by 2 MiB pages up to 4 GiB, and on x86-64 by 1 GiB pages up to
+ * 512 GiB. With PAE, i386's tables are the same.
  */
 #define NR_ENTRIES 512
 #define NR_DIRECTORIES 4
@@ -16,12 +17,16 @@
 #define PAGE_LARGE 0x80
 
 #define SELECTOR_CODE32 0x08
-#define SELECTOR_CODE64 0x10
+#define SELECTOR_CODE64 0x10 /* on x86-64 */
+#define SELECTOR_THIS_CPU 0x10 /* on i386, for %gs */
 #define SELECTOR_DATA 0x18
 #define SELECTOR_TSS 0x20
 
 #define NR_EXCEPTIONS 32
-#define EXCEPTION_STUB_SIZE 16
+#define VECTOR_DOUBLE_FAULT 8
+#define VECTOR_PAGE_FAULT 14
+/* The CPU pushes an error code for exceptions 8, 10-14, 17, 21, 29 and 30. */
+#define HAS_ERROR_CODE 0x60227d00
 /* Interrupts all fit in one word of the local APIC's in-service register. */
 #define VECTOR_FIRST_PIN 32
 #define VECTOR_TIMER 61
@@ -30,12 +35,21 @@
 #define NR_VECTORS 64
 
 #define NR_APIC_IDS 255 /* 255 itself means all */
+
+#ifdef __x86_64__
+#define MACHINE_NAME "x86-64 PC"
+#define EXCEPTION_STUB_SIZE 16
 #define SWITCH_FRAME_SIZE 56 /* six registers and the return address */
+#else
+#define MACHINE_NAME "i386 PC"
+#define SWITCH_FRAME_SIZE 20 /* four registers and the return address */
+#endif
 
 #ifndef __ASSEMBLER__
 #include <lib/base.h>
 
 struct cpu;
+struct fault;
 
 struct cpuid {
 	u32 eax, ebx, ecx, edx;
@@ -51,12 +65,20 @@ static __always_inline struct cpuid cpuid(u32 leaf)
 	return r;
 }
 
-struct trap_frame {
-	u64 rax, rbx, rcx, rdx, rsi, rdi, rbp, r8, r9, r10, r11, r12, r13, r14,
-		r15;
-	u64 vector; /* NR_EXCEPTIONS for any interrupt */
-	u64 error, rip, cs, rflags, rsp, ss;
-};
+/* The descriptor of a task state segment that is not busy, below 4 GiB. */
+static __always_inline u64 describe_tss(const void *tss, size_t size)
+{
+	u64 base = (unsigned long)tss;
+
+	return (size - 1) | (base & 0xffffff) << 16 | 0x89ULL << 40 |
+	       base >> 24 << 56;
+}
+
+/* What the firmware has at @address, which is_mapped(). */
+static __always_inline const void *firmware_data(u64 address)
+{
+	return (const void *)(unsigned long)address;
+}
 
 /* head.S */
 extern u64 gdt[];
@@ -65,11 +87,14 @@ extern u64 large_pages[NR_DIRECTORIES * NR_ENTRIES];
 extern const char real_mode_start[], real_mode_end[];
 
 /* entry.S */
-extern const char exception_stubs[], interrupt_entry[], thread_entry[];
+extern const char interrupt_entry[], thread_entry[];
 
 /* traps.c */
 void trap_init(void);
-void handle_trap(struct trap_frame *frame);
+
+/* faults.c */
+void __noreturn report_fault(struct fault *fault, unsigned long vector,
+			     unsigned long error);
 
 /* paging.c */
 u64 mappable_end(void);

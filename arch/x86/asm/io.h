@@ -23,7 +23,7 @@
 					 : "memory");                      \
 		else                                                       \
 			__asm__ volatile("mov (%1), %0"                    \
-					 : "=r"(value)                     \
+					 : "=q"(value)                     \
 					 : "r"(address)                    \
 					 : "memory");                      \
 		return value;                                              \
@@ -39,7 +39,7 @@
 		else                                                       \
 			__asm__ volatile("mov %0, (%1)"                    \
 					 :                                 \
-					 : "r"(value), "r"(address)        \
+					 : "q"(value), "r"(address)        \
 					 : "memory");                      \
 	}
 

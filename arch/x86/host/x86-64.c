@@ -1,19 +1,8 @@
 // SPDX-License-Identifier: MIT
 /* Reads x86-64's instructions, for the host's tools. */
-#include <tools/lib/prologue.h>
+#include "code.h"
 
 #include "../x86-64/trace/prologue.c" /* NOLINT(bugprone-suspicious-include) */
-
-static size_t call(const u8 *at, s64 *distance)
-{
-	*distance = 5 + (s64)(s32)word_at(at + 1);
-	return *at == 0xe8 ? 5 : 0;
-}
-
-static bool has(const u8 *start, const u8 *end, const char *bytes)
-{
-	return memmem(start, end - start, bytes, strlen(bytes));
-}
 
 /*
  * A function that is to keep a frame pointer, and sets none, is naked. One that GCC

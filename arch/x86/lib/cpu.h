@@ -10,8 +10,6 @@
 
 struct bs_cpu;
 
-#define BS_MSR_GS_BASE 0xc0000101
-
 static __always_inline u64 bs_counter(void)
 {
 	u32 low, high;
@@ -25,13 +23,13 @@ static __always_inline unsigned long bs_irq_save(void)
 {
 	unsigned long flags;
 
-	__asm__ volatile("pushfq; cli; pop %0" : "=r"(flags) : : "memory");
+	__asm__ volatile("pushf; cli; pop %0" : "=r"(flags) : : "memory");
 	return flags;
 }
 
 static __always_inline void bs_irq_restore(unsigned long flags)
 {
-	__asm__ volatile("push %0; popfq" : : "r"(flags) : "memory", "cc");
+	__asm__ volatile("push %0; popf" : : "r"(flags) : "memory", "cc");
 }
 
 static __always_inline struct bs_cpu *bs_this_cpu(void)
@@ -41,6 +39,9 @@ static __always_inline struct bs_cpu *bs_this_cpu(void)
 	__asm__ volatile("mov %%gs:0, %0" : "=r"(cpu));
 	return cpu;
 }
+
+#ifdef __x86_64__
+#define BS_MSR_GS_BASE 0xc0000101
 
 static __always_inline void bs_set_this_cpu(struct bs_cpu *cpu)
 {
@@ -55,6 +56,43 @@ static __always_inline void bs_set_this_cpu(struct bs_cpu *cpu)
 			 : "memory");
 }
 
+static __always_inline void bs_context_here(struct bs_context *context)
+{
+	__asm__ volatile("0: lea 0b(%%rip), %0; mov %%rsp, %1; mov %%rbp, %2"
+			 : "=&r"(context->pc), "=&r"(context->sp),
+			   "=&r"(context->fp));
+	context->lr = 0;
+}
+#else
+/* %gs has to select a writable entry of the GDT, which is this CPU's alone. */
+static __always_inline void bs_set_this_cpu(struct bs_cpu *cpu)
+{
+	unsigned long base = (unsigned long)cpu;
+	struct {
+		u16 limit;
+		u32 (*entries)[2];
+	} __packed gdt;
+	u16 selector;
+	u32 *entry;
+
+	*(struct bs_cpu **)cpu = cpu;
+	__asm__ volatile("sgdt %0; mov %%gs, %1" : "=m"(gdt), "=r"(selector));
+	/* Writable data of 4 GiB, at privilege 0. */
+	entry = gdt.entries[selector / 8];
+	entry[0] = base << 16 | 0xffff;
+	entry[1] = (base & 0xff000000) | 0x00cf9300 | (base >> 16 & 0xff);
+	__asm__ volatile("mov %0, %%gs" : : "r"(selector) : "memory");
+}
+
+static __always_inline void bs_context_here(struct bs_context *context)
+{
+	__asm__ volatile("call 0f; 0: pop %0; mov %%esp, %1; mov %%ebp, %2"
+			 : "=&r"(context->pc), "=&r"(context->sp),
+			   "=&r"(context->fp));
+	context->lr = 0;
+}
+#endif
+
 /* Cross-modified code needs a serializing instruction. Every CPU has this. */
 static __always_inline void bs_refetch(void)
 {
@@ -63,7 +101,7 @@ static __always_inline void bs_refetch(void)
 	__asm__ volatile("cpuid"
 			 : "+a"(leaf)
 			 :
-			 : "rbx", "rcx", "rdx", "memory");
+			 : "ebx", "ecx", "edx", "memory");
 }
 
 static __always_inline void bs_write_back(unsigned long address)
@@ -74,14 +112,6 @@ static __always_inline void bs_write_back(unsigned long address)
 static __always_inline void bs_finish_write_back(void)
 {
 	__asm__ volatile("mfence" ::: "memory");
-}
-
-static __always_inline void bs_context_here(struct bs_context *context)
-{
-	__asm__ volatile("0: lea 0b(%%rip), %0; mov %%rsp, %1; mov %%rbp, %2"
-			 : "=&r"(context->pc), "=&r"(context->sp),
-			   "=&r"(context->fp));
-	context->lr = 0;
 }
 
 #endif

@@ -4,9 +4,6 @@
 #include <initcalls/levels.h>
 #include <lib/linkage.h>
 
-/* The CPU pushes an error code for exceptions 8, 10-14, 17, 21, 29 and 30. */
-#define HAS_ERROR_CODE 0x60227d00
-
 	.text
 	.balign	EXCEPTION_STUB_SIZE
 FUNC(exception_stubs)
@@ -26,7 +23,7 @@ END(exception_stubs)
 /* Interrupts share one entry, since the local APIC knows which it sent. */
 FUNC(interrupt_entry)
 	.cfi_undefined %rip
-	testb	$0, -STACK_PROBE(%rsp)	/* handle_fault() knows this place */
+	testb	$0, -STACK_PROBE(%rsp)	/* report_fault() knows this place */
 	push	$0
 	push	$NR_EXCEPTIONS
 	jmp	trap_entry

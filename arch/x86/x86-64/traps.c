@@ -4,10 +4,6 @@
 #include <kernel/arch.h>
 #include <kernel/cpu.h>
 
-#define VECTOR_DOUBLE_FAULT 8
-#define VECTOR_PAGE_FAULT 14
-
-#define TYPE_TSS 0x89ULL /* present, not busy */
 #define TYPE_INTERRUPT_GATE 0x8e /* present, masks interrupts */
 
 struct gate {
@@ -25,19 +21,14 @@ static struct tss {
 	u32 unused_too[3];
 } __packed __aligned(128) tss[NR_CPUS];
 
-static const char *const exception_names[NR_EXCEPTIONS] = {
-	[0] = "divide error",
-	[1] = "debug trap",
-	[2] = "non-maskable interrupt",
-	[3] = "breakpoint",
-	[6] = "undefined instruction",
-	[7] = "floating-point instruction",
-	[VECTOR_DOUBLE_FAULT] = "double fault",
-	[12] = "stack fault",
-	[13] = "general protection fault",
-	[VECTOR_PAGE_FAULT] = "page fault",
-	[18] = "machine check",
+struct trap_frame {
+	u64 rax, rbx, rcx, rdx, rsi, rdi, rbp, r8, r9, r10, r11, r12, r13, r14,
+		r15;
+	u64 vector; /* NR_EXCEPTIONS for any interrupt */
+	u64 error, rip, cs, rflags, rsp, ss;
 };
+
+extern const char exception_stubs[];
 
 /* The image lies below 4 GiB, so addresses in it have no high word. */
 notrace void arch_init_cpu(struct cpu *cpu)
@@ -46,12 +37,10 @@ notrace void arch_init_cpu(struct cpu *cpu)
 		u16 limit;
 		const void *base;
 	} __packed pointer = { sizeof(idt) - 1, idt };
-	u64 base = (unsigned long)&tss[cpu->id];
 
 	tss[cpu->id].stacks[0] = cpu->fault_stack_end;
 	/* ltr wants it not busy, and the CPU before this one made it so. */
-	gdt[SELECTOR_TSS / 8] = (sizeof(*tss) - 1) | (base & 0xffffff) << 16 |
-				TYPE_TSS << 40 | base >> 24 << 56;
+	gdt[SELECTOR_TSS / 8] = describe_tss(&tss[cpu->id], sizeof(*tss));
 	__asm__ volatile("lidt %0; ltr %w1"
 			 :
 			 : "m"(pointer), "r"(SELECTOR_TSS)
@@ -79,7 +68,6 @@ notrace void __init trap_init(void)
 static notrace noinline void __noreturn
 handle_fault(const struct trap_frame *frame, const struct bs_context *context)
 {
-	const char *name = exception_names[frame->vector] ?: "unexpected trap";
 	struct fault fault = {
 		.context = *context,
 		.register_names =
@@ -88,23 +76,7 @@ handle_fault(const struct trap_frame *frame, const struct bs_context *context)
 		.registers = (const unsigned long *)frame,
 	};
 
-	if (frame->vector != VECTOR_PAGE_FAULT)
-		handle_exception(&fault, "%s (vector %llu, error code %#llx)",
-				 name, frame->vector, frame->error);
-	__asm__ volatile("mov %%cr2, %0" : "=r"(fault.address));
-	if (frame->rip == (unsigned long)interrupt_entry) {
-		const unsigned long *pushed = (const void *)context->sp;
-
-		fault.context.pc = pushed[0];
-		fault.context.sp = pushed[3];
-	}
-	/* After a call through a bad pointer, let the backtrace find the caller. */
-	if (fault.address == frame->rip) {
-		fault.context.lr = *(const unsigned long *)context->sp;
-		fault.context.sp += sizeof(long);
-	}
-	handle_exception(&fault, "%s (address %#lx, error code %#llx)", name,
-			 fault.address, frame->error);
+	report_fault(&fault, frame->vector, frame->error);
 }
 
 notrace void handle_trap(struct trap_frame *frame)

@@ -11,7 +11,10 @@
 #define KNOWN_VALUE ((unsigned long)0x1badc0de5eed)
 
 static const char *fault = "";
-static int *volatile wild = (int *)(0x7ffUL << (NARROW_WORDS ? 20 : 40));
+/* Of 32-bit addresses, only a guard's are sure not to be mapped. */
+static int *volatile wild = NARROW_WORDS ?
+				    (int *)boot_guard_start :
+				    (int *)(0x7ffUL << (8 * sizeof(long) - 24));
 static int *volatile null;
 static volatile size_t too_many = 40, huge = 3 * 65536;
 static volatile bool ready;

@@ -15,10 +15,14 @@ static void read_registers(struct memory *memory, Elf_Data *notes,
 {
 	size_t name, at, size = header->e_ident[EI_CLASS] == ELFCLASS64 ? 8 : 4;
 	bool big_endian = header->e_ident[EI_DATA] == ELFDATA2MSB;
-	const struct isa *isa = find_isa(header->e_machine, size, big_endian);
+	/* QEMU gives a 32-bit PC a 64-bit core, as its ROM ends at 4 GiB. */
+	const struct isa *isa = find_isa(header->e_machine, size, big_endian) ?:
+					find_isa(header->e_machine, 4,
+						 big_endian);
 	u64 (*get)(const void *, size_t) = big_endian ? get_be : get_le;
 	GElf_Nhdr note;
 
+	size = isa ? isa->word_size : size;
 	for (size_t next = 0;
 	     isa && notes &&
 	     (next = gelf_getnote(notes, next, &note, &name, &at));) {

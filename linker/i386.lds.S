@@ -1,0 +1,2 @@
+/* SPDX-License-Identifier: MIT */
+#include <linker/x86.lds.S>
