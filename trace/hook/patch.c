@@ -21,10 +21,17 @@ static unsigned int choose_hook(unsigned int sets)
 
 static void patch_sites(const struct bs_image *image)
 {
+	unsigned int sets = ~0U, for_sets = BS_HOOK_NONE;
+
 	for (u32 i = 0; i < image->nr_sites; i++) {
 		struct bs_site_state *state = &image->site_states[i];
 		unsigned long site = image->start + image->sites[i];
-		unsigned int hook = choose_hook(state->sets);
+		unsigned int hook;
+
+		/* Most sites are in the same sets as the one before. */
+		if (state->sets != sets)
+			for_sets = choose_hook(sets = state->sets);
+		hook = for_sets;
 
 		/* The stack trampoline sees only where a frame begins. */
 		if (hook == BS_HOOK_STACK && bs_large_frame(image, site))
