@@ -18,8 +18,9 @@ clang.trace_cflags = -fpatchable-function-entry=$($(this)_site_nops)
 # The record of the flags lets the tools tell a naked function.
 clang.mcount_cflags := -pg -grecord-gcc-switches
 clang.site_cflags := -grecord-gcc-switches
-# LLVM draws no conclusions from the body of a function that is so marked.
-clang.keep_calls_cflags := -mllvm -force-attribute=nobuiltin
+# LLVM draws no conclusions from the body of a function that is marked nobuiltin.
+clang.keep_calls_cflags := -mllvm -force-attribute=nobuiltin -mllvm -funcspec-max-clones=0
+clang.clang_mcount_cflags := $(clang.keep_calls_cflags)
 
 # The kernel's trace should show the calls that the source shows. The flags inline only on
 # request, and keep calls whose result is known in advance. The wrapper does the rest.

@@ -390,7 +390,10 @@ static void describe(struct reader *reader, Dwarf_Die *die,
 	    !dwarf_hasattr_integrate(die, DW_AT_external))
 		function->file = basename(file);
 	function->unit = reader->lines;
-	function->keeps_frame = has_flag(source, "-fno-omit-frame-pointer");
+	/* clang records the flags that others have overruled too. */
+	function->keeps_frame = has_flag(source, "-fno-omit-frame-pointer") &&
+				!has_flag(source, "-fomit-frame-pointer") &&
+				!has_flag(source, "-momit-leaf-frame-pointer");
 	function->lost_hook = has_flag(source, "-flto") && has_pg(source) &&
 			      !has_pg(&reader->unit);
 	function->nested = dwarf_hasattr(die, DW_AT_static_link);

@@ -67,6 +67,15 @@ static const struct function *function_after(const struct image *image,
 	return NULL;
 }
 
+static bool is_naked(const struct image *image, const struct function *function)
+{
+	return function->is_naked ||
+	       (arch.lacks_frame && function->keeps_frame &&
+		arch.lacks_frame(
+			image_bytes(image, function->start, function->size),
+			function->size));
+}
+
 static void read_sites(struct image *image)
 {
 	size_t count;
@@ -82,7 +91,7 @@ static void read_sites(struct image *image)
 		/* A weak function that was overridden leaves code with no name. */
 		if (!function || function->nested)
 			continue;
-		if (function->is_naked || is_handler(image, function))
+		if (is_naked(image, function) || is_handler(image, function))
 			continue;
 		if (*at - function->start > arch.max_site_offset ||
 		    memcmp(image_bytes(image, *at, site_size(function)),

@@ -25,6 +25,8 @@ extern const struct arch {
 
 	/* Whether only a naked function uses no stack at all. */
 	bool always_has_frame;
+	/* Optional, where -fstack-usage gives a naked function a frame all the same. */
+	bool (*lacks_frame)(const u8 *code, size_t size);
 
 	/* DWARF numbers. The last is 0 unless the guest has BS_HAS_SECOND_FP. */
 	unsigned int sp_reg, fp_reg, second_fp_reg;

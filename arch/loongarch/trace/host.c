@@ -20,10 +20,19 @@ static void finish_site(const struct image *image, const struct site *site,
 		put_word(image, code + 4, site_call(first, distance));
 }
 
+/* With -fno-omit-frame-pointer, clang sets $fp in any function but a naked one. */
+static bool lacks_frame(const u8 *code, size_t size)
+{
+	for (const u8 *at = code; at + 4 <= code + size; at += 4)
+		if (sets_fp(word_at(at)))
+			return false;
+	return true;
+}
+
 const struct arch arch = {
 	.nops = nops,
 	.nops_size = sizeof(nops),
-	.always_has_frame = true, /* with -fno-omit-frame-pointer */
+	.lacks_frame = lacks_frame,
 	.sp_reg = SP,
 	.fp_reg = FP,
 	.chain = { .link_offset = 0 << 2 | BS_LINK_FP,

@@ -46,6 +46,11 @@ static __always_inline unsigned int store(u32 insn, long *offset)
 	return IS(insn, INSN_STPTR_D, 8) ? 8 : 4 * IS(insn, INSN_STPTR_W, 8);
 }
 
+static __always_inline bool sets_fp(u32 insn)
+{
+	return IS(insn, INSN_ADDI_D, 10) && RD(insn) == FP && RJ(insn) == SP;
+}
+
 /* How many instructions away a branch other than jirl goes. */
 static __always_inline long branch_words(u32 insn)
 {

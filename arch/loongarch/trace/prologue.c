@@ -32,7 +32,7 @@ bool bs_read_prologue(unsigned long ip, const unsigned long *slot,
 	for (const u32 *at = (const u32 *)ip - 2;
 	     ip - (unsigned long)at < MAX_BYTES && !IS(*at, INSN_BRANCH, 2);
 	     at--) {
-		if (IS(*at, INSN_ADDI_D, 10) && RD(*at) == FP && RJ(*at) == SP)
+		if (sets_fp(*at))
 			fp_at = operand(*at, 10, 12);
 		if (store(*at, &offset) && RD(*at) == RA && RJ(*at) == SP)
 			ra_at = offset;
