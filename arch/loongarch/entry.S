@@ -5,6 +5,8 @@
 #include <lib/linkage.h>
 
 #define PAGE_SHIFT 12
+#define HALF_SHIFT 15 /* an entry of the TLB maps two halves */
+#define TLBREHI_SIZE_MASK 0x3f
 
 	/* Applies st.d or ld.d to registers in consecutive words of the stack. */
 	.macro	each op, start, registers:vararg
@@ -22,32 +24,62 @@
 
 	.text
 
-/* It runs with paging off. What has no table gets entries that are not valid, and so faults. */
+/*
+ * It runs with paging off. What has no table gets entries that are not valid, and so faults.
+ *
+ * QEMU 7.2 caches translations in 16 KiB, keeps them when their entry is replaced, and
+ * drops them by the host's clock. For a run to repeat, refills must not depend on that.
+ * So small pages are loaded a guard's size at a time, and no entry is ever replaced:
+ * they are written in turn, and all emptied when none is left.
+ */
 	.balign	4096
 FUNC(tlb_refill)
 	.cfi_undefined 1
 	csrwr	$t0, CSR_TLBRSAVE
+	csrwr	$t1, CSR_REFILL_SCRATCH
 	csrrd	$t0, CSR_TLBRBADV
 	srli.d	$t0, $t0, MAPPED_BITS
-	bnez	$t0, 2f
+	bnez	$t0, .Lnothing
 	csrrd	$t0, CSR_PGDL
 	lddir	$t0, $t0, 2
-	beqz	$t0, 2f
+	beqz	$t0, .Lnothing
 	lddir	$t0, $t0, 1
-	beqz	$t0, 2f
+	beqz	$t0, .Lnothing
+	andi	$t1, $t0, PTE_HUGE
+	beqz	$t1, .Lsmall
 	ldpte	$t0, 0
 	ldpte	$t0, 1
-1:	tlbfill
+	b	.Lwrite
+
+.Lnothing:
+	move	$t0, $zero
+	move	$t1, $zero
+	b	1f
+.Lsmall:
+	csrrd	$t1, CSR_TLBRBADV
+	bstrpick.d $t1, $t1, 20, HALF_SHIFT + 1
+	slli.d	$t1, $t1, HALF_SHIFT + 1 - PAGE_SHIFT + 3
+	add.d	$t0, $t0, $t1
+	ld.d	$t1, $t0, 8 << (HALF_SHIFT - PAGE_SHIFT)
+	ld.d	$t0, $t0, 0
+1:	csrwr	$t0, CSR_TLBRELO0
+	csrwr	$t1, CSR_TLBRELO1
+	li.w	$t0, HALF_SHIFT
+	li.w	$t1, TLBREHI_SIZE_MASK
+	csrxchg	$t0, $t1, CSR_TLBREHI
+
+.Lwrite:
+	csrrd	$t0, CSR_TLBIDX
+	addi.w	$t0, $t0, 1
+	li.w	$t1, MTLB_END
+	bltu	$t0, $t1, 2f
+	invtlb	0, $zero, $zero
+	li.w	$t0, MTLB_START
+2:	csrwr	$t0, CSR_TLBIDX
+	tlbwr
+	csrrd	$t1, CSR_REFILL_SCRATCH
 	csrrd	$t0, CSR_TLBRSAVE
 	ertn
-
-2:	csrwr	$zero, CSR_TLBRELO0
-	csrwr	$zero, CSR_TLBRELO1
-	csrrd	$t0, CSR_TLBREHI
-	bstrins.d $t0, $zero, 5, 0
-	ori	$t0, $t0, PAGE_SHIFT
-	csrwr	$t0, CSR_TLBREHI
-	b	1b
 END(tlb_refill)
 
 	.balign	4096

@@ -8,7 +8,6 @@
 
 #define PTE_WRITABLE 0x03 /* valid and dirty */
 #define PTE_CACHED 0x10 /* without it, strongly ordered */
-#define PTE_HUGE 0x40
 #define BLOCK_SIZE BIT(RADIX_BLOCK_SHIFT)
 
 #define CRMD_DIRECT 0x08
@@ -57,6 +56,7 @@ notrace void mmu_enable(void)
 				    PWCL_LEVEL(2, RADIX_TOP_SHIFT));
 	csr_write(CSR_PWCH, 0);
 	csr_write(CSR_STLBPS, RADIX_PAGE_SHIFT);
+	csr_write(CSR_TLBIDX, MTLB_END);
 	csr_write(CSR_PGDL, (unsigned long)top);
 	csr_write(CSR_TLBRENTRY, (unsigned long)tlb_refill);
 	arch_flush_tlb();
@@ -86,6 +86,7 @@ void __init arch_prepare_guards(void)
 	for (unsigned int i = 0; i < boot_info.memory.count; i++)
 		map(boot_info.memory.ranges[i].start,
 		    boot_info.memory.ranges[i].end, PTE_CACHED);
-	radix_unmap_reserved(BIT(MAPPED_BITS));
+	if (arch_unmap(0, NULL_GUARD_SIZE))
+		panic("too little memory for page tables");
 	mmu_enable();
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* The last words and the end of a run, which need no set-up. */
-#include <asm/cpu.h>
 #include <asm/virt.h>
 #include <kernel/device.h>
 
@@ -29,9 +28,9 @@ void arch_emergency_putc(char c)
 static void __noreturn stop(unsigned long address, u8 value)
 {
 	iowrite8(value, address);
-	csr_write(CSR_ECFG, 0);
+	/* With a fixed clock, QEMU would warn of a CPU that sleeps with no timer. */
 	for (;;)
-		idle();
+		;
 }
 
 /* The bus may not have been scanned, so pvpanic is put where a scan would come last. */

@@ -6,7 +6,6 @@
 #include <kernel/arch.h>
 
 #define MEMMAP_RAM 1
-#define NULL_GUARD_SIZE (64 * KiB)
 #define CPUCFG_CRYSTAL_HZ 4
 #define CPUCFG_COUNTER_RATIO 5
 
@@ -40,7 +39,7 @@ static void __init read_memory_map(void)
 	for (size_t i = 0; i < size / sizeof(*rows); i++)
 		if (rows[i].type == MEMMAP_RAM)
 			boot_add_memory(rows[i].start, rows[i].size);
-	boot_reserve_unmapped(0, NULL_GUARD_SIZE);
+	boot_reserve(0, NULL_GUARD_SIZE);
 }
 
 /* To the end of the last range of memory that has room, clear of the kernel. */

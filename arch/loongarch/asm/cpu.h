@@ -10,14 +10,16 @@
 #define CSR_ERA 0x06
 #define CSR_BADV 0x07
 #define CSR_EENTRY 0x0c
+#define CSR_TLBIDX 0x10
 #define CSR_PGDL 0x19
 #define CSR_PWCL 0x1c
 #define CSR_PWCH 0x1d
 #define CSR_STLBPS 0x1e
 #define CSR_CPUID 0x20
-#define CSR_FAULT_STACK 0x30 /* these three are SAVE0 to SAVE2 */
+#define CSR_FAULT_STACK 0x30 /* these four are SAVE0 to SAVE3 */
 #define CSR_SCRATCH 0x31
 #define CSR_INTERRUPTED_PC 0x32
+#define CSR_REFILL_SCRATCH 0x33
 #define CSR_TCFG 0x41
 #define CSR_TICLR 0x44
 #define CSR_TLBRENTRY 0x88
@@ -42,6 +44,11 @@
 #define IOCSR_MAIL_SEND 0x1048
 
 #define MAPPED_BITS 39 /* what three levels of tables cover */
+#define NULL_GUARD_SIZE 0x10000
+#define PTE_HUGE 0x40
+/* The LA464's entries of the TLB that take pages of any size. */
+#define MTLB_START 2048
+#define MTLB_END (MTLB_START + 64)
 
 #define TRAP_FRAME_SIZE 176 /* struct trap_frame */
 #define FAULT_FRAME_SIZE 256 /* the pc, and $r1-$r31 */
