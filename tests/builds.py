@@ -16,7 +16,7 @@ from harness import BY_CLANG, CROSS, DRIVER, LINKER, ROOT
 BUILDS = SOURCES / "builds"
 PLAIN = ["-ffreestanding", "-fno-stack-protector", "-Wall", "-Werror"]
 # What has to be the same in all of a program's files.
-ABI = {"loongarch": ["-mabi=lp64s"],
+ABI = {"loongarch": ["-mabi=lp64d"],
        "riscv": ["-mabi=lp64", "-mcmodel=medany", "-mno-relax"],
        "riscv32": ["-mabi=ilp32", "-mcmodel=medany", "-mno-relax"]}
 ISA = {"loongarch": ["-mno-lsx"],  # QEMU 7.2 has no vectors
@@ -25,6 +25,8 @@ WITHOUT_LLD = ["ppc64be"]  # it does not link ELFv1
 # For plain ld, where the as beside it is for another word size.
 ASSEMBLER = {"riscv32": [f"AS={CROSS['riscv32']}as -march=rv32i"]}
 ISA["cortex-m"] = ["-mthumb", "-mcpu=cortex-m3"]
+ASSEMBLER["loongarch"] = [f"AS={' '.join(DRIVER['loongarch'])} -c"]
+LIBRARY = {"loongarch": "bootscope-lp64d"}
 KEEP = """
 #include <bootscope/trace.h>
 #ifdef __clang__
@@ -37,7 +39,8 @@ KEEP = """
 
 def compiler(arch, name):
     if arch in BY_CLANG:
-        return [*DRIVER[arch], "-Qunused-arguments", *NO_IPA * (name == "gcc"),
+        return [*DRIVER[arch], "-Qunused-arguments",
+                *NO_IPA * (name in ("gcc", "g++")),
                 *["--driver-mode=g++"] * ("++" in name)]
     if name.startswith("clang"):
         return [name, f"--target={CROSS[arch][:-1]}"]
@@ -89,12 +92,13 @@ class Build:
         return self
 
     def link(self, *flags, by="gcc", way="mcount", shared=(), script=None,
-             library="bootscope"):
+             library=None):
         """Flags are the linker's. Those in shared are for every file.
 
         The way "names" is -pg with tables.
         """
         self.tables = way != "mcount"
+        library = library or LIBRARY.get(self.arch, "bootscope")
         (self.folder / "notes.ld").write_text(
             "INCLUDE patched.ld" * self.tables)
         flags = ["--build-id", "--gc-sections", "-z", "noexecstack", *flags]

@@ -16,7 +16,7 @@ struct tiny { u8 w[3]; };
 enum pick { ZERO, ONE, TWO, THREE };
 static u64 trail;
 #ifdef __clang__
-#define OPAQUE __attribute__((noinline, used))
+#define OPAQUE __attribute__((__noinline__, used))
 #else
 #define OPAQUE __attribute__((noipa))
 #endif

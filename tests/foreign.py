@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 from graph import Graph
-from harness import BY_CLANG, DRIVER, ENV, ROOT, Machine, Run, make
+from harness import BY_CLANG, DRIVER, ENV, ROOT, Machine, Run, facts, make
 
 EXAMPLE = ROOT / "examples" / "minimal"
 SOURCES = ROOT / "tests" / "firmware"
@@ -17,7 +17,7 @@ RTOS = SOURCES / "rtos"
 PC = "x86", "i386"
 RISCV = "riscv", "riscv32"
 # With noinline and used, what GCC's noipa does.
-NO_IPA = "-mllvm", "-force-attribute=nobuiltin"
+NO_IPA = facts("keep_calls_cflags")["loongarch"]
 USER_QEMU = {"x86": "x86_64", "arm64": "aarch64", "ppc64": "ppc64le",
              "ppc64be": "ppc64", "riscv": "riscv64", "riscv32": "riscv32",
              "ppc32": "ppc", "loongarch": "loongarch64", "i386": "i386"}

@@ -9,7 +9,7 @@ import pytest
 from builds import BUILDS
 from foreign import execute
 from graph import Graph
-from harness import ROOT, fact
+from harness import BY_GCC, ROOT, fact
 from test_compilers import SMALL, SMALL_SHAPE
 
 LEFT = """
@@ -32,6 +32,7 @@ def lto(build, cc="gcc"):
     return build.compile(QUIET, "-flto", cc=cc)
 
 
+@pytest.mark.only(*BY_GCC)
 @pytest.mark.parametrize("way", ["mcount", "names"])
 def test_lto(machine, build, way):
     lto(build).link(shared=["-O2", "-flto", build.flags()], way=way).run()
@@ -43,6 +44,7 @@ def test_lto(machine, build, way):
     assert build.check() == (4, {})
 
 
+@pytest.mark.only(*BY_GCC)  # clang's LTO keeps the calls
 def test_lto_without_the_flags_at_the_link_is_named(machine, build):
     lto(build).link(shared=["-O2", "-flto"]).run()
     for command in "graph", "report":
@@ -52,7 +54,7 @@ def test_lto_without_the_flags_at_the_link_is_named(machine, build):
     assert sorted(problems["lto"]) == ["probe", "probe", "right", "scene"]
 
 
-@pytest.mark.only("x86", "i386", "arm64", "ppc64", "ppc32")
+@pytest.mark.only("x86", "i386", "arm64", "ppc64", "ppc32", "loongarch")
 def test_clang_s_lto(machine, build):
     lto(build, "clang").link(by="clang", shared=["-O2", "-flto"]).run()
     assert [call.value for call in build.graph().calls] == [
@@ -143,7 +145,9 @@ def test_a_position_independent_image(machine, build, cc, way):
 
 
 def test_a_region_that_is_reached_through_veneers(machine, build):
-    build.compile(REGIONS, build.flags())
+    """LoongArch's linkers make none, so there the calls are long ones."""
+    build.compile(REGIONS, build.flags(),
+                  *["-mcmodel=medium"] * (machine.arch == "loongarch"))
     build.link("--defsym=high=0x40000000").run()
     assert build.shapes() == REGIONS_SHAPE and build.check() == (3, {})
 

@@ -7,6 +7,7 @@ import pytest
 
 from builds import BUILDS
 from foreign import PC, run_example
+from harness import BY_CLANG, BY_GCC
 from test_compilers import PLAIN_PG, SMALL, SMALL_SHAPE
 
 HANDLER = {**dict.fromkeys(PC, "void *frame"),
@@ -69,18 +70,21 @@ def test_clang_s_interrupt_and_naked_functions(machine, build):
     source, flags = special_functions(machine.arch)
     build.compile(source, build.flags("mcount.clang"), *flags, "-w",
                   cc="clang").link()
-    assert build.check() == (3, {"prologue": ["bare"], **(
+    # clang 19 gives a naked function no call.
+    naked = {} if machine.arch in BY_CLANG else {"prologue": ["bare"]}
+    assert build.check() == (3, {**naked, **(
         {"interrupt": ["on_tick"]} if machine.arch in HANDLER else {})})
 
 
-@pytest.mark.only(*HANDLER)
+@pytest.mark.only(*HANDLER, "loongarch")
 def test_sites_leave_interrupt_and_naked_functions_alone(machine, build):
     source, flags = special_functions(machine.arch)
     build.compile(source, build.flags("rom"), *flags).link(way="rom").run()
     assert build.shapes() == SMALL_SHAPE and build.check() == (3, {})
     for name in "bare", "on_tick", "leaf":
         code = machine.tool("objdump", f"--disassemble={name}", build.elf)
-        assert ("bs_portable_trampoline" in code) == (name == "leaf")
+        call = "jirl" if machine.arch == "loongarch" else "bs_portable_tramp"
+        assert (call in code) == (name == "leaf")
 
 
 @pytest.mark.only("riscv", "riscv32")
@@ -137,6 +141,7 @@ def test_exceptions(machine, build):
     assert "__cxa_throw" in build.link().check()[1]["exceptions"]
 
 
+@pytest.mark.only(*BY_GCC)  # clang puts it in its section
 def test_a_debug_site_in_a_template(machine, build):
     build.compile("""
         template <typename T> KEEP void tell(T x) { bs_pr_debug("%d", x); }

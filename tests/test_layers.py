@@ -97,7 +97,7 @@ def test_the_library_s_objects_call_only_what_they_may(machine):
     objects = [path for part in ("lib", "trace", "arch/**/trace")
                for path in folder.glob(f"{part}/**/*.o")
                if (ROOT / path.relative_to(folder).with_suffix("")).exists()]
-    rows = re.findall(rf"{re.escape(str(folder))}/(\S+)\.o:\w* +(\w) (\w+)",
+    rows = re.findall(rf"{re.escape(str(folder))}/(\S+)\.o: ?\w* +(\w) (\w+)",
                       machine.tool("nm", "-Ag", *objects))
     homes = {name: path for path, kind, name in rows if kind != "U"}
     uses = [(path, homes[name], name) for path, kind, name in rows

@@ -30,6 +30,7 @@ SECTIONS
 	.high DEFINED(high) ? high : 0x800000 : { *(.high) }
 
 	.debug_abbrev 0 : { *(.debug_abbrev) }
+	.debug_addr 0 : { *(.debug_addr) }
 	.debug_aranges 0 : { *(.debug_aranges) }
 	.debug_frame 0 : { *(.debug_frame) }
 	.debug_info 0 : { *(.debug_info) }
@@ -39,7 +40,11 @@ SECTIONS
 	.debug_rnglists 0 : { *(.debug_rnglists) }
 	.debug_str 0 : { *(.debug_str) }
 	.ARM.attributes 0 : { *(.ARM.attributes) }
+	.debug_str_offsets 0 : { *(.debug_str_offsets) }
 	.riscv.attributes 0 : { *(.riscv.attributes) }
 	.gnu.attributes 0 : { *(.gnu.attributes) }
+	.symtab 0 : { *(.symtab) }
+	.strtab 0 : { *(.strtab) }
+	.shstrtab 0 : { *(.shstrtab) }
 	/DISCARD/ : { *(.comment .eh_frame .interp .note.GNU-stack) }
 }
