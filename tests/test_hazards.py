@@ -227,15 +227,19 @@ def test_an_unexpected_prologue_stops_the_build(machine, app):
     assert "odd_one does not begin with the patch site" in run.err
 
 
-@pytest.mark.only("arm64")
+REACH_MIB = {"arm64": 128, "ppc32": 32}
+
+
+@pytest.mark.only(*REACH_MIB)
 def test_a_site_out_of_reach_stops_the_build(machine, app):
+    reach = REACH_MIB[machine.arch]
     run = machine.make(app(
-        a='__asm__(".text; .space 129 << 20");',
+        a=f'__asm__(".text; .space {reach + 1} << 20");',
         b="int far_away(void) { return 1; }"))
-    assert run.status and "far_away is more than 128 MiB" in run.err
+    assert run.status and f"far_away is more than {reach} MiB" in run.err
 
 
-@pytest.mark.only("x86", "i386", "arm64", "arm", "riscv", "loongarch")
+@pytest.mark.only("x86", "i386", "arm64", "arm", "riscv", "loongarch", "ppc32")
 def test_a_distant_site_is_traced(machine, app):
     run = machine.boot(
         "ftrace=function_graph ftrace_filter=far_away "

@@ -144,7 +144,7 @@ def test_an_archive_made_by_cpio(machine, tmp_path):
     run.find("1 links and special files left out")
 
 
-@pytest.mark.only("arm64", "arm", "riscv", *PPC64)
+@pytest.mark.only("arm64", "arm", "riscv", "ppc32", *PPC64)
 def test_real_firmware(machine):
     firmware = "slof" if machine.arch in PPC64 else "u-boot"
     cmdline = 'trace_bootlevel dyndbg="func start_* -p; func dt_*  -p" $x'
@@ -157,6 +157,6 @@ def test_real_firmware(machine):
     assert float(run.find(r"firmware +- +([\d.]+) us")[1]) > 100000
 
 
-@pytest.mark.only("arm64", "arm", "riscv")
+@pytest.mark.only("arm64", "arm", "riscv", "ppc32")
 def test_u_boot_without_an_initrd(machine):
     assert not machine.boot("", FIRMWARE="u-boot", TIMEOUT=120).warnings

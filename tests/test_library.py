@@ -24,7 +24,7 @@ RAW_KIB = {"x86": 13.5, "arm64": 15, "ppc64": 17.5, "riscv": 17,
 for table in RESERVED, BUDGET, CODE_KIB, RAW_KIB:
     table["ppc64be"] = table["ppc64"]
 RESERVED["ppc32"] = ["r2", "r13"]
-BUDGET["ppc32"], CODE_KIB["ppc32"], RAW_KIB["ppc32"] = 114, 24, 18.5
+BUDGET["ppc32"], CODE_KIB["ppc32"], RAW_KIB["ppc32"] = 117, 24, 18.5
 RESERVED["loongarch"] = ["tp", "r21"]
 BUDGET["loongarch"], CODE_KIB["loongarch"], RAW_KIB["loongarch"] = 82, 22, 17
 RESERVED["i386"] = []

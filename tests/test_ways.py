@@ -19,7 +19,7 @@ BUDGETS = {"x86": (129.6, 100, 80), "arm64": (96.5, 84, 57),
            "ppc64": (131.8, 106, 79), "riscv": (96.7, 74, 50),
            "riscv32": (107, 78, 54)}
 BUDGETS["ppc64be"] = BUDGETS["ppc64"]
-BUDGETS["ppc32"] = 114, 85, 55
+BUDGETS["ppc32"] = 114, 83, 54
 BUDGETS["loongarch"] = 82, 56, 48
 BUDGETS["i386"] = 100, 58, 56
 BUDGETS.update({"arm": (101, 71, 57.5), "cortex-m": (118, 83, 67)})

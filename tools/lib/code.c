@@ -80,6 +80,16 @@ static const char *hook_at(const struct image *image, u64 address)
 	return NULL;
 }
 
+static const char *hook_called(const struct image *image, u64 address)
+{
+	const struct isa *isa = isa_of(image);
+	const u8 *bytes = isa->veneer ? image_find_bytes(image, address,
+							 VENEER_SIZE) :
+					NULL;
+
+	return hook_at(image, (bytes ? isa->veneer(bytes) : 0) ?: address);
+}
+
 static enum hook search(const struct image *image,
 			const struct function *function, const u8 *bytes)
 {
@@ -92,11 +102,11 @@ static enum hook search(const struct image *image,
 	for (const u8 *at = code.start; at < code.end; at += isa->alignment) {
 		s64 distance;
 		size_t size = isa->call(at, &distance);
-		const char *hook = size ? hook_at(image,
-						  function->start +
+		const char *hook =
+			size ? hook_called(image, function->start +
 							  (at - code.start) +
 							  distance) :
-					  NULL;
+			       NULL;
 
 		if (hook)
 			return isa->follows(&code, at + size, hook) ?

@@ -9,6 +9,8 @@
 /* A copy of a function's bytes, with CODE_MARGIN zeros on either side, as aligned in a word. */
 #define CODE_MARGIN 1024
 
+#define VENEER_SIZE 16
+
 struct code {
 	const struct function *function;
 	const u8 *start, *end;
@@ -34,6 +36,8 @@ struct isa {
 	unsigned int wide_status_size;
 	/* The size of the direct call at @at, and how far it goes; or 0. */
 	size_t (*call)(const u8 *at, s64 *distance);
+	/* Where the VENEER_SIZE bytes at @at lead, or 0. NULL if the linker names its veneers. */
+	u64 (*veneer)(const u8 *at);
 	/* Whether the tracer can follow a -pg call, of @hook, that returns to @ip. */
 	bool (*follows)(const struct code *code, const u8 *ip,
 			const char *hook);

@@ -68,10 +68,11 @@ LABEL(mcount)
 	bne	after_prologue
 	compare	-6, LR_SAVE
 2:	bne	after_prologue
+	/* In this order, as there may be no memory before the function. */
+	compare	0, LWZ_CHAIN
+	bne	.Learly
 	lhzx	%r0, %r11, %r12
 	cmplwi	%r0, STW_CHAIN
-	bne	.Learly
-	compare	0, LWZ_CHAIN
 	bne	.Learly
 	mtctr	%r11
 	addi	%r0, %r1, CHAIN_FRAME

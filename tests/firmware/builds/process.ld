@@ -11,7 +11,7 @@ SECTIONS
 	. = ALIGN(64K);
 	.glue : { *(.glue_7 .glue_7t .vfp11_veneer .v4_bx) }
 	.ARM.exidx : { *(.ARM.exidx*) }
-	.rodata : { *(.rodata .rodata.* .srodata .srodata.*) }
+	.rodata : { *(.rodata .rodata.* .srodata .srodata.* .sdata2) }
 	.note.gnu.property : { *(.note.gnu.property) }
 	.rel.dyn : ALIGN(8) { relocations_start = .; *(.rel.*) }
 	.rela.dyn : ALIGN(8) { *(.rela.*) relocations_end = .; }
