@@ -1,21 +1,15 @@
 // SPDX-License-Identifier: MIT
 /* Each hart's timer, which the kernel shares with waits for other harts. */
+#include <arch/common/backoff.h>
 #include <asm/cpu.h>
 #include <asm/sbi.h>
-#include <boot/boot_info.h>
 #include <kernel/arch.h>
 
 #define NEVER (~0ULL)
 
-/* A wait spins at first, then naps for one step longer on each turn. */
-#define SPINS 64U
-#define STEPS_PER_SECOND 100000
-#define MAX_STEPS 50U
-
 static struct timer {
 	u64 deadline; /* the kernel's */
-	u64 last_turn;
-	unsigned int turns; /* of the current wait */
+	struct backoff wait;
 } __aligned(64) timers[NR_CPUS];
 
 void arch_timer_set(u64 when)
@@ -43,29 +37,17 @@ static notrace void nap(const struct timer *timer, u64 until, bool unmasked)
 	sbi_call(SBI_SET_TIMER, timer->deadline, 0, 0);
 }
 
-/*
- * Where harts take turns, QEMU ends a turn at wfi but not at pause. The naps
- * grow because waking costs time too: many harts on short ones would leave
- * none for the hart that they are all waiting for.
- */
+/* Where harts take turns, QEMU ends a turn at wfi but not at pause. */
 notrace void arch_relax(void)
 {
 	unsigned long flags = bs_irq_save();
 	struct timer *timer = &timers[this_cpu()->id];
-	u64 step = boot_info.counter_hz / STEPS_PER_SECOND;
-	u64 now = bs_counter();
+	u64 until = backoff_begin_turn(&timer->wait);
 
-	if (now - timer->last_turn > step)
-		timer->turns = 0;
-	if (timer->turns < SPINS + MAX_STEPS)
-		timer->turns++;
-
-	if (timer->turns > SPINS)
-		nap(timer, now + (timer->turns - SPINS) * step,
-		    flags & BS_STATUS_IE);
+	if (until)
+		nap(timer, until, flags & BS_STATUS_IE);
 	else /* pause, which is a plain fence to a hart without Zihintpause */
 		__asm__ volatile(".insn i MISC_MEM, 0, zero, zero, 0x10");
-
-	timer->last_turn = bs_counter();
+	backoff_end_turn(&timer->wait);
 	bs_irq_restore(flags);
 }
