@@ -170,7 +170,7 @@ def test_icount_repeats_byte_for_byte(machine, smp):
     assert first == second and "w_worker" in first
 
 
-@pytest.mark.only("arm64", "riscv", "arm")
+@pytest.mark.only("arm64", "riscv", "arm", "ppc32")
 @pytest.mark.parametrize("damage, cause", [
     ("*(int *)$tree = 0", "magic number"),
     ("*(int *)($tree + 36) = 0x40000000", "(runs past|cut short)"),
@@ -178,13 +178,15 @@ def test_icount_repeats_byte_for_byte(machine, smp):
 def test_a_broken_device_tree_is_named(machine, damage, cause):
     command = make_command(f"qemu-{machine.arch}",
                            **machine.variables(GDB=1, TIMEOUT=30))
-    register = {"arm64": "$x0", "riscv": "$a1", "arm": "$r2"}[machine.arch]
+    register = {"arm64": "$x0", "riscv": "$a1", "arm": "$r2",
+                "ppc32": "$r3"}[machine.arch]
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=ENV, text=True,
                           stderr=subprocess.PIPE) as guest:
         assert "Waiting for: gdb" in guest.stderr.readline()
         socket = machine.elf.with_name("gdb.socket")
         steps = [f"shell timeout 20 sh -c 'until [ -S {socket} ]; do :; done'",
-                 f"target remote {socket}", "hbreak *_start", "continue",
+                 f"target remote {socket}", "hbreak *_start",
+                 *["continue"] * (machine.arch != "ppc32"),  # it is there
                  f"set $tree = {register}", f"set {damage}", "detach"]
         subprocess.run(["gdb-multiarch", "-batch", "-nx", machine.elf,
                         *(f"-ex={step}" for step in steps)],

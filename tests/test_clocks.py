@@ -104,10 +104,15 @@ def test_a_counter_that_steps(boot, bootscope, start, step, waits, stages):
               status=2 * bool(step))
 
 
-@pytest.mark.only("riscv32")
-def test_a_carry_between_the_counter_s_halves(boot, bootscope):
+# With these, an instruction takes about a tick.
+CARRY_SHIFTS = {"riscv32": 7, "ppc32": 1}
+
+
+@pytest.mark.only(*CARRY_SHIFTS)
+def test_a_carry_between_the_counter_s_halves(machine, boot, bootscope):
     """A torn time would make a brief call pass the threshold."""
-    graph = Graph(bootscope("graph", *boot("carry", shift=7)).out)
+    graph = Graph(bootscope("graph", *boot(
+        "carry", shift=CARRY_SHIFTS[machine.arch])).out)
     assert not graph.calls and graph.comments == ["done"]
 
 

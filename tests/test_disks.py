@@ -235,6 +235,8 @@ def test_disks_behind_bridges(machine, tmp_path, firmware):
     plain_pci = machine.arch in (*PPC64, "ppc32")
     root, kind = (("pci.0", "pci-bridge,chassis_nr") if plain_pci
                   else ("pcie.0", "pcie-root-port,bus-reserve=3,chassis"))
+    if machine.arch == "ppc32":  # or a bridge keeps its first slot to itself
+        kind = "pci-bridge,shpc=off,chassis_nr"
     bridges = (f"-device {kind}=1,id=empty,bus={root} "
                f"-device {kind}=2,id=outer,bus={root} "
                "-device pci-bridge,chassis_nr=3,id=inner,bus=outer,shpc=off,"

@@ -1,8 +1,12 @@
 // SPDX-License-Identifier: MIT
-/* Has riscv32's counter carry into its high word at each instruction of a call. */
+/* Has the counter carry into its high word at each instruction of a call. */
 #include "port.h"
 
-#define COUNTER_LOW (*(volatile bs_u32 *)0x200bff8)
+#ifdef __riscv
+#define set_counter_low(value) (*(volatile bs_u32 *)0x200bff8 = (value))
+#else
+#define set_counter_low(value) __asm__ volatile("mttbl %0" : : "r"(value))
+#endif
 #define TICKS 200 /* more than a call takes */
 
 static KEEP void brief(void)
@@ -13,9 +17,9 @@ static KEEP void brief(void)
 /* The high word rises by one each time, so the counter never goes back. */
 static BS_NOTRACE void carry_in(bs_u32 ticks)
 {
-	while ((int)COUNTER_LOW < 0)
+	while ((int)bs_port_clock() < 0)
 		;
-	COUNTER_LOW = -ticks;
+	set_counter_low(-ticks);
 }
 
 BS_NOTRACE int main(void)
