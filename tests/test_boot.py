@@ -173,7 +173,8 @@ def test_icount_repeats_byte_for_byte(machine, smp):
 @pytest.mark.only("arm64", "riscv", "arm", "ppc32")
 @pytest.mark.parametrize("damage, cause", [
     ("*(int *)$tree = 0", "magic number"),
-    ("*(int *)($tree + 36) = 0x40000000", "(runs past|cut short)"),
+    ("*(int *)($tree + 36) = 0, *(char *)($tree + 39) = 64",
+     "(runs past|cut short)"),
 ])
 def test_a_broken_device_tree_is_named(machine, damage, cause):
     command = make_command(f"qemu-{machine.arch}",
