@@ -22,7 +22,7 @@ bench: | $(need_machines)
 
 source_folders := arch boot drivers examples include initcalls kernel lib ports tests tools trace
 scripts := .ci/run tools/link-image tools/keep-calls tools/install-packages arch/riscv/make-boot-disk arch/common/mark-abi \
-	ports/fetch ports/tf-a/build $(addprefix ports/u-boot/,build check)
+	arch/ppc32/without-got ports/fetch ports/tf-a/build $(addprefix ports/u-boot/,build check)
 guest_test_sources := $(wildcard examples/*/*.c tests/apps/*/*.c)
 # The minimal port's boards, and the firmware that tests the library, are read as each machine's.
 firmware_sources = $(wildcard examples/minimal/$(1)/*.c) $(addprefix tests/firmware/,linux.c report.c rtos/$(1).c \

@@ -7,6 +7,8 @@ ppc32-gcc.cflags := -fno-unroll-loops
 # no floating point, so it fits either ABI.
 ppc32-gcc.library_cflags := -fpie -msingle-pic-base -mregnames -ffixed-r12 -ffixed-cr2 -ffixed-cr3 -ffixed-cr4 \
 	-wrapper arch/ppc32/without-got -mno-gnu-attribute
+# So that a change to it rebuilds the library.
+ppc32-gcc.library_cflags += -DWITHOUT_GOT=$(firstword $(shell cksum arch/ppc32/without-got.awk))
 # Scheduling parts a load from its address, which the wrapper would have made one instruction.
 ppc32-gcc.library_cflags += -fno-schedule-insns -fno-schedule-insns2
 # Here these make the code both smaller and faster.
