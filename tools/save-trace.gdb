@@ -8,6 +8,10 @@ end
 
 define save-trace
 	shell rm -f $arg0
+	# On LoongArch, QEMU reads by a virtual address only what the TLB holds.
+	if !$_isvoid($badv)
+		maintenance packet Qqemu.PhyMemMode:1
+	end
 	set $trace_base = (unsigned long)&bs_image_start >> 30 << 30
 	save-trace-range $arg0 &bs_image_start &bss_end
 	save-trace-range $arg0 &persistent_start &persistent_end
