@@ -120,6 +120,8 @@ def test_a_full_ring_counts_function_records(machine):
     "ftrace=function_graph", "ftrace=function", "stacktrace_filter=s_*",
     "ftrace=function_graph stacktrace_filter=s_* steps=14"])
 def test_an_interrupt_at_each_instruction(machine, bootscope, tracer):
+    if machine.arch == "ppc32":  # a tick of 2.5 instructions blurs the aim
+        tracer = tracer.replace("steps=14", "steps=28")
     run = machine.boot(f"{tracer} ftrace_filter=s_* trace_dump=packed",
                        app="irq_sweep", ICOUNT=1)
     trials, calls = map(int, run.find(
