@@ -34,7 +34,7 @@ packages := $(sort $(host_packages) \
 	$(if $(filter all lib lint install install-lib deb,$(goals)),$(compilers)) \
 	$(if $(filter install,$(goals)),$(foreach a,$(ARCHES),$($a_packages))) \
 	$(if $(filter test bench,$(or $(needs),test)),$(machine_packages)) \
-	$(if $(filter test,$(or $(needs),test)),$(test_packages)) \
+	$(if $(filter test,$(or $(needs),test)),$(test_packages) $(compilers)) \
 	$(if $(filter u-boot,$(goals)),$(u_boot_packages) \
 		$(foreach a,$(or $(ARCH),$(u_boot_arches)),$($a_compiler_package))) \
 	$(if $(filter timeline,$(goals)),$(call run_packages,$(timeline_arch),$(timeline_firmware))) \
