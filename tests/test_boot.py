@@ -179,14 +179,16 @@ def test_icount_repeats_byte_for_byte(machine, smp):
 def test_a_broken_device_tree_is_named(machine, damage, cause):
     command = make_command(f"qemu-{machine.arch}",
                            **machine.variables(GDB=1, TIMEOUT=30))
-    register = {"arm64": "$x0", "riscv": "$a1", "arm": "$r2",
+    register = {"arm64": "$x0", "riscv": "$a1", "arm": "$r0",
                 "ppc32": "$r3"}[machine.arch]
+    # On arm, _start runs from wherever the image was loaded.
+    place = "boot_entry" if machine.arch == "arm" else "_start"
     with subprocess.Popen(command, stdout=subprocess.PIPE, env=ENV, text=True,
                           stderr=subprocess.PIPE) as guest:
         assert "Waiting for: gdb" in guest.stderr.readline()
         socket = machine.elf.with_name("gdb.socket")
         steps = [f"shell timeout 20 sh -c 'until [ -S {socket} ]; do :; done'",
-                 f"target remote {socket}", "hbreak *_start",
+                 f"target remote {socket}", f"hbreak *{place}",
                  *["continue"] * (machine.arch != "ppc32"),  # it is there
                  f"set $tree = {register}", f"set {damage}", "detach"]
         subprocess.run(["gdb-multiarch", "-batch", "-nx", machine.elf,

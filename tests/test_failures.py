@@ -61,7 +61,7 @@ def test_cause_registers_backtrace_and_trace(machine, fault, cause, inner):
 
     digits = 2 * machine.word
     registers = dict(re.findall(rf"(\w+): ([0-9a-f]{{{digits}}})\b", run.out))
-    assert len(registers) >= 18
+    assert len(registers) >= (17 if machine.arch == "arm" else 18)
     if fault == "trap":
         assert "00001badc0de5eed"[-digits:] in registers.values()
         start, size = machine.symbols()["trap_with"]

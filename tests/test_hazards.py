@@ -28,7 +28,7 @@ def test_unusual_frames_and_tail_calls(machine, level):
                 ("c_tail_end", "8", [("c_leaf", "4", [])])])])]
     if level != "-O0":
         code = machine.tool("objdump", "--disassemble=c_tail", machine.elf)
-        assert re.search(r"\s(jmp|b|j)\s.*<c_tail_middle>", code)
+        assert re.search(r"\s(jmp|b|j|b\.[nw])\s.*<c_tail_middle>", code)
 
 
 def test_longjmp_closes_the_calls_that_it_leaves(machine):
@@ -134,7 +134,7 @@ def test_an_interrupt_at_each_instruction(machine, bootscope, tracer):
     places = {int(pc, 16) for pc, _ in hits}
     leaf = machine.tool("objdump", "--no-show-raw-insn",
                         "--disassemble=s_leaf", machine.elf)
-    wanted = {int(at, 16) for at in re.findall(r"^ +(\w+):\t", leaf, re.M)
+    wanted = {int(at, 16) for at in re.findall(r"^ *(\w+):\t", leaf, re.M)
               if int(at, 16) < start + size - 12 * (machine.arch in PPC64)}
     assert start in wanted and places >= wanted and calls > trials
     assert any(name.startswith("bs_") and start <= pc < start + size

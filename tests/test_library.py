@@ -30,9 +30,9 @@ BUDGET["loongarch"], CODE_KIB["loongarch"], RAW_KIB["loongarch"] = 82, 22, 17
 RESERVED["i386"] = []
 BUDGET["i386"], CODE_KIB["i386"], RAW_KIB["i386"] = 107, 20.5, 15.5
 
-BUDGET.update({"arm": 101, "cortex-m": 118})
-CODE_KIB.update({"arm": 15.5, "cortex-m": 14.5})
-RAW_KIB.update({"arm": 12, "cortex-m": 11})
+BUDGET.update({"arm": 101, "cortex-m": 116})
+CODE_KIB.update({"arm": 15.5, "cortex-m": 14})
+RAW_KIB.update({"arm": 12, "cortex-m": 10.75})
 
 RESULTS = {"many": sum(n * n for n in range(1, 11)),
            "variadic": sum(n * 3 ** (11 - n) for n in range(1, 12)),

@@ -22,7 +22,7 @@ BUDGETS["ppc64be"] = BUDGETS["ppc64"]
 BUDGETS["ppc32"] = 114, 83, 54
 BUDGETS["loongarch"] = 82, 56, 48
 BUDGETS["i386"] = 100, 58, 56
-BUDGETS.update({"arm": (101, 71, 57.5), "cortex-m": (118, 83, 67)})
+BUDGETS.update({"arm": (101, 71, 57.5), "cortex-m": (116, 80, 66.5)})
 ROM_BUDGET = 72
 # Instructions of the board's own bs_port_clock(), which are not the tracer's.
 BOARD_CLOCK = {"cortex-m": 9}
