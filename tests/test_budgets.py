@@ -23,7 +23,7 @@ FLOORS = {
     "off": (1, 0),
     "function": (8, 12),
     "function_graph": (16, 16),
-    "arguments": (24, 52),  # with four registers
+    "arguments": (24, 64),
     "threshold": (16, 0),
     "stack": (4, 0),
     "trace_printk": (10, 20),
@@ -35,6 +35,8 @@ def check_cost(machine, row, extra=""):
     instructions, size = costs.per_call(machine, row, extra, ICOUNT=1)
     print(machine.arch, row, instructions, size)
     least, least_size = FLOORS[row]
+    if (machine.arch, row) == ("arm", "arguments"):
+        least_size = 52  # with only four registers
     usual, own = BUDGETS[row]
     most = own.get(machine.arch, usual)
     # The clock's own tick can put the last hundredth either way.

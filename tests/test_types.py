@@ -60,7 +60,8 @@ def test_arguments(machine):
     graph = Graph(machine.boot(TRACE + "trace_options=funcgraph-args",
                                app="types").out)
     assert graph["t_args"].args == (
-        "unit=3, wait=true, mask=0x81, colour=BROKEN, where=-5")
+        "unit=3, wait=true, mask=0x81, colour=BROKEN"
+        + ", where=-5" * (machine.arch != "arm"))  # it has four registers
     assert graph["t_big"].args == "first=-4, second=GREEN"
     assert graph["t_after_pair"].args == "before=-1, after=77"
     assert graph["t_wide_args"].args == "narrow=-1, wide=-5000000000"
