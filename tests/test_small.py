@@ -73,9 +73,9 @@ def test_writing_is_left_out_of_a_stream_s_times(machine, firmware):
     ring, stream = (report(firmware, scene) for scene in ("ring", "stream"))
     for plain, streamed in zip(ring["levels"], stream["levels"]):
         assert streamed["ns"] == pytest.approx(plain["ns"], rel=0.2)
-    # On cortex-m, the calls also pay for the board's clock.
+    # Thumb-2 takes few instructions to make a line.
     assert stream["writing_ns"] > stream["levels"][0]["ns"] * (
-        7 if machine.arch == "cortex-m" else 10)
+        7 if machine.arch in ("arm", "cortex-m") else 10)
     graph = firmware.graph("stream")
     assert max(call.us for call in graph.named("leaf")) < 2
     assert graph["flood"].us * 1000 == pytest.approx(
@@ -104,7 +104,9 @@ def test_a_damaged_raw_line_costs_only_its_page(machine, firmware):
     answer = report(firmware, None, "".join(lines))
     lost = lacks(answer)["in_log"]
     # i386 pads no 64-bit field, so its state leaves a larger page.
-    assert 0 < lost < (200 if machine.arch == "i386" else 150)
+    # A page holds more where the state is smaller.
+    assert 0 < lost < {"i386": 200, "arm": 210, "cortex-m": 210}.get(
+        machine.arch, 150)
     assert answer["levels"] == report(firmware, "stream")["levels"]
     assert not lacks(report(firmware, None, "".join(
         dump_lines(firmware, "stream")[1:])))

@@ -15,6 +15,7 @@ static size_t arm_call(const u8 *at, s64 *distance)
 	return exchanges || insn >> 24 == 0xeb ? 4 : 0;
 }
 
+/* bl, or blx to a veneer, which counts from the start of a word. */
 static size_t thumb_call(const u8 *at, s64 *distance)
 {
 	u32 insn = word_at(at), sign = insn >> 10 & 1;
@@ -23,7 +24,9 @@ static size_t thumb_call(const u8 *at, s64 *distance)
 		     (insn >> 16 & 0x7ff) << 1;
 
 	*distance = 4 + ((s32)(offset << 7) >> 7);
-	return (insn & 0xd000f800) == 0xd000f000 ? 4 : 0;
+	if (!(insn & BIT(28)))
+		*distance -= (long)at & 2;
+	return (insn & 0xc000f800) == 0xc000f000 ? 4 : 0;
 }
 
 static bool arm_follows(const struct code *code, const u8 *ip, const char *hook)

@@ -7,7 +7,7 @@
  */
 #include <arch/arm/trace/frame.h>
 
-#define MAX_PROLOGUE 1024 /* bytes */
+#define MAX_PROLOGUE 4096 /* bytes */
 #define MAX_FUNCTION 16384
 #define THUMB_RETURN 0x4770
 /* There may be no memory before a function that begins one. */
@@ -164,11 +164,17 @@ static bool read_thumb(const u16 *ip, struct bs_layout *layout)
 	u32 before, room = 0;
 
 	for (layout->fp_depth = 0; !layout->fp_depth;) {
-		if (end - --at > MAX_PROLOGUE / 2 || *at == THUMB_RETURN)
+		if (end - --at > MAX_PROLOGUE / 2 || *at == THUMB_RETURN ||
+		    !(at[0] | at[1]))
 			return false;
-		if ((thumb_pushes(at) & BIT(THUMB_FP) ||
-		     (A_PROFILE && thumb_opens(at[0], at[1]))) &&
-		    !follow_thumb(at, end, layout))
+		if (!(thumb_pushes(at) & (BIT(THUMB_FP) | BIT(LR))) &&
+		    !(A_PROFILE && thumb_opens(at[0], at[1])))
+			continue;
+		if (!follow_thumb(at, end, layout))
+			return false;
+		/* Where it can be no second half, the function has no frame pointer. */
+		if (!layout->fp_depth && layout->ret_depth &&
+		    (begins_page(at) || at[-1] < 0xe800))
 			return false;
 	}
 
@@ -273,8 +279,10 @@ static bool read_arm(const u32 *ip, struct bs_layout *layout)
 	for (layout->fp_depth = 0; !layout->fp_depth;) {
 		if (end - --at > MAX_PROLOGUE / 4 || arm_branches(*at))
 			return false;
-		if ((arm_pushes(*at) & BIT(ARM_FP) || arm_opens(*at)) &&
-		    !follow_arm(at, end, layout))
+		if (!arm_pushes(*at) && !arm_opens(*at))
+			continue;
+		if (!follow_arm(at, end, layout) ||
+		    (layout->ret_depth && !layout->fp_depth))
 			return false;
 	}
 
