@@ -108,6 +108,7 @@ def test_the_library_s_objects_call_only_what_they_may(machine):
         path, re.sub(r"arch/.+/trace", "trace/hook", home))}
     # printf asks its program for %ps; the second only has a file linked; and
     # the default of the port's bs_port_ready() has to be in assembly.
+    upward -= {"bs_lent_cpu"}  # cortex-m's stand-in for a register
     assert upward == {"bs_print_pointer", "bs_use_names", "bs_port_ready",
                       "bs_asks_port"}
     assert not [use for use in uses if feature_of(use[0]) and feature_of(

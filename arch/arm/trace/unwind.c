@@ -9,7 +9,8 @@ enum { SAVED_R7 = 7, SAVED_LR = 9 };
 /* Whether it has yet to mask there. If so, takes back its push. */
 static bool leave_start(struct bs_context *context, const void *trampoline)
 {
-	unsigned long in = context->pc - bs_code_address(trampoline);
+	unsigned long in = bs_instruction_at(context->pc) -
+			   bs_code_address(trampoline);
 
 	if (in && in < MASKED_FROM)
 		context->sp += BS_SP_BIAS;
