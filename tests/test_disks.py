@@ -227,9 +227,9 @@ def test_devices_that_are_not_the_default(machine, tmp_path):
         assert partitions(run, "b") == partx(disk) and not run.warnings
 
 
-@pytest.mark.parametrize("firmware", [
+@pytest.mark.parametrize("through_firmware", [
     False, pytest.param(True, marks=pytest.mark.slow)])
-def test_disks_behind_bridges(machine, tmp_path, firmware):
+def test_disks_behind_bridges(machine, tmp_path, through_firmware):
     """Real firmware has numbered the buses already, in its own way."""
     disks = [fdisk(tmp_path / label, label) for label in ("gpt", "dos")]
     plain_pci = machine.arch in (*PPC64, "ppc32")
@@ -246,7 +246,7 @@ def test_disks_behind_bridges(machine, tmp_path, firmware):
             **dict.fromkeys(PPC64, "slof")}.get(machine.arch, "u-boot")
     if firmware and machine.arch == "loongarch":
         pytest.skip("Debian 12 has no firmware for it")
-    run = machine.boot("", FIRMWARE=name * firmware, TIMEOUT=120,
+    run = machine.boot("", FIRMWARE=name * through_firmware, TIMEOUT=120,
                        QEMU_FLAGS=bridges + attach((disks[0], "bus=inner"),
                                                    (disks[1], "bus=last")))
     assert [partitions(run, letter) for letter in "ab"] == [*map(partx, disks)]

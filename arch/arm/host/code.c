@@ -31,7 +31,8 @@ static size_t thumb_call(const u8 *at, s64 *distance)
 
 static bool arm_follows(const struct code *code, const u8 *ip, const char *hook)
 {
-	return bs_read_layout((unsigned long)ip, &(struct bs_layout){ 0 });
+	return bs_read_layout((unsigned long)ip, strstr(hook, "_nc"),
+			      &(struct bs_layout){ 0 });
 }
 
 static bool thumb_follows(const struct code *code, const u8 *ip,

@@ -43,14 +43,21 @@ static u32 wide_writes(u32 first, u32 second)
 static u32 arm_writes(u32 insn)
 {
 	u32 kind = insn >> 25 & 7;
+	bool is_special = (insn & 0x90) == 0x90 ||
+			  (insn & 0x01900000) == 0x01000000;
 
-	if (kind == 1) /* arithmetic with a constant */
+	if (kind == 1 || (kind == 0 && !is_special)) /* arithmetic */
 		return FIELD(insn, 12);
+	if ((insn & 0x0fc000f0) == 0x90) /* mul, or mla */
+		return FIELD(insn, 16);
+	if (kind == 3 ||
+	    (insn & 0x0f0000f0) == 0x90) /* media, or a long product */
+		return FIELD(insn, 12) | FIELD(insn, 16);
 	if (kind == 4) /* ldm, or stm */
 		return insn & BIT(20) ? ALL : FIELD(insn, 16);
 	if (kind == 2 && !(insn & BIT(20))) /* str */
 		return FIELD(insn, 16);
-	/* A load of two, a multiplication or a move from VFP writes a second. */
+	/* A load of two or a move from VFP writes a second. */
 	return 3 * FIELD(insn, 12) | FIELD(insn, 16);
 }
 

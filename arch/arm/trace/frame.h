@@ -20,8 +20,11 @@ struct bs_layout {
 	bool sp_in_r0; /* it aligned sp first, as GCC's handlers for M profile do */
 };
 
-/* False unless the code before @ip, which has the mode bit, makes such a frame. */
-bool bs_read_layout(unsigned long ip, struct bs_layout *layout);
+/*
+ * False unless the code before @ip, which has the mode bit, makes such a frame.
+ * @pushes_lr for a call of __gnu_mcount_nc, whose push is no part of it.
+ */
+bool bs_read_layout(unsigned long ip, bool pushes_lr, struct bs_layout *layout);
 
 /* What mcount.S pushes, on top of the word that its caller did. */
 struct bs_mcount_frame {

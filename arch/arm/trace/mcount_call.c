@@ -27,7 +27,8 @@ static unsigned long *read_frame(struct bs_mcount_frame *saved,
 		regs->sp = base + row->frame_sp + BS_SP_BIAS + BS_FRAME_PAIR;
 		return (unsigned long *)(base + row->slot);
 	}
-	if (!bs_read_layout(ip, &layout))
+	/* For mcount, what was pushed is the call's own return address. */
+	if (!bs_read_layout(ip, saved->lr != ip, &layout))
 		return NULL;
 	top = layout.depth +
 	      (layout.by_fp ?

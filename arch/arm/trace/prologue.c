@@ -26,6 +26,9 @@ static void begin(struct bs_layout *layout, const void *push)
 	layout->by_fp = layout->sp_in_r0 = false;
 }
 
+/* clang may also push lr alone, when that holds something else. */
+#define saves_registers(regs) ((regs) > BIT(LR))
+
 /* False for a handler of A profile, whose lr is not its return address. */
 static bool push(struct bs_layout *layout, u32 regs)
 {
@@ -158,9 +161,9 @@ static bool thumb_frees_room(const u16 *push, const u16 *at)
 }
 
 /* The second half of an instruction can look like a push, but comes after r7 is set. */
-static bool read_thumb(const u16 *ip, struct bs_layout *layout)
+static bool read_thumb(const u16 *ip, bool pushes_lr, struct bs_layout *layout)
 {
-	const u16 *end = ip - 2 - (ip[-3] == 0xb500), *at = end;
+	const u16 *end = ip - 2 - pushes_lr, *at = end;
 	u32 before, room = 0;
 
 	for (layout->fp_depth = 0; !layout->fp_depth;) {
@@ -173,7 +176,7 @@ static bool read_thumb(const u16 *ip, struct bs_layout *layout)
 		if (!follow_thumb(at, end, layout))
 			return false;
 		/* Where it can be no second half, the function has no frame pointer. */
-		if (!layout->fp_depth && layout->ret_depth &&
+		if (!layout->fp_depth && saves_registers(thumb_pushes(at)) &&
 		    (begins_page(at) || at[-1] < 0xe800))
 			return false;
 	}
@@ -271,9 +274,9 @@ static bool arm_frees_room(const u32 *push, const u32 *at)
 	return false;
 }
 
-static bool read_arm(const u32 *ip, struct bs_layout *layout)
+static bool read_arm(const u32 *ip, bool pushes_lr, struct bs_layout *layout)
 {
-	const u32 *end = ip - 1 - (arm_pushes(ip[-2]) == BIT(LR)), *at = end;
+	const u32 *end = ip - 1 - pushes_lr, *at = end;
 	u32 before, room = 0;
 
 	for (layout->fp_depth = 0; !layout->fp_depth;) {
@@ -282,7 +285,7 @@ static bool read_arm(const u32 *ip, struct bs_layout *layout)
 		if (!arm_pushes(*at) && !arm_opens(*at))
 			continue;
 		if (!follow_arm(at, end, layout) ||
-		    (layout->ret_depth && !layout->fp_depth))
+		    (saves_registers(arm_pushes(*at)) && !layout->fp_depth))
 			return false;
 	}
 
@@ -296,9 +299,9 @@ static bool read_arm(const u32 *ip, struct bs_layout *layout)
 	return true;
 }
 
-bool bs_read_layout(unsigned long ip, struct bs_layout *layout)
+bool bs_read_layout(unsigned long ip, bool pushes_lr, struct bs_layout *layout)
 {
 	return !A_PROFILE || ip & 1 ?
-		       read_thumb((const u16 *)(ip - 1), layout) :
-		       read_arm((const u32 *)ip, layout);
+		       read_thumb((const u16 *)(ip - 1), pushes_lr, layout) :
+		       read_arm((const u32 *)ip, pushes_lr, layout);
 }
