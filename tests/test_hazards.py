@@ -229,7 +229,7 @@ def test_an_unexpected_prologue_stops_the_build(machine, app):
     assert "odd_one does not begin with the patch site" in run.err
 
 
-REACH_MIB = {"arm64": 128, "ppc32": 32}
+REACH_MIB = {"arm": 16, "arm64": 128, "ppc32": 32}
 
 
 @pytest.mark.only(*REACH_MIB)
