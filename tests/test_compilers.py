@@ -62,7 +62,7 @@ def test_random_call_trees(machine, build, how, level, number):
     seed = 100 + 8 * number + 2 * COMPILERS.index(how) + (level == "-O2")
     shown = trace_tree(build, seed, level, *flags, cc=cc,
                        by="clang" if how == "clang" else "gcc")
-    # arm passes only four in registers, and clang uses them up before the hook.
+    # arm has only four registers, and clang uses them up before the hook.
     least = 10 if (machine.arch, how) == ("arm", "clang -pg") else 15
     assert shown > least or (machine.arch, how) == ("x86", "clang -pg")
 

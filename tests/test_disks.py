@@ -244,7 +244,7 @@ def test_disks_behind_bridges(machine, tmp_path, through_firmware):
                f"-device {kind}=4,id=last,bus={root} ")
     name = {"x86": "seabios", "i386": "seabios",
             **dict.fromkeys(PPC64, "slof")}.get(machine.arch, "u-boot")
-    if firmware and machine.arch == "loongarch":
+    if through_firmware and machine.arch == "loongarch":
         pytest.skip("Debian 12 has no firmware for it")
     run = machine.boot("", FIRMWARE=name * through_firmware, TIMEOUT=120,
                        QEMU_FLAGS=bridges + attach((disks[0], "bus=inner"),
