@@ -13,6 +13,7 @@ include mk/helpers.mk
 include mk/targets.mk
 include mk/deps.mk
 include mk/host.mk
+include mk/app.mk
 include mk/kernel.mk
 include mk/library.mk
 include qemu.mk
@@ -22,10 +23,10 @@ include mk/timeline.mk
 include mk/install.mk
 include mk/check.mk
 
-all: tools $(foreach a,$(filter $(ARCHES),$(built_arches)),$(O)/$a/kernel.elf $(O)/$a/$($a_image))
+all: tools $(foreach a,$(filter $(ARCHES),$(built_arches)),$(O)/$a/kernel.elf $(O)/$a/$($a_image) $($a_modules))
 
 clean:
-	rm -rf $(addprefix $(O)/,$(TARGETS) host include tests bench u-boot tf-a bootscope) $(O)/bootscope_*.deb compile_commands.json
+	rm -rf $(addprefix $(O)/,$(TARGETS) host include tests bench u-boot tf-a zlib bootscope) $(O)/bootscope_*.deb compile_commands.json
 	@rmdir $(O) 2>/dev/null || true
 
 help:

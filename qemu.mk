@@ -27,9 +27,10 @@ dump_form := $(if $(guest_ram),$(if $(shared_mib),memory,packed))
 # Text from the user reaches QEMU through the environment, so that neither make
 # nor the shell gets to interpret it.
 export BOOT_CMDLINE := $(if $(filter undefined,$(origin CMDLINE)),$(default_cmdline),$(value CMDLINE)$(dump_form))
-unexport CMDLINE INITRD DISK APP CORE
+unexport CMDLINE INITRD DISK APP MODULES CORE
 user_path = $(if $(filter ~/%,$(firstword $(1))),$(HOME)$(subst @~,,@$(1)),$(1))
-export BOOT_INITRD := $(call user_path,$(value INITRD))
+export GIVEN_INITRD := $(call user_path,$(value INITRD))
+export BOOT_INITRD := $(GIVEN_INITRD)
 export BOOT_DISK := $(call user_path,$(value DISK))
 export BOOT_CORE := $(call user_path,$(value CORE))
 export BOOT_DISK_OPTION := $(subst $(comma),$(comma)$(comma),$(BOOT_DISK))
@@ -68,7 +69,7 @@ endif
 refuse = { echo $(1) >&2; exit 1; }
 
 # An installed tree has images ready in INSTALLED, and builds only to change them.
-prebuilt := $(if $(APP)$(APP_CFLAGS)$(PPC64_OOL_RESERVE),,$(INSTALLED))
+prebuilt := $(if $(APP)$(MODULES)$(APP_CFLAGS)$(PPC64_OOL_RESERVE),,$(INSTALLED))
 image_folder := $(or $(prebuilt),$(O))
 runner := $(if $(INSTALLED),$(INSTALLED)/supervise,$(supervise))
 # "bootscope run" names itself in BOOT_TOOL, as its path may have a space.
@@ -77,7 +78,8 @@ tool := $(if $(BOOT_TOOL),,$(if $(INSTALLED),$(INSTALLED)/../../bin,$(O))/bootsc
 after_timeout := last
 image = $(image_folder)/$*/$($*_image)
 
-$(foreach a,$(ARCHES),$(eval qemu-$a: need-qemu-$a $(image_folder)/$a/$($a_image)))
+$(foreach a,$(ARCHES),$(eval qemu-$a: need-qemu-$a $(image_folder)/$a/$($a_image) $($a_modules)))
+$(if $(MODULES),$(foreach a,$(ARCHES),$(eval qemu-$a: export BOOT_INITRD := $(abspath $(O))/$a/initrd.cpio)))
 
 $(ARCHES:%=qemu-%): qemu-%: $(runner) $(tool)
 	@mkdir -p $(O)/$*
@@ -85,7 +87,8 @@ $(ARCHES:%=qemu-%): qemu-%: $(runner) $(tool)
 	$(if $(mem_mib),,$(error MEM=$(MEM) is not a size such as 256M or 4G))
 	@[ "$(SMP)" -ge 1 ] 2>/dev/null && [ "$(SMP)" -le $($*_max_cpus) ] || \
 		$(call refuse,"SMP=$(SMP): $* takes 1 to $($*_max_cpus) CPUs")
-	@[ -z "$$BOOT_INITRD" ] || [ -f "$$BOOT_INITRD" ] || $(call refuse,"INITRD=$$BOOT_INITRD: no such file")
+	@[ -z "$$GIVEN_INITRD" ] || [ -f "$$GIVEN_INITRD" ] || $(call refuse,"INITRD=$$GIVEN_INITRD: no such file")
+	$(if $(MODULES),$(Q)tools/pack-initrd "$$GIVEN_INITRD" $($*_modules) >"$$BOOT_INITRD")
 	@[ -z "$$BOOT_DISK" ] || [ -r "$$BOOT_DISK" ] || $(call refuse,"DISK=$$BOOT_DISK: no such file")
 	$(if $(gdb),@echo "Waiting for: gdb-multiarch $(abspath $(image_folder))/$*/kernel.elf -ex 'target remote $(socket)'" >&2)
 	$(Q)$(call $*_prepare_$(firmware),$(image),$(O)/$*)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <boot/devicetree.h>
-#include <kernel/device.h>
+#include <drivers/pci.h>
 
 #define PCI_SPACE(high_cell) ((high_cell) >> 24 & 3)
 #define PCI_SPACE_MEMORY32 2
@@ -251,6 +251,54 @@ unsigned int dt_irq(int node, unsigned int index)
 		size -= prefix + length;
 	}
 	return NO_IRQ;
+}
+
+/*
+ * A row of "interrupt-map" is a PCI address of three cells and a pin; then a
+ * controller's phandle, an address on that, and its specifier.
+ */
+unsigned int __init dt_pci_irq(const struct device *host, unsigned int bdf,
+			       unsigned int pin)
+{
+	const u32 wanted[] = { bdf << 8, 0, 0, pin + 1 };
+	const u8 *row, *mask;
+	int node = FDT_ROOT;
+	u32 left, mask_size;
+
+	while (node >= 0 && fdt_name(&dt, node) != host->name)
+		node = fdt_next(&dt, node);
+	row = fdt_property(&dt, node, "interrupt-map", &left);
+	mask = fdt_property(&dt, node, "interrupt-map-mask", &mask_size);
+	while (left > sizeof(wanted) + 4) {
+		int controller = fdt_by_phandle(&dt,
+						get_be32(row + sizeof(wanted)));
+		u64 at = sizeof(wanted) + 4 +
+			 4 * (u64)(u32)fdt_number(&dt, controller,
+						  "#address-cells", 0);
+		u64 size = 4 * (u64)(u32)fdt_number(&dt, controller,
+						    "#interrupt-cells", 0);
+		u32 differs = 0;
+
+		if (!size || at + size > left)
+			break;
+		for (size_t i = 0; i < ARRAY_SIZE(wanted); i++)
+			differs |= (get_be32(row + 4 * i) ^ wanted[i]) &
+				   (mask_size < sizeof(wanted) ?
+					    ~0U :
+					    get_be32(mask + 4 * i));
+		if (!differs)
+			return arch_dt_irq(controller, row + at, size);
+		row += at + size;
+		left -= at + size;
+	}
+	return NO_IRQ;
+}
+
+/* Unless the machine knows more than its tree says. */
+__attribute__((__weak__)) unsigned int __init
+arch_pci_irq(const struct pci_host *host, unsigned int bdf, unsigned int pin)
+{
+	return dt_pci_irq(&host->device, bdf, pin);
 }
 
 /* Registers must not be read ahead, so a prefetchable window is the last resort. */

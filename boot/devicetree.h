@@ -30,6 +30,10 @@ bool dt_address(int node, unsigned int index, u64 *address, u64 *size);
 /* @node's interrupt @index, or NO_IRQ. */
 unsigned int dt_irq(int node, unsigned int index);
 
+/* As arch_pci_irq(), by the host's "interrupt-map". */
+unsigned int dt_pci_irq(const struct device *host, unsigned int bdf,
+			unsigned int pin);
+
 /* The architecture's number for an interrupt of the node @controller, or NO_IRQ. */
 unsigned int arch_dt_irq(int controller, const u8 *cells, u32 size);
 

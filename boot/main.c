@@ -37,6 +37,7 @@ static outlives_canary void start_kernel(void)
 	sched_init();
 	irq_init();
 	do_initcalls();
+	warn_of_params_for_no_module();
 	free_init_memory();
 }
 

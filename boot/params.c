@@ -3,6 +3,7 @@
 #include <boot/boot_info.h>
 #include <boot/cmdline.h>
 #include <boot/params.h>
+#include <kernel/module/module.h>
 
 static char current_text[COMMAND_LINE_SIZE] __initdata;
 
@@ -21,6 +22,34 @@ int __init param_warn(const char *fmt, ...)
 	va_end(args);
 	pr_warn("warning: \"%.600s\": %s\n", current_text, cause);
 	return 1;
+}
+
+/* A module's name and a warning, in turn. */
+static char put_off[2 * COMMAND_LINE_SIZE] __initdata;
+static size_t put_off_size __initdata;
+
+int __init param_warn_unless_for(const char *module, const char *cause)
+{
+	size_t room = sizeof(put_off) - put_off_size;
+	size_t size = snprintf(put_off + put_off_size, room,
+			       "%s%c\"%.600s\": %s", module ?: "", '\0',
+			       current_text, cause);
+
+	if (size >= room)
+		return param_warn("%s", cause);
+	put_off_size += size + 1;
+	return 1;
+}
+
+void __init warn_of_params_for_no_module(void)
+{
+	for (const char *module = put_off; module < put_off + put_off_size;) {
+		const char *warning = module + strlen(module) + 1;
+
+		if (!is_module_offered(*module ? module : NULL))
+			pr_warn("warning: %s\n", warning);
+		module = warning + strlen(warning) + 1;
+	}
 }
 
 int __init param_flag(const char *value, bool *flag)
@@ -58,7 +87,7 @@ static void __init handle(char *word, bool early)
 	}
 	if (known) {
 		param_warn("bad value");
-	} else if (!early) {
+	} else if (!early && !take_module_param(word)) {
 		strcpy(word + strlen(word), "=");
 		for_each_entry(const struct kernel_param, param, params)
 			lacks_value |= !!cmdline_match(word, param->name);

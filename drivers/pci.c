@@ -3,11 +3,11 @@
 #include <drivers/pci.h>
 
 #define PCI_ID 0x00
-#define PCI_COMMAND 0x04
 #define PCI_CLASS 0x08
 #define PCI_HEADER 0x0c
 #define PCI_BAR(n) (0x10 + 4 * (n))
 #define PCI_CAPABILITIES 0x34
+#define PCI_INTERRUPT 0x3c
 
 #define BRIDGE_NR_BARS 2
 #define BRIDGE_BUSES 0x18
@@ -17,8 +17,6 @@
 #define WINDOW_CLOSED 0xfff0 /* its base is above its limit */
 #define WINDOW_STEP MiB
 
-#define COMMAND_MEMORY 0x2
-#define COMMAND_MASTER 0x4
 #define STATUS_CAPABILITIES BIT(20)
 #define HEADER_TYPE(word) ((word) >> 16 & 0x7f)
 #define HEADER_BRIDGE 1
@@ -31,6 +29,7 @@
 /* What a scan has handed out so far. */
 struct scan {
 	const struct pci_host *host;
+	const struct pci_dev *bridge; /* whose bus it has come to */
 	u64 next_address;
 	unsigned int nr_buses, nr_devices;
 };
@@ -42,14 +41,14 @@ u32 pci_read(const struct pci_dev *dev, unsigned int offset)
 	return dev->host->read(dev->bdf, offset);
 }
 
-static __always_inline void pci_write(const struct pci_dev *dev,
-				      unsigned int offset, u32 value)
+notrace void pci_write(const struct pci_dev *dev, unsigned int offset,
+		       u32 value)
 {
 	dev->host->write(dev->bdf, offset, value);
 }
 
 /* The upper half is status, where writing a one clears a bit. */
-static void set_command(const struct pci_dev *dev, u16 clear, u16 set)
+void pci_set_command(const struct pci_dev *dev, u16 clear, u16 set)
 {
 	pci_write(dev, PCI_COMMAND,
 		  ((u16)pci_read(dev, PCI_COMMAND) & ~clear) | set);
@@ -57,7 +56,7 @@ static void set_command(const struct pci_dev *dev, u16 clear, u16 set)
 
 void pci_enable(const struct pci_dev *dev)
 {
-	set_command(dev, 0, COMMAND_MEMORY | COMMAND_MASTER);
+	pci_set_command(dev, 0, PCI_COMMAND_MEMORY | PCI_COMMAND_MASTER);
 }
 
 /* Returns how many BAR registers it takes up. */
@@ -76,7 +75,7 @@ static unsigned int __init assign_bar(struct pci_dev *dev, unsigned int bar,
 	address = size ? ALIGN(*next, size) : 0;
 	if (!size || address + size > host->window.bus + host->window.size) {
 		if (size || wide)
-			dev_warn(&dev->device,
+			dev_warn(&dev->dev,
 				 "BAR %u does not fit the host's window\n",
 				 bar);
 		pci_write(dev, PCI_BAR(bar), original);
@@ -87,15 +86,28 @@ static unsigned int __init assign_bar(struct pci_dev *dev, unsigned int bar,
 	if (wide)
 		pci_write(dev, PCI_BAR(bar + 1), 0);
 	dev->bars[bar] = address - host->window.bus + host->window.cpu;
+	dev->bar_sizes[bar] = size;
 	*next = address + size;
-	dev_dbg(&dev->device, "BAR %u at %#lx, %#x bytes\n", bar,
-		dev->bars[bar], size);
+	dev_dbg(&dev->dev, "BAR %u at %#lx, %#x bytes\n", bar, dev->bars[bar],
+		size);
 	return 1 + wide;
 }
 
 static __always_inline unsigned int header_type(const struct pci_dev *dev)
 {
 	return HEADER_TYPE(pci_read(dev, PCI_HEADER));
+}
+
+/* Each bridge turns a pin by the number of the slot that it comes from. */
+static unsigned int __init find_irq(const struct pci_dev *dev)
+{
+	unsigned int pin = (u8)(pci_read(dev, PCI_INTERRUPT) >> 8);
+
+	if (!pin--)
+		return NO_IRQ;
+	for (; dev->bridge; dev = dev->bridge)
+		pin += dev->bdf >> 3;
+	return arch_pci_irq(dev->host, dev->bdf, pin % 4);
 }
 
 static int __init add_device(struct scan *scan, unsigned int bdf, u32 id)
@@ -107,17 +119,20 @@ static int __init add_device(struct scan *scan, unsigned int bdf, u32 id)
 		return -ENOMEM;
 	snprintf(dev->name, sizeof(dev->name), "pci %02x:%02x.%u", bdf >> 8,
 		 bdf >> 3 & 31, bdf & 7);
-	dev->device.name = dev->name;
+	dev->dev.name = dev->name;
 	dev->host = scan->host;
 	dev->bdf = bdf;
 	dev->vendor = (u16)id;
-	dev->id = id >> 16;
-	dev_dbg(&dev->device, "[%04x:%04x] class %06x\n", dev->vendor, dev->id,
-		pci_read(dev, PCI_CLASS) >> 8);
+	dev->device = id >> 16;
+	dev->class = pci_read(dev, PCI_CLASS) >> 8;
+	dev->bridge = scan->bridge;
+	dev->irq = dev->dev.irq = find_irq(dev);
+	dev_dbg(&dev->dev, "[%04x:%04x] class %06x\n", dev->vendor, dev->device,
+		dev->class);
 
 	type = header_type(dev);
 	if (type <= HEADER_BRIDGE) {
-		set_command(dev, COMMAND_MEMORY, 0);
+		pci_set_command(dev, PCI_COMMAND_MEMORY, 0);
 		for (unsigned int bar = 0;
 		     bar < (type ? BRIDGE_NR_BARS : PCI_NR_BARS);)
 			bar += assign_bar(dev, bar, &scan->next_address);
@@ -141,7 +156,7 @@ static int __init scan_bridge(struct scan *scan, const struct pci_dev *bridge)
 
 	if (scan->nr_buses >= scan->host->nr_buses) {
 		dev_warn(
-			&bridge->device,
+			&bridge->dev,
 			"the host has no bus number left for what is behind it\n");
 		return 0;
 	}
@@ -149,6 +164,7 @@ static int __init scan_bridge(struct scan *scan, const struct pci_dev *bridge)
 	/* Until its last bus is known, it passes on all that follow its first. */
 	pci_write(bridge, BRIDGE_BUSES,
 		  (scan->host->nr_buses - 1) << 16 | buses);
+	scan->bridge = bridge;
 	error = scan_bus(scan, scan->nr_buses++);
 	pci_write(bridge, BRIDGE_BUSES, (scan->nr_buses - 1) << 16 | buses);
 	end = scan->next_address = ALIGN(scan->next_address, WINDOW_STEP);
@@ -197,12 +213,13 @@ int __init pci_scan(struct pci_host *host)
 	return error;
 }
 
-struct pci_dev *pci_find(u16 vendor, u16 id, struct pci_dev *from)
+struct pci_dev *pci_get_device(unsigned int vendor, unsigned int device,
+			       struct pci_dev *from)
 {
 	struct pci_dev *dev = from ? from->next : devices;
 
-	while (dev &&
-	       (dev->vendor != vendor || (id != PCI_ANY_ID && dev->id != id)))
+	while (dev && !(pci_id_fits(vendor, dev->vendor) &&
+			pci_id_fits(device, dev->device)))
 		dev = dev->next;
 	return dev;
 }

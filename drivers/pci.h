@@ -4,9 +4,8 @@
 
 #include <kernel/device.h>
 
-#define PCI_NR_BARS 6
 #define PCI_MAX_BUSES 256UL
-#define PCI_ANY_ID 0xffff
+#define PCI_SUBSYSTEM 0x2c
 
 /* Configuration space goes by aligned 32-bit words; @bdf is bus << 8 | devfn. */
 struct pci_host {
@@ -17,25 +16,25 @@ struct pci_host {
 	void (*write)(unsigned int bdf, unsigned int offset, u32 value);
 };
 
-struct pci_dev {
-	struct device device;
-	char name[16];
-	const struct pci_host *host;
-	unsigned int bdf;
-	u16 vendor, id;
-	unsigned long bars[PCI_NR_BARS]; /* for ioread*(); 0 if not memory */
-	struct pci_dev *next;
-};
+static __always_inline bool pci_id_fits(u32 wanted, u16 id)
+{
+	return wanted == PCI_ANY_ID || wanted == id;
+}
 
 /* A host bridge's driver calls this from a subsys initcall. */
 int pci_scan(struct pci_host *host);
 
-/* The next match after @from, which is NULL to begin with. */
-struct pci_dev *pci_find(u16 vendor, u16 id, struct pci_dev *from);
 u32 pci_read(const struct pci_dev *dev, unsigned int offset);
 /* The offset of the next capability @id after the one at @from, or 0. */
 unsigned int pci_find_capability(const struct pci_dev *dev, u8 id,
 				 unsigned int from);
+void pci_write(const struct pci_dev *dev, unsigned int offset, u32 value);
+void pci_set_command(const struct pci_dev *dev, u16 clear, u16 set);
+/* Its registers, and its DMA. */
 void pci_enable(const struct pci_dev *dev);
+
+/* Where @pin, from 0 for INTA, of the device @bdf on the first bus leads; or NO_IRQ. */
+unsigned int arch_pci_irq(const struct pci_host *host, unsigned int bdf,
+			  unsigned int pin);
 
 #endif

@@ -7,7 +7,6 @@
 #define FIRST_TRANSITIONAL_ID 0x1000
 #define FIRST_MODERN_ID 0x1040
 #define LAST_ID 0x107f
-#define PCI_SUBSYSTEM 0x2c
 #define PCI_CAP_VENDOR 9
 
 enum { CAP_COMMON = 1, CAP_NOTIFY = 2, CAP_CONFIG = 4 };
@@ -96,20 +95,20 @@ static bool __init find_registers(struct virtio_device *dev)
 static int __init virtio_init(void)
 {
 	for (struct pci_dev *pci = NULL;
-	     (pci = pci_find(VIRTIO_VENDOR, PCI_ANY_ID, pci));) {
+	     (pci = pci_get_device(VIRTIO_VENDOR, PCI_ANY_ID, pci));) {
 		struct virtio_device found = { .pci = pci }, *dev;
 
-		if (pci->id < FIRST_TRANSITIONAL_ID || pci->id > LAST_ID)
+		if (pci->device < FIRST_TRANSITIONAL_ID ||
+		    pci->device > LAST_ID)
 			continue;
 		if (!find_registers(&found)) {
-			dev_warn(&pci->device,
-				 "it has no virtio 1.0 registers\n");
+			dev_warn(&pci->dev, "it has no virtio 1.0 registers\n");
 			continue;
 		}
-		found.type = pci->id >= FIRST_MODERN_ID ?
-				     pci->id - (u32)FIRST_MODERN_ID :
+		found.type = pci->device >= FIRST_MODERN_ID ?
+				     pci->device - (u32)FIRST_MODERN_ID :
 				     pci_read(pci, PCI_SUBSYSTEM) >> 16;
-		dev_dbg(&pci->device, "virtio type %u, registers at %#lx\n",
+		dev_dbg(&pci->dev, "virtio type %u, registers at %#lx\n",
 			found.type, found.common);
 		dev = kmalloc(sizeof(*dev), GFP_KERNEL);
 		if (!dev)
@@ -167,8 +166,7 @@ static int virtio_negotiate(struct virtio_device *dev, u32 features)
 	iowrite8(STATUS_FOUND | STATUS_FEATURES_OK, dev->common + STATUS);
 	if (ioread8(dev->common + STATUS) & STATUS_FEATURES_OK)
 		return 0;
-	dev_warn(&dev->pci->device,
-		 "it needs a feature that the driver lacks%s\n",
+	dev_warn(&dev->pci->dev, "it needs a feature that the driver lacks%s\n",
 		 has_iommu ? ", such as iommu_platform" : "");
 	return -EOPNOTSUPP;
 }
@@ -210,7 +208,7 @@ int virtio_start(struct virtio_device *dev, u32 features)
 	iowrite8(ioread8(dev->common + STATUS) |
 			 (error ? STATUS_FAILED : STATUS_DRIVER_OK),
 		 dev->common + STATUS);
-	dev_dbg(&dev->pci->device, "started: %d\n", error);
+	dev_dbg(&dev->pci->dev, "started: %d\n", error);
 	return error;
 }
 

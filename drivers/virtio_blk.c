@@ -19,7 +19,7 @@ struct virtio_disk {
 	char name[4];
 };
 
-static struct wait_queue_head probe_waiters;
+static DECLARE_WAIT_QUEUE_HEAD(probe_waiters);
 static bool probing;
 static int probe_result;
 

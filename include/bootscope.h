@@ -169,4 +169,9 @@ char *strcpy(char *to, const char *from);
 int __printf(3, 4) snprintf(char *buffer, size_t size, const char *fmt, ...);
 int vsnprintf(char *buffer, size_t size, const char *fmt, va_list args);
 
+/* The build sets this for a file that has other uses for these names. */
+#ifndef BOOTSCOPE_NO_DRIVER_NAMES
+#include <bootscope/driver.h>
+#endif
+
 #endif

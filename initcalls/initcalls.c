@@ -124,9 +124,9 @@ static __always_inline void end_step(struct bs_step *step)
 		bs_irq_restore(flags);
 }
 
-static outlives_canary notrace void __init do_one_initcall(initcall_t fn)
+static outlives_canary notrace int do_one_initcall(initcall_t fn,
+						   bool measure_stack)
 {
-	bool measure_stack = bs_stack_tracer_on();
 	struct bs_step unlisted, *step = &unlisted;
 
 	if (initcall_debug)
@@ -153,6 +153,17 @@ static outlives_canary notrace void __init do_one_initcall(initcall_t fn)
 		report("initcall %pS returned %d after %llu usecs\n", fn,
 		       step->result,
 		       bs_ticks_to_ns(step->end - step->start) / NSEC_PER_USEC);
+	return step->result;
+}
+
+notrace int do_module_initcall(initcall_t fn, const int *listed_result)
+{
+	unsigned int nr_steps = boot_record.nr_steps;
+	int result = do_one_initcall(fn, false);
+
+	if (listed_result && result == *listed_result)
+		boot_record.nr_steps = nr_steps;
+	return result;
 }
 
 static outlives_canary notrace void __init
@@ -169,7 +180,7 @@ do_initcall_level(const struct level *level)
 			continue;
 		}
 		bs_stage_step(stage, *fn);
-		do_one_initcall(*fn);
+		do_one_initcall(*fn, bs_stack_tracer_on());
 	}
 	bs_end_stage(stage, trace_bootlevel);
 }
@@ -224,8 +235,14 @@ static notrace bool __init is_old_record_sound(void)
 
 notrace void __init check_old_boot_record(void)
 {
-	bool sound = is_old_record_sound();
+	bool sound;
 
+	/* Modules' initcalls follow the levels', and their code is gone. */
+	while (boot_record.nr_steps - 1 < MAX_TIMED_INITCALLS &&
+	       (const char *)steps[boot_record.nr_steps - 1].function >=
+		       bs_image_end)
+		boot_record.nr_steps--;
+	sound = is_old_record_sound();
 	boot_record = (struct bs_boot){ stages, steps,
 					sound ? boot_record.nr_stages : 0,
 					sound ? boot_record.nr_steps : 0,
@@ -237,7 +254,10 @@ void show_boot_progress(struct bs_out *out)
 	unsigned int nr_stages = boot_record.nr_stages,
 		     nr_steps = boot_record.nr_steps;
 
-	if (nr_steps && !steps[nr_steps - 1].end)
+	if (nr_steps && !steps[nr_steps - 1].end && stages[nr_stages - 1].end)
+		bs_printf(out, "In initcall %ps, under insmod\n",
+			  steps[nr_steps - 1].function);
+	else if (nr_steps && !steps[nr_steps - 1].end)
 		bs_printf(out, "In initcall %ps, in the %s level\n",
 			  steps[nr_steps - 1].function,
 			  stages[nr_stages - 1].name);

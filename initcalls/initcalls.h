@@ -13,6 +13,8 @@ void check_old_boot_record(void);
 void begin_boot_record(void);
 
 void do_initcalls(void);
+/* It is timed, watched and listed like the others; but not again for the same result. */
+int do_module_initcall(initcall_t fn, const int *listed_result);
 /* Prints the levels that have begun, if trace_bootlevel asks for it. */
 void show_boot_levels(struct bs_out *out);
 /* One line, with the level and the initcall that have not ended. */

@@ -42,6 +42,8 @@ bool console_interrupted(void);
 
 /* The log outlasts a reset, until the new boot has it @emptied. */
 const struct bs_log *log_ring(bool emptied);
+/* If it @goes_on, it does not end a line that has been begun. */
+int log_vprintf(bool goes_on, const char *fmt, va_list args);
 void log_end_line(void);
 void log_show(struct bs_out *out);
 

@@ -8,14 +8,15 @@
 
 static char typed[4096];
 static size_t nr_typed;
-static struct wait_queue_head readers;
+static DECLARE_WAIT_QUEUE_HEAD(readers);
 static bool has_irq;
 
-static void console_irq(void)
+static irqreturn_t console_irq(int irq, void *unused)
 {
 	if (console->listen)
 		console->listen(false);
 	wake_up(&readers);
+	return IRQ_HANDLED;
 }
 
 static int __init console_input_init(void)
@@ -25,8 +26,8 @@ static int __init console_input_init(void)
 	console_settle();
 	if (!console)
 		return -ENODEV;
-	error = request_irq(console->device.irq, console_irq,
-			    console->device.name);
+	error = request_irq(console->device.irq, console_irq, IRQF_SHARED,
+			    console->device.name, NULL);
 	has_irq = !error;
 	return error;
 }

@@ -9,7 +9,6 @@
 #define IRQ_IPI 0x10001U
 #define NO_IRQ 0x10002U
 
-int request_irq(unsigned int irq, void (*handler)(void), const char *name);
 void irq_dispatch(unsigned int irq);
 void irq_init(void);
 

@@ -4,6 +4,7 @@
 #define KERNEL_KERNEL_H
 
 #include <bootscope.h>
+#include <bootscope/driver.h>
 #include <bootscope/trace.h>
 #include <lib/bytes.h>
 #include <lib/text.h>

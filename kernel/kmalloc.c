@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* Small objects share a page with others of their size; large ones get their own. */
-#include <kernel/lock.h>
 #include <kernel/mm.h>
 
 #define MIN_SIZE 16UL
@@ -17,6 +16,7 @@ struct free_object {
 };
 
 static struct free_object *free_lists[NR_CLASSES];
+static size_t spare; /* of those pages, what is in no object */
 static struct spinlock lock;
 
 static __always_inline unsigned int class_of(size_t size)
@@ -43,6 +43,7 @@ static void refill(unsigned int class)
 	if (!page)
 		return;
 	page->size = MIN_SIZE << class;
+	spare += PAGE_SIZE;
 	for (size_t end = PAGE_SIZE; end >= sizeof(*page) + page->size;
 	     end -= page->size)
 		push(class, (char *)page + end - page->size);
@@ -56,8 +57,10 @@ static void *alloc_small(unsigned int class)
 	if (!free_lists[class])
 		refill(class);
 	object = free_lists[class];
-	if (object)
+	if (object) {
 		free_lists[class] = object->next;
+		spare -= MIN_SIZE << class;
+	}
 	unlock_irqrestore(&lock, flags);
 	return object;
 }
@@ -84,10 +87,14 @@ void *kmalloc(size_t size, gfp_t flags)
 	return object;
 }
 
+static __always_inline struct header *header_of(const void *object)
+{
+	return (void *)ALIGN_DOWN((uintptr_t)object, PAGE_SIZE);
+}
+
 void kfree(const void *object)
 {
-	struct header *header = (void *)ALIGN_DOWN((uintptr_t)object,
-						   PAGE_SIZE);
+	struct header *header = header_of(object);
 	unsigned long flags;
 
 	if (!object)
@@ -98,5 +105,33 @@ void kfree(const void *object)
 	}
 	flags = lock_irqsave(&lock);
 	push(class_of(header->size), (void *)object);
+	spare += header->size;
 	unlock_irqrestore(&lock, flags);
+}
+
+size_t kmalloc_spare(void)
+{
+	return spare;
+}
+
+void *kmalloc_array(size_t count, size_t size, gfp_t flags)
+{
+	return __builtin_mul_overflow(count, size, &size) ?
+		       NULL :
+		       kmalloc(size, flags);
+}
+
+void *krealloc(const void *old, size_t size, gfp_t flags)
+{
+	size_t old_size = old ? header_of(old)->size : 0;
+	void *object;
+
+	if (old && size <= old_size)
+		return (void *)old;
+	object = kmalloc(size, flags);
+	if (object && old) {
+		memcpy(object, old, old_size);
+		kfree(old);
+	}
+	return object;
 }

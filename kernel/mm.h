@@ -4,6 +4,8 @@
 
 #include <kernel/kernel.h>
 
+#define FREED_CODE 0xcc /* what it is filled with */
+
 void mm_init(void);
 void free_init_memory(void);
 
@@ -15,6 +17,8 @@ void free_pages(void *pages, size_t bytes);
 /* Gives the allocator the whole pages in a range that it did not own. */
 size_t release_memory(u64 start, u64 end);
 size_t free_memory(void);
+/* What kmalloc() has taken of that, and has not handed out. */
+size_t kmalloc_spare(void);
 
 /* stacks.c */
 struct cpu;

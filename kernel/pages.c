@@ -2,10 +2,8 @@
 /* The page allocator: free extents, listed in themselves by address. */
 #include <boot/boot_info.h>
 #include <bootscope/trace.h>
-#include <kernel/lock.h>
+#include <kernel/fs/fs.h>
 #include <kernel/mm.h>
-
-#define INIT_POISON 0xcc
 
 struct extent {
 	struct extent *next;
@@ -124,8 +122,16 @@ void __init mm_init(void)
 void free_init_memory(void)
 {
 	bs_forget_code(init_start, init_end);
-	memset(init_start, INIT_POISON, init_end - init_start);
+	memset(init_start, FREED_CODE, init_end - init_start);
 	pr_info("Freeing unused kernel memory: %zuK\n",
 		release_memory((uintptr_t)init_start, (uintptr_t)init_end) /
 			KiB);
 }
+
+static void show_meminfo(const struct file *file, struct bs_out *out)
+{
+	bs_printf(out, "MemFree:        %8zu kB\n", free_memory() / KiB);
+	bs_printf(out, "MemAvailable:   %8zu kB\n",
+		  (free_memory() + kmalloc_spare()) / KiB);
+}
+DEFINE_FILE(meminfo, "/proc", .show = show_meminfo);

@@ -187,6 +187,19 @@ notrace void handle_exception(const struct fault *fault, const char *cause, ...)
 	die(&fault->context, fault);
 }
 
+void __warn(const char *file, int line, const char *fmt, ...)
+{
+	va_list args;
+
+	va_start(args, fmt);
+	if (fmt)
+		log_vprintf(false, fmt, args);
+	va_end(args);
+	pr_warn("WARNING: CPU: %u PID: %u at %s:%d\n", smp_processor_id(),
+		current_task()->pid, file, line);
+	dump_stack();
+}
+
 notrace void dump_stack(void)
 {
 	bool was_muted = bs_mute(true);

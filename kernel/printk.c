@@ -2,7 +2,6 @@
 /* The log, and output to the console. */
 #include <bootscope/port.h>
 #include <kernel/console.h>
-#include <kernel/lock.h>
 
 #define LOG_SIZE (256 * KiB)
 
@@ -155,14 +154,12 @@ static void log_write(struct bs_out *out, const char *text, size_t size)
 	}
 }
 
-static int vprintk(const char *fmt, va_list args)
+int log_vprintf(bool goes_on, const char *fmt, va_list args)
 {
 	unsigned long flags = lock_output();
 	u64 length = ring.end;
 
-	if (*fmt == *KERN_CONT)
-		fmt++;
-	else if (mid_line)
+	if (mid_line && !goes_on)
 		log_write(NULL, "\n", 1);
 	bs_vprintf(&(struct bs_out){ .write = log_write }, fmt, args);
 	length = ring.end - length;
@@ -172,11 +169,12 @@ static int vprintk(const char *fmt, va_list args)
 
 int printk(const char *fmt, ...)
 {
+	bool goes_on = *fmt == *KERN_CONT;
 	va_list args;
 	int length;
 
 	va_start(args, fmt);
-	length = vprintk(fmt, args);
+	length = log_vprintf(goes_on, fmt + goes_on, args);
 	va_end(args);
 	return length;
 }

@@ -6,7 +6,6 @@
  */
 #include <initcalls/levels.h>
 #include <kernel/arch.h>
-#include <kernel/lock.h>
 #include <kernel/mm.h>
 #include <kernel/sched.h>
 #include <kernel/time.h>
@@ -19,6 +18,8 @@ TRACE_EVENT(
 	sched, sched_switch,
 	"prev_comm=%s prev_pid=%u prev_state=%c ==> next_comm=%s next_pid=%u");
 TRACE_EVENT(sched, sched_wakeup, "comm=%s pid=%u target_cpu=%03u");
+TRACE_EVENT(sched, sched_wait, "kind=%s name=%s owner_pid=%u");
+TRACE_EVENT(sched, sched_waited, "kind=%s name=%s woken_by=%s waker_pid=%u");
 TRACE_EVENT(sched, sched_process_exit, "comm=%s pid=%u");
 
 static struct task_struct *tasks; /* the one that has waited longest is first */
@@ -178,20 +179,37 @@ void sched_tick(void)
 	unlock_irqrestore(&lock, flags);
 }
 
+static __always_inline void wake(struct task_struct *task)
+{
+	const struct task_struct *waker = this_cpu()->running;
+
+	task->woken_by = waker->in_irq ? "interrupt" : "thread";
+	task->waker = waker->in_irq ? 0 : waker->pid;
+	make_ready(task, true);
+}
+
 void wait_for(struct wait_queue_head *queue, unsigned int ticket,
 	      u64 timeout_ns)
 {
+	const char *kind = queue ? queue->kind : "sleep";
+	const char *name = queue ? queue->name + (*queue->name == '&') :
+				   "timer";
 	unsigned long flags = lock_irqsave(&lock);
 	struct task_struct *task = this_cpu()->current;
 	u64 until = timeout_ns == FOREVER ?
 			    FOREVER :
 			    bs_counter() + ns_to_ticks(timeout_ns) + 1;
 
-	while (!queue || queue->wakeups == ticket) {
+	while (!queue || (queue->wakeups == ticket && !task->kicked)) {
+		trace_event(sched_wait, kind, name, queue ? queue->owner : 0);
 		task->state = TASK_WAITING;
 		task->waits_on = queue;
 		task->wake_at = min(until, watchdog_deadline());
+		task->woken_by = "timeout";
+		task->waker = 0;
 		switch_thread();
+		trace_event(sched_waited, kind, name, task->woken_by,
+			    task->waker);
 		if (task->wake_at == until || bs_counter() < task->wake_at)
 			break;
 		/* Woken for the watchdog, which may since have been put off. */
@@ -199,6 +217,7 @@ void wait_for(struct wait_queue_head *queue, unsigned int ticket,
 		watchdog_check(NULL);
 		lock_irqsave(&lock);
 	}
+	task->kicked &= !queue;
 	unlock_irqrestore(&lock, flags);
 }
 
@@ -209,8 +228,25 @@ void wake_up(struct wait_queue_head *queue)
 	__atomic_store_n(&queue->wakeups, queue->wakeups + 1, __ATOMIC_RELEASE);
 	for (struct task_struct *task = tasks; task; task = task->next)
 		if (task->state == TASK_WAITING && task->waits_on == queue)
-			make_ready(task, true);
+			wake(task);
 	unlock_irqrestore(&lock, flags);
+}
+
+bool sched_ask_to_stop(struct task_struct *task, struct stop_request *request)
+{
+	unsigned long flags = lock_irqsave(&lock);
+	struct task_struct *live = tasks;
+
+	while (live && (live != task || live->exiting))
+		live = live->next;
+	if (live) {
+		WRITE_ONCE(task->stop, request);
+		task->kicked = true;
+		if (task->state == TASK_WAITING && task->waits_on)
+			wake(task);
+	}
+	unlock_irqrestore(&lock, flags);
+	return live;
 }
 
 void msleep(unsigned int msecs)
@@ -235,12 +271,19 @@ notrace void sched_first_run(void)
 	arch_irq_enable();
 }
 
-notrace void sched_exit(void)
+notrace void sched_exit(int result)
 {
 	struct task_struct *task;
 
 	lock_irqsave(&lock);
 	task = this_cpu()->current;
+	task->exiting = true;
+	if (task->stop) {
+		unlock_irqrestore(&lock, bs_irq_save());
+		task->stop->result = result;
+		complete(&task->stop->stopped);
+		lock_irqsave(&lock);
+	}
 	trace_event(sched_process_exit, task->name, task->pid);
 	task->state = TASK_DEAD;
 	switch_thread();

@@ -23,9 +23,29 @@ struct task_struct {
 	bool bound; /* and the only place where it may */
 	struct wait_queue_head *waits_on;
 	u64 wake_at;
+	const char *woken_by; /* "thread", "interrupt" or "timeout" */
+	u32 waker; /* that thread's pid */
+	unsigned int preempt_count;
+	struct stop_request *stop; /* from kthread_stop() */
+	bool kicked, exiting;
+	int error_number; /* errno */
 	int (*fn)(void *data);
 	void *data;
 };
+
+struct stop_request {
+	struct completion stopped;
+	int result;
+};
+
+static __always_inline struct task_struct *current_task(void)
+{
+	unsigned long flags = bs_irq_save();
+	struct task_struct *task = this_cpu()->running;
+
+	bs_irq_restore(flags);
+	return task;
+}
 
 static __always_inline struct bs_thread *traced_thread(
 	const struct task_struct *task)
@@ -37,10 +57,6 @@ static __always_inline struct bs_thread *traced_thread(
  * To wait for a condition, take a ticket, test the condition, then wait_for().
  * That returns at once if there was a wake_up() since the ticket was taken.
  */
-struct wait_queue_head {
-	unsigned int wakeups;
-};
-
 static __always_inline unsigned int wait_ticket(
 	const struct wait_queue_head *queue)
 {
@@ -49,7 +65,8 @@ static __always_inline unsigned int wait_ticket(
 
 void wait_for(struct wait_queue_head *queue, unsigned int ticket,
 	      u64 timeout_ns);
-void wake_up(struct wait_queue_head *queue);
+/* Ends @task's wait on a queue, or its next one. False if it has ended itself. */
+bool sched_ask_to_stop(struct task_struct *task, struct stop_request *request);
 
 /* Starts its tracing state afresh. */
 struct bs_thread *sched_boot_thread(void);
@@ -63,7 +80,7 @@ void __noreturn sched_idle(void);
 /* For thread.c: lets a new thread run, and ends this one. */
 void sched_add(struct task_struct *task);
 void sched_first_run(void);
-void __noreturn sched_exit(void);
+void __noreturn sched_exit(int result);
 /* For sched.c: once nothing runs on the thread's stack any more. */
 void thread_free(struct task_struct *task);
 

@@ -18,7 +18,7 @@ unsigned int nr_cpus = 1;
 /* The number of the stop in force, or 0. Whoever sets it owns it. */
 static unsigned int stop, last_stop;
 static bool halted;
-static struct wait_queue_head arrivals;
+static DECLARE_WAIT_QUEUE_HEAD(arrivals);
 
 notrace void cpu_reset(struct cpu *cpu)
 {

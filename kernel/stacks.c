@@ -6,7 +6,6 @@
 #include <boot/boot_info.h>
 #include <initcalls/levels.h>
 #include <kernel/arch.h>
-#include <kernel/lock.h>
 #include <kernel/mm.h>
 
 #define CHUNK_SIZE (2 * MiB)

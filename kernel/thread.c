@@ -87,13 +87,33 @@ notrace void thread_main(void)
 	sched_first_run();
 	if (!task->fn)
 		sched_idle();
-	task->fn(task->data);
-	sched_exit();
+	sched_exit(task->fn(task->data));
 }
 
 void kthread_exit(long result)
 {
-	sched_exit();
+	sched_exit((int)result);
+}
+
+void kthread_complete_and_exit(struct completion *done, long result)
+{
+	if (done)
+		complete(done);
+	kthread_exit(result);
+}
+
+bool kthread_should_stop(void)
+{
+	return READ_ONCE(current_task()->stop);
+}
+
+int kthread_stop(struct task_struct *task)
+{
+	struct stop_request request = { __COMPLETION("kthread_stop"), -ESRCH };
+
+	if (sched_ask_to_stop(task, &request))
+		wait_for_completion(&request.stopped);
+	return request.result;
 }
 
 struct task_struct *kthread_run(int (*fn)(void *data), void *data,

@@ -54,6 +54,11 @@ u64 ktime_get_ns(void)
 	return to_ns(bs_counter());
 }
 
+notrace unsigned long __jiffies(void)
+{
+	return bs_ticks_to_ns(bs_counter()) / NSEC_PER_MSEC;
+}
+
 static __always_inline void spin_for(u64 ns)
 {
 	u64 start = bs_counter(), ticks = ns_to_ticks(ns);

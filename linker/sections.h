@@ -17,6 +17,14 @@
 /* With no gaps, as the levels are also read as one table. */
 #define INITCALL_TABLE(level) ROWS(initcalls_##level)
 
+#define KEYS								\
+	. = ALIGN(4);							\
+	bs_keys_start = .;						\
+	KEEP(*(.bs_debug_keys))						\
+	bs_debug_keys_end = .;						\
+	KEEP(*(.bs_keys))						\
+	bs_keys_end = .;
+
 #define TEXT(after_trampolines, at_end)					\
 	.text : {							\
 		bs_image_start = .;					\
@@ -35,6 +43,9 @@
 		. = ALIGN(8);						\
 		INITCALL_LEVELS(INITCALL_TABLE)				\
 		TABLE(params)						\
+		TABLE(module_params)					\
+		TABLE(exitcalls)					\
+		TABLE(exports)						\
 		TABLE(files)						\
 		TABLE(commands)						\
 		TABLE(bs_events)					\
@@ -45,11 +56,7 @@
 		bs_build_id_end = .;					\
 	}								\
 	.data : ALIGN(4096) {						\
-		bs_keys_start = .;					\
-		KEEP(*(.bs_debug_keys))					\
-		bs_debug_keys_end = .;					\
-		KEEP(*(.bs_keys))					\
-		bs_keys_end = .;					\
+		KEYS							\
 		*(.data .data.* .sdata .sdata.*)			\
 	}								\
 	more

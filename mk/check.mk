@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # Tests, linters and the benchmark.
 
-.PHONY: test test-all bench lint lint-format lint-tidy lint-tidy-host lint-scripts lint-warnings \
+.PHONY: test test-all test-zlib bench lint lint-format lint-tidy lint-tidy-host lint-scripts lint-warnings \
 	$(ARCHES:%=lint-tidy-%)
 
 # Debian's pytest belongs to this Python, which may not be first on PATH.
@@ -13,16 +13,25 @@ need_machines := $(host_checked) $(TARGETS:%=need-cc-%) $(ARCHES:%=need-qemu-%)
 test: part := --part=cross-section
 test test-all: | $(need_machines)
 	$(call need,$(PYTHON) -c 'import xdist$(comma) pexpect',pytest,$(test_packages))
-	$(Q)TEST_O=$(O)/tests PYTHONDONTWRITEBYTECODE=1 $(PYTHON) -m pytest tests --ignore tests/u-boot --ignore tests/tf-a -q --tb=short \
+	$(Q)TEST_O=$(O)/tests PYTHONDONTWRITEBYTECODE=1 $(PYTHON) -m pytest tests --ignore tests/u-boot --ignore tests/tf-a --ignore tests/zlib -q --tb=short \
 		-p no:cacheprovider -n $(shell echo $$(($$(nproc) < 4 ? 2 : 4))) --dist loadgroup $(part) $(PYTEST_FLAGS)
-	$(if $(part)$(PYTEST_FLAGS),,$(Q)$(MAKE) --no-print-directory test-u-boot test-tf-a)
+	$(if $(part)$(PYTEST_FLAGS),,$(Q)$(MAKE) --no-print-directory test-zlib test-u-boot test-tf-a)
+
+# The release's own version, as a mirror may lack the source of an update.
+$(O)/zlib/source: | $(after_deps)
+	$(Q)ports/fetch $(@D) "zlib/$$(. /etc/os-release && echo $$VERSION_CODENAME)" zlib ZLIB_SRC
+
+test-zlib: | $(need_machines) $(if $(ZLIB_SRC),,$(O)/zlib/source)
+	$(Q)ZLIB_SRC=$(call quote,$(or $(ZLIB_SRC),$(O)/zlib/source)) TEST_O=$(O)/tests PYTHONDONTWRITEBYTECODE=1 \
+		$(PYTHON) -m pytest tests/zlib -q --tb=short -p no:cacheprovider -n 2 --dist loadgroup $(PYTEST_FLAGS)
 
 bench: | $(need_machines)
 	$(Q)PYTHONDONTWRITEBYTECODE=1 $(PYTHON) tests/bench.py $(O)/bench $(or $(ARCH),$(ARCHES))
 
 source_folders := arch boot drivers examples include initcalls kernel lib ports tests tools trace
-scripts := .ci/run tools/link-image tools/keep-calls tools/install-packages arch/riscv/make-boot-disk arch/common/mark-abi \
-	arch/ppc32/without-got ports/fetch ports/tf-a/build $(addprefix ports/u-boot/,build check)
+scripts := .ci/run arch/riscv/make-boot-disk arch/common/mark-abi arch/ppc32/without-got ports/fetch ports/tf-a/build \
+	$(addprefix tools/,compile-app install-packages keep-apart keep-calls link-image link-module list-exports pack-initrd) \
+	$(addprefix ports/u-boot/,build check)
 guest_test_sources := $(wildcard examples/*/*.c tests/apps/*/*.c)
 # The minimal port's boards, and the firmware that tests the library, are read as each machine's.
 firmware_sources = $(wildcard examples/minimal/$(1)/*.c) $(addprefix tests/firmware/,linux.c report.c rtos/$(1).c \

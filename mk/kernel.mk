@@ -27,20 +27,6 @@ kernel_sources := $(filter-out boot/fdt.c boot/devicetree.c %/offsets.c,\
 	$(sort $(wildcard boot/*.c initcalls/*.c kernel/*.c kernel/*/*.c)) \
 	$(sort $(wildcard drivers/*.c)))
 
-# make cannot name a file with a space in its path, so APP is reached by a link.
-ifneq ($(APP),)
-app_folder := $(shell folder=$(call quote,$(value APP)); \
-	case $$folder in ("~/"*) folder=$$HOME/$${folder#??};; esac; \
-	cd -- "$$folder" 2>/dev/null && pwd -P)
-$(if $(app_folder),,$(error APP=$(value APP) is not a folder))
-app_files := $(shell cd $(call quote,$(app_folder)) && LC_ALL=C ls | grep '\.[cS]$$' | tr ' ' '?')
-$(if $(app_files),,$(error APP=$(value APP) has no .c or .S file))
-$(if $(findstring ?,$(app_files)),$(error APP=$(value APP): rename the source file whose name has a space))
-app_id := $(firstword $(shell printf %s $(call quote,$(app_folder)) | cksum))
-app_link := $(O)/host/app-$(app_id)
-$(shell mkdir -p $(O)/host && ln -sfn $(call quote,$(app_folder)) $(app_link))
-endif
-
 module_flag = -DKBUILD_MODNAME='"$(subst -,_,$(basename $(notdir $<)))"'
 
 # $(call compile,ARCH,FLAGS,SOURCE,NAME,WRAPPER)
@@ -53,12 +39,17 @@ endef
 # GCC declares a signed division's routine even where it only weighed using that.
 drop_unused := --wildcard --strip-unneeded-symbol='__*div*' --strip-unneeded-symbol='__*mod*'
 
+preprocess_script = $(Q)$($(1)_cc) -E -P -undef -MMD -MP -MT $@ -MF $@.d $< -o $@
+
+# Modules can import all that these name.
+exported_headers := bootscope.h assert.h errno.h stdlib.h
+
 define library
-$1_includes = -I. -Iinclude -I$$($1_folder)/$$($1_variant) -I$$($1_folder)
-$1_cc = $$($1_driver) $$(guest_cflags) $$($1_cflags) $$($1_includes) -I$(O)/$1 $$(KCFLAGS)
+$1_includes = -I. -Iinclude -isystem include/libc -I$$($1_folder)/$$($1_variant) -I$$($1_folder)
+$1_cc = $$($1_driver) $$(guest_cflags) $$($1_cflags) $$(own_includes) $$($1_includes) -I$(O)/$1 $$(KCFLAGS)
 $1_traced = -DBS_PATCHED $$(traced_cflags) $$($1_kernel_cflags) $$($1_trace_cflags)
 
-$1_library_sources := $$(filter-out %/offsets.c %/host.c $$($1_replaces),\
+$1_library_sources := $$(filter-out %/offsets.c %/host.c %/module_tables.c $$($1_replaces),\
 	$$(sort $$(wildcard lib/*.c trace/*/*.[cS] trace/*/*/*.c) $$(call in_folder,$1,trace/*.[cS])))
 $1_library_objects := $$($1_library_sources:%=$(O)/$1/%.o)
 $1_offsets := $(O)/$1/trace/core/offsets.s $(if $(filter $1,$(ARCHES)),$(O)/$1/kernel/offsets.s)
@@ -85,30 +76,32 @@ endef
 define kernel
 $1_kernel_sources := $$(call in_folder,$1,*.[cS]) $$($1_sources) $$(kernel_sources)
 $1_kernel_objects := $$($1_kernel_sources:%=$(O)/$1/%.o)
-$1_app_objects := $$(app_files:%=$(O)/$1/app-$$(app_id)/%.o)
-$1_objects := $$($1_kernel_objects) $$($1_app_objects) $(O)/$1/libbootscope.a
+$1_objects := $$($1_kernel_objects) $$($1_app_objects) $(O)/$1/exports.o $(O)/$1/libbootscope.a
 
-$(O)/$1/app-$$(app_id)/flags: FORCE
-	$$(call remember,$$(APP_CFLAGS))
 $(O)/$1/link-flags: FORCE
 	$$(call remember,$$($1_objects) $$($1_ldflags) $$($1_link_env))
 
 $$(filter %.S.o,$$($1_kernel_objects)): $(O)/$1/offsets.h
-$$($1_kernel_objects) $$($1_app_objects): $$($1_kernel_wrapper)
+$$($1_kernel_objects): $$($1_kernel_wrapper)
 $$($1_kernel_objects): $(O)/$1/%.o: % $(O)/$1/flags
 	$$(call compile,$1,$$(warnings) $$($1_traced),$$<,,$$($1_kernel_wrapper))
-$$($1_app_objects): $(O)/$1/app-$$(app_id)/%.o: $$(app_link)/% $(O)/$1/flags $(O)/$1/app-$$(app_id)/flags
-	$$(call compile,$1,-Wall -Iinclude/released $$($1_traced) -fmacro-prefix-map=$$(app_link)=app $$(APP_CFLAGS),$$<,app/$$*,$$($1_kernel_wrapper))
+
+$(O)/$1/exports.o: $$($1_kernel_objects) $(O)/$1/libbootscope.a tools/list-exports
+	$(Q)$$($1_cc) -E -P $$(addprefix -include ,$$(exported_headers)) -xc /dev/null -o $$(@:.o=.i)
+	$(Q)tools/list-exports $$($1_binutils)nm $$(@:.o=.i) $$(filter %.o %.a,$$^) >$$(@:.o=.s)
+	$(Q)$$($1_driver) $$($1_cflags) -w -c $$(@:.o=.s) -o $$@
 
 $(O)/$1/kernel.lds: linker/$1.lds.S $(O)/$1/flags
-	$(Q)$$($1_cc) -E -P -undef -MMD -MP -MT $$@ -MF $$@.d $$< -o $$@
+	$$(call preprocess_script,$1)
 
 $(O)/$1/kernel.elf: $$($1_objects) $(O)/$1/kernel.lds $(O)/$1/link-flags \
 		$(O)/host/mktables-$1 tools/link-image
 	$$(call say,LINK,$$@)
 	$(Q)$$($1_link_env) tools/link-image $(O)/host/mktables-$1 $$@ $$($1_driver) \
 		$$($1_cflags) -nostdlib -static -no-pie -Wl,--build-id,-z,noexecstack \
-		$$($1_kernel_ldflags) -T $(O)/$1/kernel.lds $$($1_ldflags) $$($1_objects) $$($1_runtime)
+		$$($1_kernel_ldflags) -T $(O)/$1/kernel.lds $$($1_ldflags) $$($1_kernel_objects) \
+		$$(if $$($1_app_objects),$$$$(tools/keep-apart '$$($1_binutils)' $(O)/$1/kernel.lds '$$($1_kernel_objects)' $$($1_app_objects))) \
+		$(O)/$1/exports.o $(O)/$1/libbootscope.a $$($1_runtime)
 
 $(O)/$1/Image: $(O)/$1/kernel.elf
 	$(Q)$$($1_binutils)objcopy -O binary $$< $$@
@@ -117,4 +110,4 @@ $(O)/$1/Image: $(O)/$1/kernel.elf
 endef
 
 $(foreach a,$(TARGETS),$(eval $(call library,$a)))
-$(foreach a,$(ARCHES),$(eval $(call kernel,$a)))
+$(foreach a,$(ARCHES),$(eval $(call user_code,$a))$(eval $(call kernel,$a)))

@@ -84,8 +84,10 @@ BINUTILS = fact("binutils")
 DRIVER, LINKER = facts("driver"), facts("linker")
 # The targets that have no GCC. There, "gcc" in a test is their own clang.
 BY_CLANG = [target for target in DRIVER if "clang" in DRIVER[target][0]]
+MAX_CPUS = fact("max_cpus")
 TARGETS = list(CROSS)
 ARCHES = ask_make("$(ARCHES)")  # those that have the kernel
+HAVE_EDU = [arch for arch in ARCHES if arch != "loongarch"]  # in QEMU 7.2
 BY_GCC = [target for target in TARGETS if target not in BY_CLANG]
 PPC64 = "ppc64", "ppc64be"
 
@@ -155,6 +157,7 @@ class Machine:
         self.arch = arch
         self.word = word_size(arch)
         self.order = byte_order(arch)
+        self.max_cpus = int(MAX_CPUS[arch] or 1)
         self.build = Path(build)
         self.elf = self.build / arch / "kernel.elf"
         self.build.mkdir(parents=True, exist_ok=True)

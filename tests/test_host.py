@@ -14,14 +14,41 @@ PROGRAMS = {
     "wide": "lib/wide.c",
     "query": "trace/features/dyndbg/query.c",
     "words": "boot/cmdline.c kernel/shell/words.c",
+    "module": "kernel/module/elf.c",
     "images": "kernel/fs/cpio.c drivers/partitions.c",
     "records": " ".join(f"trace/format/{name}.c" for name in (
         "coder", "decode", "layout", "layout_graph", "layout_line",
         "symbols")),
 }
+MODULE = """
+int imported(const char *), variable;
+__attribute__((section(".modinfo"))) const char info[] = "sample\\0id";
+int (*pointers[])(const char *) = { imported };
+int head(int i) { return imported("text") + pointers[i]("more") + variable; }
+"""
+SCRIPT = """ENTRY(head) SECTIONS { . = %#x; .text : { *(.text*) }
+.data : { *(.rodata* .data*) } %s .bss : { *(.bss) }
+.modinfo 0 (INFO) : { *(.modinfo) } /DISCARD/ : { *(.eh_frame .note* .comment) } }"""
+
+
+def write_module(folder):
+    """And what ld makes of it, at the address that the test loads it to."""
+    (folder / "sample.c").write_text(MODULE)
+    for name, start, imports in (
+            ("sample.ko", 0x1000, ".imports : { imported = .; QUAD(0) }"),
+            ("linked", 0x40000000,
+             ".imports : { QUAD(0) } imported = 0x200000;")):
+        (folder / "script").write_text(SCRIPT % (start, imports))
+        subprocess.run(
+            "x86_64-linux-gnu-gcc -fno-pie -no-pie -nostdlib -T script -Wl,-q,"
+            f"-n,--build-id=none sample.c -o {name}".split(), cwd=folder,
+            check=True, capture_output=True)
+    subprocess.run("x86_64-linux-gnu-objcopy -O binary linked linked.bin"
+                   .split(), cwd=folder, check=True)
 
 
 def write_samples(folder):
+    write_module(folder)
     (folder / "sample.cpio").write_bytes(
         cpio({"a": "", "dir/bb": "12345"}) + bytes(8) + cpio({"c": "x"}))
     for label, layout in ("dos", "4,60,E\n8,9\n30,9\n"), \

@@ -10,6 +10,9 @@ arm.site_nops := 3
 arm.replaces := trace/hook/mcount.c
 # Otherwise clang has no hook at all for a target without an operating system.
 arm.clang_mcount_cflags := -meabi gnu
+# A relocation has no addend here, and a whole word keeps its own.
+arm.module_cflags := -mword-relocations
+arm.module_ldflags := -Wl,--pic-veneer
 
 armv7-a.triple := arm-linux-gnueabihf
 armv7-a.cflags := -march=armv7-a+fp -mfloat-abi=hard

@@ -2,9 +2,9 @@
 /* What libgcc's 64-bit division leaves to the system. */
 #include <kernel/kernel.h>
 
-long long __aeabi_ldiv0(long long quotient);
+int raise(int signal);
 
-long long __aeabi_ldiv0(long long quotient)
+int raise(int signal)
 {
 	panic("division by zero");
 }

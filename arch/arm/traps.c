@@ -35,7 +35,8 @@ notrace void handle_trap(struct trap_frame *frame)
 }
 
 /* Makes @frame what the code that faulted had. */
-static notrace void complete(struct fault_frame *frame, enum vector vector)
+static notrace void complete_frame(struct fault_frame *frame,
+				   enum vector vector)
 {
 	unsigned int mode = frame->psr & MODE_MASK;
 
@@ -60,7 +61,7 @@ notrace void handle_fault(struct fault_frame *frame, enum vector vector)
 		.registers = frame->r,
 	};
 
-	complete(frame, vector);
+	complete_frame(frame, vector);
 	fault.context = (struct bs_context){
 		.pc = frame->pc,
 		.sp = frame->sp,

@@ -4,6 +4,8 @@
 # Not every CPU takes an unaligned access, and none does to uncached memory.
 loongarch.library_cflags := -mstrict-align
 loongarch.site_nops := 2
+# The loader fills no table of addresses.
+loongarch.module_cflags := -fdirect-access-external-data
 
 # With no environment in the triple, -mabi alone picks the ABI.
 la64.triple := loongarch64-linux

@@ -6,9 +6,11 @@
 #include <asm/cpu.h>
 #include <asm/virt.h>
 #include <boot/devicetree.h>
+#include <drivers/pci.h>
 #include <kernel/console.h>
 
 #define NR_IRQS 32U /* the virt machine wires no more */
+#define FIRST_PCI_IRQ 16
 
 #define PIC_MASK 0x020
 #define PIC_SENDS_MESSAGE 0x040
@@ -73,6 +75,16 @@ void pic_handle_irq(void)
 }
 
 /* QEMU 7.2's tree gives no device an interrupt. */
+unsigned int __init arch_pci_irq(const struct pci_host *host, unsigned int bdf,
+				 unsigned int pin)
+{
+	unsigned int irq = dt_pci_irq(&host->device, bdf, pin);
+
+	return irq == NO_IRQ && pic_node >= 0 ?
+		       FIRST_PCI_IRQ + ((bdf >> 3) + pin) % 4 :
+		       irq;
+}
+
 static int __init find_uart_irq(void)
 {
 	if (!console || console->device.base != VIRT_UART || pic_node < 0)

@@ -2,7 +2,6 @@
 /* Freescale's PCI host, which passes on only what its windows are set to. */
 #include <asm/cpu.h>
 #include <drivers/pci.h>
-#include <kernel/lock.h>
 
 #define CONFIG_ADDRESS 0
 #define CONFIG_DATA 4
@@ -17,7 +16,6 @@
 #define TO_PCI_MEMORY 0x80044000
 #define TO_RAM_WITH_SNOOPING 0xa0f55000
 
-#define PCI_COMMAND 4
 #define PCI_BAR_0 0x10
 #define COMMAND_MEMORY 2
 
@@ -109,7 +107,7 @@ static int __init fsl_pci_init(void)
 	host.nr_buses = PCI_MAX_BUSES;
 	error = pci_scan(&host);
 	/* The host is a device on its own bus, and as mute as any until it is enabled. */
-	bridge = pci_find((u16)fsl_pci_read(0, 0), PCI_ANY_ID, NULL);
+	bridge = pci_get_device((u16)fsl_pci_read(0, 0), PCI_ANY_ID, NULL);
 	if (bridge)
 		pci_enable(bridge);
 	return error;

@@ -12,3 +12,6 @@ ppc64le.cflags := -mabi=elfv2
 
 ppc64be.triple := powerpc64-linux-gnu
 ppc64be.cflags := -mabi=elfv1
+
+# A module uses the kernel's TOC, at a distance that the link cannot know.
+ppc64.module_ldflags := -Wl,--no-toc-optimize,--no-toc-sort

@@ -3,7 +3,6 @@
 #include <asm/cpu.h>
 #include <asm/firmware.h>
 #include <kernel/arch.h>
-#include <kernel/lock.h>
 
 static const char *const names[NR_RTAS_SERVICES] = {
 	[RTAS_OS_TERM] = "ibm,os-term",

@@ -10,6 +10,9 @@ rv64.patched_cflags := -march=rv64ima_zicsr_zifencei -mabi=lp64
 rv64.cflags := $(rv64.patched_cflags)
 rv64.other_abis := lp64f lp64d
 rv64.sources := arch/common/radix.c
+# Each call and address keeps the form that the loader knows.
+rv64.module_cflags := -mno-relax
+rv64.module_ldflags := -Wl,--no-relax,--defsym=bs_vectors=bs_veneers
 
 # No more than rv32im, which the parts with more run too. One toolchain has both word sizes.
 rv32.triple := riscv64-linux-gnu

@@ -4,7 +4,6 @@
 #include <asm/cpu.h>
 #include <boot/boot_info.h>
 #include <kernel/device.h>
-#include <kernel/lock.h>
 
 #define APIC_PRIORITY 0x080
 #define APIC_EOI 0x0b0
@@ -107,6 +106,8 @@ void arch_irq_unmask(unsigned int pin)
 		pr_info("warning: interrupt %u cannot be routed\n", pin);
 		return;
 	}
+	if (pin >= FIRST_PCI_PIN)
+		route |= ROUTE_LEVEL;
 	for (const struct isa_route *isa = acpi.isa;
 	     isa < acpi.isa + NR_ISA_IRQS; isa++)
 		if (isa->pin == pin)

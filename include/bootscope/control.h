@@ -17,6 +17,7 @@
 #define BS_MAX_STAGES 32
 
 struct bs_cpu;
+struct bs_event_type_info;
 struct bs_thread;
 
 enum bs_tracer {
@@ -109,6 +110,29 @@ void bs_forget_code(const void *start, const void *end);
 void bs_enter_trap(struct bs_context *context);
 void bs_leave_trap(struct bs_context *context);
 
+/*
+ * Modules, whose sites are patched. Each is loaded twice, within 2 GiB above the
+ * program: the @copy never runs, but has the names and the message sites, which a
+ * trace needs for longer than the code.
+ */
+#define BS_MODULE_SIZE 512 /* aligned to 8 bytes, and cleared */
+
+struct bs_module;
+struct bs_module_tables;
+
+/* One that was removed can be added again, if nothing has had its addresses since. */
+void bs_add_module(struct bs_module *module, const char *name,
+		   const struct bs_module_tables *tables,
+		   const struct bs_module_tables *copy);
+/* Then its code can be freed. */
+void bs_remove_module(struct bs_module *module);
+/* After each of those: applies the filters that name it, or drops its triggers. */
+void bs_filter_module(struct bs_module *module);
+/* Whether another module would be mistaken for this removed one, at its addresses. */
+bs_bool bs_module_keeps_addresses(const struct bs_module *module);
+/* False while the trace may mention it. Afterwards it and its copy can be freed. */
+bs_bool bs_forget_module(struct bs_module *module);
+
 /* Writes with bs_port_write(). */
 extern struct bs_out bs_console;
 
@@ -177,7 +201,14 @@ void bs_show_symbols(struct bs_out *out);
 
 /* A list of event, system or system:event globs, with ! to turn them off. */
 int bs_write_events(const char *list, bs_bool append, struct bs_error *error);
+/* The same for @count of one image's, where a word need not match. */
+void bs_write_some_events(const char *list,
+			  const struct bs_event_type_info *first,
+			  unsigned int count);
 void bs_show_events(struct bs_out *out, bs_bool only_enabled);
+/* The program's, and then those of each module. NULL begins and ends the list. */
+const struct bs_event_type_info *bs_next_event(
+	const struct bs_event_type_info *event);
 
 /* Says where a memory image, or a dump that is given none, has the stages. */
 void bs_set_boot(const struct bs_boot *boot);

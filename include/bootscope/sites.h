@@ -66,6 +66,13 @@ struct bs_message_site {
 	bs_bool plain; /* bs_message2() may take its shortcut */
 };
 
+/* A module's go where its loader can tell them from the rest: see bs_add_module(). */
+#ifdef MODULE
+#define BS_MESSAGE_SITE __attribute__((__section__(".bs_messages")))
+#else
+#define BS_MESSAGE_SITE
+#endif
+
 #define BS_MAX_MESSAGE_ARGS 16
 
 void bs_message(struct bs_message_site *site, const bs_u64 *args);
@@ -110,7 +117,7 @@ void BS_FORMAT(2, 3)
 /* The test is of a constant, so that a literal format links in no printf. */
 #define bs_printk(fmt, ...) do {					\
 	static const char *const format_ = BS_LITERAL(fmt);		\
-	static struct bs_message_site site_ = {				\
+	static struct bs_message_site site_ BS_MESSAGE_SITE = {		\
 		__func__, BS_LITERAL(fmt), 0, 0,			\
 	};								\
 									\
@@ -132,7 +139,7 @@ extern const struct bs_event_type_info bs_events_start[], bs_events_end[];
 #define BS_EVENT(system_, name, fmt)					\
 	static const char bs_format_##name[] = fmt;			\
 	static bs_u32 bs_key_##name BS_KEY_IN(".bs_keys");		\
-	static struct bs_message_site bs_site_##name = {		\
+	static struct bs_message_site bs_site_##name BS_MESSAGE_SITE = { \
 		#name, bs_format_##name, 1, 0,				\
 	};								\
 	static const struct bs_event_type_info bs_event_##name 		\

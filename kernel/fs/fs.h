@@ -70,6 +70,8 @@ void fs_link(struct node *node, struct content *content);
 void fs_put_content(struct content *content);
 /* A stored file or an empty directory, which nothing else may be using. */
 int fs_remove(struct node *node);
+/* Removes all that is in it, which nothing may be using. */
+void fs_empty(struct node *directory);
 struct bs_span fs_stored(const struct node *node);
 const char *fs_error(long error);
 

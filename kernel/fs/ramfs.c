@@ -178,6 +178,15 @@ int fs_remove(struct node *node)
 	return 0;
 }
 
+void fs_empty(struct node *directory)
+{
+	for (struct node *node; (node = directory->children); kfree(node)) {
+		directory->children = node->next;
+		fs_empty(node);
+		fs_put_content(node->content);
+	}
+}
+
 const char *fs_error(long error)
 {
 	switch (-error) {

@@ -104,7 +104,7 @@ static size_t word_start(const struct editor *e, size_t at,
 	return at;
 }
 
-static void complete(struct editor *e)
+static void complete_word(struct editor *e)
 {
 	size_t path = word_start(e, e->cursor, " >"),
 	       name = word_start(e, e->cursor, " >/");
@@ -189,7 +189,7 @@ static void edit(struct editor *e, int key)
 			left--;
 		return erase(e, word_start(e, left, " "), e->cursor);
 	case '\t':
-		return complete(e);
+		return complete_word(e);
 	default:
 		if (key >= ' ')
 			replace(e, e->cursor, e->cursor,

@@ -1,9 +1,20 @@
 // SPDX-License-Identifier: MIT
 /* The files for static events. */
+#include <boot/boot_info.h>
+#include <boot/cmdline.h>
+#include <kernel/shell/shell.h>
 #include <kernel/tracing/tracing.h>
 
 /* An enable file covers everything, or the system or the event that it names. */
 enum scope { ALL, SYSTEM, EVENT, NR_SCOPES };
+
+/* A file's arg is its event's address, plus its scope. */
+#define scope_of(file) ((enum scope)((file)->arg % sizeof(int)))
+#define for_each_event(event)                               \
+	for (const struct bs_event_type_info *event = NULL; \
+	     (event = bs_next_event(event));)
+
+static unsigned int nr_listed;
 
 static void show_events(const struct file *file, struct bs_out *out)
 {
@@ -21,17 +32,16 @@ DEFINE_FILE(set_event, TRACING, .show = show_events, .write = write_events,
 
 static const struct bs_event_type_info *event_of(const struct file *file)
 {
-	return &bs_events_start[file->arg / NR_SCOPES];
+	return (const void *)(file->arg - scope_of(file));
 }
 
 static void show_enable(const struct file *file, struct bs_out *out)
 {
 	const struct bs_event_type_info *named = event_of(file);
-	enum scope scope = file->arg % NR_SCOPES;
+	enum scope scope = scope_of(file);
 	unsigned int seen = 0;
 
-	for (const struct bs_event_type_info *e = bs_events_start;
-	     e < bs_events_end; e++)
+	for_each_event(e)
 		if (scope == ALL || e == named ||
 		    (scope == SYSTEM && !strcmp(e->system, named->system)))
 			seen |= *e->key ? 2 : 1;
@@ -41,7 +51,7 @@ static void show_enable(const struct file *file, struct bs_out *out)
 static int write_enable(const struct file *file, const char *text, bool append,
 			struct bs_error *error)
 {
-	enum scope scope = file->arg % NR_SCOPES;
+	enum scope scope = scope_of(file);
 	char word[256];
 	u64 on;
 
@@ -56,12 +66,18 @@ static int write_enable(const struct file *file, const char *text, bool append,
 static void show_format(const struct file *file, struct bs_out *out)
 {
 	const struct bs_message_site *site = event_of(file)->site;
+	unsigned long id = 0;
 
+	for_each_event(e) {
+		if (e == event_of(file))
+			break;
+		id++;
+	}
 	bs_printf(out, "name: %s\nID: %lu\nprint fmt: \"%s\"\n", site->origin,
-		  file->arg / NR_SCOPES, site->format);
+		  id, site->format);
 }
 
-static int __init add_event_files(const struct bs_event_type_info *event)
+static int add_event_files(const struct bs_event_type_info *event)
 {
 	const char *parts[NR_SCOPES] = { TRACING "/events", event->system,
 					 event->site->origin };
@@ -74,7 +90,7 @@ static int __init add_event_files(const struct bs_event_type_info *event)
 
 		snprintf(path + length, sizeof(path) - length, "%s/",
 			 parts[scope]);
-		file.arg = (event - bs_events_start) * NR_SCOPES + scope;
+		file.arg = (unsigned long)event + scope;
 		error = fs_add(&file);
 		if (error)
 			return error;
@@ -83,13 +99,55 @@ static int __init add_event_files(const struct bs_event_type_info *event)
 		&(struct file){ path, "format", show_format, NULL, file.arg });
 }
 
-static int __init event_files_init(void)
+static int event_files_init(void)
 {
 	int error = 0;
 
-	for (const struct bs_event_type_info *e = bs_events_start;
-	     e < bs_events_end && !error; e++)
-		error = add_event_files(e);
+	nr_listed = 0;
+	for_each_event(event) {
+		error = error ?: add_event_files(event);
+		nr_listed++;
+	}
 	return error;
 }
 fs_initcall(event_files_init);
+
+/* Gives a new module's events what trace_event= would have, and leaves the others be. */
+static void enable_as_at_boot(unsigned int nr_new)
+{
+	const struct bs_event_type_info *first = bs_next_event(NULL);
+	static char word[COMMAND_LINE_SIZE];
+	const char *line = boot_info.cmdline;
+	bool unclosed;
+
+	/* The newest module's follow the kernel's. */
+	for (long i = bs_events_end - bs_events_start; i; i--)
+		first = bs_next_event(first);
+	while (cmdline_next(&line, word, &unclosed)) {
+		const char *list = cmdline_match(word, "trace_event=");
+
+		if (list)
+			bs_write_some_events(list, first, nr_new);
+	}
+}
+
+void follow_events(void)
+{
+	struct node *directory = fs_lookup(NULL, bs_span(TRACING "/events"),
+					   FS_EXISTING);
+	unsigned int count = 0;
+
+	for_each_event(event)
+		count++;
+	if (count == nr_listed || IS_ERR(directory))
+		return;
+	if (count > nr_listed)
+		enable_as_at_boot(count - nr_listed);
+	for (struct node *node = shell_directory; node && node != fs_root;
+	     node = node->parent)
+		if (node == directory)
+			shell_directory = directory;
+	fs_empty(directory);
+	if (event_files_init())
+		pr_warn("warning: too little memory for the events' files\n");
+}

@@ -3,6 +3,7 @@
 #include <boot/params.h>
 #include <initcalls/initcalls.h>
 #include <kernel/console.h>
+#include <kernel/module/module.h>
 #include <kernel/tracing/tracing.h>
 
 enum trace_dump trace_dump __persistent;
@@ -81,7 +82,9 @@ early_setup("trace_options=", set_options);
 
 static int __init add_event(const char *word, int unused)
 {
-	return bs_write_events(word, true, &error);
+	if (bs_write_events(word, true, &error))
+		param_warn_unless_for(NULL, error.text);
+	return 0;
 }
 
 static int __init set_events(char *list)
@@ -137,14 +140,14 @@ static int __init set_dyndbg(char *value)
 	struct bs_span text = bs_span(param_text()),
 		       name = bs_split(&text, '=');
 	struct bs_span module = bs_split(&name, '.');
-	char copy[64];
+	char copy[MODULE_NAME_SIZE];
 
-	/* As in a module's own name, - stands for _. */
-	snprintf(copy, sizeof(copy), "%.*s", BS_SPAN(module));
-	for (char *dash; (dash = strchr(copy, '-'));)
-		*dash = '_';
-	return warn_if(bs_debug_query(*value ? value + 1 : "+p",
-				      name.size ? copy : NULL, &error));
+	spell_module_name(copy, module);
+	if (!bs_debug_query(*value ? value + 1 : "+p", name.size ? copy : NULL,
+			    &error))
+		return 1;
+	return name.size ? param_warn_unless_for(copy, error.text) :
+			   warn_if(true);
 }
 early_setup("dyndbg", set_dyndbg);
 

@@ -20,6 +20,8 @@ void dump_previous_boot(struct bs_thread *thread);
 void tracing_early_init(void);
 void tracing_allocate_buffer(struct cpu *cpu);
 void tracing_allocate_profile(struct cpu *cpu);
+/* After a module has come or gone. */
+void follow_events(void);
 void show_profiles(struct bs_out *out);
 
 /* Prints all that the command line asked for, at the boot's end or a panic. */

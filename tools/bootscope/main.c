@@ -19,6 +19,7 @@ static const char help[] =
 	"      --app DIR  --smp N  --mem SIZE  --firmware NAME  --initrd FILE  --disk FILE\n"
 	"      --icount  --timeout SECONDS  --gdb  --qemu-flags TEXT  --app-cflags TEXT\n"
 	"      --ppc64-ool-reserve N  --build-dir DIR  --cmdline TEXT  --core FILE\n"
+	"      --modules DIR  --app-exclude GLOBS\n"
 	"  report LOG    Levels, slowest initcalls, self times, failures, deepest stack\n"
 	"  graph LOG     The trace as text\n"
 	"      --function GLOBS  --level NAME  --cpu N  --depth N  --min-duration US  --fold\n"
@@ -82,6 +83,8 @@ static const struct option long_options[] = {
 	{ "app-cflags", required_argument, NULL, 'V' },
 	{ "ppc64-ool-reserve", required_argument, NULL, 'V' },
 	{ "app", required_argument, NULL, 'P' },
+	{ "modules", required_argument, NULL, 'P' },
+	{ "app-exclude", required_argument, NULL, 'V' },
 	{ "initrd", required_argument, NULL, 'P' },
 	{ "core", required_argument, NULL, 'P' },
 	{ "disk", required_argument, NULL, 'P' },

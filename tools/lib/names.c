@@ -45,6 +45,7 @@ const char *source_name(const char *symbol)
 	/* LTO numbers the static functions that it has brought together. */
 	cut(name, ".lto_priv.");
 	cut(name, ".llvm.");
+	cut(name, ".app"); /* see tools/keep-apart */
 	free(stem);
 	return name;
 }

@@ -387,7 +387,8 @@ static void describe(struct reader *reader, Dwarf_Die *die,
 	find_source(reader, die);
 	file = dwarf_diename(&reader->source.die);
 	if (function->shares_name && !*function->file && file &&
-	    !dwarf_hasattr_integrate(die, DW_AT_external))
+	    (!dwarf_hasattr_integrate(die, DW_AT_external) ||
+	     strstr(function->symbol, ".app")))
 		function->file = basename(file);
 	function->unit = reader->lines;
 	/* clang records the flags that others have overruled too. */

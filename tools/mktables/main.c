@@ -6,6 +6,8 @@
  * mktables --finish IMAGE [USAGE]
  *                          checks and prepares the final image's patch sites
  *
+ * mktables --build-id IMAGE
+ *
  * With --rom first, each site is made to call the tracer for good.
  */
 #include <tools/mktables/mktables.h>
@@ -111,7 +113,9 @@ static void read_sites(struct image *image)
 /* An image without sites was compiled with -pg, which makes each function one. */
 static void emit_sites(const struct image *image)
 {
-	bool mcount = image->elf && !image->nr_sites;
+	GElf_Sym symbol;
+	bool mcount = image->elf && !image->nr_sites &&
+		      !image_find_symbol(image, "bs_module_tables", &symbol);
 	size_t count = mcount ? image->nr_functions : image->nr_sites;
 
 	emit_label("bs_site_states");
@@ -218,12 +222,24 @@ static void emit_tables(const struct image *image)
 	printf("\t.section .note.GNU-stack, \"\", %%progbits\n");
 }
 
+static int print_build_id(struct image *image, const char *path)
+{
+	size_t size = 0;
+
+	image_read(image, path, false);
+	for (const u8 *id = image_build_id(image, &size); id && size; size--)
+		printf("%02x", *id++);
+	return puts("") < 0;
+}
+
 int main(int argc, char **argv)
 {
 	static struct image image = { .failure_status = 1 };
 	const struct function *low = NULL;
 	bool finish;
 
+	if (argc == 3 && !strcmp(argv[1], "--build-id"))
+		return print_build_id(&image, argv[2]);
 	for_rom = argc > 1 && !strcmp(argv[1], "--rom");
 	argc -= for_rom;
 	argv += for_rom;

@@ -91,11 +91,17 @@ void bs_set_names(const char *program, const char *earlier)
 void bs_print_pointer(struct bs_out *out, char extension, u64 value)
 {
 	static const struct bs_symtab none = { .word_size = sizeof(long) };
+	const struct bs_symtab *symtab = &none;
 
 	if (BS_POINTERS_DIFFER && bs_names_code(extension))
 		value = bs_code_address((const void *)(unsigned long)value);
-	bs_print_extended(out, bs_is_running() ? &bs_images()->symtab : &none,
-			  extension, value);
+	if (bs_is_running()) {
+		BS_HOLD(held);
+
+		symtab = bs_symtab_at(&bs_images()->symtab, bs_recorded(value),
+				      BS_NOW);
+	}
+	bs_print_extended(out, symtab, extension, value);
 }
 
 u64 bs_ticks_to_ns(u64 ticks)

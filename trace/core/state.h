@@ -8,7 +8,7 @@
 #include <trace/arch.h>
 #include <trace/format/anchor.h>
 #include <trace/image/descriptors.h>
-#include <trace/image/image.h>
+#include <trace/image/module.h>
 
 enum bs_clock {
 	BS_CLOCK_LOCAL,

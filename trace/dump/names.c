@@ -17,18 +17,45 @@ static bool is_new(struct bs_description *d, u32 key)
 	return new;
 }
 
-static void put_enumeration(struct bs_description *d,
-			    const struct bs_symtab *symtab, u32 type)
+/* Gives @type with its enumeration's number in the dump: its index, and @shift more. */
+static u32 put_enumeration(struct bs_description *d,
+			   const struct bs_symtab *symtab, u32 type, u32 shift)
 {
 	u32 index = BS_TYPE_ENUM(type);
 	const u32 *row = symtab->types + index + 1;
 
+	if (!index || index + shift > BS_TYPE_ENUM(~0U))
+		return type - BS_TYPE(0, 0, 0, index);
 	/* Odd, as no site's address is. */
-	if (!index || !is_new(d, index << 1 | 1))
-		return;
-	for (u32 i = 0; i < symtab->types[index]; i++, row += 3)
-		BS_PUT(d->lines, BS_ITEM_ENUMERATOR, symtab->names + row[2],
-		       index, i, bs_get64(row));
+	if (is_new(d, (index + shift) << 1 | 1))
+		for (u32 i = 0; i < symtab->types[index]; i++, row += 3)
+			BS_PUT(d->lines, BS_ITEM_ENUMERATOR,
+			       symtab->names + row[2], index + shift, i,
+			       bs_get64(row));
+	return type + BS_TYPE(0, 0, 0, shift);
+}
+
+static void put_symbol(struct bs_description *d, const struct bs_symtab *symtab,
+		       const struct bs_symbol *symbol, u32 offset, u32 shift)
+{
+	const u32 *signature = symtab->types + symbol->signature;
+	const char *strings[BS_ITEM_STRINGS];
+	u64 numbers[BS_ITEM_STRINGS + 1];
+	u32 args = 0;
+
+	numbers[0] = symbol->start + offset;
+	numbers[1] = symbol->size;
+	numbers[2] = put_enumeration(d, symtab, *signature, shift);
+	strings[0] = symtab->names + symbol->name;
+	strings[1] = symtab->module ?: symtab->names + symbol->file;
+	for (; bs_has_option(BS_OPT_ARGS) && args < BS_TYPE_SLOT(*signature);
+	     args++) {
+		numbers[3 + args] = put_enumeration(
+			d, symtab, signature[1 + 2 * args], shift);
+		strings[2 + args] = symtab->names + signature[2 + 2 * args];
+	}
+	bs_put_values(d->lines, BS_ITEM_SYMBOL, numbers, 3 + args, strings,
+		      2 + args);
 }
 
 void bs_put_symbol(struct bs_description *d, u32 recorded)
@@ -37,30 +64,36 @@ void bs_put_symbol(struct bs_description *d, u32 recorded)
 	const struct bs_symtab *symtab = &image->symtab;
 	const struct bs_symbol *symbol =
 		bs_find_symbol(symtab, bs_address(symtab, recorded));
-	const char *strings[BS_ITEM_STRINGS];
-	u64 numbers[BS_ITEM_STRINGS + 1];
-	const u32 *signature;
-	u32 args = 0;
 
 	if (!symbol ||
 	    image->symbol_marks[symbol - symtab->symbols] & BS_SYMBOL_DUMPED)
 		return;
 	image->symbol_marks[symbol - symtab->symbols] |= BS_SYMBOL_DUMPED;
-	signature = symtab->types + symbol->signature;
-	numbers[0] = symbol->start;
-	numbers[1] = symbol->size;
-	numbers[2] = *signature;
-	strings[0] = symtab->names + symbol->name;
-	strings[1] = symtab->names + symbol->file;
-	put_enumeration(d, symtab, *signature);
-	for (; bs_has_option(BS_OPT_ARGS) && args < BS_TYPE_SLOT(*signature);
-	     args++) {
-		numbers[3 + args] = signature[1 + 2 * args];
-		strings[2 + args] = symtab->names + signature[2 + 2 * args];
-		put_enumeration(d, symtab, numbers[3 + args]);
+	put_symbol(d, symtab, symbol, 0, 0);
+}
+
+/* A module's names all go, once however often it was loaded. */
+static void put_modules(struct bs_description *d)
+{
+	const struct bs_symtab *program = &bs_images()->symtab;
+	u32 shift = bs_count_types(program);
+
+	for (const struct bs_symtab *symtab = program->next;
+	     symtab && symtab->module; symtab = symtab->next) {
+		const u64 *note = ((const struct bs_module *)symtab)->note;
+		const struct bs_symtab *first = program->next;
+
+		bs_put_values(d->lines, BS_ITEM_MODULE, note, BS_M_NAME,
+			      &symtab->module, 1);
+		while (first->symbols != symtab->symbols)
+			first = first->next;
+		if (first != symtab)
+			continue;
+		for (u32 i = 0; i < symtab->nr_symbols; i++)
+			put_symbol(d, symtab, &symtab->symbols[i],
+				   note[BS_M_COPY], shift);
+		shift += bs_count_types(symtab);
 	}
-	bs_put_values(d->lines, BS_ITEM_SYMBOL, numbers, 3 + args, strings,
-		      2 + args);
 }
 
 static void put_site(struct bs_description *d, u32 recorded)
@@ -175,6 +208,7 @@ void bs_put_details(struct bs_description *d)
 				      bs_state.base +
 					      image->symtab.symbols[i].start);
 	}
+	put_modules(d);
 	if (failure) {
 		bs_put_failure(d->lines, failure, boot ? boot->log : NULL);
 		put_rows(d, failure->rows, failure->nr_rows);

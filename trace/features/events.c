@@ -2,9 +2,30 @@
 /* Turning static events on and off. */
 #include <trace/core/state.h>
 
-#define for_each_event(event)                                          \
-	for (const struct bs_event_type_info *event = bs_events_start; \
-	     event < bs_events_end; event++)
+#define for_each_event(event)                               \
+	for (const struct bs_event_type_info *event = NULL; \
+	     (event = bs_next_event(event));)
+
+const struct bs_event_type_info *bs_next_event(
+	const struct bs_event_type_info *event)
+{
+	const struct bs_event_type_info *first = bs_events_start,
+					*end = bs_events_end;
+
+	for (const struct bs_image *image = bs_images();;) {
+		if (event >= first && event < end) {
+			first = event + 1;
+			event = NULL;
+		}
+		if (!event && first < end)
+			return first;
+		image = bs_next_image(image);
+		if (!image || !bs_tables_of(image))
+			return NULL;
+		first = bs_tables_of(image)->events;
+		end = bs_tables_of(image)->events_end;
+	}
+}
 
 static bool matches(struct bs_span word, const struct bs_event_type_info *event)
 {
@@ -48,6 +69,23 @@ int bs_write_events(const char *list, bool append, struct bs_error *error)
 		write_word(word, true);
 	bs_follow_keys();
 	return 0;
+}
+
+void bs_write_some_events(const char *list,
+			  const struct bs_event_type_info *first,
+			  unsigned int count)
+{
+	BS_FREEZE(held);
+	struct bs_span word;
+
+	bs_for_each_word(word, list) {
+		bool off = bs_skip_prefix(&word, "!");
+
+		for (unsigned int i = 0; i < count; i++)
+			if (matches(word, &first[i]))
+				*first[i].key = off ? 0 : BS_KEY_TRACE;
+	}
+	bs_follow_keys();
 }
 
 void bs_show_events(struct bs_out *out, bool only_enabled)

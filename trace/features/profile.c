@@ -218,20 +218,19 @@ static void show_us(struct bs_out *out, u64 ns)
 
 static void show_row(struct bs_out *out, const struct row *row)
 {
-	unsigned long address =
-		bs_image_address((u32)(row->ip - bs_state.base));
-	const struct bs_image *image = bs_image_at(bs_images(), address);
-	const struct bs_symbol *symbol = bs_symbol_at(image, address);
+	const struct bs_symtab *image = bs_symtab_at(&bs_images()->symtab,
+						     row->ip, BS_NOW);
+	struct bs_buffer name;
+	char text[256];
 	u64 square = mul_div(row->total, row->total, row->calls);
 	u64 spread = row->squares - min(square, row->squares);
 	bool known = row->squares != ~0ULL;
 	/* In ticks times nanoseconds, as a tick can be coarser than the spread. */
 	u64 variance = bs_ticks_to_ns(spread) / max(row->calls - 1, 1U);
 
-	if (symbol)
-		bs_printf(out, "  %-30s", image->symtab.names + symbol->name);
-	else
-		bs_printf(out, "  %#-30lx", address);
+	bs_print_name(bs_buffer(&name, text, sizeof(text)), image,
+		      bs_address(image, row->ip));
+	bs_printf(out, "  %-30s", text);
 	bs_printf(out, "  %10u", row->calls);
 	show_us(out, bs_ticks_to_ns(row->total));
 	show_us(out, bs_ticks_to_ns(row->total) / row->calls);

@@ -16,9 +16,15 @@ void bs_show_symbols(struct bs_out *out)
 	bs_for_each_image(image) {
 		const struct bs_symtab *symtab = &image->symtab;
 
-		for (u32 i = 0; i < symtab->nr_symbols && !out->closed; i++)
-			bs_printf(out, "%0*lx T %s\n", 2 * (int)sizeof(long),
+		for (u32 i = 0;
+		     i < symtab->nr_symbols && !out->closed && !symtab->died;
+		     i++)
+			bs_printf(out,
+				  symtab->module ? "%0*lx T %s\t[%s]\n" :
+						   "%0*lx T %s\n%.0s",
+				  2 * (int)sizeof(long),
 				  image->start + symtab->symbols[i].start,
-				  symtab->names + symtab->symbols[i].name);
+				  symtab->names + symtab->symbols[i].name,
+				  symtab->module ?: "");
 	}
 }

@@ -21,6 +21,7 @@ enum bs_place {
 	BS_AT_NR_SYMBOLS,
 	BS_AT_NAMES,
 	BS_AT_TYPES,
+	BS_AT_MODULES, /* the first note, or 0 */
 	BS_AT_DESCRIPTORS, /* of functions; both are 0 where there are none */
 	BS_AT_DESCRIPTORS_END,
 	BS_NR_PLACES = 12
@@ -107,6 +108,22 @@ struct bs_anchor {
 		u16 offset, size;
 	} __aligned(4) fields[BS_NR_FIELDS];
 	u32 unused, sum;
+};
+
+/* One time that a module was loaded. Each is a u64, and the first five are its item. */
+enum bs_module_note {
+	BS_M_BASE,
+	BS_M_SIZE,
+	BS_M_BORN,
+	BS_M_DIED, /* or 0 */
+	BS_M_COPY, /* from bs_image_start; a dump's symbols count from there */
+	BS_M_NAME,
+	BS_M_SYMBOLS,
+	BS_M_NR_SYMBOLS,
+	BS_M_NAMES,
+	BS_M_TYPES,
+	BS_M_NEXT,
+	BS_MODULE_NOTE_WORDS
 };
 
 /* Of all but its own sum. */

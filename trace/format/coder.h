@@ -43,6 +43,7 @@ enum bs_item_kind {
 	BS_ITEM_PAUSE,
 	BS_ITEM_PROFILE,
 	BS_ITEM_PROFILE_ROW,
+	BS_ITEM_MODULE,
 };
 
 /* The header item's numbers. */

@@ -202,7 +202,7 @@ static struct callee find_callee(struct bs_layout *layout, u32 ip, u64 time)
 
 static void print_callee(struct bs_layout *layout, const struct callee *callee)
 {
-	if (callee->symbol)
+	if (callee->symbol && !callee->image->module)
 		bs_add_text(&layout->shown->line,
 			    callee->image->names + callee->symbol->name);
 	else

@@ -7,10 +7,13 @@
 const struct bs_symtab *bs_symtab_at(const struct bs_symtab *images,
 				     u32 recorded, u64 time)
 {
+	if (!images->next || recorded - (u32)images->base < images->size)
+		return images;
 	for (const struct bs_symtab *image = images->next; image;
 	     image = image->next)
 		if (recorded - (u32)image->base < image->size &&
-		    time >= image->born && (!image->died || time < image->died))
+		    time >= image->born &&
+		    (!image->died || time < image->died || time == BS_NOW))
 			return image;
 	return images;
 }
@@ -53,6 +56,12 @@ static void print_address(struct bs_out *out, const struct bs_symtab *image,
 	bs_printf(out, "%#llx", image->word_size == 4 ? (u32)address : address);
 }
 
+void bs_print_module(struct bs_out *out, const struct bs_symtab *image)
+{
+	if (image->module)
+		bs_printf(out, " [%s]", image->module);
+}
+
 void bs_print_name(struct bs_out *out, const struct bs_symtab *image,
 		   u64 address)
 {
@@ -62,6 +71,7 @@ void bs_print_name(struct bs_out *out, const struct bs_symtab *image,
 		bs_printf(out, "%s", image->names + symbol->name);
 	else
 		print_address(out, image, address);
+	bs_print_module(out, image);
 }
 
 void bs_print_location(struct bs_out *out, const struct bs_symtab *image,
@@ -75,6 +85,7 @@ void bs_print_location(struct bs_out *out, const struct bs_symtab *image,
 			  address - image->base - symbol->start, symbol->size);
 	else
 		print_address(out, image, address);
+	bs_print_module(out, image);
 }
 
 const u32 *bs_signature(const struct bs_symtab *image, u64 address)

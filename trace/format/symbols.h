@@ -17,11 +17,21 @@ struct bs_symtab {
 	const struct bs_symbol *symbols;
 	const char *names;
 	const u32 *types;
+	const char *module; /* its name, unless it is the program */
 };
+
+/* In words: mktables puts the names right after them. */
+static __always_inline u32 bs_count_types(const struct bs_symtab *image)
+{
+	return (const u32 *)image->names - image->types;
+}
 
 #define BS_NOW (~0ULL)
 
-/* The image that held a record's address at @time. Failing that, the program. */
+/*
+ * The image that held a record's address at @time; for BS_NOW, the one that held it
+ * last, as the newest come first. Failing that, the program.
+ */
 const struct bs_symtab *bs_symtab_at(const struct bs_symtab *images,
 				     u32 recorded, u64 time);
 
@@ -37,6 +47,8 @@ const struct bs_symbol *bs_find_symbol(const struct bs_symtab *image,
 /* The same, but it first tries the index in @hint, which may be any, and sets it. */
 const struct bs_symbol *bs_find_symbol_near(const struct bs_symtab *image,
 					    u64 address, u32 *hint);
+/* Follows a name: " [module]", or nothing. */
+void bs_print_module(struct bs_out *out, const struct bs_symtab *image);
 void bs_print_name(struct bs_out *out, const struct bs_symtab *image,
 		   u64 address);
 /* name+0x4/0x30. Unless @exact, it follows a call, perhaps a function's last. */

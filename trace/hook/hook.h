@@ -43,7 +43,8 @@ void bs_walk_stack(const struct bs_cpu *cpu, const struct bs_context *at,
 		   enum bs_from from, bs_visitor *visit, void *arg);
 
 /* The architecture's. These run while no other CPU does, and clean the caches. */
-void bs_patch_site(unsigned int index, unsigned long site, unsigned int hook);
+void bs_patch_site(const struct bs_image *image, unsigned int index,
+		   unsigned long site, unsigned int hook);
 void bs_patch_jump(unsigned long nop, unsigned long target, bool taken);
 
 /*

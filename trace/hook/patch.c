@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The way in for sites that are patched: it makes the code follow the settings. */
-#include <trace/hook/hook.h>
+#include <trace/hook/trampolines.h>
 
 static unsigned int choose_hook(unsigned int sets)
 {
@@ -17,6 +17,16 @@ static unsigned int choose_hook(unsigned int sets)
 	    sets & (BIT(BS_SET_GRAPH_FILTER) | BIT(BS_SET_GRAPH_NOTRACE)))
 		return BS_HOOK_GENERAL;
 	return tracers == BIT(BS_HOOK_STACK) ? BS_HOOK_STACK : bs_state.tracer;
+}
+
+static bool returns_pair(const struct bs_image *image, unsigned long site)
+{
+	const struct bs_symtab *symtab = &image->symtab;
+
+	return BS_HAS_PAIRS &&
+	       BS_TYPE_SIZE(*bs_signature(symtab,
+					  site - image->start + symtab->base)) >
+		       sizeof(long);
 }
 
 static void patch_sites(const struct bs_image *image)
@@ -39,17 +49,28 @@ static void patch_sites(const struct bs_image *image)
 		/* A site that has this hook returns no pair: spare it the search. */
 		if (BS_HAS_PAIRS && hook == state->hook)
 			continue;
-		if (hook == BS_HOOK_GRAPH && BS_HAS_PAIRS &&
-		    bs_returns_pair(site))
+		if (hook == BS_HOOK_GRAPH && returns_pair(image, site))
 			hook = BS_HOOK_GENERAL;
-		if (hook == BS_HOOK_PORTABLE && BS_HAS_PAIRS &&
-		    bs_returns_pair(site))
+		if (hook == BS_HOOK_PORTABLE && returns_pair(image, site))
 			hook = BS_HOOK_PAIR;
 		if (hook == state->hook || state->sets & BS_SITE_GONE)
 			continue;
-		bs_patch_site(i, site, hook);
+		bs_patch_site(image, i, site, hook);
 		state->hook = hook;
 	}
+}
+
+/* A module's veneer changes nothing that its trampoline needs. */
+static void leave_trampoline(struct bs_context *at)
+{
+	const struct bs_image *image = bs_image_at(bs_images(), at->pc);
+
+	for (unsigned int hook = BS_HOOK_FUNCTION;
+	     bs_tables_of(image) && hook <= BS_HOOK_GENERAL; hook++)
+		if (at->pc - bs_near_trampoline(image, hook) <
+		    BS_MODULE_VENEER_SIZE)
+			at->pc = bs_instruction_at(bs_trampoline(hook));
+	bs_leave_trampoline(at);
 }
 
 static void follow_settings(void)
@@ -65,7 +86,7 @@ static void follow_settings(void)
 	if (bs_state.masked_sites) {
 		bs_state.return_hook = (unsigned long)bs_return_hook -
 				       (unsigned long)bs_image_start;
-		bs_plug(leave_trampoline, bs_leave_trampoline);
+		bs_plug(leave_trampoline, leave_trampoline);
 	}
 	if (!bs_state.started || !(any_wanted || any_patched))
 		return;

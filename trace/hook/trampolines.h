@@ -24,4 +24,15 @@ static __always_inline unsigned long bs_trampoline(unsigned int hook)
 	return (unsigned long)trampolines[hook];
 }
 
+/* The same where a branch is short: a module has veneers. */
+static __always_inline unsigned long bs_near_trampoline(
+	const struct bs_image *image, unsigned int hook)
+{
+	const struct bs_module_tables *module = bs_tables_of(image);
+
+	return module && hook ? (unsigned long)module->veneers +
+					(hook - 1UL) * BS_MODULE_VENEER_SIZE :
+				bs_trampoline(hook);
+}
+
 #endif

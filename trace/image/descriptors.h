@@ -25,6 +25,8 @@
 extern const char bs_descriptors_start[] __attribute__((__weak__)),
 	bs_descriptors_end[] __attribute__((__weak__));
 
+unsigned long bs_code_in_module(unsigned long address);
+
 /* Any address but a descriptor's stays as it is, and is not read. */
 static __always_inline unsigned long bs_code_address(const void *pointer)
 {
@@ -33,7 +35,7 @@ static __always_inline unsigned long bs_code_address(const void *pointer)
 	if (BS_HAS_DESCRIPTORS && at >= (unsigned long)bs_descriptors_start &&
 	    at < (unsigned long)bs_descriptors_end && !(at % sizeof(long)))
 		return *(const unsigned long *)pointer;
-	return bs_instruction_at(at);
+	return BS_HAS_DESCRIPTORS ? bs_code_in_module(at) : bs_instruction_at(at);
 }
 
 #endif

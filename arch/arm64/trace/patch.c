@@ -23,9 +23,10 @@ static void write_insn(unsigned long address, u32 insn)
 			 : "memory");
 }
 
-void bs_patch_site(unsigned int index, unsigned long site, unsigned int hook)
+void bs_patch_site(const struct bs_image *image, unsigned int index,
+		   unsigned long site, unsigned int hook)
 {
-	unsigned long call = site + 4, to = bs_trampoline(hook);
+	unsigned long call = site + 4, to = bs_near_trampoline(image, hook);
 
 	write_insn(call, to ? branch(INSN_BL, call, to) : INSN_NOP);
 }

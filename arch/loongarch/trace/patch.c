@@ -13,9 +13,10 @@ static void write_insn(unsigned long address, u32 insn)
 	bs_refetch();
 }
 
-void bs_patch_site(unsigned int index, unsigned long site, unsigned int hook)
+void bs_patch_site(const struct bs_image *image, unsigned int index,
+		   unsigned long site, unsigned int hook)
 {
-	unsigned long to = bs_trampoline(hook);
+	unsigned long to = bs_near_trampoline(image, hook);
 
 	write_insn(site + 4,
 		   to ? site_call(*(u32 *)site, to - site) : INSN_NOP);

@@ -38,6 +38,15 @@ static __always_inline void bs_irq_restore(unsigned long flags)
 	__asm__ volatile("mtmsrd %0, 1" : : "r"(flags) : "memory");
 }
 
+/* The program and its modules have one. */
+static __always_inline unsigned long bs_toc(void)
+{
+	unsigned long toc;
+
+	__asm__("mr %0, 2" : "=r"(toc));
+	return toc;
+}
+
 static __always_inline unsigned long bs_irq_save(void)
 {
 	unsigned long flags;

@@ -20,7 +20,16 @@ static const struct bs_stub *find_stub(unsigned long pc)
 		{ bs_text_stubs, bs_text_stubs_end },
 		{ bs_init_stubs, bs_init_stubs_end },
 	};
+	const struct bs_image *image = bs_image_at(bs_images(), pc);
+	const struct bs_module_tables *module = bs_tables_of(image);
 
+	if (module && image->nr_sites) {
+		const struct bs_stub *first =
+			(const void *)(image->start + *module->stubs);
+		size_t index = (pc - (unsigned long)first) / sizeof(*first);
+
+		return index < image->nr_sites ? first + index : NULL;
+	}
 	for (size_t i = 0; i < ARRAY_SIZE(areas); i++) {
 		const struct bs_stub *first = (const void *)areas[i][0];
 
@@ -34,10 +43,7 @@ static const struct bs_stub *find_stub(unsigned long pc)
 /* What the stub leaves in r11, once it has run. */
 static unsigned long stub_ip(const struct bs_stub *stub)
 {
-	unsigned long toc;
-
-	__asm__("mr %0, 2" : "=r"(toc));
-	return toc + (s16)stub->addis * 0x10000L + (s16)stub->addi;
+	return bs_toc() + (s16)stub->addis * 0x10000L + (s16)stub->addi;
 }
 
 /* From the end of a stub up to the instruction that masks. */

@@ -3,8 +3,6 @@
 #include <arch/riscv/trace/trampolines.h>
 #include <tools/mktables/mktables.h>
 
-#define INSN_AUIPC_T0 0x00000297
-
 static const u8 nops[] = { 0x13, 0, 0, 0, 0x13, 0, 0, 0 };
 
 /* Puts in the auipc that trampolines.h describes. */
@@ -30,7 +28,7 @@ static void finish_site(const struct image *image, const struct site *site,
 		     "%s is not aligned to 4 bytes, so it cannot be patched: build it without the C extension",
 		     site->function->name);
 
-	put_word(image, code, INSN_AUIPC_T0 | (u32)distance);
+	put_word(image, code, BS_INSN_AUIPC_T0 | (u32)distance);
 	if (for_rom)
 		put_word(image, code + 4,
 			 BS_INSN_JALR_T0_T0 | (u32)(target - site->address)

@@ -12,11 +12,9 @@ static u32 jump(u32 offset)
 	       (offset >> 11 & 1) << 20 | (offset & 0xff000);
 }
 
-/* The jalr that completes @site's auipc: see trampolines.h. */
-static u32 call(unsigned long site, unsigned int hook)
+/* The jalr that completes a site's auipc: see trampolines.h. */
+static u32 call(u32 distance, unsigned int hook)
 {
-	u32 distance = (unsigned long)bs_vectors +
-		       BS_VECTOR_SIZE(sizeof(long)) - site;
 	int offset = (s32)(distance << 20) >> 20;
 
 	offset += 4 * ((int)hook - BS_HOOK_FUNCTION);
@@ -35,10 +33,17 @@ static void write_insn(unsigned long address, u32 insn)
 	bs_refetch();
 }
 
-void bs_patch_site(unsigned int index, unsigned long site, unsigned int hook)
+void bs_patch_site(const struct bs_image *image, unsigned int index,
+		   unsigned long site, unsigned int hook)
 {
+	u32 distance = (unsigned long)bs_vectors + BS_VECTOR_SIZE(sizeof(long)) - site;
+
+	/* A module's was aimed before it had a place. Until now its result was unused. */
+	if (bs_tables_of(image))
+		write_insn(site, BS_INSN_AUIPC_T0 |
+					 ALIGN_DOWN(distance + 2048, 4096));
 	write_insn(site + 4,
-		   hook == BS_HOOK_NONE ? INSN_NOP : call(site, hook));
+		   hook == BS_HOOK_NONE ? INSN_NOP : call(distance, hook));
 }
 
 /* @target is in the same function, so the 1 MiB of a jal reaches it. */

@@ -6,6 +6,7 @@
 #include <lib/base.h>
 
 #define NR_ISA_IRQS 16
+#define FIRST_PCI_PIN 16 /* of the I/O APIC; from there on a line is held */
 
 struct isa_route {
 	u32 pin; /* of the I/O APIC */

@@ -32,7 +32,8 @@ static void write_insn(unsigned long address, struct insn insn)
 		code->operand = insn.operand;
 }
 
-void bs_patch_site(unsigned int index, unsigned long site, unsigned int hook)
+void bs_patch_site(const struct bs_image *image, unsigned int index,
+		   unsigned long site, unsigned int hook)
 {
 	unsigned long to = bs_trampoline(hook);
 

@@ -183,6 +183,7 @@ static FILE *start_guest(struct run *run)
 	run->lock = lock_folder(run->build_folder);
 	/* A make that runs this tool has settings of its own. */
 	unsetenv("MAKEFLAGS");
+	setenv("PWD", get_current_dir_name() ?: "/", true);
 	if (pipe2(console, O_CLOEXEC))
 		err(EXIT_UNUSABLE, "pipe");
 	run->make = fork();

@@ -156,9 +156,10 @@ static void show_backtrace(const struct boot *boot, unsigned int cpu)
 
 		if (row->exact) {
 			printf("  at ");
-			bs_print_location(file_out(stdout), &boot->image,
-					  bs_address(&boot->image, row->ip),
-					  true);
+			bs_print_location(
+				file_out(stdout),
+				bs_symtab_at(&boot->image, row->ip, BS_NOW),
+				bs_address(&boot->image, row->ip), true);
 			printf(strncmp(function_label(boot, function), "bs_",
 				       3) ?
 				       "\n" :

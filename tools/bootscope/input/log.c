@@ -275,6 +275,9 @@ void free_packed(struct packed *packed)
 	free(packed->gaps.at);
 	free(packed->pages.pauses.at);
 	free_formats(packed->pages.formats);
+	EACH(stay, packed->pages.stays)
+		free(stay->name);
+	free(packed->pages.stays.at);
 	free_spool(packed->pages.spool);
 }
 

@@ -1,16 +1,11 @@
 // SPDX-License-Identifier: MIT
 /* Writes the dump that a guest could not, from what its anchor says of its memory. */
-#include <lib/bytes.h>
-#include <tools/bootscope/input/anchor.h>
+#include <tools/bootscope/input/guest.h>
 #include <tools/bootscope/input/log.h>
 #include <tools/bootscope/input/pack.h>
 #include <tools/bootscope/input/swap.h>
 #include <trace/format/layout.h>
 #include <trace/format/lines.h>
-
-#define MAX_SYMBOLS 200000
-#define MAX_ENUMERATORS 200000
-#define MAX_STRING 2048
 
 /* A ring, less the pages that cannot be believed. */
 struct ring {
@@ -18,71 +13,17 @@ struct ring {
 	struct spool *pages;
 };
 
-static struct memory memory;
-static const struct bs_anchor *anchor;
 static struct bs_coded_lines coded;
 static struct bs_decoder decoder;
 static struct bs_page page_copy;
 static ARRAY(struct ring) rings;
-static u64 state, last_time;
-static bool is_swapped, lost_description;
-
-static u64 address_of(u64 base, enum bs_field field)
-{
-	return base + anchor->fields[field].offset;
-}
-
-/* A lost page shows as a gap in the records. Nothing would show the loss of this. */
-static bool read_description(u64 address, void *to, size_t size)
-{
-	if (memory_read(&memory, address, to, size))
-		return true;
-	lost_description |= memory_lost(&memory, address, size);
-	return false;
-}
-
-static bool read_words(u64 address, void *to, size_t size)
-{
-	bool found = read_description(address, to, size);
-
-	if (is_swapped)
-		swap_words(to, size);
-	return found;
-}
-
-static u64 number_at(u64 address, size_t size)
-{
-	u8 bytes[8];
-
-	read_description(address, bytes, size = min(size, sizeof(bytes)));
-	return is_swapped ? get_be(bytes, size) : get_le(bytes, size);
-}
-
-#define GET(base, field)                              \
-	number_at(address_of(base, BS_FIELD_##field), \
-		  anchor->fields[BS_FIELD_##field].size)
-#define TEXT(base, field) string_at(address_of(base, BS_FIELD_##field))
-
-/* It lasts for a few calls. */
-static const char *string_at(u64 address)
-{
-	static char texts[BS_ITEM_STRINGS][MAX_STRING];
-	static unsigned int next;
-	char *text = texts[next++ % ARRAY_SIZE(texts)];
-	size_t length = 0;
-
-	while (address && length < MAX_STRING - 1 &&
-	       (text[length] = (char)number_at(address + length, 1)))
-		length++;
-	text[length] = '\0';
-	return text;
-}
+static u64 last_time;
 
 static u64 site_at(u32 recorded)
 {
-	return bs_truncate(anchor->places[BS_AT_IMAGE] +
-				   (s32)(recorded - GET(state, BASE)),
-			   anchor->fields[BS_FIELD_BASE].size);
+	return bs_truncate(guest.anchor->places[BS_AT_IMAGE] +
+				   (s32)(recorded - GET(guest.state, BASE)),
+			   guest.anchor->fields[BS_FIELD_BASE].size);
 }
 
 static const char *format_at(const void *unused, u32 site)
@@ -100,7 +41,8 @@ static void read_ring(struct ring *ring)
 	u64 cpu = ring->cpu, nr_pages = GET(cpu, CPU_NR_PAGES);
 	u32 seq = GET(cpu, CPU_FIRST_SEQ), end = GET(cpu, CPU_NEXT_SEQ);
 	u64 size = min(GET(cpu, CPU_PAGE_SIZE) - 1, BS_PAGE_SIZE - 1ULL) + 1;
-	u32 count = min(min((u64)(end - seq), nr_pages), memory.size / size);
+	u32 count = min(min((u64)(end - seq), nr_pages),
+			guest.memory.size / size);
 	size_t damaged = 0;
 	bool first = true;
 
@@ -116,16 +58,16 @@ static void read_ring(struct ring *ring)
 		struct bs_page *page = memset(&page_copy, 0, sizeof(page_copy));
 		long records;
 
-		memory_read(&memory, address, page, size);
-		if (is_swapped)
+		memory_read(&guest.memory, address, page, size);
+		if (guest.is_swapped)
 			swap_words(page, size);
 		records = bs_check_page(&decoder, page, seq,
 					open ? &words : NULL,
-					GET(state, PERSISTS));
+					GET(guest.state, PERSISTS));
 		damaged += records < 0;
 		if (records <= 0)
 			continue;
-		if (is_swapped) {
+		if (guest.is_swapped) {
 			mend_u64(&page->records_before);
 			mend_text(page, format_at, NULL);
 		}
@@ -164,76 +106,12 @@ static void put_sites(const struct bs_page *page, void **seen)
 	}
 }
 
-static u32 type_word(u64 index)
-{
-	return number_at(anchor->places[BS_AT_TYPES] + 4 * index, 4);
-}
-
-static const char *name_at(u32 offset)
-{
-	return string_at(anchor->places[BS_AT_NAMES] + offset);
-}
-
-static void put_enumeration(u32 type, void **seen, size_t *budget)
-{
-	u32 index = BS_TYPE_ENUM(type);
-
-	if (!index || !is_new(seen, index))
-		return;
-	for (u64 i = 0, row = index + 1; i < type_word(index) && *budget;
-	     i++, row += 3, --*budget)
-		BS_PUT(&coded.lines, BS_ITEM_ENUMERATOR,
-		       name_at(type_word(row + 2)), index, i,
-		       (u64)type_word(row + 1) << 32 | type_word(row));
-}
-
-/* All of them: a name that the trace does not use costs some twenty bytes. */
-static void put_symbols(u32 count)
-{
-	size_t budget = MAX_ENUMERATORS;
-	void *seen = NULL;
-
-	for (u32 i = 0; i < count; i++) {
-		struct bs_item item = { BS_ITEM_SYMBOL, 3, 2 };
-		struct bs_symbol symbol;
-		u32 result, args;
-
-		if (!read_words(anchor->places[BS_AT_SYMBOLS] +
-					i * sizeof(symbol),
-				&symbol, sizeof(symbol)))
-			break;
-		result = type_word(symbol.signature);
-		args = GET(state, OPTIONS) & BIT(BS_OPT_ARGS) ?
-			       min(BS_TYPE_SLOT(result), (u32)BS_MAX_ARGS) :
-			       0;
-		put_enumeration(result, &seen, &budget);
-		for (u32 arg = 0; arg < args; arg++)
-			put_enumeration(
-				type_word(symbol.signature + 1 + 2 * arg),
-				&seen, &budget);
-
-		memcpy(item.numbers,
-		       (u64[]){ symbol.start, symbol.size, result },
-		       3 * sizeof(u64));
-		item.strings[0] = name_at(symbol.name);
-		item.strings[1] = name_at(symbol.file);
-		for (u32 arg = 0; arg < args; arg++) {
-			item.numbers[item.nr_numbers++] =
-				type_word(symbol.signature + 1 + 2 * arg);
-			item.strings[item.nr_strings++] = name_at(
-				type_word(symbol.signature + 2 + 2 * arg));
-		}
-		bs_put_values(&coded.lines, item.kind, item.numbers,
-			      item.nr_numbers, item.strings, item.nr_strings);
-	}
-	free_set(seen);
-}
-
 static void put_stages(u64 boot)
 {
 	for (u64 i = 0; i < min(GET(boot, BOOT_NR_STAGES), (u64)MAX_STAGES);
 	     i++) {
-		u64 stage = GET(boot, BOOT_STAGE) + i * anchor->stage_size;
+		u64 stage = GET(boot, BOOT_STAGE) +
+			    i * guest.anchor->stage_size;
 		u64 start = GET(stage, STAGE_START),
 		    end = GET(stage, STAGE_END);
 
@@ -244,16 +122,16 @@ static void put_stages(u64 boot)
 	}
 	for (u64 i = 0; i < min(GET(boot, BOOT_NR_STEPS), (u64)MAX_STEPS);
 	     i++) {
-		u64 step = GET(boot, BOOT_STEP) + i * anchor->step_size;
+		u64 step = GET(boot, BOOT_STEP) + i * guest.anchor->step_size;
 		u64 start = GET(step, STEP_START), end = GET(step, STEP_END);
 		u64 code = GET(step, STEP_FUNCTION);
 
-		if (code >= anchor->places[BS_AT_DESCRIPTORS] &&
-		    code < anchor->places[BS_AT_DESCRIPTORS_END])
-			code = number_at(code,
-					 anchor->fields[BS_FIELD_BASE].size);
+		if (code >= guest.anchor->places[BS_AT_DESCRIPTORS] &&
+		    code < guest.anchor->places[BS_AT_DESCRIPTORS_END])
+			code = number_at(
+				code, guest.anchor->fields[BS_FIELD_BASE].size);
 		BS_PUT(&coded.lines, BS_ITEM_STEP, "", i, start, end,
-		       (u32)(code - anchor->places[BS_AT_IMAGE]),
+		       (u32)(code - guest.anchor->places[BS_AT_IMAGE]),
 		       GET(step, STEP_RESULT));
 		last_time = max(last_time, max(start, end));
 	}
@@ -261,10 +139,10 @@ static void put_stages(u64 boot)
 
 static void put_deepest_stack(void)
 {
-	u64 stack = GET(state, DEEPEST);
+	u64 stack = GET(guest.state, DEEPEST);
 
 	/* Without that field, each CPU has a deepest stack of its own. */
-	if (!anchor->fields[BS_FIELD_DEEPEST].size) {
+	if (!guest.anchor->fields[BS_FIELD_DEEPEST].size) {
 		stack = rings.at->cpu;
 		EACH(ring, rings)
 			if (GET(ring->cpu, STACK_DEPTH) >
@@ -279,7 +157,7 @@ static void put_deepest_stack(void)
 		read_words(address_of(stack, BS_FIELD_STACK_ROWS) +
 				   i * sizeof(row),
 			   &row, sizeof(row));
-		if (is_swapped)
+		if (guest.is_swapped)
 			mend_row(&row);
 		BS_PUT(&coded.lines, BS_ITEM_FRAME, "", i, row.ip, row.size,
 		       row.exact);
@@ -301,18 +179,18 @@ static void put_place(u32 id)
 	u64 cpu = rings.at[id].cpu, thread = GET(cpu, CPU_THREAD);
 	u64 first = address_of(thread, BS_FIELD_THREAD_FRAME),
 	    frame = GET(cpu, CPU_TOP);
-	u64 size = anchor->fields[BS_FIELD_THREAD_FRAME].size;
+	u64 size = guest.anchor->fields[BS_FIELD_THREAD_FRAME].size;
 	struct bs_stack_row rows[1 + BS_MAX_DEPTH];
 	u32 count = 0;
 
-	EACH(registers, memory.cpus) {
-		u64 offset = registers->pc - anchor->places[BS_AT_IMAGE];
+	EACH(registers, guest.memory.cpus) {
+		u64 offset = registers->pc - guest.anchor->places[BS_AT_IMAGE];
 
 		if (!count && offset <= INT32_MAX &&
 		    registers->sp >= GET(thread, THREAD_STACK_START) &&
 		    registers->sp <= GET(thread, THREAD_STACK_END))
 			rows[count++] = (struct bs_stack_row){
-				GET(state, BASE) + offset, 0, true
+				GET(guest.state, BASE) + offset, 0, true
 			};
 	}
 	for (; frame - first - 1 < size * BS_MAX_DEPTH; frame -= size)
@@ -334,12 +212,13 @@ static u64 put_failure(u64 boot)
 	bool is_whole;
 
 	/* The state has either the failure or its address. */
-	read_words(anchor->fields[BS_FIELD_FAILURE].size == sizeof(failure) ?
-			   address_of(state, BS_FIELD_FAILURE) :
-			   GET(state, FAILURE),
+	read_words(guest.anchor->fields[BS_FIELD_FAILURE].size ==
+				   sizeof(failure) ?
+			   address_of(guest.state, BS_FIELD_FAILURE) :
+			   GET(guest.state, FAILURE),
 		   &failure, sizeof(failure));
 	is_whole = failure.sum == bs_failure_sum(&failure);
-	if (is_swapped)
+	if (guest.is_swapped)
 		mend_failure(&failure);
 	if (!is_whole || !*failure.cause || failure.nr_rows > BS_FAILURE_ROWS)
 		failure = (struct bs_failure){
@@ -381,49 +260,39 @@ static void put_header(u64 end_time, bool has_names)
 		BS_PUT(&coded.lines, BS_ITEM_CPU, "", ring - rings.at,
 		       ring->consumed, ring->written);
 	}
-	BS_PUT(&coded.lines, BS_ITEM_HEADER, TEXT(state, TRACER),
-	       anchor->fields[BS_FIELD_BASE].size, GET(state, BASE),
-	       GET(state, HZ), GET(state, INIT_TIME), end_time, rings.count,
-	       GET(state, OPTIONS), GET(state, EPOCH),
-	       GET(state, COUNTS_EVENTS), GET(state, SKIPS_CALLS), totals.kept,
-	       totals.overwritten, totals.dropped, totals.too_deep, 0, 0, 0, 0,
-	       GET(state, DEPTH), GET(state, STOP_TIME),
-	       GET(state, UNLISTED_STAGES));
+	BS_PUT(&coded.lines, BS_ITEM_HEADER, TEXT(guest.state, TRACER),
+	       guest.anchor->fields[BS_FIELD_BASE].size, GET(guest.state, BASE),
+	       GET(guest.state, HZ), GET(guest.state, INIT_TIME), end_time,
+	       rings.count, GET(guest.state, OPTIONS), GET(guest.state, EPOCH),
+	       GET(guest.state, COUNTS_EVENTS), GET(guest.state, SKIPS_CALLS),
+	       totals.kept, totals.overwritten, totals.dropped, totals.too_deep,
+	       0, 0, 0, 0, GET(guest.state, DEPTH), GET(guest.state, STOP_TIME),
+	       GET(guest.state, UNLISTED_STAGES));
 	BS_PUT(&coded.lines, BS_ITEM_PROGRAM,
-	       BS_STRINGS(TEXT(state, NAME), TEXT(state, EARLIER),
-			  TEXT(state, BUILD_ID)),
+	       BS_STRINGS(TEXT(guest.state, NAME), TEXT(guest.state, EARLIER),
+			  TEXT(guest.state, BUILD_ID)),
 	       has_names);
 	bs_end_items(&coded.lines);
-}
-
-static void use(const struct found *found)
-{
-	anchor = &found->anchor;
-	is_swapped = found->is_swapped;
-	memory_place(&memory, found->offset, anchor->places[BS_AT_ANCHOR]);
-	state = anchor->places[BS_AT_STATE];
 }
 
 /* Returns false if the image lacks the CPUs that the anchor points to. */
 static bool put_dump(const struct found *found, bool is_last)
 {
 	void *seen = NULL;
-	u32 nr_symbols;
+	bool has_names;
 	u64 boot;
 
-	use(found);
-	boot = GET(state, BOOT);
-	nr_symbols = min(number_at(anchor->places[BS_AT_NR_SYMBOLS], 4),
-			 (u64)MAX_SYMBOLS);
+	use_anchor(found);
+	boot = GET(guest.state, BOOT);
 	last_time = found->init_time;
 	rings.count = coded.lines.number = 0;
-	for (u64 cpu = GET(state, CPUS);
+	for (u64 cpu = GET(guest.state, CPUS);
 	     cpu && GET(cpu, CPU_HEAD) && rings.count < BS_MAX_CPUS;
 	     cpu = GET(cpu, CPU_NEXT))
 		APPEND(rings)->cpu = cpu;
 	if (!rings.count)
 		return false;
-	if (GET(state, PROFILING) || GET(state, PAUSED))
+	if (GET(guest.state, PROFILING) || GET(guest.state, PAUSED))
 		log_warn(
 			NULL,
 			"an image has no profile, and its times include writing a stream");
@@ -434,13 +303,11 @@ static bool put_dump(const struct found *found, bool is_last)
 			put_sites(&page_copy, &seen);
 	}
 	free_set(seen);
-	put_symbols(nr_symbols);
+	has_names = put_tables(&coded.lines);
 	put_deepest_stack();
 	if (boot)
 		put_stages(boot);
-	put_header(is_last ? put_failure(boot) : last_time,
-		   nr_symbols &&
-			   number_at(anchor->places[BS_AT_SYMBOLS] + 4, 4));
+	put_header(is_last ? put_failure(boot) : last_time, has_names);
 	EACH(ring, rings) {
 		for (u64 i = 0; GET_ROW(ring->pages, i, &page_copy); i++)
 			bs_put_coded_page(&coded, ring - rings.at, &page_copy);
@@ -464,12 +331,12 @@ const char *pack_image(const u8 *bytes, size_t size, bool is_mapped, FILE *log,
 	bool any = false;
 	size_t count;
 
-	memory_open(&memory, bytes, size, is_mapped);
-	lost_description = false;
-	count = find_anchors(&memory, found, &problem);
+	memory_open(&guest.memory, bytes, size, is_mapped);
+	guest.lost_description = false;
+	count = find_anchors(&guest.memory, found, &problem);
 	for (size_t i = 0; i < count; i++) {
-		use(&found[i]);
-		found[i].init_time = GET(state, INIT_TIME);
+		use_anchor(&found[i]);
+		found[i].init_time = GET(guest.state, INIT_TIME);
 	}
 	qsort(found, count, sizeof(*found), by_init_time);
 	bs_start_coded(&coded, file_out(log), find_text);
@@ -479,18 +346,18 @@ const char *pack_image(const u8 *bytes, size_t size, bool is_mapped, FILE *log,
 		problem =
 			any ? NULL :
 			      "it is a memory image, but too small a part of memory to hold the rings";
-	else if (memory.is_core && !problem)
+	else if (guest.memory.is_core && !problem)
 		problem =
 			"it is a core file, but no tracer had started in that memory";
-	if (memory.is_cut_short && (!any || lost_description))
+	if (guest.memory.is_cut_short && (!any || guest.lost_description))
 		problem =
 			"it is a truncated core file, and what describes the trace is not all in it; save or copy it again";
-	else if (memory.is_cut_short)
+	else if (guest.memory.is_cut_short)
 		log_warn(NULL, "the core file is truncated");
-	else if (memory.is_program && !count && !problem)
+	else if (guest.memory.is_program && !count && !problem)
 		problem =
 			"it is an ELF program, not a log or a core file; give its console's log, and the ELF after --elf";
 	*is_image = count;
-	memory_close(&memory);
+	memory_close(&guest.memory);
 	return problem;
 }

@@ -70,6 +70,8 @@ static void decode_batch(struct job *job)
 			swap_words(page->data, page->words * sizeof(u32));
 			mend_text(page, listed_format, store->formats);
 		}
+		if (store->stays.count)
+			place_page(&store->stays, page);
 		if (store->pauses.count)
 			remove_pauses(&store->pauses, page);
 	}

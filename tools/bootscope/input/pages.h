@@ -3,6 +3,7 @@
 #ifndef BOOTSCOPE_INPUT_PAGES_H
 #define BOOTSCOPE_INPUT_PAGES_H
 
+#include <tools/bootscope/input/modules.h>
 #include <tools/bootscope/input/pauses.h>
 #include <tools/bootscope/input/versions.h>
 #include <tools/lib/spool.h>
@@ -17,6 +18,7 @@ struct page_store {
 		u64 start, end; /* other CPUs' pages may lie between */
 	} cpus[BS_MAX_CPUS];
 	struct pauses pauses;
+	struct stays stays;
 	void *formats; /* of its messages: see swap.h */
 	bool has_impossible_cpu;
 };

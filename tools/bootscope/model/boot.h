@@ -113,6 +113,9 @@ struct boot {
 	} cpus[BS_MAX_CPUS];
 	ARRAY(struct thread) threads; /* each part has its own */
 	ARRAY(struct bs_symbol) symbols;
+	ARRAY(struct bs_symtab)
+	modules; /* that follow @image, for the text layouts */
+	struct bs_symbol *module_symbols;
 	struct recent *recents;
 	ARRAY(char) names;
 	ARRAY(u32) types;

@@ -45,6 +45,10 @@ void number_threads(struct boot *boot);
 /* Finds what tracing cost each level and initcall. */
 void charge_costs(struct boot *boot);
 
+/* modules.c. The first moves the description's addresses, as place_page() does a page's. */
+void place_in_modules(struct boot *program);
+void list_modules(struct boot *program);
+
 /* stream.c */
 void settle_stream(struct boot *program);
 

@@ -5,6 +5,7 @@
 #include <tools/bootscope/model/load.h>
 
 #define MAX_ITEMS 1000000
+#define MAX_STAYS (2 << 16) /* each is there twice */
 #define MAX_NAME_BYTES (64 << 20)
 
 static char *printable_copy(const char *text)
@@ -172,6 +173,15 @@ static const char *take_item(struct boot *boot, const struct bs_item *item)
 		boot->counts.at[n[0]] = (struct count){ n[1], n[2], n[3],
 							n[4] };
 		break;
+	case BS_ITEM_MODULE:
+		if (boot->packed.pages.stays.count == MAX_STAYS)
+			return "it claims that modules were loaded more than 65,536 times";
+		*APPEND(boot->packed.pages.stays) = (struct stay){
+			n[BS_M_BASE], n[BS_M_BORN],
+			n[BS_M_DIED], n[BS_M_SIZE],
+			n[BS_M_COPY], printable_copy(item->strings[0])
+		};
+		break;
 	default:
 		break;
 	}
@@ -243,6 +253,7 @@ struct boot *read_items(const struct packed *packed)
 
 	boot->packed = *packed;
 	boot->problem = read_blocks(boot);
+	place_in_modules(boot);
 	if (!boot->problem)
 		settle_stream(boot);
 	boot->lacks[LACK_DESCRIPTION] |= !has_all_items(&boot->packed);
@@ -251,12 +262,12 @@ struct boot *read_items(const struct packed *packed)
 
 void free_boot(struct boot *d)
 {
-	void *arrays[] = {
-		d->symbols.at, d->recents,	   d->names.at,	  d->types.at,
-		d->labels.at,  d->counts.at,	   d->sites.at,	  d->stages.at,
-		d->steps.at,   d->enumerators.at,  d->parts.at,	  d->log.at,
-		d->profile,    d->source_lines.at, d->threads.at, d
-	};
+	void *arrays[] = { d->symbols.at,     d->recents,	  d->names.at,
+			   d->types.at,	      d->labels.at,	  d->counts.at,
+			   d->sites.at,	      d->stages.at,	  d->steps.at,
+			   d->enumerators.at, d->parts.at,	  d->log.at,
+			   d->profile,	      d->source_lines.at, d->threads.at,
+			   d->modules.at,     d->module_symbols,  d };
 
 	free_packed(&d->packed);
 	for (size_t cpu = 0; cpu < BS_MAX_CPUS; cpu++)

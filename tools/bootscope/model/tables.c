@@ -221,4 +221,5 @@ void finish_tables(struct boot *boot)
 	boot->image.symbols = boot->symbols.at;
 	boot->image.names = boot->names.at;
 	boot->image.types = boot->types.at;
+	list_modules(boot);
 }

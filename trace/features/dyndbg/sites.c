@@ -17,12 +17,16 @@ extern const char *const bs_debug_notes_start[];
 	bs_for_each_image(image) \
 		for (u32 *key = image->keys; key < image->debug_keys_end; key++)
 
-static const char *class_name(const char *module, unsigned int class)
+static const char *class_name(const struct bs_image *image, const char *module,
+			      unsigned int class)
 {
+	const struct bs_module_tables *own = bs_tables_of(image);
+
 	if (class == BS_NO_CLASS)
 		return NULL;
-	for (const struct bs_class_map *map = bs_classes_start;
-	     map < bs_classes_end; map++)
+	for (const struct bs_class_map *map = own ? own->classes :
+						    bs_classes_start;
+	     map < (own ? own->classes_end : bs_classes_end); map++)
 		if (class - map->base < map->count &&
 		    bs_span_is(bs_span(module), map->module))
 			return map->names[class - map->base];
@@ -65,6 +69,7 @@ static struct bs_debug_site describe(const u32 *key)
 {
 	struct bs_debug_site site = { .line = *key >> BS_KEY_LINE_SHIFT };
 	const struct bs_image *image = bs_images();
+	BS_HOLD(held); /* against another module's going */
 
 	while (key < image->keys || key >= image->keys_end)
 		image = bs_next_image(image);
@@ -72,7 +77,7 @@ static struct bs_debug_site describe(const u32 *key)
 		look_in_tables(image, key - image->keys, &site);
 	else
 		look_in_notes(key, &site);
-	site.class = class_name(site.module,
+	site.class = class_name(image, site.module,
 				*key >> BS_KEY_CLASS_SHIFT & BS_NO_CLASS);
 	return site;
 }

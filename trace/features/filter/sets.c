@@ -2,6 +2,26 @@
 /* The sets of functions that filters name. */
 #include <trace/features/filter/filter.h>
 
+/* Unless modules.c is linked. */
+__attribute__((__weak__)) int bs_write_rule(enum bs_set set,
+					    struct bs_span glob,
+					    struct bs_span module, bool remove,
+					    bool apply, struct bs_error *error)
+{
+	return bs_fail(error, "\":mod:%.*s\": this program loads no modules",
+		       BS_SPAN(module));
+}
+
+__attribute__((__weak__)) unsigned int bs_clear_rules(unsigned int sets)
+{
+	return 0;
+}
+
+__attribute__((__weak__)) void bs_show_rules(enum bs_set set,
+					     struct bs_out *out)
+{
+}
+
 static bool matches(struct bs_span glob, const char *name)
 {
 	struct bs_span whole = bs_span(name), suffix = whole;
@@ -17,6 +37,10 @@ bool bs_next_site(struct bs_site_cursor *cursor, struct bs_span glob)
 
 	for (; image; image = bs_next_image(image), cursor->next = 0) {
 		cursor->image = image;
+		if (cursor->module.size &&
+		    !(image->symtab.module &&
+		      bs_glob(cursor->module, bs_span(image->symtab.module))))
+			continue;
 		while (cursor->next < image->nr_sites) {
 			cursor->site = cursor->next++;
 			cursor->state = bs_site_state(image, cursor->site);
@@ -49,7 +73,7 @@ static unsigned int site_sets(const struct bs_regs *regs)
 /* Clears @sets at every site, and returns the other sets that any site is in. */
 static unsigned int clear_sets(unsigned int sets)
 {
-	unsigned int used = 0;
+	unsigned int used = bs_clear_rules(sets);
 
 	bs_for_each_image(image)
 		for (u32 i = 0; i < image->nr_sites; i++)
@@ -86,6 +110,16 @@ struct bs_span bs_split_glob(struct bs_span *word)
 	return glob;
 }
 
+void bs_mark_sites(struct bs_site_cursor *cursor, struct bs_span glob,
+		   enum bs_set set, bool remove)
+{
+	while (bs_next_site(cursor, glob)) {
+		u8 *sets = &cursor->state->sets;
+
+		*sets = remove ? *sets & ~BIT(set) : *sets | BIT(set);
+	}
+}
+
 static int write_word(enum bs_set set, struct bs_span word, bool apply,
 		      struct bs_error *error)
 {
@@ -93,6 +127,9 @@ static int write_word(enum bs_set set, struct bs_span word, bool apply,
 	struct bs_span command = word, glob = bs_split_glob(&command);
 	struct bs_site_cursor cursor = { 0 };
 
+	if (bs_skip_prefix(&command, "mod:"))
+		return bs_write_rule(set, glob.size ? glob : bs_span("*"),
+				     command, remove, apply, error);
 	if (!bs_next_site(&cursor, glob))
 		return bs_fail(
 			error, "no traceable function matches \"%.*s\"%s",
@@ -108,13 +145,9 @@ static int write_word(enum bs_set set, struct bs_span word, bool apply,
 			"\"%.*s\": only the function filter takes triggers",
 			BS_SPAN(word));
 	}
-	if (!apply)
-		return 0;
-	do {
-		u8 *sets = &cursor.state->sets;
-
-		*sets = remove ? *sets & ~BIT(set) : *sets | BIT(set);
-	} while (bs_next_site(&cursor, glob));
+	cursor.next = cursor.site;
+	if (apply)
+		bs_mark_sites(&cursor, glob, set, remove);
 	return 0;
 }
 
@@ -157,9 +190,13 @@ static void show_sites(struct bs_out *out, unsigned int sets)
 {
 	struct bs_site_cursor cursor = { 0 };
 
-	while (!out->closed && bs_next_site(&cursor, bs_span("*")))
-		if ((cursor.state->sets & sets) == sets)
-			bs_printf(out, "%s\n", cursor.name);
+	while (!out->closed && bs_next_site(&cursor, bs_span("*"))) {
+		if ((cursor.state->sets & sets) != sets)
+			continue;
+		bs_printf(out, "%s", cursor.name);
+		bs_print_module(out, &cursor.image->symtab);
+		bs_printf(out, "\n");
+	}
 }
 
 void bs_show_functions(struct bs_out *out)
@@ -175,6 +212,7 @@ void bs_show_set(enum bs_set set, struct bs_out *out)
 		bs_printf(out, "#### no functions disabled ####\n");
 	else
 		bs_printf(out, "#### all functions enabled ####\n");
+	bs_show_rules(set, out);
 	if (set == BS_SET_FILTER)
 		bs_show_triggers(out);
 }

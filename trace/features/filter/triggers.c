@@ -52,6 +52,17 @@ static void remove_trigger(const struct bs_site_cursor *at, enum action action)
 	bs_state.has_triggers = kept;
 }
 
+void bs_drop_triggers(const struct bs_image *image)
+{
+	unsigned int kept = 0;
+
+	for (struct trigger *t = triggers; t < triggers + nr_triggers; t++)
+		if (t->image != image && is_live(t))
+			triggers[kept++] = *t;
+	nr_triggers = kept;
+	bs_state.has_triggers = kept;
+}
+
 int bs_write_trigger(struct bs_span word, bool remove, bool apply,
 		     struct bs_error *error)
 {
@@ -101,8 +112,9 @@ void bs_show_triggers(struct bs_out *out)
 	     t++) {
 		if (!is_live(t))
 			continue;
-		bs_printf(out, "%s:%s:", bs_site_name(t->image, t->site),
-			  action_names[t->action]);
+		bs_printf(out, "%s", bs_site_name(t->image, t->site));
+		bs_print_module(out, &t->image->symtab);
+		bs_printf(out, ":%s:", action_names[t->action]);
 		if (t->count == UNLIMITED)
 			bs_printf(out, "unlimited\n");
 		else
