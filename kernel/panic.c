@@ -105,6 +105,9 @@ static notrace void __noreturn die(const struct bs_context *context,
 			show_registers(fault);
 		if (tries < 3)
 			bs_show_failure(&log_out);
+		/* Only the watchdog has no registers to show. */
+		if (!fault && tries == 1)
+			show_threads(&log_out);
 		explained = true;
 	}
 	if (tries > 1)

@@ -14,12 +14,25 @@
 #define SLICE_NS (4 * NSEC_PER_MSEC)
 #define LONGEST_IDLE_NS NSEC_PER_SEC
 
-TRACE_EVENT(
-	sched, sched_switch,
+/* A whole graph has these even while they are off: the tool needs them, and no text shows them. */
+#define SCHED_EVENT(name, fmt)                                                 \
+	TRACE_EVENT(sched, name, fmt);                                         \
+	static struct bs_message_site quiet_##name = { "." #name,              \
+						       bs_format_##name, true, \
+						       false }
+#define sched_event(name, ...)                                 \
+	do {                                                   \
+		trace_event(name, __VA_ARGS__);                \
+		if (!bs_key_##name && bs_graphs_all_calls())   \
+			BS_RECORD(&quiet_##name, __VA_ARGS__); \
+	} while (0)
+
+SCHED_EVENT(
+	sched_switch,
 	"prev_comm=%s prev_pid=%u prev_state=%c ==> next_comm=%s next_pid=%u");
-TRACE_EVENT(sched, sched_wakeup, "comm=%s pid=%u target_cpu=%03u");
-TRACE_EVENT(sched, sched_wait, "kind=%s name=%s owner_pid=%u");
-TRACE_EVENT(sched, sched_waited, "kind=%s name=%s woken_by=%s waker_pid=%u");
+SCHED_EVENT(sched_wakeup, "comm=%s pid=%u target_cpu=%03u");
+SCHED_EVENT(sched_wait, "kind=%s name=%s owner_pid=%u");
+SCHED_EVENT(sched_waited, "kind=%s name=%s woken_by=%s waker_pid=%u");
 TRACE_EVENT(sched, sched_process_exit, "comm=%s pid=%u");
 
 static struct task_struct *tasks; /* the one that has waited longest is first */
@@ -72,7 +85,7 @@ static void make_ready(struct task_struct *task, bool preempt)
 				break;
 		}
 	}
-	trace_event(sched_wakeup, task->name, task->pid, target->id);
+	sched_event(sched_wakeup, task->name, task->pid, target->id);
 	if (preempt)
 		request_switch(target);
 }
@@ -136,7 +149,7 @@ static outlives_canary void switch_thread(void)
 	/* Another CPU may be idle while this one puts a thread aside. */
 	if (prev->state == TASK_READY && prev != cpu->idle)
 		make_ready(prev, false);
-	trace_event(sched_switch, prev->name, prev->pid, "RRSX"[prev->state],
+	sched_event(sched_switch, prev->name, prev->pid, "RRSX"[prev->state],
 		    next -> name, next -> pid);
 	if (prev->state == TASK_DEAD) {
 		dead = prev;
@@ -145,6 +158,7 @@ static outlives_canary void switch_thread(void)
 	/* An overflow has to show while this is still the current thread. */
 	(void)READ_ONCE(((char *)__builtin_frame_address(0))[-STACK_PROBE]);
 	see_new_guards(cpu);
+	bs_context_here(&prev->context);
 	cpu->running = next;
 	bs_switch(traced_thread(next));
 	arch_switch(&prev->sp, next->sp);
@@ -201,14 +215,15 @@ void wait_for(struct wait_queue_head *queue, unsigned int ticket,
 			    bs_counter() + ns_to_ticks(timeout_ns) + 1;
 
 	while (!queue || (queue->wakeups == ticket && !task->kicked)) {
-		trace_event(sched_wait, kind, name, queue ? queue->owner : 0);
+		sched_event(sched_wait, kind, name, queue ? queue->owner : 0);
 		task->state = TASK_WAITING;
+		task->is_in_wait = true;
 		task->waits_on = queue;
 		task->wake_at = min(until, watchdog_deadline());
 		task->woken_by = "timeout";
 		task->waker = 0;
 		switch_thread();
-		trace_event(sched_waited, kind, name, task->woken_by,
+		sched_event(sched_waited, kind, name, task->woken_by,
 			    task->waker);
 		if (task->wake_at == until || bs_counter() < task->wake_at)
 			break;
@@ -217,6 +232,7 @@ void wait_for(struct wait_queue_head *queue, unsigned int ticket,
 		watchdog_check(NULL);
 		lock_irqsave(&lock);
 	}
+	task->is_in_wait = false;
 	task->kicked &= !queue;
 	unlock_irqrestore(&lock, flags);
 }

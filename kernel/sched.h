@@ -19,6 +19,7 @@ struct task_struct {
 	bool in_irq;
 	enum task_state state;
 	unsigned long sp;
+	struct bs_context context; /* from when it last left a CPU */
 	struct cpu *cpu; /* where it last ran */
 	bool bound; /* and the only place where it may */
 	struct wait_queue_head *waits_on;
@@ -27,7 +28,7 @@ struct task_struct {
 	u32 waker; /* that thread's pid */
 	unsigned int preempt_count;
 	struct stop_request *stop; /* from kthread_stop() */
-	bool kicked, exiting;
+	bool is_in_wait, kicked, exiting;
 	int error_number; /* errno */
 	int (*fn)(void *data);
 	void *data;
@@ -83,6 +84,9 @@ void sched_first_run(void);
 void __noreturn sched_exit(int result);
 /* For sched.c: once nothing runs on the thread's stack any more. */
 void thread_free(struct task_struct *task);
+
+/* hang.c, once the other CPUs are halted: the other threads, and any deadlock. */
+void show_threads(struct bs_out *out);
 
 /* @visit runs with the scheduler locked. */
 void for_each_task(void (*visit)(const struct task_struct *task, void *arg),

@@ -36,6 +36,9 @@ static __always_inline bool claim(struct mutex *mutex, unsigned int ticket)
 
 	if (served)
 		mutex->queue.owner = this_cpu()->running->pid;
+	/* So that the trace has whom the others wait for now. */
+	if (served && READ_ONCE(mutex->tickets) != ticket + 1)
+		wake_up(&mutex->queue);
 	unlock_irqrestore(&mutex->lock, flags);
 	return served;
 }

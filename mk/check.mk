@@ -32,7 +32,7 @@ source_folders := arch boot drivers examples include initcalls kernel lib ports 
 scripts := .ci/run arch/riscv/make-boot-disk arch/common/mark-abi arch/ppc32/without-got ports/fetch ports/tf-a/build \
 	$(addprefix tools/,compile-app install-packages keep-apart keep-calls link-image link-module list-exports pack-initrd) \
 	$(addprefix ports/u-boot/,build check)
-guest_test_sources := $(wildcard examples/*/*.c tests/apps/*/*.c)
+guest_test_sources := $(wildcard examples/*/*.c tests/apps/*/*.c tests/modules/*.c)
 # The minimal port's boards, and the firmware that tests the library, are read as each machine's.
 firmware_sources = $(wildcard examples/minimal/$(1)/*.c) $(addprefix tests/firmware/,linux.c report.c rtos/$(1).c \
 	$(if $(filter $(1),$(firstword $(ARCHES))),builds/main.c calls.c features.c late_ram.c main.c patched.c relocate.c small.c work.c \
@@ -52,7 +52,8 @@ lint-scripts: | $(after_deps)
 
 lint-warnings: | $(after_deps)
 	$(Q)$(MAKE) --no-print-directory O=$(O)/tests/lint WERROR=1 APP=examples/sensor \
-		APP_CFLAGS='$(warnings) -Werror' $(ARCHES:%=$(O)/tests/lint/%/kernel.elf) tools
+		APP_CFLAGS='$(warnings) -Werror' $(ARCHES:%=$(O)/tests/lint/%/kernel.elf) tools \
+		$(TARGETS:%=$(O)/tests/lint/%/libbootscope.a)
 
 # clang reads portable code once, as the first architecture's.
 # It is given one file at a time, as its analyser misjudges va_list in later ones.

@@ -5,7 +5,6 @@ import subprocess
 
 import pytest
 
-from graph import Graph
 from harness import HAVE_EDU, APPS, ENV, ROOT
 
 EDU = ROOT / "examples" / "edu"
@@ -43,7 +42,7 @@ def test_edu_built_in_and_behind_a_bridge(machine):
         QEMU_FLAGS="-device edu -device pci-bridge,id=b,chassis_nr=1,shpc=off"
                    " -device edu,bus=b,addr=3")
     assert len(run.lines("edu: 5! is 120")) == 2 and not run.warnings
-    assert len(Graph(run.out).named("edu_interrupt")) >= 2
+    assert len(run.lines(r"edu_interrupt.* = IRQ_HANDLED")) == 2
 
 
 def test_a_user_s_names_are_the_user_s(machine, app, bootscope):

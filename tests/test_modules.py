@@ -6,7 +6,7 @@ import struct
 
 import pytest
 
-from harness import HAVE_EDU, ROOT, cpio
+from harness import HAVE_EDU, ROOT, TRACING, cpio
 
 MODULES = ROOT / "tests" / "modules"
 GRAPH = "ftrace=function_graph"
@@ -212,15 +212,16 @@ def test_a_bad_file_is_named_and_leaves_nothing(machine):
     }
     attempts = "".join(f"insmod /{i}\n" for i in range(len(bad))) + "".join((
         insmod("car-stereo"), insmod("radio", "khz=x"), insmod("absent"),
-        insmod("radio", "fail"), insmod("north") * 2, "rmmod north north\n",
+        insmod("radio", "fail"), f"echo > {TRACING}/trace\n",
+        insmod("north") * 2, "rmmod north north\n",
         "cat /proc/meminfo\n"))
     initrd = machine.build / "bad.cpio"
-    initrd.write_bytes(cpio({"init": attempts * 3 + "echo @list; lsmod", **{
+    initrd.write_bytes(cpio({"init": attempts * 4 + "echo @list; lsmod", **{
         str(i): content for i, content in enumerate(bad.values())}}))
     run = machine.boot("trace_dump=off", MODULES=MODULES, INITRD=initrd)
     causes = [*bad, "Unknown symbol radio_", "takes a signed number",
               "No such file", "returned -6", "already loaded", "not loaded"]
-    assert len(errors(run)) == 3 * len(causes)
+    assert len(errors(run)) == 4 * len(causes)
     for cause, error in zip(causes, errors(run)):
         assert cause in error
     assert len(set(run.lines("^MemAvailable")[1:])) == 1

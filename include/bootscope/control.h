@@ -149,6 +149,8 @@ int bs_set_tracer(const char *name, struct bs_error *error);
 const char *bs_tracer_name(void);
 void bs_show_tracers(struct bs_out *out);
 bs_bool bs_is_recording(void);
+/* Whether the graph tracer is on, with no filter or threshold. */
+bs_bool bs_graphs_all_calls(void);
 /* While paused, the function tracers' sites are nops. */
 void bs_pause_functions(bs_bool paused);
 void bs_set_max_depth(unsigned int depth);
@@ -189,6 +191,12 @@ void bs_name_functions(struct bs_function *functions, unsigned int count);
 /* A list of globs, with ! to remove. BS_SET_FILTER also takes triggers. */
 int bs_write_set(enum bs_set set, const char *list, bs_bool append,
 		 struct bs_error *error);
+/*
+ * These functions are not run, and return @result: on their @nth call, or for 0 on all.
+ * Unless @module is NULL, it is only that module's.
+ */
+int bs_fail_function(const char *glob, const char *module, int result,
+		     unsigned int nth, struct bs_error *error);
 /* Has an empty filter stand for no function instead of all. */
 void bs_restrict_set(enum bs_set set);
 void bs_show_set(enum bs_set set, struct bs_out *out);
@@ -285,6 +293,10 @@ unsigned long bs_stack_span(void);
 void bs_show_deepest_stack(struct bs_out *out);
 /* From @context, or if that is NULL from the caller. */
 void bs_show_backtrace(struct bs_out *out, const struct bs_context *context);
+/* Of a thread that is not running, from where it stopped. */
+void bs_show_thread_backtrace(struct bs_out *out,
+			      const struct bs_thread *thread,
+			      const struct bs_context *context);
 
 /* @module, unless NULL, applies to commands that name none. */
 int bs_debug_query(const char *query, const char *module,

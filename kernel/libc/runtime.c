@@ -59,35 +59,3 @@ void __assert_fail(const char *condition, const char *file, unsigned int line,
 	panic("%s:%u: %s: Assertion `%s' failed", file, line, function,
 	      condition);
 }
-
-char *strerror(int error)
-{
-	static char unknown[sizeof("Unknown error -2147483648")];
-	static const char *const texts[] = {
-		[0] = "Success",
-		[EPERM] = "Operation not permitted",
-		[ENOENT] = "No such file or directory",
-		[EIO] = "Input/output error",
-		[ENXIO] = "No such device or address",
-		[ENOEXEC] = "Exec format error",
-		[EAGAIN] = "Resource temporarily unavailable",
-		[ENOMEM] = "Cannot allocate memory",
-		[EACCES] = "Permission denied",
-		[EFAULT] = "Bad address",
-		[EBUSY] = "Device or resource busy",
-		[EEXIST] = "File exists",
-		[ENODEV] = "No such device",
-		[ENOTDIR] = "Not a directory",
-		[EISDIR] = "Is a directory",
-		[EINVAL] = "Invalid argument",
-		[ENOSPC] = "No space left on device",
-		[ERANGE] = "Numerical result out of range",
-		[ENOSYS] = "Function not implemented",
-		[ETIMEDOUT] = "Connection timed out",
-	};
-
-	if ((size_t)error < ARRAY_SIZE(texts) && texts[error])
-		return (char *)texts[error];
-	snprintf(unknown, sizeof(unknown), "Unknown error %d", error);
-	return unknown;
-}

@@ -199,6 +199,7 @@ static int start_module(struct module *module, char **args,
 	    apply_module_args(name_of(module), head, module->args, error))
 		return -1;
 	follow_events();
+	fail_functions_of(name_of(module));
 	module->is_going = false;
 	for (const initcall_t *init = head->inits; init < head->inits_end;
 	     init++) {

@@ -20,6 +20,8 @@ void dump_previous_boot(struct bs_thread *thread);
 void tracing_early_init(void);
 void tracing_allocate_buffer(struct cpu *cpu);
 void tracing_allocate_profile(struct cpu *cpu);
+/* Applies fail_function= to one that has just been loaded. */
+void fail_functions_of(const char *module);
 /* After a module has come or gone. */
 void follow_events(void);
 void show_profiles(struct bs_out *out);

@@ -12,7 +12,8 @@ static const char help[] =
 	"LOG is a captured console with a packed dump in it, a raw memory image or a core\n"
 	"file, gzipped or not; - is standard input.\n"
 	"\n"
-	"  run --arch x86|arm64|ppc64|riscv [-o LOG] [-- PARAMETER...]\n"
+	"  run --arch ARCH [-o LOG] [-- PARAMETER...]\n"
+	"      ARCH is x86, i386, arm64, arm, ppc64, ppc64be, ppc32, riscv or loongarch.\n"
 	"      Boots, captures and reports. With no parameters, it traces every call.\n"
 	"      --append TEXT  adds to that default, which parameters after -- replace\n"
 	"      --serial  has the guest send its ring, instead of taking it from memory\n"
@@ -21,9 +22,13 @@ static const char help[] =
 	"      --ppc64-ool-reserve N  --build-dir DIR  --cmdline TEXT  --core FILE\n"
 	"      --modules DIR  --app-exclude GLOBS\n"
 	"  report LOG    Levels, slowest initcalls, self times, failures, deepest stack\n"
+	"      --level NAME  --initcall NAME  --thread NAME  narrow it; --function GLOBS\n"
+	"      does too, and adds its callers and callees\n"
 	"  graph LOG     The trace as text\n"
 	"      --function GLOBS  --level NAME  --cpu N  --depth N  --min-duration US  --fold\n"
-	"  why LOG       Where each failed initcall's error began\n"
+	"  why LOG       The cause of each failure, and whether that is certain\n"
+	"      --errors FILE  a firmware's own names for its errors, such as its header\n"
+	"  path LOG      What the end of the boot waited for, across threads\n"
 	"  last LOG      Where a failed boot stopped, and the last calls on each CPU\n"
 	"  diff OLD NEW  What got slower or faster, and where the calls part\n"
 	"      --fail-over PERCENT  exits 1 for a new failure, or if the boot slowed by more;\n"
@@ -32,10 +37,10 @@ static const char help[] =
 	"  pack IMAGE    Prints the trace in a memory image as a packed dump\n"
 	"  check ELF     What in a firmware cannot be traced, or would break, and the cure\n"
 	"\n"
-	"  --json     for run, report, why, last, diff and check\n"
+	"  --json     for run, report, why, path, last, diff and check\n"
 	"  --net      times without the tracer's own cost\n"
-	"  --elf FILE names and types for firmware whose dump has none, and a fault's\n"
-	"             source lines; once for each program\n"
+	"  --elf FILE names and types for firmware whose dump has none, and source\n"
+	"             lines, unless it is found by its build ID; once for each program\n"
 	"  --top N    rows in each list (10; in JSON, all)\n"
 	"  --boot N   which boot of several, from 1 (the last)\n"
 	"\n"
@@ -62,6 +67,9 @@ static const struct option long_options[] = {
 	{ "format", required_argument, NULL, 'x' },
 	{ "function", required_argument, NULL, 'f' },
 	{ "level", required_argument, NULL, 'l' },
+	{ "initcall", required_argument, NULL, 'i' },
+	{ "thread", required_argument, NULL, 'T' },
+	{ "errors", required_argument, NULL, 'R' },
 	{ "cpu", required_argument, NULL, 'c' },
 	{ "depth", required_argument, NULL, 'd' },
 	{ "min-duration", required_argument, NULL, 'm' },
@@ -116,11 +124,12 @@ static const struct command {
 	bool wants_failed_boot;
 } commands[] = {
 	{ "run", "ojntaACOSVPE", -1, .run = command_run },
-	{ "report", "jntbE", 1, command_report },
+	{ "report", "jntbEfliT", 1, command_report },
 	{ "graph", "nbflcdmrE", 1, command_graph },
-	{ "why", "jbE", 1, command_why },
+	{ "why", "jtbER", 1, command_why },
+	{ "path", "jtbE", 1, command_path },
 	{ "diff", "jntbgeE", 2, .run = run_diff, .check = check_diff },
-	{ "export", "oxnbE", 1, command_export, .check = check_export },
+	{ "export", "oxnbER", 1, command_export, .check = check_export },
 	{ "last", "jbE", 1, command_last, .wants_failed_boot = true },
 	{ "pack", "", 1, .run = run_pack },
 	{ "check", "j", 1, .run = command_check },
@@ -174,6 +183,8 @@ static void set_variable(struct options *options, const char *name,
 
 static void take_option(struct options *options, int letter, const char *name)
 {
+	static struct error_names error_names;
+
 	switch (letter) {
 	case 'o':
 		options->output = optarg;
@@ -204,6 +215,16 @@ static void take_option(struct options *options, int letter, const char *name)
 		break;
 	case 'l':
 		options->level = optarg;
+		break;
+	case 'i':
+		options->initcall = optarg;
+		break;
+	case 'T':
+		options->thread = optarg;
+		break;
+	case 'R':
+		read_error_names(&error_names, optarg);
+		options->request.error_names = &error_names;
 		break;
 	case 'c':
 		options->cpu = (long)number(name, 0);
@@ -287,7 +308,7 @@ int main(int argc, char **argv)
 		errx(EXIT_UNUSABLE, "see --help");
 	if (!command)
 		errx(EXIT_UNUSABLE,
-		     "the commands are run, report, graph, why, last, diff, export, pack and check; see --help");
+		     "the commands are run, report, graph, why, path, last, diff, export, pack and check; see --help");
 	while (optind < argc)
 		*APPEND(options.operands) = argv[optind++];
 	if (command->logs >= 0 && (int)options.operands.count != command->logs)

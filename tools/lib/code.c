@@ -161,3 +161,51 @@ bool is_handler(const struct image *image, const struct function *function)
 	       isa_of(image)->is_handler &&
 	       isa_for(image, function)->is_handler(&code);
 }
+
+static bool read_constants(const struct image *image,
+			   const struct function *function, struct code *code)
+{
+	return copy_code(
+		       image, function,
+		       image_find_bytes(image, function->start, function->size),
+		       code) &&
+	       isa_of(image)->constant;
+}
+
+u32 own_errors(const struct image *image, const struct function *function)
+{
+	const struct isa *isa;
+	struct code code;
+	u32 errors = 0;
+
+	if (!read_constants(image, function, &code))
+		return ~0U;
+	isa = isa_for(image, function);
+	for (const u8 *at = code.start; at < code.end; at += isa->alignment) {
+		s64 number = isa->constant(at);
+
+		if (number < 0 && number >= -BS_MAX_ERRNO)
+			errors |= BS_ERROR_BIT(number);
+	}
+	return errors;
+}
+
+u64 find_error(const struct image *image, const struct function *function,
+	       int error)
+{
+	const struct isa *isa;
+	struct code code;
+	u64 found = 0;
+
+	if (!read_constants(image, function, &code))
+		return 0;
+	isa = isa_for(image, function);
+	for (const u8 *at = code.start; at < code.end; at += isa->alignment) {
+		if (isa->constant(at) != error)
+			continue;
+		if (found)
+			return 0;
+		found = function->start + (at - code.start);
+	}
+	return found;
+}

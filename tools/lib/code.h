@@ -38,6 +38,11 @@ struct isa {
 	size_t (*call)(const u8 *at, s64 *distance);
 	/* Where the VENEER_SIZE bytes at @at lead, or 0. NULL if the linker names its veneers. */
 	u64 (*veneer)(const u8 *at);
+	/*
+	 * The constant that an instruction at @at may put in a register or add to one, unless
+	 * that is an address on the stack; or 0. Only those that could be errors matter.
+	 */
+	s64 (*constant)(const u8 *at);
 	/* Whether the tracer can follow a -pg call, of @hook, that returns to @ip. */
 	bool (*follows)(const struct code *code, const u8 *ip,
 			const char *hook);
@@ -66,6 +71,12 @@ bool section_has_hook(const struct image *image, Elf_Scn *section);
 bool has_landing_pad(const struct image *image,
 		     const struct function *function);
 bool is_handler(const struct image *image, const struct function *function);
+
+/* BS_ERROR_BIT() of each error among its constants. All bits, if its code cannot be read. */
+u32 own_errors(const struct image *image, const struct function *function);
+/* The address of the only instruction that has @error, or 0. */
+u64 find_error(const struct image *image, const struct function *function,
+	       int error);
 
 static inline u32 word_at(const u8 *at)
 {

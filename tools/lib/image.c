@@ -210,6 +210,16 @@ const u8 *image_build_id(const struct image *image, size_t *size)
 	return image_find_bytes(image, start.st_value + NOTE_HEADER, *size);
 }
 
+void spell_build_id(const struct image *image, char text[BUILD_ID_TEXT_SIZE])
+{
+	size_t size = 0;
+	const u8 *id = image_build_id(image, &size);
+
+	*text = '\0';
+	for (size_t i = 0; id && i < min(size, BUILD_ID_TEXT_SIZE / 2UL); i++)
+		sprintf(text + 2 * i, "%02x", id[i]);
+}
+
 u64 *image_section_words(const struct image *image, const char *name,
 			 size_t *count)
 {

@@ -66,6 +66,9 @@ u8 *image_find_bytes(const struct image *image, u64 address, size_t size);
 #define image_mode_bit(image) ((image)->machine == EM_ARM ? 1ULL : 0)
 /* The note that a dump carries, less its header. */
 const u8 *image_build_id(const struct image *image, size_t *size);
+#define BUILD_ID_TEXT_SIZE 41
+/* Its first 20 bytes in hex; empty if it has none. */
+void spell_build_id(const struct image *image, char text[BUILD_ID_TEXT_SIZE]);
 
 /* The rest exit with a message instead of failing. The first takes any ELF file. */
 void image_read(struct image *image, const char *path, bool writable);

@@ -3,6 +3,10 @@
 #include <unistd.h>
 #include <wchar.h>
 
+#include <errno.h>
+#include <libgen.h>
+#include <sys/stat.h>
+
 #include <tools/lib/output.h>
 
 void log_warn(const char *name, const char *format, ...)
@@ -75,4 +79,18 @@ const char *style(enum style which)
 					     "\033[32m" };
 
 	return isatty(STDOUT_FILENO) && !getenv("NO_COLOR") ? codes[which] : "";
+}
+
+void make_folder(const char *path)
+{
+	if (mkdir(path, 0777) && errno == ENOENT) {
+		make_folder(dirname(strdupa(path)));
+		mkdir(path, 0777);
+	}
+}
+
+void put_member(const char *key, const char *text)
+{
+	printf(", \"%s\": ", key);
+	put_json(stdout, text);
 }

@@ -17,6 +17,11 @@ char *__printf(1, 2) text_of(const char *format, ...);
 struct bs_out *file_out(FILE *file);
 /* A string, or null. */
 void put_json(FILE *file, const char *text);
+/* A comma, a key and such a string, on standard output. */
+void put_member(const char *key, const char *text);
+
+/* With its parents, as far as it can. */
+void make_folder(const char *path);
 
 enum style { PLAIN, BOLD, RED, GREEN };
 const char *style(enum style which);

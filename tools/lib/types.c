@@ -243,12 +243,22 @@ static bool may_drop_parameters(const struct reader *reader, Dwarf_Die *die)
 		dwarf_hasattr(die, DW_AT_GNU_all_call_sites));
 }
 
-static u32 signature(const struct reader *reader, Dwarf_Die *die,
+/* @words has room for one more before it. */
+static u32 intern_signature(const struct image *image,
+			    const struct function *function, u32 *words,
+			    size_t count)
+{
+	words[-1] = own_errors(image, function);
+	return intern_types(words - 1, count + 1) + 1;
+}
+
+static u32 signature(const struct reader *reader,
+		     const struct function *function, Dwarf_Die *die,
 		     Dwarf_Addr entry, bool clone)
 {
 	const struct image *image = reader->image;
-	u32 words[1 + 2 * BS_MAX_ARGS], result = scalar_type(image, die),
-					count = 0;
+	u32 room[2 + 2 * BS_MAX_ARGS],
+		*words = room + 1, result = scalar_type(image, die), count = 0;
 	Dwarf_Die child;
 	bool as_declared = !clone &&
 			   !dwarf_hasattr(die, DW_AT_calling_convention) &&
@@ -298,7 +308,7 @@ static u32 signature(const struct reader *reader, Dwarf_Die *die,
 	}
 	/* A clone has its parent's return type even where it computes no result. */
 	words[0] = (clone ? NO_VALUE : result) | BS_TYPE(0, 0, count, 0);
-	return intern_types(words, 1 + 2 * count);
+	return intern_signature(image, function, words, 1 + 2 * count);
 }
 
 static bool is_clone(const char *name)
@@ -401,7 +411,7 @@ static void describe(struct reader *reader, Dwarf_Die *die,
 	function->debug = source->has_types ? DEBUG_TYPES : DEBUG_TERSE;
 	if (source->has_types)
 		function->signature = signature(
-			reader, die, described_entry(reader, function),
+			reader, function, die, described_entry(reader, function),
 			is_clone(function->name) ||
 				number(die, DW_AT_calling_convention) ==
 					DW_CC_nocall);
@@ -459,7 +469,7 @@ void read_types(struct image *image)
 {
 	static const struct isa unknown;
 	struct reader reader = { image, isa_of(image) ?: &unknown };
-	const u32 raw = BS_TYPE(BS_KIND_RAW, 0, 0, 0), none = NO_VALUE;
+	const u32 raw = BS_TYPE(BS_KIND_RAW, 0, 0, 0);
 	Dwarf_CU *unit = NULL;
 	Dwarf_Die die, split;
 	u8 kind;
@@ -468,7 +478,9 @@ void read_types(struct image *image)
 	intern_types(&raw, 1);
 	for (size_t i = 0; i < image->nr_functions; i++)
 		if (is_clone(image->functions[i].name))
-			image->functions[i].signature = intern_types(&none, 1);
+			image->functions[i].signature =
+				intern_signature(image, &image->functions[i],
+						 (u32[]){ 0, NO_VALUE } + 1, 1);
 
 	while (!dwarf_get_units(image->dwarf, unit, &unit, NULL, &kind, &die,
 				&split)) {

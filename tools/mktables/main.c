@@ -224,12 +224,11 @@ static void emit_tables(const struct image *image)
 
 static int print_build_id(struct image *image, const char *path)
 {
-	size_t size = 0;
+	char text[BUILD_ID_TEXT_SIZE];
 
 	image_read(image, path, false);
-	for (const u8 *id = image_build_id(image, &size); id && size; size--)
-		printf("%02x", *id++);
-	return puts("") < 0;
+	spell_build_id(image, text);
+	return puts(text) < 0;
 }
 
 int main(int argc, char **argv)

@@ -201,7 +201,8 @@ struct bs_cpu {
 struct bs_regs {
 	/* From the trampoline: */
 	unsigned long args[BS_MAX_ARGS]; /* the first BS_NR_ARGS are set */
-	unsigned long ip; /* what its call to the trampoline leaves */
+	unsigned long
+		ip; /* what its call to the trampoline leaves; a site goes on there */
 	unsigned long ret; /* its return address, which C may replace */
 	unsigned long sp; /* the stack pointer that it will return with */
 	unsigned long fp, second_fp[BS_HAS_SECOND_FP];

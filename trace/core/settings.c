@@ -76,6 +76,14 @@ bool bs_is_recording(void)
 	return READ_ONCE(bs_state.recording);
 }
 
+bool bs_graphs_all_calls(void)
+{
+	return bs_state.tracer == BS_HOOK_GRAPH && !bs_state.paused &&
+	       !bs_state.threshold_ns &&
+	       !(bs_state.active_sets &
+		 (BIT(BS_SET_FILTER) | BIT(BS_SET_GRAPH_FILTER)));
+}
+
 void bs_pause_functions(bool paused)
 {
 	if (paused != bs_state.paused)

@@ -52,7 +52,7 @@ struct bs_plugs {
 	void (*record_args)(struct bs_cpu *cpu, const struct bs_regs *regs,
 			    u64 now);
 	unsigned int (*site_sets)(const struct bs_regs *regs);
-	void (*run_triggers)(struct bs_cpu *cpu, const struct bs_regs *regs,
+	void (*run_triggers)(struct bs_cpu *cpu, struct bs_regs *regs,
 			     bool after_record);
 	void (*check_stack)(struct bs_cpu *cpu, struct bs_regs *regs);
 	const struct bs_backtrace *(*deepest_stack)(void);

@@ -40,6 +40,18 @@ noinline void bs_show_backtrace(struct bs_out *out,
 	unwind(held.cpu, context, show_frame, out);
 }
 
+void bs_show_thread_backtrace(struct bs_out *out,
+			      const struct bs_thread *thread,
+			      const struct bs_context *context)
+{
+	static struct bs_cpu stand_in;
+	BS_HOLD(held);
+
+	stand_in.thread = (struct bs_thread *)thread;
+	stand_in.top = thread->top;
+	bs_unwind(&stand_in, context, BS_FROM_HERE, show_frame, out);
+}
+
 /* Of a runaway recursion, what matters is where it ended and how it began. */
 static void add_row(void *arg, unsigned long pc, bool exact, size_t size)
 {

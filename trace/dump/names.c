@@ -45,7 +45,8 @@ static void put_symbol(struct bs_description *d, const struct bs_symtab *symtab,
 
 	numbers[0] = symbol->start + offset;
 	numbers[1] = symbol->size;
-	numbers[2] = put_enumeration(d, symtab, *signature, shift);
+	numbers[2] = (u64)bs_own_errors(signature) << 32 |
+		     put_enumeration(d, symtab, *signature, shift);
 	strings[0] = symtab->names + symbol->name;
 	strings[1] = symtab->module ?: symtab->names + symbol->file;
 	for (; bs_has_option(BS_OPT_ARGS) && args < BS_TYPE_SLOT(*signature);
@@ -208,6 +209,9 @@ void bs_put_details(struct bs_description *d)
 				      bs_state.base +
 					      image->symtab.symbols[i].start);
 	}
+	BS_PUT(d->lines, BS_ITEM_EVIDENCE, "",
+	       bs_state.active_sets &
+		       (BIT(BS_SET_FILTER) | BIT(BS_SET_NOTRACE)));
 	put_modules(d);
 	if (failure) {
 		bs_put_failure(d->lines, failure, boot ? boot->log : NULL);

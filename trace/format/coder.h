@@ -44,6 +44,7 @@ enum bs_item_kind {
 	BS_ITEM_PROFILE,
 	BS_ITEM_PROFILE_ROW,
 	BS_ITEM_MODULE,
+	BS_ITEM_EVIDENCE,
 };
 
 /* The header item's numbers. */

@@ -41,6 +41,12 @@ struct bs_event {
 	bool named; /* a static event: the origin is part of the message */
 };
 
+/* A message that is for the tool, and is shown nowhere. */
+static __always_inline bool bs_is_quiet(const struct bs_event *event)
+{
+	return event->type == BS_EVENT_MESSAGE && *event->origin == '.';
+}
+
 struct bs_decoder {
 	const u32 *pos, *end;
 	bool has_context;

@@ -206,6 +206,8 @@ void bs_print_event(struct bs_layout *layout, const struct bs_event *event,
 	bool nests = event->type == BS_EVENT_ENTRY ||
 		     event->type == BS_EVENT_EXIT;
 
+	if (bs_is_quiet(event))
+		return;
 	layout->ordinal++;
 	if (nests || (layout->graph && event->type != BS_EVENT_CALL))
 		bs_print_graph_event(layout, event, exit);

@@ -2,8 +2,6 @@
 #include <trace/format/record.h>
 #include <trace/format/symbols.h>
 
-#define MAX_ERRNO 4095
-
 const struct bs_symtab *bs_symtab_at(const struct bs_symtab *images,
 				     u32 recorded, u64 time)
 {
@@ -96,8 +94,7 @@ const u32 *bs_signature(const struct bs_symtab *image, u64 address)
 	return symbol ? image->types + symbol->signature : &unknown;
 }
 
-static const char *enumerator(const struct bs_symtab *image, u32 type,
-			      u64 value)
+const char *bs_enumerator(const struct bs_symtab *image, u32 type, u64 value)
 {
 	const u32 *table = image->types + BS_TYPE_ENUM(type);
 
@@ -129,9 +126,9 @@ void bs_print_value(struct bs_out *out, const struct bs_symtab *image, u32 type,
 	if (kind == BS_KIND_BOOL)
 		name = value ? "true" : "false";
 	else
-		name = enumerator(image, type, value);
+		name = bs_enumerator(image, type, value);
 	if (kind == BS_KIND_POINTER || kind == BS_KIND_RAW)
-		decimal = number < 0 && number >= -MAX_ERRNO;
+		decimal = number < 0 && number >= -BS_MAX_ERRNO;
 	else
 		decimal = kind == BS_KIND_SIGNED;
 

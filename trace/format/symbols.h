@@ -57,6 +57,8 @@ void bs_print_location(struct bs_out *out, const struct bs_symtab *image,
 
 /* The signature of the function at @address, as tables.h lays it out. */
 const u32 *bs_signature(const struct bs_symtab *image, u64 address);
+/* Or NULL. */
+const char *bs_enumerator(const struct bs_symtab *image, u32 type, u64 value);
 void bs_print_value(struct bs_out *out, const struct bs_symtab *image, u32 type,
 		    u64 value, bool hex);
 

@@ -31,6 +31,8 @@ enum bs_kind {
  *   signatures:   the return type, then (type, name) for each argument
  *   enumerations: a count, then (low word, high word, name) for each value
  *
+ * The word before a signature, unless its kind is raw, has a bit for each error that is
+ * a constant in the function's code. Any other that it returns came from elsewhere.
  * A type's slot is an argument's register or word on the stack, or a signature's
  * argument count. An argument of two words is in that slot and the next.
  */
@@ -41,6 +43,14 @@ enum bs_kind {
 #define BS_TYPE_SIZE(type) ((type) >> 4 & 15)
 #define BS_TYPE_SLOT(type) ((type) >> 8 & 15)
 #define BS_TYPE_ENUM(type) ((type) >> 12)
+
+#define BS_MAX_ERRNO 4095
+#define BS_ERROR_BIT(error) (1U << -(error) % 32)
+
+static __always_inline u32 bs_own_errors(const u32 *signature)
+{
+	return BS_TYPE_KIND(*signature) == BS_KIND_RAW ? ~0U : signature[-1];
+}
 
 /* The number that @type's registers hold, given the first in the low word. */
 static __always_inline u64 bs_join(u32 type, u64 registers)

@@ -17,6 +17,7 @@
 	/* CALL */ NOTHING_TO_DO(28), \
 	/* JUMP24 */ NOTHING_TO_DO(29), \
 	/* THM_JUMP24 */ NOTHING_TO_DO(30), \
+	/* PREL31 */ NOTHING_TO_DO(42), \
 	/* THM_JUMP19 */ NOTHING_TO_DO(51)
 /* clang-format on */
 

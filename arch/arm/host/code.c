@@ -29,6 +29,44 @@ static size_t thumb_call(const u8 *at, s64 *distance)
 	return (insn & 0xc000f800) == 0xc000f000 ? 4 : 0;
 }
 
+/* Operations with an immediate, as ARM numbers them. Anything else may be a literal. */
+static s64 arm_constant(const u8 *at)
+{
+	u32 insn = word_at(at), operation = insn >> 21 & 15,
+	    from = insn >> 16 & 15;
+
+	if ((insn & 0x0e000f00) != 0x02000000)
+		return (s32)insn;
+	if (operation >= 14) /* bic or mvn */
+		return ~(s64)(u8)insn;
+	return operation == 2 && from != 11 && from != 13 ? -(s64)(u8)insn :
+							    0; /* sub */
+}
+
+static s64 thumb_constant(const u8 *at)
+{
+	u32 insn = word_at(at), from = insn & 15, operation = insn >> 5 & 15;
+	u32 immediate = (insn >> 10 & 1) << 11 | (insn >> 28 & 7) << 8 |
+			(u8)(insn >> 16);
+	bool is_wide = (insn & 0x8000fa00) == 0xf000,
+	     on_stack = from == 7 || from == 13;
+
+	if ((insn & 0xf800) == 0x3800 &&
+	    (insn >> 8 & 7) != 7) /* subs, of 8 bits */
+		return -(s64)(u8)insn;
+	if ((insn & 0xfe00) == 0x1e00 && (insn >> 3 & 7) != 7) /* of 3 */
+		return -(s64)(insn >> 6 & 7);
+	if (is_wide && immediate == 0x3ff) /* all ones */
+		return -1;
+	if (is_wide && immediate < 256 &&
+	    (operation == 1 || operation == 3)) /* bic, or orn and mvn */
+		return ~(s64)immediate;
+	if (is_wide && immediate < 256 && operation == 13 &&
+	    !on_stack) /* sub */
+		return -(s64)immediate;
+	return (s32)insn;
+}
+
 static bool arm_follows(const struct code *code, const u8 *ip, const char *hook)
 {
 	return bs_read_layout((unsigned long)ip, strstr(hook, "_nc"),
@@ -74,6 +112,7 @@ static bool thumb_returns_from_trap(const struct code *code)
 static const struct isa thumb = {
 	.alignment = 2,
 	.call = thumb_call,
+	.constant = thumb_constant,
 	.follows = thumb_follows,
 	.is_handler = thumb_returns_from_trap,
 };
@@ -88,6 +127,7 @@ ISA(arm) = {
 	.core_pc = 15,
 	.core_sp = 13,
 	.call = arm_call,
+	.constant = arm_constant,
 	.follows = arm_follows,
 	.is_handler = arm_returns_from_trap,
 	.other_mode = &thumb,

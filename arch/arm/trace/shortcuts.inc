@@ -178,7 +178,8 @@
 	mov	r0, sp
 	mov	r1, r6
 	bl	\function
-	ldr	lr, [sp, #BS_REGS_RET]
+	ldrd	r0, lr, [sp, #BS_REGS_IP]
+	str	r0, [sp, #BS_REGS_SIZE + SAVED_LR]
 	add	sp, #BS_REGS_SIZE
 	.cfi_adjust_cfa_offset -BS_REGS_SIZE
 	.endm

@@ -19,6 +19,26 @@ static bool follows(const struct code *code, const u8 *ip, const char *hook)
 	return reads_prologue(ip);
 }
 
+static s64 constant(const u8 *at)
+{
+	u32 insn = word_at(at), from = insn >> 5 & 31;
+	u32 ones = (insn >> 10 & 63) + 1, turn = insn >> 16 & 63,
+	    width = insn >> 31 ? 64 : 32;
+	u64 mask = ones < width ? BIT(ones) - 1 : 0;
+
+	if ((insn & 0x7fe00000) == 0x12800000) /* movn */
+		return ~(s64)(insn >> 5 & 0xffff);
+	if ((insn & 0x5fc00000) == 0x51000000 && from != 29 &&
+	    from != 31) /* sub */
+		return -(s64)(insn >> 10 & 0xfff);
+	/* and, orr or eor, with one run of ones that is rotated within the whole register */
+	if ((insn & 0x1f800000) == 0x12000000 &&
+	    (insn >> 22 & 1) == insn >> 31 && turn && turn < width)
+		return bs_sign_extend(mask >> turn | mask << (width - turn),
+				      width / 8);
+	return 0;
+}
+
 /* bti c; or paciasp or pacibsp, which do as well. */
 static bool is_pad(u32 word)
 {
@@ -34,6 +54,7 @@ ISA(arm64) = {
 	.core_pc = 32,
 	.core_sp = 31,
 	.call = call,
+	.constant = constant,
 	.follows = follows,
 	.is_pad = is_pad,
 };

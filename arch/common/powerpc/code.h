@@ -29,6 +29,27 @@ static bool follows_be(const struct code *code, const u8 *ip, const char *hook)
 	return reads_prologue((const u8 *)(insns + MAX_INSNS));
 }
 
+static inline s64 constant_in(u32 insn)
+{
+	u32 opcode = insn >> 26, first = insn >> 6 & 31, last = insn >> 1 & 31;
+	u32 from_first = ~0U >> first, to_last = ~0U << (31 - last);
+
+	/* mulli, subfic, addic, addic. or addi */
+	if (opcode < 15 && BIT(opcode) & 0x7180 && (insn >> 16 & 31) != 1)
+		return (s16)insn;
+	if (opcode == 21) /* rlwinm, by its mask */
+		return (s32)(first <= last ? from_first & to_last :
+					     from_first | to_last);
+	if (opcode == 30 && (insn >> 2 & 7) == 1) /* rldicr */
+		return (s64)(~0ULL << (63 - (first | (insn & 32))));
+	return 0;
+}
+
+static inline s64 constant_be(const u8 *at)
+{
+	return constant_in(get_be32(at));
+}
+
 #define POWERPC_REGISTERS                 \
 	.alignment = 4, .nr_arg_regs = 8, \
 	.arg_regs = { 3, 4, 5, 6, 7, 8, 9, 10 }, .core_pc = 32, .core_sp = 1

@@ -30,6 +30,16 @@ static bool follows(const struct code *code, const u8 *ip, const char *hook)
 	return reads_prologue(ip);
 }
 
+/* addi.w or addi.d */
+static s64 constant(const u8 *at)
+{
+	u32 insn = word_at(at);
+
+	return insn >> 23 == 5 && RJ(insn) != SP && RJ(insn) != FP ?
+		       operand(insn, 10, 12) :
+		       0;
+}
+
 ISA(loongarch) = {
 	.machine = EM_LOONGARCH,
 	.word_size = 8,
@@ -40,5 +50,6 @@ ISA(loongarch) = {
 	.core_pc = 33,
 	.core_sp = SP,
 	.call = call,
+	.constant = constant,
 	.follows = follows,
 };

@@ -22,5 +22,6 @@ ISA(ppc32) = {
 	.wide_status_size = 328,
 	.call = call_be,
 	.veneer = veneer,
+	.constant = constant_be,
 	.follows = follows_be,
 };

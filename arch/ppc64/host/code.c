@@ -12,8 +12,14 @@ static bool follows_le(const struct code *code, const u8 *ip, const char *hook)
 	return reads_prologue(ip);
 }
 
+static s64 constant_le(const u8 *at)
+{
+	return constant_in(word_at(at));
+}
+
 #define EITHER_ORDER .machine = EM_PPC64, .word_size = 8, POWERPC_REGISTERS
 
-ISA(ppc64) = { EITHER_ORDER, .call = call_le, .follows = follows_le };
+ISA(ppc64) = { EITHER_ORDER, .call = call_le, .constant = constant_le,
+	       .follows = follows_le };
 ISA(ppc64be) = { EITHER_ORDER, .big_endian = true, .call = call_be,
-		 .follows = follows_be };
+		 .constant = constant_be, .follows = follows_be };

@@ -38,6 +38,25 @@ static bool follows(const struct code *code, const u8 *ip, const char *hook)
 	return reads_prologue(ip);
 }
 
+/* A short instruction's place is not known, so each half-word is tried as both. */
+static s64 constant(const u8 *at)
+{
+	u32 insn = word_at(at), from = insn >> 15 & 31,
+	    operation = insn >> 12 & 7;
+	bool is_short = ((insn & 0xc003) == 0x0001 &&
+			 (insn >> 7 & 31) != SP) || /* c.addi, c.addiw */
+			(insn & 0xe003) == 0x4001 ||
+			(insn & 0xec03) == 0x8801; /* c.li, c.andi */
+
+	if (is_short)
+		return -bits(insn, 12, 1, 5) | bits(insn, 2, 5, 0);
+	/* addi, addiw, xori, ori or andi */
+	if ((insn & 0x77) == 0x13 && BIT(operation) & 0xd1 && from != SP &&
+	    from != 8)
+		return (s32)insn >> 20;
+	return 0;
+}
+
 /* Code that only drops to another mode has not just taken its frame down. */
 static bool returns_from_trap(const struct code *code)
 {
@@ -61,6 +80,7 @@ ISA(riscv) = {
 	.core_pc = 0,
 	.core_sp = 2,
 	.call = call,
+	.constant = constant,
 	.follows = follows,
 	.is_handler = returns_from_trap,
 };

@@ -60,6 +60,7 @@ ISA(x86_32) = {
 	.core_pc = 12,
 	.core_sp = 15,
 	.call = call,
+	.constant = constant,
 	.follows = follows,
 	.is_pad = is_endbr32,
 	.is_handler = returns_from_trap,

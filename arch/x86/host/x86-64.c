@@ -42,6 +42,7 @@ ISA(x86) = {
 	.core_pc = 16,
 	.core_sp = 19,
 	.call = call,
+	.constant = constant,
 	.follows = follows,
 	.is_pad = is_endbr64,
 	.is_handler = returns_from_trap,

@@ -9,7 +9,7 @@
 struct options {
 	struct request request;
 	bool json, fold, each, serial;
-	const char *output, *format, *function, *level;
+	const char *output, *format, *function, *level, *initcall, *thread;
 	long cpu, depth;
 	long top; /* 0 unless it is given */
 	double min_duration, fail_over;
@@ -30,6 +30,7 @@ static inline size_t rows_wanted(const struct options *options)
 int command_report(const struct boot *boot, const struct options *options);
 int command_graph(const struct boot *boot, const struct options *options);
 int command_why(const struct boot *boot, const struct options *options);
+int command_path(const struct boot *boot, const struct options *options);
 int command_last(const struct boot *boot, const struct options *options);
 int command_export(const struct boot *boot, const struct options *options);
 int command_diff(const struct boot *old, const struct boot *new,

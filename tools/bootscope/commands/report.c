@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <tools/bootscope/commands/stop.h>
+#include <tools/bootscope/commands/work.h>
 
 #define BAR_WIDTH 30
 
@@ -37,26 +38,12 @@ static struct step *slowest_steps(const struct boot *boot,
 	return steps;
 }
 
-static int most_self_time_first(const void *left, const void *right)
-{
-	const struct profile *a = left, *b = right;
-
-	return ORDER(b->self_ns, a->self_ns)	 ?:
-		       ORDER(b->calls, a->calls) ?:
-		       ORDER(a->function, b->function);
-}
-
 static u64 setup_ns(const struct boot *boot)
 {
 	return span_ns(boot, boot->entry_time,
 		       boot->stages.count ? boot->stages.at->start :
 					    boot->end_time,
 		       boot->setup_cost);
-}
-
-static void heading(const char *title)
-{
-	printf("\n%s%s%s\n", style(BOLD), title, style(PLAIN));
 }
 
 static void show_level(const struct boot *boot, const char *name, u64 ns,
@@ -127,7 +114,26 @@ static void show_failures(const struct boot *boot)
 					      "  None\n");
 }
 
-static void show_text(const struct boot *boot, const struct profile *rows,
+/* In the guest's layout, with each row's source line after it. */
+static void show_stack(const struct boot *boot)
+{
+	char *text, *rest;
+	size_t size;
+	FILE *table = open_memstream(&text, &size);
+
+	bs_print_stack(file_out(table), &boot->image, &boot->stack);
+	fclose(table);
+	rest = text;
+	for (long row = -2; row < (long)boot->stack.count; row++)
+		printf("%s%s\n", strsep(&rest, "\n"),
+		       row < 0 ? "" :
+				 short_line("  ",
+					    row_line(boot,
+						     &boot->stack.rows[row])));
+	free(text);
+}
+
+static void show_text(const struct boot *boot, const struct workload *load,
 		      const struct options *options)
 {
 	const struct bs_totals *totals = &boot->totals;
@@ -175,31 +181,9 @@ static void show_text(const struct boot *boot, const struct profile *rows,
 	free(slowest);
 
 	if (is_our_kernel(last_program(boot)) && !strcmp(boot->tracer, "nop") &&
-	    !rows->calls)
+	    !load->rows->calls)
 		printf("\nNo calls were traced: that takes ftrace=function_graph. Parameters after run's --\nreplace that default, and --append adds to it.\n");
-	if (rows->calls) {
-		heading(has_call_times(boot) ? "Functions by self time" :
-					       "Functions by calls");
-		printf(has_call_times(boot) ? "          self        total" :
-					      " ");
-		printf("     calls\n");
-	}
-	for (size_t i = 0;
-	     i < min(boot->labels.count, rows_wanted(options)) && rows[i].calls;
-	     i++) {
-		if (has_call_times(boot))
-			printf("  %12s %12s", time_text(boot, rows[i].self_ns),
-			       time_text(boot, rows[i].total_ns));
-		printf(" %9llu  %s", rows[i].calls,
-		       function_label(boot, rows[i].function));
-		printf(boot->parts.count &&
-				       !strchr(function_label(boot,
-							      rows[i].function),
-					       '[') ?
-			       ", in %s\n" :
-			       "\n",
-		       program_name(program_of(boot, rows[i].function)));
-	}
+	show_work(boot, load, options);
 
 	if (count || !*boot->name)
 		show_failures(boot);
@@ -207,7 +191,7 @@ static void show_text(const struct boot *boot, const struct profile *rows,
 		printf("\n\"bootscope why\" lists the calls that returned errors.\n");
 	heading("Deepest stack");
 	if (boot->stack.count)
-		bs_print_stack(file_out(stdout), &boot->image, &boot->stack);
+		show_stack(boot);
 	else
 		printf(*boot->name ?
 			       "  Call bs_set_stack_tracer() to see it.\n" :
@@ -227,7 +211,7 @@ static void begin_list(const char **separator, const char *name, bool first)
 	*separator = "";
 }
 
-static void show_json(const struct boot *boot, const struct profile *rows,
+static void show_json(const struct boot *boot, const struct workload *load,
 		      const struct options *options)
 {
 	const struct bs_totals *totals = &boot->totals;
@@ -268,15 +252,17 @@ static void show_json(const struct boot *boot, const struct profile *rows,
 	begin_list(&separator, "levels", false);
 	EACH(stage, boot->stages) {
 		begin_row(&separator, stage->name);
-		printf(", \"ns\": %llu, \"initcalls\": %llu}",
-		       stage_ns(boot, stage), stage->steps);
+		printf(", \"start_ns\": %llu, \"ns\": %llu, \"initcalls\": %llu}",
+		       ticks_to_ns(boot, stage->start), stage_ns(boot, stage),
+		       stage->steps);
 	}
 	begin_list(&separator, "initcalls", false);
 	for (const struct step *step = steps; step < steps + count; step++) {
 		begin_row(&separator, label_at(boot, step->ip));
 		printf(", \"level\": ");
 		put_json(stdout, level_of(boot, step));
-		printf(", \"ns\": %llu, \"result\": ", step_ns(boot, step));
+		printf(", \"start_ns\": %llu, \"ns\": %llu, \"result\": ",
+		       ticks_to_ns(boot, step->start), step_ns(boot, step));
 		printf(step->finished ? "%d}" : "null}", step->result);
 	}
 	free(steps);
@@ -289,20 +275,12 @@ static void show_json(const struct boot *boot, const struct profile *rows,
 					", \"result\": null}",
 		       step->result);
 	}
-	begin_list(&separator, "functions", false);
-	for (size_t i = 0;
-	     i < min(boot->labels.count, rows_wanted(options)) && rows[i].calls;
-	     i++) {
-		begin_row(&separator, function_label(boot, rows[i].function));
-		printf(", \"program\": ");
-		put_json(stdout,
-			 program_name(program_of(boot, rows[i].function)));
-		printf(", \"calls\": %llu, \"self_ns\": %llu, \"total_ns\": %llu}",
-		       rows[i].calls, rows[i].self_ns, rows[i].total_ns);
-	}
-	begin_list(&separator, "deepest_stack", false);
+	printf("]");
+	put_work(boot, load, options);
+	begin_list(&separator, "deepest_stack", true);
 	for (u32 i = 0; i < boot->stack.count; i++) {
 		begin_row(&separator, row_label(boot, &boot->stack.rows[i]));
+		put_member("line", row_line(boot, &boot->stack.rows[i]));
 		printf(", \"bytes\": %u}", (u32)boot->stack.rows[i].size);
 	}
 	printf("]}\n");
@@ -310,10 +288,21 @@ static void show_json(const struct boot *boot, const struct profile *rows,
 
 int command_report(const struct boot *boot, const struct options *options)
 {
-	struct profile *rows = make_profile(boot);
+	struct scope *scope = scope_for(boot, options);
+	struct workload load;
 
-	qsort(rows, boot->labels.count, sizeof(*rows), most_self_time_first);
-	(options->json ? show_json : show_text)(boot, rows, options);
-	free(rows);
+	weigh_work(boot, scope, &load);
+	if (options->json) {
+		show_json(boot, &load, options);
+	} else if (scope) {
+		show_lacks(boot, LACKS_ANY, WARNING);
+		printf(load.rows->calls ? "" :
+					  "The trace has no calls there.\n");
+		show_work(boot, &load, options);
+	} else {
+		show_text(boot, &load, options);
+	}
+	free_workload(&load);
+	free_scope(scope);
 	return 0;
 }

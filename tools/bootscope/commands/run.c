@@ -14,6 +14,7 @@
 
 #include <tools/bootscope/commands/commands.h>
 #include <tools/bootscope/input/fetch.h>
+#include <tools/bootscope/input/search.h>
 
 #define DEFAULT_PARAMETERS "trace_bootlevel ftrace=function_graph"
 #define PROGRESS_LINES 200
@@ -63,14 +64,6 @@ static const char *add_folders(struct words *command, const char *chosen)
 	return *build == '/' ? build : text_of("%s/%s", tree, build);
 }
 
-static void make_folder(const char *path)
-{
-	if (mkdir(path, 0777) && errno == ENOENT) {
-		make_folder(dirname(strdupa(path)));
-		mkdir(path, 0777);
-	}
-}
-
 /* Runs that share a build folder take turns to build, and to load what they built. */
 static int lock_folder(const char *path)
 {
@@ -99,10 +92,12 @@ static bool needs_folder_to_the_end(const struct options *options)
 
 static void leave_folder(struct run *run)
 {
-	char *path = text_of("%s/%s/kernel.elf", run->build_folder,
-			     run->options->arch);
+	char *folder = text_of("%s/%s", run->build_folder, run->options->arch);
+	char *path = text_of("%s/kernel.elf", folder);
 
 	run->elf = open(path, O_RDONLY | O_CLOEXEC);
+	keep_elf(folder);
+	free(folder);
 	free(path);
 	if (!needs_folder_to_the_end(run->options))
 		close(run->lock);
@@ -243,7 +238,7 @@ static void check_run(const struct options *options)
 {
 	if (!options->arch)
 		errx(EXIT_UNUSABLE,
-		     "run needs --arch x86, arm64, ppc64 or riscv");
+		     "run needs --arch x86, i386, arm64, arm, ppc64, ppc64be, ppc32, riscv or loongarch");
 	for (char **word = options->operands.at; *word; word++)
 		if (!strcmp(*word, "shell"))
 			errx(EXIT_UNUSABLE,

@@ -89,6 +89,24 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 		add_open_call(&s->open_calls, call->function);
 }
 
+static void on_open_call(struct walk *walk, struct call *call,
+			 struct call *parent)
+{
+	struct stop *s = container_of(walk, struct stop, walk);
+
+	if (walk->program == last_program(walk->boot) &&
+	    call->ending == STILL_OPEN && call->thread->boots)
+		add_open_call(&s->open_calls, call->function);
+}
+
+void find_open_calls(const struct boot *boot, struct open_calls *list)
+{
+	struct stop stop = { { boot, .leave = on_open_call } };
+
+	walk_calls(&stop.walk);
+	*list = stop.open_calls;
+}
+
 static const struct step *open_step(const struct boot *boot)
 {
 	EACH(step, boot->steps)
@@ -175,18 +193,36 @@ static void show_backtrace(const struct boot *boot, unsigned int cpu)
 	}
 }
 
+/* The failed CPU's rows, if it is known. */
+static const struct boot_cpu *failed_cpu(const struct boot *program)
+{
+	static const struct boot_cpu none;
+
+	return program->failure.cpu < BS_MAX_CPUS ?
+		       &program->cpus[program->failure.cpu] :
+		       &none;
+}
+
 static void show_source_lines(const struct boot *program)
 {
 	const char *heading = "\nSource lines\n";
 
-	for (size_t i = 0; i < program->source_lines.count; i++) {
-		if (!program->source_lines.at[i])
-			continue;
-		printf("%s  %s: %s\n", heading, program->source_lines.at[i],
-		       row_label(program, &program->cpus[program->failure.cpu]
-						   .backtrace.at[i]));
-		heading = "";
+	EACH(row, failed_cpu(program)->backtrace) {
+		const char *line = row_line(program, row);
+
+		if (line)
+			printf("%s  %s: %s\n", heading, line,
+			       row_label(program, row));
+		heading = line ? "" : heading;
 	}
+}
+
+static bool has_source_lines(const struct boot *program)
+{
+	EACH(row, failed_cpu(program)->backtrace)
+		if (row_line(program, row))
+			return true;
+	return false;
 }
 
 static void show_calls(const struct stop *s, unsigned int cpu)
@@ -254,6 +290,7 @@ static void show_text(const struct stop *s)
 			put_call(boot, call->function, call->repeats);
 		}
 	}
+	show_threads(boot);
 	for (unsigned int cpu = 0; cpu < program->layout.nr_cpus; cpu++)
 		show_calls(s, cpu);
 	printf(s->messages.count ? "\nLast messages in the trace\n" : "");
@@ -272,12 +309,6 @@ static void put_element(bool *first, const char *text)
 	*first = false;
 }
 
-static void put_member(const char *key, const char *text)
-{
-	printf(", \"%s\": ", key);
-	put_json(stdout, text);
-}
-
 static void show_json(const struct stop *s)
 {
 	const struct boot *boot = s->walk.boot;
@@ -293,6 +324,9 @@ static void show_json(const struct stop *s)
 	printf(failure->cpu == BS_NO_CPU ? ", \"cpu\": null" : ", \"cpu\": %u",
 	       failure->cpu);
 	put_member("cause", failure->cause);
+	put_member("thread",
+		   failure->cpu == BS_NO_CPU ? NULL : failure->thread);
+	printf(", \"pid\": %u", failure->pid);
 	put_member("level", open_stage(boot) ? open_stage(boot)->name : NULL);
 	put_member("initcall", step ? label_at(boot, step->ip) : NULL);
 	printf(",\n  \"cpus\": [");
@@ -314,8 +348,9 @@ static void show_json(const struct stop *s)
 	}
 	printf("],\n  \"source_lines\": [");
 	first = true;
-	EACH(line, program->source_lines)
-		put_element(&first, *line);
+	if (has_source_lines(program))
+		EACH(row, failed_cpu(program)->backtrace)
+			put_element(&first, row_line(program, row));
 	printf("],\n  \"messages\": [");
 	first = true;
 	EACH_KEPT(kept, &s->messages, LAST_MESSAGES)
@@ -324,7 +359,9 @@ static void show_json(const struct stop *s)
 	first = true;
 	for (size_t i = first_log_line(boot); i < program->log.count; i++)
 		put_element(&first, program->log.at[i]);
-	printf("],\n  \"lacks\": ");
+	printf("]");
+	put_threads(boot);
+	printf(",\n  \"lacks\": ");
 	put_lacks(stdout, boot, LACKS_ANY);
 	printf("}");
 }

@@ -16,6 +16,12 @@ struct open_calls {
 };
 
 void add_open_call(struct open_calls *list, size_t function);
+/* The boot thread's, at the end. */
+void find_open_calls(const struct boot *boot, struct open_calls *list);
 void put_call(const struct boot *boot, size_t function, size_t repeats);
+
+/* threads.c: those that were off their CPUs at the stop, and any deadlock. As text, or as members in JSON. */
+void show_threads(const struct boot *boot);
+void put_threads(const struct boot *boot);
 
 #endif

@@ -1,202 +1,117 @@
 // SPDX-License-Identifier: MIT
-/*
- * Follows each failed initcall's error down to where it began.
- *
- * A call passed on the error of its last child that returned the same one,
- * unless it then went on with its work, which shows that it had handled that
- * error. Clean-up is not work: it returns nothing, or is known by its name.
- */
+/* Each failure, followed down to its cause. */
+#include <errno.h>
+
 #include <tools/bootscope/commands/stop.h>
+#include <tools/bootscope/model/causes.h>
 
 #define MAX_INDENT 40
+#define MAX_CANDIDATES 16
 /* It gives no times, but it finds an initcall's call by them. */
 #define BEARING_LACKS                                         \
 	(LACKS_CALLS | LACKS_INITCALLS | BIT(LACK_TOO_DEEP) | \
 	 BIT(LACK_NAMES) | BIT(LACK_CLOCK_STEPS))
 
-/* A call marks its failed children, and the latest that it passed over, as indexes from 1. */
-enum { SUSPECT, PASSED_OVER };
-
-struct link {
-	size_t function, next;
-	int error;
-	size_t after; /* the failed sibling before it */
-	size_t rival; /* another child with the same error, which was not chosen */
-	size_t finding; /* that it heads, from 1 */
-	u32 gaps_before; /* that its caller had had when it returned */
-	bool unsure; /* its source may be among lost records */
-};
-
-struct finding {
-	struct step step;
-	size_t chain;
-	size_t next; /* the next failed initcall with the same function, from 1 */
-};
-
 struct why {
-	struct walk walk;
-	ARRAY(struct link) links;
+	const struct boot *boot;
+	struct causes causes;
 	struct open_calls open_calls; /* the boot thread's at the end */
-	/* The initcalls, then the outer calls of programs that have none. */
-	ARRAY(struct finding) findings;
-	bool *is_cleanup; /* for each function */
-	size_t *awaited; /* for each function, its next finding, from 1 */
 };
 
-static bool is_cleanup(const struct boot *boot, size_t function)
-{
-	static const char words[] =
-		"*free* *release* *put put_* *_put_* *unlock* *unmap* *unregister* *remove* *destroy* "
-		"*close* *disable* *clean* *undo* *unwind* *rollback* *teardown* *shutdown* *_exit *fini "
-		"*deinit* *uninit* *cancel* *abort* *detach* *_off *_down *stop* *print* *_log log_* *warn* "
-		"*report* *restore* *quiesce* *drop* *ktime* *strlen";
+struct candidates {
+	const struct link *at[MAX_CANDIDATES];
+	size_t count;
+};
 
-	return is_named(boot, function, words);
+static const char *label_of(const struct why *w, const struct link *link)
+{
+	return function_label(w->boot, link->function);
 }
 
-static const struct link *link_at(const struct why *w, size_t index)
+static const char *line_of(const struct why *w, const struct link *link)
 {
-	return index ? &w->links.at[index - 1] : NULL;
+	return function_line(w->boot, link->function,
+			     link->source ? 0 : link->error);
 }
 
-/* The next call down the chain, if it had the same error. */
-static const struct link *source_of(const struct why *w,
-				    const struct link *link)
+static void add_candidate(struct candidates *list, const struct link *link)
 {
-	const struct link *next = link_at(w, link->next);
-
-	return next && next->error == link->error ? next : NULL;
+	for (size_t i = 0; i < list->count; i++)
+		if (list->at[i]->function == link->function)
+			return;
+	if (list->count < MAX_CANDIDATES)
+		list->at[list->count++] = link;
 }
 
-/* The latest in a list of failed siblings that had @error, or 0. */
-static size_t find_error(const struct why *w, size_t at, int error)
+/* The likeliest is first. */
+static struct candidates candidates_for(const struct why *w,
+					const struct link *link)
 {
-	while (at && w->links.at[at - 1].error != error)
-		at = w->links.at[at - 1].after;
-	return at;
+	struct candidates list = { { cause_of(&w->causes, link) }, 1 };
+
+	for (; link; link = below(&w->causes, link)) {
+		for (size_t i = 0; i < MAX_RIVALS && link->rivals[i]; i++)
+			add_candidate(
+				&list,
+				cause_of(&w->causes,
+					 link_at(&w->causes, link->rivals[i])));
+		if (link->is_own_rival)
+			add_candidate(&list, link);
+	}
+	return list;
 }
 
-static size_t link_error(struct why *w, const struct call *call, int error)
+/* What leaves the cause open, and what would settle it. To be freed; NULL if it is certain. */
+static char *doubt_text(const struct why *w, const struct link *first)
 {
-	size_t source = find_error(w, call->mark[SUSPECT], error);
-	size_t earlier = source ? find_error(w, w->links.at[source - 1].after,
-					     error) :
-				  0;
-
-	*APPEND(w->links) = (struct link){
-		call->function,
-		source ?: call->mark[SUSPECT],
-		error,
-		0,
-		earlier ?: find_error(w, call->mark[PASSED_OVER], error),
-		.unsure = call->gaps !=
-			  (source ? w->links.at[source - 1].gaps_before : 0)
+	const struct link *link = weakest_of(&w->causes, first),
+			  *cause = cause_of(&w->causes, first);
+	const char *name = label_of(w, link), *suspect = label_of(w, cause);
+	static const char *const reasons[] = {
+		[DOUBT_UNREAD] =
+			"the dump does not say whether %s can also make this error itself",
+		[DOUBT_OWN] = "%s can also make this error itself",
+		[DOUBT_TRANSLATED] =
+			"%s's error is its own, and may or may not follow from a callee's result",
+		[DOUBT_RIVAL] =
+			"%s may have had this error from more than one call",
+		[DOUBT_STORED] =
+			"what %s failed on may have come through memory",
 	};
-	return w->links.count;
-}
+	char *reason, *text;
 
-/* Looking a name or an object up is no sign that an error was handled. */
-static bool is_work(const struct why *w, const struct call *call)
-{
-	enum bs_kind kind = BS_TYPE_KIND(return_type(w->walk.boot, call->ip));
-
-	return kind != BS_KIND_NONE && kind != BS_KIND_POINTER &&
-	       !w->is_cleanup[call->function];
-}
-
-/* One that passes on another's error takes its place. */
-static void add_outer_call(struct why *w, const struct call *call, size_t index)
-{
-	struct link *link = &w->links.at[index - 1];
-	const struct link *source = source_of(w, link);
-
-	if (source && source->finding)
-		link->finding = source->finding;
+	if (link->doubt == DOUBT_LOST)
+		return text_of(
+			"calls of %s's were lost. A larger trace_buf_size would settle it.",
+			name);
+	if (link->doubt == DOUBT_SKIPPED)
+		return text_of(
+			"the trace leaves calls out. One without a filter, a depth or a threshold would settle it.");
+	if (!link->doubt)
+		return NULL;
+	reason = text_of(reasons[link->doubt], name);
+	if (cause != link && cause->outcome == AN_ERROR &&
+	    is_our_kernel(program_of(w->boot, cause->function)))
+		text = text_of(
+			"%s. Boot with fail_function=%.*s:0 to settle it: if this error goes, that was the cause.",
+			reason, (int)strcspn(suspect, " "), suspect);
 	else
-		RESIZE(w->findings, link->finding = w->findings.count + 1);
-	w->findings.at[link->finding - 1] =
-		(struct finding){ { call->start, call->end, 0, call->ip,
-				    link->error, true, true },
-				  index };
+		text = text_of(
+			"%s. The test before its return would settle it%s.",
+			reason, short_line(", near ", line_of(w, link)));
+	free(reason);
+	return text;
 }
 
-static void await_initcalls(struct why *w)
+static const char *result_text(const struct why *w, const struct link *link)
 {
-	const struct boot *boot = w->walk.boot;
-
-	w->awaited = calloc(boot->labels.count, sizeof(*w->awaited));
-	RESIZE(w->findings, boot->steps.count);
-	for (size_t i = boot->steps.count; i--;) {
-		const struct step *step = &boot->steps.at[i];
-		size_t *first = &w->awaited[function_at(boot, step->ip)];
-
-		w->findings.at[i] = (struct finding){ *step, 0, *first };
-		if (step->result)
-			*first = i + 1;
-	}
-}
-
-/* Calls end in the order that initcalls do, so each is passed only once. */
-static void match_initcall(struct why *w, const struct call *call, size_t link)
-{
-	size_t *next = &w->awaited[call->function];
-	struct finding *finding;
-
-	while (*next && w->findings.at[*next - 1].step.end < call->end)
-		*next = w->findings.at[*next - 1].next;
-	finding = *next ? &w->findings.at[*next - 1] : NULL;
-	if (finding && finding->step.result == link_at(w, link)->error &&
-	    call->start >= finding->step.start)
-		finding->chain = link;
-}
-
-static void on_leave(struct walk *walk, struct call *call, struct call *parent)
-{
-	struct why *w = container_of(walk, struct why, walk);
-	const struct boot *boot = walk->boot;
-	int error = call_error(boot, call);
-	size_t link = error ? link_error(w, call, error) : 0;
-
-	if (call->ending == STILL_OPEN && call->thread->boots &&
-	    walk->program == last_program(boot))
-		add_open_call(&w->open_calls, call->function);
-	if (link)
-		match_initcall(w, call, link);
-	if (link && stands_for_initcall(walk->program, call))
-		add_outer_call(w, call, link);
-	if (!parent || call->in_irq != parent->in_irq ||
-	    !is_direct(call, parent))
-		return;
-	if (link) {
-		bool tidies = find_error(w, parent->mark[SUSPECT], error) &&
-			      w->is_cleanup[call->function];
-		u64 *list = &parent->mark[tidies ? PASSED_OVER : SUSPECT];
-
-		w->links.at[link - 1].after = *list;
-		w->links.at[link - 1].gaps_before = parent->gaps;
-		*list = link;
-	} else if (parent->mark[SUSPECT] && is_work(w, call)) {
-		parent->mark[PASSED_OVER] = parent->mark[SUSPECT];
-		parent->mark[SUSPECT] = 0;
-	}
-}
-
-static const struct link *origin_of(const struct why *w,
-				    const struct link *link)
-{
-	while (source_of(w, link))
-		link = source_of(w, link);
-	return link;
-}
-
-static const char *doubt_of(const struct why *w, const struct link *link)
-{
-	for (; link; link = source_of(w, link))
-		if (link->unsure)
-			return ", or in a call that the trace lost";
-	return w->walk.boot->layout.skips_calls ?
-		       ", or in a callee that the trace skips" :
-		       "";
+	if (link->outcome == AN_ERROR)
+		return error_text(w->boot,
+				  origin_of(&w->causes, link)->function,
+				  link->error);
+	return link->outcome == NO_SIGN ?
+		       "" :
+		       value_text(w->boot, link->ip, link->value);
 }
 
 static void show_untraced(const struct boot *boot, const struct step *step,
@@ -213,12 +128,70 @@ static void show_untraced(const struct boot *boot, const struct step *step,
 		       (int)strcspn(name, " "), name);
 }
 
-static void show_text(const struct why *w, const struct step *step,
-		      const struct link *first)
+static void show_chain(const struct why *w, const struct link *link)
 {
-	const struct boot *boot = w->walk.boot;
+	bool is_translated = false;
+
+	for (int indent = 2; link;
+	     link = below(&w->causes, link), indent += 2) {
+		printf("%*s%s%s()", min(indent, MAX_INDENT), "",
+		       is_translated ? "after " : "", label_of(w, link));
+		if (!is_translated)
+			printf(" = %s",
+			       link->outcome == AN_ERROR ?
+				       strtok(strdupa(result_text(w, link)),
+					      " ") :
+				       result_text(w, link));
+		else if (*result_text(w, link))
+			printf(" = %s", result_text(w, link));
+		printf(link->repeats ? ", %u times\n" : "\n",
+		       link->repeats + 1);
+		is_translated = !link->source;
+	}
+}
+
+static void show_rivals(const struct why *w, const struct link *link)
+{
+	for (; link; link = link_at(&w->causes, link->source)) {
+		for (size_t i = 0; i < MAX_RIVALS && link->rivals[i]; i++) {
+			const struct link *rival = link_at(&w->causes,
+							   link->rivals[i]);
+
+			if (rival->error != link->error)
+				continue;
+			printf("  Less likely, as handled or clean-up: %s",
+			       label_of(w, link));
+			for (; rival;
+			     rival = link_at(&w->causes, rival->source))
+				printf(" > %s", label_of(w, rival));
+			printf("\n");
+		}
+	}
+}
+
+static void show_cause(const struct why *w, const struct link *first)
+{
+	struct candidates list = candidates_for(w, first);
+	char *doubt = doubt_text(w, first);
+
+	printf("  %s: %s%s%s%s\n", doubt ? "Likely cause" : "Cause",
+	       style(BOLD), label_of(w, list.at[0]), style(PLAIN),
+	       short_line(", at ", line_of(w, list.at[0])));
+	for (size_t i = 1; i < list.count; i++)
+		printf("%s%s%s", i == 1 ? "  Or else: " : ", ",
+		       label_of(w, list.at[i]),
+		       i + 1 == list.count ? "\n" : "");
+	if (doubt)
+		printf("  Not certain, as %s\n", doubt);
+	free(doubt);
+}
+
+static void show_text(const struct why *w, const struct finding *finding)
+{
+	const struct link *first = link_at(&w->causes, finding->link);
+	const struct step *step = &finding->step;
+	const struct boot *boot = w->boot;
 	const char *name = label_at(boot, step->ip);
-	const struct link *before;
 	int indent = 2;
 
 	printf("%s%s%s ", style(BOLD), name, style(PLAIN));
@@ -234,35 +207,88 @@ static void show_text(const struct why *w, const struct step *step,
 		}
 		return;
 	}
-	printf("returned %s%s%s", style(RED), errno_text(step->result),
+	printf("returned %s%s%s", style(RED),
+	       first ? result_text(w, first) : errno_text(step->result),
 	       style(PLAIN));
 	if (!first) {
 		show_untraced(boot, step, name);
 		return;
 	}
 	printf(", which began in %s%s%s%s\n", style(BOLD),
-	       function_label(boot, origin_of(w, first)->function),
-	       style(PLAIN), doubt_of(w, first));
-	for (const struct link *link = first; link;
-	     link = source_of(w, link), indent += 2)
-		printf("%*s%s() = %d\n", indent, "",
-		       function_label(boot, link->function), link->error);
-	before = link_at(w, origin_of(w, first)->next);
-	if (before)
-		printf("%*safter %s() = %s\n", indent, "",
-		       function_label(boot, before->function),
-		       errno_text(before->error));
+	       label_of(w, origin_of(&w->causes, first)), style(PLAIN),
+	       weakest_of(&w->causes, first)->doubt == DOUBT_LOST ?
+		       ", or in a call that the trace lost" :
+	       boot->layout.skips_calls ?
+		       ", or in a callee that the trace skips" :
+		       "");
+	show_chain(w, first);
+	show_rivals(w, first);
+	show_cause(w, first);
+}
 
-	for (const struct link *link = first; link; link = source_of(w, link)) {
-		if (!link->rival)
+/* A driver that found no device is seldom news. But another error may have been made one. */
+static bool is_absent(const struct why *w, const struct finding *finding)
+{
+	const struct link *link = link_at(&w->causes, finding->link);
+	const struct link *before =
+		link ? link_at(&w->causes,
+			       origin_of(&w->causes, link)->before) :
+		       NULL;
+
+	return failure_of(&finding->step) == NO_DEVICE &&
+	       is_our_kernel(program_of(
+		       w->boot, function_at(w->boot, finding->step.ip))) &&
+	       !(before && before->outcome == AN_ERROR &&
+		 before->error != -ENODEV);
+}
+
+static size_t show_absent(const struct why *w, size_t shown)
+{
+	size_t count = 0;
+
+	EACH(finding, w->causes.findings)
+		if (is_absent(w, finding))
+			printf("%s%s",
+			       count++ ? ", " :
+			       shown   ? "\nNo device (-ENODEV): " :
+					 "No device (-ENODEV): ",
+			       label_at(w->boot, finding->step.ip));
+	printf(count ? "\n" : "");
+	return count;
+}
+
+static size_t show_deep(const struct why *w, const struct stage *stage,
+			size_t rows)
+{
+	size_t count = 0;
+
+	EACH(finding, w->causes.findings) {
+		const struct link *link = link_at(&w->causes, finding->link),
+				  *cause;
+
+		if (!finding->is_deep ||
+		    stage_at(w->boot, finding->step.start) != stage)
 			continue;
-		printf("  Less likely, as handled or clean-up: %s",
-		       function_label(boot, link->function));
-		for (const struct link *other = link_at(w, link->rival); other;
-		     other = source_of(w, other))
-			printf(" > %s", function_label(boot, other->function));
-		printf("\n");
+		if (!count)
+			printf("\n%sErrors that went no further, %s%s%s\n",
+			       style(BOLD), stage ? "in " : "outside any stage",
+			       stage ? stage->name : "", style(PLAIN));
+		if (count++ >= rows)
+			continue;
+		cause = cause_of(&w->causes, link);
+		printf("  %6llu x %s() = %s", finding->count, label_of(w, link),
+		       result_text(w, link));
+		if (cause != link)
+			printf(", %s %s",
+			       weakest_of(&w->causes, link)->doubt ?
+				       "likely from" :
+				       "from",
+			       label_of(w, cause));
+		printf("%s\n", short_line(", at ", line_of(w, cause)));
 	}
+	if (count > rows)
+		printf("  and %zu more; see --top\n", count - rows);
+	return count;
 }
 
 static void end_finding(const struct boot *boot)
@@ -275,7 +301,7 @@ static void end_finding(const struct boot *boot)
 /* JSON has only findings, so what belongs to no initcall is made to look like one. */
 static void show_bare_json(const struct boot *boot)
 {
-	printf("{\"initcall\": null, \"errno\": null, \"origin\": null, \"chain\": [], \"other_origins\": []");
+	printf("{\"initcall\": null, \"errno\": null, \"origin\": null, \"chain\": [], \"other_origins\": [], \"cause\": null, \"certain\": false");
 	if (boot->layout.failure) {
 		printf(", \"stopped\": ");
 		show_stop(boot, true);
@@ -283,39 +309,91 @@ static void show_bare_json(const struct boot *boot)
 	end_finding(boot);
 }
 
-static void show_json(const struct why *w, const struct step *step,
-		      const struct link *first)
+static void put_names(const struct why *w, const char *key,
+		      const struct candidates *list)
 {
-	const struct boot *boot = w->walk.boot;
-	const char *separator = "";
+	printf(", \"%s\": [", key);
+	for (size_t i = 0; i < list->count; i++) {
+		printf(i ? ", " : "");
+		put_json(stdout, label_of(w, list->at[i]));
+	}
+	printf("]");
+}
+
+static void put_origins(const struct why *w, const struct link *first)
+{
+	struct candidates others = { .count = 0 };
+
+	put_member("origin",
+		   first ? label_of(w, origin_of(&w->causes, first)) : NULL);
+	printf(", \"chain\": [");
+	for (const struct link *link = first; link;
+	     link = link_at(&w->causes, link->source)) {
+		printf(link == first ? "" : ", ");
+		put_json(stdout, label_of(w, link));
+		for (size_t i = 0; i < MAX_RIVALS && link->rivals[i]; i++)
+			if (link_at(&w->causes, link->rivals[i])->error ==
+			    link->error)
+				add_candidate(
+					&others,
+					origin_of(&w->causes,
+						  link_at(&w->causes,
+							  link->rivals[i])));
+	}
+	printf("]");
+	put_names(w, "other_origins", &others);
+}
+
+static void put_cause(const struct why *w, const struct link *first)
+{
+	struct candidates list = first ? candidates_for(w, first) :
+					 (struct candidates){ .count = 0 };
+	char *doubt = first ? doubt_text(w, first) : NULL;
+
+	put_member("cause", first ? label_of(w, list.at[0]) : NULL);
+	put_member("line", first ? line_of(w, list.at[0]) : NULL);
+	printf(", \"certain\": %s", first && !doubt ? "true" : "false");
+	put_names(w, "candidates", &list);
+	put_member("doubt", doubt);
+	printf(",\n  \"calls\": [");
+	for (const struct link *link = first; link;
+	     link = below(&w->causes, link)) {
+		printf(link == first ? "{\"name\": " : ", {\"name\": ");
+		put_json(stdout, label_of(w, link));
+		put_member("result", result_text(w, link));
+		printf(", \"start_ns\": %llu, \"thread\": %u, \"depth\": %u}",
+		       ticks_to_ns(w->boot, link->start), link->thread,
+		       link->depth);
+	}
+	printf("]");
+	free(doubt);
+}
+
+static void show_json(const struct why *w, const struct finding *finding)
+{
+	const struct link *first = link_at(&w->causes, finding->link);
+	const struct step *step = &finding->step;
+	const struct boot *boot = w->boot;
+	const struct stage *stage = stage_at(
+		boot,
+		step->start + (max(step->end, step->start) - step->start) / 2);
+	size_t function = function_at(boot, step->ip);
 
 	printf("{\"initcall\": ");
 	put_json(stdout, label_at(boot, step->ip));
 	printf(step->finished ? ", \"errno\": %d" : ", \"errno\": null",
 	       step->result);
-	printf(", \"origin\": %s", first ? "" : "null");
-	if (first)
-		put_json(stdout,
-			 function_label(boot, origin_of(w, first)->function));
-	printf(", \"chain\": [");
-	for (const struct link *link = first; link; link = source_of(w, link)) {
-		printf(link == first ? "" : ", ");
-		put_json(stdout, function_label(boot, link->function));
-	}
-	printf("], \"other_origins\": [");
-	for (const struct link *link = first; link; link = source_of(w, link)) {
-		if (!link->rival)
-			continue;
-		fputs(separator, stdout);
-		put_json(stdout,
-			 function_label(boot,
-					origin_of(w, link_at(w, link->rival))
-						->function));
-		separator = ", ";
-	}
-	printf("], \"program\": ");
-	put_json(stdout,
-		 program_name(program_of(boot, function_at(boot, step->ip))));
+	put_member("error",
+		   error_name(boot,
+			      first ? origin_of(&w->causes, first)->function :
+				      function,
+			      step->result));
+	put_origins(w, first);
+	put_cause(w, first);
+	put_member("program", program_name(program_of(boot, function)));
+	put_member("level", stage ? stage->name : NULL);
+	printf(", \"count\": %llu, \"deep\": %s", finding->count,
+	       finding->is_deep ? "true" : "false");
 	if (!step->finished && boot->layout.failure) {
 		printf(", \"stopped\": ");
 		show_stop(boot, true);
@@ -339,30 +417,46 @@ static size_t lead_with_stop(const struct boot *boot,
 	return options->json;
 }
 
+static size_t show_findings(const struct why *w, const struct options *options,
+			    size_t shown)
+{
+	for (enum failure kind = 0; kind <= NO_FAILURE; kind++) {
+		EACH(finding, w->causes.findings) {
+			/* The deep ones come last. */
+			if (finding->is_deep ?
+				    kind != NO_FAILURE :
+				    kind == NO_FAILURE ||
+					    failure_of(&finding->step) != kind)
+				continue;
+			if (!options->json &&
+			    (finding->is_deep || is_absent(w, finding)))
+				continue;
+			printf(!shown++ ? "" : options->json ? ",\n " : "\n");
+			(options->json ? show_json : show_text)(w, finding);
+		}
+	}
+	if (options->json)
+		return shown;
+	shown += show_absent(w, shown);
+	EACH(stage, w->boot->stages)
+		shown += show_deep(w, stage, rows_wanted(options));
+	return shown + show_deep(w, NULL, rows_wanted(options));
+}
+
 int command_why(const struct boot *boot, const struct options *options)
 {
-	struct why why = { { boot, .leave = on_leave } }, *w = &why;
+	struct why why = { boot };
 	bool may_lack_some = lacks_of_failures(boot);
 	size_t found;
 
 	need_records(boot, "why");
-	w->is_cleanup = calloc(boot->labels.count, sizeof(bool));
-	for (size_t i = 0; i < boot->labels.count; i++)
-		w->is_cleanup[i] = is_cleanup(boot, i);
-	await_initcalls(w);
-	walk_calls(&w->walk);
+	find_causes(boot, &why.causes);
+	EACH(step, boot->steps)
+		if (failure_of(step) == NEVER_RETURNED && !why.open_calls.count)
+			find_open_calls(boot, &why.open_calls);
 
 	printf(options->json ? "[" : "");
-	found = lead_with_stop(boot, options);
-	for (enum failure kind = 0; kind < NO_FAILURE; kind++) {
-		EACH(finding, w->findings) {
-			if (failure_of(&finding->step) != kind)
-				continue;
-			printf(!found++ ? "" : options->json ? ",\n " : "\n");
-			(options->json ? show_json : show_text)(
-				w, &finding->step, link_at(w, finding->chain));
-		}
-	}
+	found = show_findings(&why, options, lead_with_stop(boot, options));
 	if (options->json) {
 		if (!found && may_lack_some)
 			show_bare_json(boot);
@@ -375,10 +469,7 @@ int command_why(const struct boot *boot, const struct options *options)
 		printf(lacks(boot, BEARING_LACKS & LACKS_TO_TELL) ? "\n" : "");
 		show_lacks(boot, BEARING_LACKS, WARNING);
 	}
-	free(w->is_cleanup);
-	free(w->awaited);
-	free(w->links.at);
-	free(w->open_calls.at);
-	free(w->findings.at);
+	free_causes(&why.causes);
+	free(why.open_calls.at);
 	return 0;
 }

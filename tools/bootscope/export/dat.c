@@ -11,7 +11,16 @@
 #define MISSED_EVENTS (1U << 31)
 #define HARDIRQ 0x08
 
-enum { FUNCTION = 1, PRINT = 5, GRAPH_EXIT = 10, GRAPH_ENTRY = 11 };
+enum {
+	FUNCTION = 1,
+	PRINT = 5,
+	GRAPH_EXIT = 10,
+	GRAPH_ENTRY = 11,
+	SWITCH = 20,
+	WAKEUP = 21
+};
+
+#define PRIORITY 120 /* Linux's for an ordinary thread */
 
 #define FIELD(declaration, offset, size, is_signed)                  \
 	"\tfield:" declaration ";\toffset:" #offset ";\tsize:" #size \
@@ -47,6 +56,25 @@ static const char *const formats[] = {
 	       FIELD("unsigned long func", 8, 8, 0)
 	       FIELD("int depth", 16, 4, 1),
 	       "\"--> %ps (%d)\", (void *)REC->func, REC->depth"),
+};
+
+static const char *const sched_formats[] = {
+	FORMAT("sched_switch", 20,
+	       FIELD("char prev_comm[16]", 8, 16, 0)
+	       FIELD("pid_t prev_pid", 24, 4, 1)
+	       FIELD("int prev_prio", 28, 4, 1)
+	       FIELD("long prev_state", 32, 8, 1)
+	       FIELD("char next_comm[16]", 40, 16, 0)
+	       FIELD("pid_t next_pid", 56, 4, 1)
+	       FIELD("int next_prio", 60, 4, 1),
+	       "\"prev_comm=%s prev_pid=%d prev_state=%ld ==> next_comm=%s next_pid=%d\", "
+	       "REC->prev_comm, REC->prev_pid, REC->prev_state, REC->next_comm, REC->next_pid"),
+	FORMAT("sched_wakeup", 21,
+	       FIELD("char comm[16]", 8, 16, 0)
+	       FIELD("pid_t pid", 24, 4, 1)
+	       FIELD("int prio", 28, 4, 1)
+	       FIELD("int target_cpu", 32, 4, 1),
+	       "\"comm=%s pid=%d prio=%d target_cpu=%03d\", REC->comm, REC->pid, REC->prio, REC->target_cpu"),
 };
 
 static const char page_format[] =
@@ -162,6 +190,43 @@ static u64 typed_value(const struct boot *boot, const struct bs_event *exit)
 		       bs_truncate(value, size);
 }
 
+/* Its name, its number in this file, and a priority. */
+static void put_task(const struct dat *d, u8 *at, const char *name, u32 pid)
+{
+	u32 id = strcmp(name, "<idle>") != 0 ? pid : 0;
+
+	EACH(thread, d->walk.program->threads)
+		if (thread->pid == pid && !thread->idle &&
+		    !strcmp(thread->name, name))
+			id = thread->id;
+	bs_copy_text((char *)at, BS_NAME_SIZE, name);
+	put_le(at + 16, 4, id);
+	put_le(at + 20, 4, PRIORITY);
+}
+
+/* False unless viewers know it as one of Linux's. */
+static bool add_sched_event(struct dat *d, const struct bs_event *event)
+{
+	struct sched_event e = { 0 };
+	u8 *at;
+
+	if (!read_sched_event(event, &e) || e.type > SCHED_WAKEUP)
+		return false;
+	at = e.type == SCHED_SWITCH ? add_event(d, event, SWITCH, 64) :
+				      add_event(d, event, WAKEUP, 36);
+	put_task(d, at + 8, e.texts[0], e.numbers[0]);
+	if (e.type == SCHED_WAKEUP) {
+		put_le(at + 32, 4, e.numbers[1]);
+		return true;
+	}
+	put_le(at + 32, 8,
+	       e.numbers[1] == 'S' ? 1 :
+	       e.numbers[1] == 'X' ? 16 :
+				     0);
+	put_task(d, at + 40, e.texts[1], e.numbers[2]);
+	return true;
+}
+
 static void on_event(struct walk *walk, const struct bs_event *event,
 		     const struct bs_event *exit)
 {
@@ -191,6 +256,8 @@ static void on_event(struct walk *walk, const struct bs_event *event,
 		put_le(at + 40, 8, ticks_to_ns(boot, event->time));
 		break;
 	default:
+		if (add_sched_event(d, event) || bs_is_quiet(event))
+			break;
 		text = event_text(boot, event);
 		sprintf((char *)add_event(d, event, PRINT,
 					  16 + strlen(text) + 2) +
@@ -268,7 +335,11 @@ static void put_header(const struct boot *boot, FILE *file)
 	put_number(file, 4, ARRAY_SIZE(formats));
 	for (size_t i = 0; i < ARRAY_SIZE(formats); i++)
 		put_text(file, 8, formats[i]);
-	put_number(file, 4, 0); /* no other systems of events */
+	put_number(file, 4, 1); /* other systems of events */
+	fwrite("sched", sizeof("sched"), 1, file);
+	put_number(file, 4, ARRAY_SIZE(sched_formats));
+	for (size_t i = 0; i < ARRAY_SIZE(sched_formats); i++)
+		put_text(file, 8, sched_formats[i]);
 	put_symbols(boot, file);
 	put_number(file, 4, 0); /* no printk formats */
 	put_threads(boot, file);
@@ -279,7 +350,8 @@ static void put_header(const struct boot *boot, FILE *file)
 static void make_pages(struct dat *d, const struct boot *boot, FILE *file)
 {
 	memset(d, 0, sizeof(*d));
-	d->walk = (struct walk){ boot, .event = on_event, .lost = on_loss };
+	d->walk = (struct walk){ boot, .event = on_event, .lost = on_loss,
+				 .wants_quiet = true };
 	d->file = file;
 	/* The untraced span has no events, so one message stands at its start. */
 	if (boot->parts.count)

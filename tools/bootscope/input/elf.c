@@ -2,6 +2,7 @@
 #include <dwarf.h>
 
 #include <tools/bootscope/input/elf.h>
+#include <tools/lib/code.h>
 #include <tools/lib/faults.h>
 #include <tools/lib/output.h>
 #include <tools/lib/pools.h>
@@ -11,18 +12,14 @@ static void open_elf(struct elf_file *file)
 {
 	const char *path = file->path;
 	struct image *image = &file->image;
-	const u8 *id;
-	size_t size;
 
 	image->failure_status = EXIT_UNUSABLE;
 	image_open(image, path, false);
-	id = image_build_id(image, &size);
-	if (!id)
+	spell_build_id(image, file->build_id);
+	if (!*file->build_id)
 		errx(EXIT_UNUSABLE,
 		     "%s has no build ID to match a dump by; link it with --build-id",
 		     path);
-	for (size_t i = 0; i < min(size, 20UL); i++)
-		sprintf(file->build_id + 2 * i, "%02x", id[i]);
 }
 
 struct elf_file *match_elf(struct elf_list *files, const char *build_id)
@@ -71,7 +68,7 @@ struct bs_symtab elf_tables(struct elf_file *file)
 				   .types = pooled_types(NULL) };
 }
 
-char *elf_source_line(struct elf_file *file, u32 offset)
+char *elf_source_line(struct elf_file *file, u32 offset, int error)
 {
 	u64 address = bs_truncate(file->image.base + (s32)offset,
 				  file->image.word_size);
@@ -83,10 +80,17 @@ char *elf_source_line(struct elf_file *file, u32 offset)
 	Dwarf_Die unit;
 	int number;
 
-	read_debug_information(file);
-	if (!function || function->debug == DEBUG_NONE)
+	if (!function)
 		return NULL;
-	unit = function->unit;
+	address = (error ? find_error(&file->image, function, error) : 0) ?:
+			  address;
+	/* clang writes no index of addresses, and then all must be read. */
+	if (!dwarf_addrdie(file->image.dwarf, address, &unit)) {
+		read_debug_information(file);
+		if (function->debug == DEBUG_NONE)
+			return NULL;
+		unit = function->unit;
+	}
 	line = dwarf_getsrc_die(&unit, address);
 	path = dwarf_linesrc(line, NULL, NULL);
 	if (!path || dwarf_lineno(line, &number))

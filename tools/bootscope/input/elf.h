@@ -27,7 +27,10 @@ const struct elf_file *unused_elf(const struct elf_list *files);
 /* As mktables would write them. They last until the next call. */
 struct bs_symtab elf_tables(struct elf_file *file);
 
-/* "file:line" for the code at @offset in the image, to be freed; or NULL. */
-char *elf_source_line(struct elf_file *file, u32 offset);
+/*
+ * "file:line" for the code at @offset in the image, to be freed; or NULL. If its
+ * function has @error, unless that is 0, in just one place, it is that place's.
+ */
+char *elf_source_line(struct elf_file *file, u32 offset, int error);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <tools/bootscope/input/log.h>
 #include <tools/bootscope/model/lacks.h>
+#include <tools/bootscope/model/schedule.h>
 #include <trace/format/anchor.h>
 #include <trace/format/layout.h>
 
@@ -89,7 +90,12 @@ struct boot {
 	ARRAY(struct boot *) parts;
 	u32 ip_shift; /* from a part's own addresses to the whole boot's */
 	struct bs_failure failure; /* its rows are in cpus[] */
-	ARRAY(char *) source_lines; /* of those rows, by --elf; or NULLs */
+	struct sources *sources; /* see lines.h */
+	struct schedule schedule; /* each part has its own */
+	const struct error_names *error_names; /* the user's, or NULL */
+	bool knows_own_errors; /* see bs_own_errors() */
+	bool is_filtered; /* some functions were not traced, whoever called them */
+	bool *compares; /* for each function */
 	ARRAY(char *) log; /* the console's last lines before it */
 	u64 entry_time, end_time, setup_cost;
 	u64 first_time; /* of the first record; 0 if that is lost */
@@ -150,6 +156,8 @@ static inline size_t function_at(const struct boot *boot, u32 ip)
 const char *function_label(const struct boot *boot, size_t function);
 const char *label_at(const struct boot *boot, u32 ip);
 const char *row_label(const struct boot *boot, const struct bs_stack_row *row);
+/* False if @function can only have got @error from elsewhere. */
+bool can_make(const struct boot *boot, size_t function, int error);
 u32 return_type(const struct boot *boot, u32 ip);
 /* Whether its name, less any suffix that the compiler added, matches one of @globs. */
 bool is_named(const struct boot *boot, size_t function, const char *globs);

@@ -4,8 +4,6 @@
 
 #include <tools/bootscope/model/pairing.h>
 
-#define MAX_ERRNO 4095
-
 static int by_identity(const void *left, const void *right)
 {
 	const struct thread *a = left, *b = right;
@@ -315,7 +313,7 @@ static bool take_event(struct bs_merge *merge, struct bs_event *event,
 	walk->innermost = top(stack);
 	if (walk->totals && event->type == BS_EVENT_CALL)
 		walk->totals[function_at(walk->boot, event->ip)].calls++;
-	if (walk->event)
+	if (walk->event && (walk->wants_quiet || !bs_is_quiet(event)))
 		walk->event(walk, event, exit);
 
 	if (event->type == BS_EVENT_ENTRY) {
@@ -439,7 +437,10 @@ int call_error(const struct boot *boot, const struct call *call)
 	    (kind != BS_KIND_SIGNED && kind != BS_KIND_POINTER &&
 	     kind != BS_KIND_RAW))
 		return 0;
-	return number < 0 && number >= -MAX_ERRNO ? (int)number : 0;
+	return number < 0 && number >= -BS_MAX_ERRNO &&
+			       !boot->compares[call->function] ?
+		       (int)number :
+		       0;
 }
 
 bool is_direct(const struct call *call, const struct call *parent)

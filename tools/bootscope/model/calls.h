@@ -45,6 +45,7 @@ struct walk {
 	 * are then spared most of the entries and exits that are in order.
 	 */
 	struct profile *totals;
+	bool wants_quiet; /* see bs_is_quiet() */
 
 	/* Where the walk is. */
 	const struct boot *program;

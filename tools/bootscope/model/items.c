@@ -173,6 +173,10 @@ static const char *take_item(struct boot *boot, const struct bs_item *item)
 		boot->counts.at[n[0]] = (struct count){ n[1], n[2], n[3],
 							n[4] };
 		break;
+	case BS_ITEM_EVIDENCE:
+		boot->knows_own_errors = true;
+		boot->is_filtered = n[0];
+		break;
 	case BS_ITEM_MODULE:
 		if (boot->packed.pages.stays.count == MAX_STAYS)
 			return "it claims that modules were loaded more than 65,536 times";
@@ -254,6 +258,9 @@ struct boot *read_items(const struct packed *packed)
 	boot->packed = *packed;
 	boot->problem = read_blocks(boot);
 	place_in_modules(boot);
+	EACH(symbol, boot->symbols)
+		boot->types.at[symbol->signature - 1] |=
+			boot->knows_own_errors ? 0 : ~0U;
 	if (!boot->problem)
 		settle_stream(boot);
 	boot->lacks[LACK_DESCRIPTION] |= !has_all_items(&boot->packed);
@@ -262,22 +269,34 @@ struct boot *read_items(const struct packed *packed)
 
 void free_boot(struct boot *d)
 {
-	void *arrays[] = { d->symbols.at,     d->recents,	  d->names.at,
-			   d->types.at,	      d->labels.at,	  d->counts.at,
-			   d->sites.at,	      d->stages.at,	  d->steps.at,
-			   d->enumerators.at, d->parts.at,	  d->log.at,
-			   d->profile,	      d->source_lines.at, d->threads.at,
-			   d->modules.at,     d->module_symbols,  d };
+	void *arrays[] = { d->symbols.at,
+			   d->recents,
+			   d->names.at,
+			   d->types.at,
+			   d->labels.at,
+			   d->counts.at,
+			   d->sites.at,
+			   d->stages.at,
+			   d->steps.at,
+			   d->enumerators.at,
+			   d->parts.at,
+			   d->log.at,
+			   d->profile,
+			   d->threads.at,
+			   d->modules.at,
+			   d->module_symbols,
+			   d };
 
 	free_packed(&d->packed);
+	free_schedule(&d->schedule);
+	free_sources(d->sources);
+	free(d->compares);
 	for (size_t cpu = 0; cpu < BS_MAX_CPUS; cpu++)
 		free(d->cpus[cpu].backtrace.at);
 	EACH(thread, d->threads)
 		free_spool(thread->lone_exits);
 	EACH(part, d->parts)
 		free_boot(*part);
-	EACH(line, d->source_lines)
-		free(*line);
 	EACH(line, d->log)
 		free(*line);
 	EACH(label, d->labels)

@@ -102,6 +102,7 @@ struct boot *join_programs(struct boot *const *programs, size_t count)
 		boot->totals.too_deep += part->totals.too_deep;
 		boot->writing_ticks += part->writing_ticks;
 		add_lacks(boot, part);
+		boot->is_filtered |= part->is_filtered;
 		boot->layout.graph |= part->layout.graph;
 		boot->layout.skips_calls |= part->layout.skips_calls;
 		boot->layout.nr_cpus = max(boot->layout.nr_cpus,

@@ -127,12 +127,7 @@ static void finish_program(struct boot *program, const char *name,
 	if (!program->has_names)
 		name_by_address(program);
 	finish_tables(program);
-	if (elf && program->layout.failure &&
-	    program->failure.cpu < BS_MAX_CPUS)
-		EACH(row, program->cpus[program->failure.cpu].backtrace)
-			*APPEND(program->source_lines) = elf_source_line(
-				elf,
-				row->ip - !row->exact - program->image.base);
+	program->sources = new_sources(elf, name);
 	/* An ELF that matches nothing gets a message of its own. */
 	if (!program->has_names && !unused_elf(request->elves))
 		log_warn(name,
@@ -161,6 +156,7 @@ static struct boot *finish_boot(const struct chain *chain, const char *name,
 	if (chain->count > 1)
 		boot = join_programs(chain->parts, chain->count);
 	number_threads(boot);
+	boot->error_names = request->error_names;
 	if (boot->net)
 		charge_costs(boot);
 	if (boot->lacks[LACK_IN_LOG])

@@ -2,8 +2,8 @@
 #ifndef BOOTSCOPE_MODEL_LOAD_H
 #define BOOTSCOPE_MODEL_LOAD_H
 
-#include <tools/bootscope/input/elf.h>
-#include <tools/bootscope/model/boot.h>
+#include <tools/bootscope/input/errors.h>
+#include <tools/bootscope/model/lines.h>
 
 /* Which of a log's boots to read, and how. */
 struct request {
@@ -11,6 +11,7 @@ struct request {
 	bool failed; /* rather the last that failed */
 	bool net;
 	struct elf_list *elves;
+	const struct error_names *error_names;
 };
 
 /* Returns NULL, or what is wrong. */

@@ -39,6 +39,14 @@ u32 return_type(const struct boot *boot, u32 ip)
 		       BS_KIND_RAW;
 }
 
+bool can_make(const struct boot *boot, size_t function, int error)
+{
+	return function == boot->symbols.count ||
+	       bs_own_errors(boot->types.at +
+			     boot->symbols.at[function].signature) &
+		       BS_ERROR_BIT(error);
+}
+
 bool is_named(const struct boot *boot, size_t function, const char *globs)
 {
 	struct bs_span name, glob;

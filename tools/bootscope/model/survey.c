@@ -31,6 +31,8 @@ static void on_event(struct walk *walk, const struct bs_event *event,
 	struct boot *program = s->program;
 	struct thread *thread;
 
+	if (event->type == BS_EVENT_MESSAGE)
+		note_sched_event(&program->schedule, walk, event);
 	if (walk->thread == s->named)
 		return;
 
@@ -188,7 +190,10 @@ void survey(struct boot *program)
 	u64 *lacks = program->lacks;
 
 	program->profile = s.walk.totals = new_profile(program);
+	s.walk.wants_quiet = true;
 	walk_calls(&s.walk);
+	end_schedule(&program->schedule,
+		     program->stop_time ?: program->end_time);
 	/* Later walks know of these from the start. */
 	if (s.has_lone_exits || s.outlived_initcall) {
 		free(program->profile);

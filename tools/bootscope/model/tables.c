@@ -4,6 +4,10 @@
 
 #include <tools/bootscope/model/build.h>
 
+/* Their results are orders, whatever the sign. */
+#define COMPARISONS \
+	"*str*cmp *mem*cmp bcmp cmp cmp_* *_cmp compare compare_* *_compare"
+
 u32 add_name(struct boot *boot, const char *name)
 {
 	size_t at = boot->names.count;
@@ -24,6 +28,7 @@ void take_symbol(struct boot *boot, const struct bs_item *item)
 	const u64 *n = item->numbers;
 	u32 args = min(max(item->nr_numbers, 3U) - 3, (u32)BS_MAX_ARGS);
 
+	*APPEND(boot->types) = n[2] >> 32;
 	*APPEND(boot->symbols) = (struct bs_symbol){
 		n[0], n[1], add_name(boot, item->strings[0]), boot->types.count,
 		add_name(boot, item->strings[1])
@@ -126,7 +131,8 @@ void add_tables(struct boot *boot, const struct bs_symtab *from, u32 offset,
 			3,
 			2,
 			{ symbol->start + offset, symbol->size,
-			  copy_type(boot, from, *signature, numbers) },
+			  (u64)bs_own_errors(signature) << 32 |
+				  copy_type(boot, from, *signature, numbers) },
 			{ name, is_taken ? tag : from->names + symbol->file }
 		};
 
@@ -222,4 +228,9 @@ void finish_tables(struct boot *boot)
 	boot->image.names = boot->names.at;
 	boot->image.types = boot->types.at;
 	list_modules(boot);
+
+	boot->compares = calloc(boot->labels.count, sizeof(bool));
+	for (size_t i = 0; i < boot->symbols.count; i++)
+		boot->compares[i] = strstr(boot->labels.at[i], "mp") &&
+				    is_named(boot, i, COMPARISONS);
 }

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: MIT
+#include <tools/bootscope/input/errors.h>
 #include <tools/bootscope/model/text.h>
 
 #define EPROBE_DEFER 517
 
 static char *scratch(void)
 {
-	static char texts[8][64];
+	static char texts[8][160];
 	static unsigned int next;
 
 	return texts[next++ % ARRAY_SIZE(texts)];
@@ -26,16 +27,84 @@ const char *time_text(const struct boot *boot, u64 ns)
 	return text;
 }
 
-const char *errno_text(int error)
+static const char *errno_name(int error)
 {
-	const char *name = error == -EPROBE_DEFER ? "EPROBE_DEFER" :
-			   error < 0 && error > -EPROBE_DEFER ?
-						    strerrorname_np(-error) :
+	return error == -EPROBE_DEFER		  ? "EPROBE_DEFER" :
+	       error < 0 && error > -EPROBE_DEFER ? strerrorname_np(-error) :
 						    NULL;
+}
+
+static const char *with_name(int error, const char *name)
+{
 	char *text = scratch();
 
-	sprintf(text, name ? "%d (%s)" : "%d", error, name);
+	sprintf(text, name ? "%d (%.128s)" : "%d", error, name);
 	return text;
+}
+
+const char *errno_text(int error)
+{
+	return with_name(error, errno_name(error));
+}
+
+/* Libraries that much firmware has, and whose errors are no errnos. Each list is from -1 down. */
+static const struct {
+	const char *functions, *prefix, *names;
+} numberings[] = {
+	{ "fdt_*", "FDT_ERR_",
+	  "NOTFOUND EXISTS NOSPACE BADOFFSET BADPATH BADPHANDLE BADSTATE TRUNCATED BADMAGIC BADVERSION BADSTRUCTURE BADLAYOUT INTERNAL BADNCELLS BADVALUE BADOVERLAY NOPHANDLES BADFLAGS ALIGNMENT" },
+	{ "sbi_*", "SBI_ERR_",
+	  "FAILED NOT_SUPPORTED INVALID_PARAM DENIED INVALID_ADDRESS ALREADY_AVAILABLE ALREADY_STARTED ALREADY_STOPPED" },
+};
+
+static const char *users_name(const struct boot *boot, size_t function,
+			      int error, bool general)
+{
+	if (boot->error_names)
+		EACH(row, *boot->error_names)
+			if (row->error == error &&
+			    (row->functions ?
+				     is_named(boot, function, row->functions) :
+				     general))
+				return row->name;
+	return NULL;
+}
+
+const char *error_name(const struct boot *boot, size_t function, int error)
+{
+	const struct boot *program = program_of(boot, function);
+	u32 type =
+		function < boot->symbols.count ?
+			boot->types.at[boot->symbols.at[function].signature] :
+			0;
+	const char *name =
+		bs_enumerator(&boot->image, type, bs_truncate(error, BS_TYPE_SIZE(type))) ?:
+			users_name(boot, function, error, false);
+	struct bs_span word;
+
+	for (size_t i = 0;
+	     !name && !is_our_kernel(program) && i < ARRAY_SIZE(numberings);
+	     i++) {
+		char *text = scratch();
+		int number = 0;
+
+		if (!is_named(boot, function, numberings[i].functions))
+			continue;
+		bs_for_each_word(word, numberings[i].names)
+			if (--number == error &&
+			    sprintf(text, "%s%.*s", numberings[i].prefix,
+				    BS_SPAN(word)))
+				return text;
+	}
+	return name					       ?:
+		       users_name(boot, function, error, true) ?:
+		       BS_TYPE_ENUM(type)		       ? NULL :
+					    errno_name(error);
+}
+
+const char *error_text(const struct boot *boot, size_t function, int error)
+{
+	return with_name(error, error_name(boot, function, error));
 }
 
 const char *event_text(const struct boot *boot, const struct bs_event *event)

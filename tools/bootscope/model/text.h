@@ -7,6 +7,9 @@
 
 const char *time_text(const struct boot *boot, u64 ns);
 const char *errno_text(int error);
+/* The name of @error where it comes from @function, or NULL; and the same with its number. */
+const char *error_name(const struct boot *boot, size_t function, int error);
+const char *error_text(const struct boot *boot, size_t function, int error);
 const char *event_text(const struct boot *boot, const struct bs_event *event);
 /* What the function at @ip returned; "" if it has no value. */
 const char *value_text(const struct boot *boot, u32 ip, u64 value);

@@ -20,6 +20,8 @@ struct bs_span bs_split_glob(struct bs_span *word);
 /* The site that a call came from, in *@image; or -1. */
 long bs_site_of(const struct bs_regs *regs, struct bs_image **image);
 
+/* Before a site gets its first bit. */
+void bs_use_sets(void);
 /* Adds what @glob matches from @cursor on to @set, or removes it. */
 void bs_mark_sites(struct bs_site_cursor *cursor, struct bs_span glob,
 		   enum bs_set set, bool remove);
@@ -34,6 +36,8 @@ void bs_show_rules(enum bs_set set, struct bs_out *out);
 /* triggers.c. @word is glob:action[:count]. */
 int bs_write_trigger(struct bs_span word, bool remove, bool apply,
 		     struct bs_error *error);
+/* Has @target run in place of a function: on its @nth call, or for 0 on all. False if there is no room. */
+bool bs_divert(const struct bs_site_cursor *at, unsigned long target, u32 nth);
 void bs_drop_triggers(const struct bs_image *image);
 void bs_show_triggers(struct bs_out *out);
 

@@ -82,7 +82,7 @@ static unsigned int clear_sets(unsigned int sets)
 }
 
 /* After bs_trace() has started afresh, the sites still have their old sets. */
-static void plug_in(void)
+void bs_use_sets(void)
 {
 	if (!bs_plug_of(site_sets))
 		clear_sets((u8)~BS_SITE_GONE);
@@ -163,7 +163,7 @@ int bs_write_set(enum bs_set set, const char *list, bool append,
 			return -1;
 
 	BS_FREEZE(held);
-	plug_in();
+	bs_use_sets();
 	if (!append)
 		clear_sets(BIT(set));
 	/* Only emptying a set ends it: its functions may all have been freed. */
@@ -183,7 +183,7 @@ int bs_write_set(enum bs_set set, const char *list, bool append,
 
 void bs_restrict_set(enum bs_set set)
 {
-	BS_CHANGE(plug_in(); bs_state.active_sets |= BIT(set));
+	BS_CHANGE(bs_use_sets(); bs_state.active_sets |= BIT(set));
 }
 
 static void show_sites(struct bs_out *out, unsigned int sets)

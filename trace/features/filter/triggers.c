@@ -6,7 +6,7 @@
 #define MAX_STACK_ROWS 64
 #define UNLIMITED (~0U)
 
-enum action { TRACEON, TRACEOFF, STACKTRACE, NR_ACTIONS };
+enum action { TRACEON, TRACEOFF, STACKTRACE, NR_ACTIONS, DIVERT = NR_ACTIONS };
 
 static const char *const action_names[] = { "traceon", "traceoff",
 					    "stacktrace" };
@@ -15,11 +15,12 @@ static struct trigger {
 	struct bs_image *image;
 	u32 site : 30;
 	u32 action : 2;
-	u32 count;
+	u32 count; /* of turns that are left; for DIVERT, of calls up to its one turn */
+	s32 target; /* where that goes, from bs_image_start */
 } triggers[MAX_TRIGGERS];
 static unsigned int nr_triggers;
 
-static void run_triggers(struct bs_cpu *cpu, const struct bs_regs *regs,
+static void run_triggers(struct bs_cpu *cpu, struct bs_regs *regs,
 			 bool after_record);
 
 static u8 *sets_of(const struct trigger *trigger)
@@ -63,6 +64,25 @@ void bs_drop_triggers(const struct bs_image *image)
 	bs_state.has_triggers = kept;
 }
 
+static void add_trigger(const struct bs_site_cursor *at, enum action action,
+			u32 count, s32 target)
+{
+	triggers[nr_triggers++] = (struct trigger){ at->image, at->site, action,
+						    count, target };
+	at->state->sets |= BS_SITE_TRIGGER;
+	bs_plug(run_triggers, run_triggers);
+	bs_state.has_triggers = true;
+}
+
+bool bs_divert(const struct bs_site_cursor *at, unsigned long target, u32 nth)
+{
+	if (nr_triggers == MAX_TRIGGERS)
+		return false;
+	add_trigger(at, DIVERT, nth ?: UNLIMITED,
+		    (s32)(target - (unsigned long)bs_image_start));
+	return true;
+}
+
 int bs_write_trigger(struct bs_span word, bool remove, bool apply,
 		     struct bs_error *error)
 {
@@ -94,14 +114,8 @@ int bs_write_trigger(struct bs_span word, bool remove, bool apply,
 	cursor = (struct bs_site_cursor){ 0 };
 	while (apply && bs_next_site(&cursor, glob)) {
 		remove_trigger(&cursor, action);
-		if (remove)
-			continue;
-		triggers[nr_triggers++] = (struct trigger){ cursor.image,
-							    cursor.site, action,
-							    count };
-		cursor.state->sets |= BS_SITE_TRIGGER;
-		bs_plug(run_triggers, run_triggers);
-		bs_state.has_triggers = true;
+		if (!remove)
+			add_trigger(&cursor, action, count, 0);
 	}
 	return 0;
 }
@@ -110,7 +124,7 @@ void bs_show_triggers(struct bs_out *out)
 {
 	for (const struct trigger *t = triggers; t < triggers + nr_triggers;
 	     t++) {
-		if (!is_live(t))
+		if (!is_live(t) || t->action == DIVERT)
 			continue;
 		bs_printf(out, "%s", bs_site_name(t->image, t->site));
 		bs_print_module(out, &t->image->symtab);
@@ -122,7 +136,8 @@ void bs_show_triggers(struct bs_out *out)
 	}
 }
 
-static bool take_turn(struct bs_cpu *cpu, struct trigger *trigger)
+/* Gives the count that it had. */
+static u32 take_turn(struct bs_cpu *cpu, struct trigger *trigger)
 {
 	u32 count;
 
@@ -158,18 +173,27 @@ static noinline void record_stack(struct bs_cpu *cpu,
 }
 
 /* The call that turns tracing on or off is itself in the trace. */
-static void run_triggers(struct bs_cpu *cpu, const struct bs_regs *regs,
+static void run_triggers(struct bs_cpu *cpu, struct bs_regs *regs,
 			 bool after_record)
 {
 	struct bs_image *image;
 	long site = bs_site_of(regs, &image);
+	s32 target = 0;
 
 	for (struct trigger *t = triggers; t < triggers + nr_triggers; t++) {
 		bool needs_recording = t->action != TRACEON;
 
+		if (t->image != image || t->site != site)
+			continue;
+		if (t->action == DIVERT) {
+			u32 count = after_record ? take_turn(cpu, t) : 0;
+
+			target = count == 1 || count == UNLIMITED ? t->target :
+								    target;
+			continue;
+		}
 		/* A count goes down only when the trigger has an effect. */
-		if (t->image != image || t->site != site ||
-		    needs_recording != after_record ||
+		if (needs_recording != after_record ||
 		    needs_recording != bs_is_recording() ||
 		    cpu->thread->muted || !take_turn(cpu, t))
 			continue;
@@ -178,4 +202,6 @@ static void run_triggers(struct bs_cpu *cpu, const struct bs_regs *regs,
 		else
 			bs_set_recording(t->action == TRACEON);
 	}
+	if (target)
+		regs->ip = bs_image_address(target);
 }

@@ -238,6 +238,8 @@
 	call	\function
 	mov	8 + BS_REGS_RET(%esp), %eax
 	mov	%eax, RET
+	mov	8 + BS_REGS_IP(%esp), %eax
+	mov	%eax, PUSHED(%esi)
 	end_c
 	.endm
 

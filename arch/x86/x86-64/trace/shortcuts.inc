@@ -173,6 +173,8 @@
 	call	\function
 	mov	BS_REGS_RET(%rsp), %rax
 	mov	%rax, C_FRAME + RET(%rsp)
+	mov	BS_REGS_IP(%rsp), %rax
+	mov	%rax, C_FRAME + IP(%rsp)
 	arguments 0, \rdx
 	add	$C_FRAME, %rsp
 	.cfi_adjust_cfa_offset -C_FRAME

@@ -1,0 +1,85 @@
+/* SPDX-License-Identifier: MIT */
+/* Where each error came from. docs/why.md has the reasoning. */
+#ifndef TOOLS_BOOTSCOPE_MODEL_CAUSES_H
+#define TOOLS_BOOTSCOPE_MODEL_CAUSES_H
+
+#include <tools/bootscope/model/calls.h>
+
+#define MAX_RIVALS 4
+
+enum outcome {
+	AN_ERROR, /* a negative number, or an error pointer */
+	A_STATUS, /* an enumerator other than 0 */
+	A_NO, /* false or NULL */
+	NO_SIGN, /* it did not fail, but it may have stored an error */
+};
+
+/* Why a link's cause may be another. The later ones matter more. */
+enum doubt {
+	NO_DOUBT,
+	DOUBT_UNREAD, /* nothing is known of its code */
+	DOUBT_OWN, /* it has that error among its own constants */
+	DOUBT_TRANSLATED, /* its error is not its callee's */
+	DOUBT_RIVAL, /* several calls had the error */
+	DOUBT_STORED, /* the error came through memory */
+	DOUBT_SKIPPED, /* the trace leaves calls out */
+	DOUBT_LOST,
+};
+
+/* A call that failed. Links are numbered from 1, and 0 is none. */
+struct link {
+	u32 function, ip, thread;
+	enum outcome outcome : 8;
+	enum doubt doubt : 8; /* of this step alone */
+	bool handled; /* its caller then went on with success */
+	bool retried; /* and that was the same function's */
+	int error;
+	u64 value, start, end;
+	u32 depth, repeats;
+	u32 source; /* the callee whose error it passed on */
+	u32 before; /* failing that, the call that led to its own */
+	u32 rivals[MAX_RIVALS]; /* what else could have */
+	bool is_own_rival; /* or it could have failed by itself */
+	u32 sibling; /* the link before it in its caller */
+	u32 gaps_before; /* that its caller had had when it returned */
+};
+
+/* A failed initcall; or in firmware that has none, errors that went no further up. */
+struct finding {
+	struct step step;
+	u32 link; /* 0 if its calls are not in the trace */
+	u64 count; /* of times that it came out the same, in its stage */
+	bool is_deep; /* below the calls that stand for initcalls */
+};
+
+struct causes {
+	ARRAY(struct link) links;
+	ARRAY(struct finding) findings;
+};
+
+void find_causes(const struct boot *boot, struct causes *causes);
+void free_causes(struct causes *causes);
+
+static inline const struct link *link_at(const struct causes *causes,
+					 u32 number)
+{
+	return number ? &causes->links.at[number - 1] : NULL;
+}
+
+/* One step down, or NULL. */
+static inline const struct link *below(const struct causes *causes,
+				       const struct link *link)
+{
+	return link_at(causes, link->source ?: link->before);
+}
+
+/* The last that has the same error, and the last of all. */
+const struct link *origin_of(const struct causes *causes,
+			     const struct link *link);
+const struct link *cause_of(const struct causes *causes,
+			    const struct link *link);
+/* The step on the way down that is most in doubt. */
+const struct link *weakest_of(const struct causes *causes,
+			      const struct link *link);
+
+#endif

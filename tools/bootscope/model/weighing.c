@@ -1,0 +1,237 @@
+// SPDX-License-Identifier: MIT
+#include <tools/bootscope/model/weighing.h>
+
+#define MAX_SIBLINGS 64 /* the latest, that are weighed */
+
+/* The links of a call's callees, the earliest first. */
+struct callees {
+	u32 at[MAX_SIBLINGS];
+	size_t count;
+};
+
+static struct callees callees_of(const struct search *s,
+				 const struct call *call)
+{
+	struct callees callees = { .count = 0 };
+	size_t count = 0;
+
+	for (u32 at = call->mark[LINKS]; at && count < MAX_SIBLINGS;
+	     at = LINK(s, at)->sibling)
+		count++;
+	callees.count = count;
+	for (u32 at = call->mark[LINKS]; count; at = LINK(s, at)->sibling)
+		callees.at[--count] = at;
+	return callees;
+}
+
+#define EACH_CALLEE(each, callees)            \
+	for (const u32 *each = (callees)->at; \
+	     each < (callees)->at + (callees)->count; each++)
+
+static void doubt(struct link *link, enum doubt doubt)
+{
+	link->doubt = max((enum doubt)link->doubt, doubt);
+}
+
+/* The latest rivals are kept. One with the same cause is none. */
+static bool add_rival(const struct search *s, struct link *link, u32 number)
+{
+	const struct link *chosen = below(s->causes, link);
+	u32 cause = cause_of(s->causes, LINK(s, number))->function;
+
+	if (chosen && cause_of(s->causes, chosen)->function == cause)
+		return false;
+	for (size_t i = 0; i < MAX_RIVALS && link->rivals[i]; i++)
+		if (cause_of(s->causes, LINK(s, link->rivals[i]))->function ==
+		    cause)
+			return true;
+	memmove(link->rivals + 1, link->rivals,
+		sizeof(link->rivals) - sizeof(*link->rivals));
+	link->rivals[0] = number;
+	return true;
+}
+
+/* It has an error that it can only have been handed, or have read. */
+static bool is_relay(const struct search *s, const struct link *link)
+{
+	return !below(s->causes, link) &&
+	       !can_make(s->walk.boot, link->function, link->error);
+}
+
+/* Among the callees with its error, the first that was not handled. Any later is clean-up. */
+static u32 find_source(const struct search *s, const struct link *link,
+		       const struct callees *callees)
+{
+	u32 chosen = 0, handled = 0;
+
+	EACH_CALLEE(at, callees) {
+		const struct link *callee = LINK(s, *at);
+
+		if (callee->outcome != AN_ERROR || callee->error != link->error)
+			continue;
+		if (callee->handled &&
+		    !(handled && callee->retried && !LINK(s, handled)->retried))
+			handled = *at;
+		else if (!callee->handled &&
+			 (!chosen ||
+			  callee->function == LINK(s, chosen)->function))
+			chosen = *at;
+	}
+	if (!handled || can_make(s->walk.boot, link->function, link->error))
+		return chosen;
+	/* The error came from somewhere, so what seemed handled was not. */
+	return chosen ?: handled;
+}
+
+/* What may have left @error in memory: a failure within a callee, or a callee's own constant. */
+static u32 find_store(const struct search *s, const struct callees *callees,
+		      int error, u32 until)
+{
+	u32 buried = 0, maker = 0;
+
+	EACH_CALLEE(at, callees) {
+		const struct link *callee = LINK(s, *at);
+
+		if (*at == until)
+			break;
+		if (callee->outcome != NO_SIGN)
+			continue;
+		if (callee->error == error)
+			buried = callee->before;
+		else if (!callee->error &&
+			 can_make(s->walk.boot, callee->function, error))
+			maker = *at;
+	}
+	return buried ?: maker;
+}
+
+/* After the last success: the first error or status, or else the last "no". */
+static u32 find_translated(const struct search *s,
+			   const struct callees *callees)
+{
+	u32 found = 0;
+
+	EACH_CALLEE(at, callees) {
+		const struct link *callee = LINK(s, *at),
+				  *best = link_at(s->causes, found);
+
+		if (callee->handled)
+			found = 0;
+		else if (callee->outcome != NO_SIGN &&
+			 (!best || best->outcome == A_NO ||
+			  best->function == callee->function))
+			found = *at;
+	}
+	return found;
+}
+
+u32 add_link(struct search *s, struct link link)
+{
+	*APPEND(s->causes->links) = link;
+	return s->causes->links.count;
+}
+
+static bool knows_code(const struct search *s, const struct link *link)
+{
+	for (int error = -1; error >= -32; error--)
+		if (!can_make(s->walk.boot, link->function, error))
+			return true;
+	return false;
+}
+
+static void explain_passed_on(struct search *s, struct link *link,
+			      const struct callees *callees)
+{
+	u32 store = is_relay(s, LINK(s, link->source)) ?
+			    find_store(s, callees, link->error, link->source) :
+			    0;
+
+	/* The callee only read it back. */
+	if (store) {
+		LINK(s, link->source)->before = store;
+		LINK(s, link->source)->is_own_rival = true;
+		doubt(LINK(s, link->source), DOUBT_STORED);
+	}
+	EACH_CALLEE(at, callees)
+		if (LINK(s, *at)->outcome == AN_ERROR &&
+		    LINK(s, *at)->error == link->error &&
+		    add_rival(s, link, *at))
+			doubt(link, DOUBT_RIVAL);
+	if (can_make(s->walk.boot, link->function, link->error)) {
+		link->is_own_rival = true;
+		doubt(link, knows_code(s, link) ? DOUBT_OWN : DOUBT_UNREAD);
+	}
+}
+
+static void explain_own(struct search *s, struct link *link,
+			const struct call *call, const struct callees *callees)
+{
+	bool is_anothers = link->error &&
+			   !can_make(s->walk.boot, link->function, link->error);
+	u32 store = is_anothers ? find_store(s, callees, link->error, 0) : 0;
+
+	if (is_anothers && !store && call->thread->boots &&
+	    (call->mark[CALLED] || call->depth <= 1))
+		store = s->in_threads[-link->error];
+	link->before = store ?: find_translated(s, callees);
+	link->is_own_rival = link->before;
+	EACH_CALLEE(at, callees)
+		if (LINK(s, *at)->outcome != NO_SIGN)
+			add_rival(s, link, *at);
+	/* Any value can be a firmware's way to say no. */
+	if (!link->before && !link->rivals[0] && call->mark[LAST_VALUED])
+		link->rivals[0] =
+			add_link(s, (struct link){ call->mark[LAST_VALUED] - 1,
+						   .outcome = NO_SIGN });
+	if (store || (is_anothers && call->mark[CALLED]))
+		doubt(link, DOUBT_STORED);
+	else if (link->before || link->rivals[0])
+		doubt(link, DOUBT_TRANSLATED);
+	else if (call->mark[CALLED])
+		doubt(link, DOUBT_STORED);
+}
+
+void explain(struct search *s, struct link *link, const struct call *call)
+{
+	const struct boot *boot = s->walk.boot;
+	struct callees callees = callees_of(s, call);
+
+	if (link->outcome == AN_ERROR)
+		link->source = find_source(s, link, &callees);
+	if (link->source)
+		explain_passed_on(s, link, &callees);
+	else
+		explain_own(s, link, call, &callees);
+	if (callees.count == MAX_SIBLINGS)
+		doubt(link, DOUBT_RIVAL);
+	if (boot->layout.skips_calls || boot->is_filtered ||
+	    lacks(boot, BIT(LACK_TOO_DEEP)))
+		doubt(link, DOUBT_SKIPPED);
+	/* A gap before its source may hold a rival, but the source is in the trace. */
+	if (call->gaps || !call->entered)
+		doubt(link,
+		      link->source && call->gaps == LINK(s, link->source)
+							    ->gaps_before ?
+			      DOUBT_RIVAL :
+			      DOUBT_LOST);
+}
+
+bool note_store(const struct search *s, struct link *link,
+		const struct call *call, bool is_void)
+{
+	for (u32 at = call->mark[LINKS]; at && !link->before;
+	     at = LINK(s, at)->sibling) {
+		const struct link *callee = LINK(s, at);
+
+		if (callee->error && !callee->retried)
+			link->before = callee->outcome == NO_SIGN ?
+					       callee->before :
+					       at;
+	}
+	link->error = link->before ? LINK(s, link->before)->error : 0;
+	return link->before ||
+	       (is_void && knows_code(s, link) &&
+		bs_own_errors(
+			s->walk.boot->types.at +
+			s->walk.boot->symbols.at[link->function].signature));
+}

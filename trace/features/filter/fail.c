@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: MIT
+/* Making a function fail: its site goes on in a stand-in, which only returns an error. */
+#include <trace/features/filter/filter.h>
+
+#define EACH_SLOT(use) use(0) use(1) use(2) use(3) use(4) use(5) use(6) use(7)
+#define NR_SLOTS 8
+
+static int results[NR_SLOTS];
+static unsigned int nr_results;
+
+/* Each has its own, as an argument is not in the same place on every machine. */
+#define STAND_IN(slot)                \
+	static long fail_##slot(void) \
+	{                             \
+		return results[slot]; \
+	}
+#define ADDRESS_IF(slot)                              \
+	if (which == (slot))                          \
+		return bs_code_address(fail_##slot) | \
+		       ((unsigned long)fail_##slot & BS_MODE_BIT);
+
+EACH_SLOT(STAND_IN)
+
+/* 0 if there is no slot left. */
+static unsigned long stand_in(int result)
+{
+	unsigned int which = 0;
+
+	while (which < nr_results && results[which] != result)
+		which++;
+	if (which == nr_results && nr_results < NR_SLOTS)
+		results[nr_results++] = result;
+	EACH_SLOT(ADDRESS_IF)
+	return 0;
+}
+
+static bool can_return_error(const struct bs_site_cursor *at)
+{
+	const struct bs_symtab *symtab = &at->image->symtab;
+	u32 type = *bs_signature(symtab,
+				 symtab->base + at->image->sites[at->site]);
+
+	return BS_TYPE_KIND(type) != BS_KIND_NONE &&
+	       BS_TYPE_KIND(type) != BS_KIND_BOOL &&
+	       BS_TYPE_SIZE(type) <= sizeof(long);
+}
+
+int bs_fail_function(const char *glob, const char *module, int result,
+		     unsigned int nth, struct bs_error *error)
+{
+	struct bs_site_cursor cursor = { .module = bs_span(module ?: "") };
+	bool found = false, changed = false;
+	BS_FREEZE(held);
+
+	if (!bs_plug_of(unwind))
+		return bs_fail(
+			error,
+			"a function that is compiled with -pg cannot be made to fail");
+	bs_use_sets();
+	while (bs_next_site(&cursor, bs_span(glob))) {
+		found = true;
+		if (!can_return_error(&cursor))
+			continue;
+		if (!stand_in(result) ||
+		    !bs_divert(&cursor, stand_in(result), nth))
+			return bs_fail(
+				error,
+				"there is no room for more failures: at most %d errors, and as many functions as triggers",
+				NR_SLOTS);
+		changed = true;
+	}
+	bs_follow_settings();
+	if (changed)
+		return 0;
+	return bs_fail(
+		error,
+		found ? "%s returns no number or pointer that fits a register" :
+			"no traceable function matches \"%s\"",
+		glob);
+}
