@@ -32,7 +32,7 @@ $(foreach a,$(TARGETS),$(eval $(O)/host/mktables-$a: $(patsubst %.c,$(O)/host/%.
 $(TARGETS:%=$(O)/host/mktables-%): $(mktables_sources:%.c=$(O)/host/%.o)
 	$(Q)$(HOSTCC) $^ -ldw -lelf -liberty -pthread -o $@
 
-$(O)/host/tools/bootscope/export/html.o: tools/bootscope/export/page.html
+$(O)/host/tools/bootscope/commands/page.o: $(wildcard tools/bootscope/page/*)
 
 $(O)/bootscope: $(bootscope_sources:%.c=$(O)/host/%.o)
 	$(Q)$(HOSTCC) $^ -ldw -lelf -liberty -lz -pthread -o $@

@@ -10,6 +10,7 @@ from pathlib import Path
 import costs
 from foreign import Firmware, install
 from harness import APPS, ENV, Machine, Tool, make_command
+from page import Page
 
 BOOTS = {"no tracing": "", "trace_bootlevel": "trace_bootlevel",
          "everything traced": "ftrace=function_graph"}
@@ -162,6 +163,22 @@ def time_the_tool(machine: Machine) -> None:
                       for path in (few, log))
         print(f"{command + ': MiB':46} {more:9.1f}  ({less:.1f} for a tenth)",
               flush=True)
+    time_page(tool, log)
+
+
+def time_page(tool: Path, log: Path) -> None:
+    path = log.with_suffix(".html")
+    seconds(tool, "export", "-o", path, log)
+    with Page() as page:
+        start = time.monotonic()
+        page.open(path)
+        rows = {"bytes a call": path.stat().st_size / MANY,
+                "seconds to open": time.monotonic() - start,
+                "ms a frame, zooming in": 1000 / 30 * page.timed(
+                    "for (let i = 0; i < 30; i++) zoom(0.6), draw(), "
+                    "pen.getImageData(0, 0, 1, 1)")}
+    for name, figure in rows.items():
+        print(f"{'The page: ' + name:46} {figure:9.1f}", flush=True)
 
 
 def main(folder: str, *arches: str) -> None:

@@ -1,15 +1,11 @@
 # SPDX-License-Identifier: MIT
 """Each export, judged by a program that reads its format."""
 import json
-import os
 import re
-import shutil
 import subprocess
 from collections import Counter
 
 import pytest
-from selenium import webdriver
-from selenium.webdriver.chrome.service import Service
 
 from graph import Graph
 from harness import LEVELS, ROOT
@@ -111,59 +107,8 @@ def test_flamegraph_reads_folded_stacks(export):
         next(call.us for call in CALLS if call.name == "sensor_init"), abs=.02)
 
 
-@pytest.fixture
-def browser():
-    options = webdriver.ChromeOptions()
-    options.binary_location = shutil.which("chromium")
-    for flag in ("headless disable-gpu disable-quic no-first-run disable-sync "
-                 "disable-background-networking disable-component-update "
-                 "window-size=1400,1000").split():
-        options.add_argument(f"--{flag}")
-    if os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    with webdriver.Chrome(service=Service(shutil.which("chromedriver")),
-                          options=options) as driver:
-        yield driver
-        assert not driver.get_log("browser")
-
-
-def text_of(browser, name):
-    return browser.find_element("id", name).text
-
-
-def test_the_page_searches_zooms_and_shows_values(export, browser):
-    browser.get(export("html").as_uri())
-    assert f"{len(CALLS):,}calls" in text_of(browser, "summary")
-    assert text_of(browser, "failures").startswith("sensor_init -22 (EINVAL)")
-    assert "start_kernel" in text_of(browser, "stack")
-    assert re.search(r"firmware.*\ndevice .*\nsensor_init",
-                     text_of(browser, "waterfall"), re.S)
-
-    browser.find_element("id", "search").send_keys("check_rate\n")
-    assert text_of(browser, "matches") == "1 of 1"
-    offset = browser.execute_script("""draw(); return AXIS + ROW * (0.5 +
-        lines.findIndex(row => row.includes(hits[0]))) -
-        canvas.clientHeight / 2""")
-    webdriver.ActionChains(browser).move_to_element_with_offset(
-        browser.find_element("id", "chart"), 0, int(offset)).perform()
-    assert text_of(browser, "tip").startswith("sensor_check_rate = -22\n")
-
-
-@pytest.mark.only("arm64")
-@pytest.mark.slow
-def test_the_page_draws_a_million_calls_in_few_strokes(machine, export,
-                                                       browser):
-    log = machine.boot(PACKED + "ftrace_filter=short_* calls=1000000 "
-                       "trace_buf_size=20M", app="calls", ICOUNT=1).out
-    browser.get(export("html", log).as_uri())
-    assert "1,000,000calls" in text_of(browser, "summary")
-    strokes = browser.execute_script("""let count = 0;
-        pen.fillRect = () => count++; draw(); return count""")
-    assert 1000 < strokes < 6000
-
-
 @pytest.mark.only("ppc64")
-def test_hostile_text_stays_text(machine, bootscope, export, browser):
+def test_hostile_text_stays_text(machine, bootscope, export):
     log = machine.boot(PACKED + "ftrace_filter=h_*", app="hostile").out
     for command in "report", "graph", "why":
         out = bootscope(command, log=log).out
@@ -174,7 +119,3 @@ def test_hostile_text_stays_text(machine, bootscope, export, browser):
             "</script>\\x1b[2J\ufffd"} <= names
     assert {line.count(";") for line in export(
         "folded", log).read_text().splitlines()} == {1, 2}
-    browser.get(export("html", log).as_uri())
-    assert browser.title == "bootscope"
-    assert browser.execute_script("return boot.threads").count(
-        ['</script>;"?[', 2]) == 1

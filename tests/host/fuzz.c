@@ -114,7 +114,7 @@ static void read_every_way(const struct boot *boot,
 	export_json(boot, stdout);
 	export_folded(boot, stdout);
 	export_dat(boot, stdout);
-	export_html(boot, stdout);
+	export_page_data(boot, stdout);
 }
 
 /* Each change is to a word of the anchor and what follows it, or to any that is in use. */

@@ -34,6 +34,7 @@ static const char help[] =
 	"      --fail-over PERCENT  exits 1 for a new failure, or if the boot slowed by more;\n"
 	"      --each: or any one initcall. It exits 2 if it cannot tell.\n"
 	"  export --format trace.dat|json|folded|html -o FILE LOG\n"
+	"      With OLD NEW, the html page compares two boots.\n"
 	"  pack IMAGE    Prints the trace in a memory image as a packed dump\n"
 	"  check ELF     What in a firmware cannot be traced, or would break, and the cure\n"
 	"\n"
@@ -114,6 +115,16 @@ static int run_diff(const struct options *options)
 			    options);
 }
 
+static int run_export(const struct options *options)
+{
+	char **logs = options->operands.at;
+	const struct boot *old =
+		logs[1] ? open_boot(*logs++, &options->request, false) : NULL;
+
+	return command_export(old, open_boot(*logs, &options->request, true),
+			      options);
+}
+
 /* A command either answers for the one boot that it is given, or runs by itself. */
 static const struct command {
 	const char *name, *takes; /* the options, by the letters above */
@@ -129,7 +140,7 @@ static const struct command {
 	{ "why", "jtbER", 1, command_why },
 	{ "path", "jtbE", 1, command_path },
 	{ "diff", "jntbgeE", 2, .run = run_diff, .check = check_diff },
-	{ "export", "oxnbER", 1, command_export, .check = check_export },
+	{ "export", "oxnbER", 1, .run = run_export, .check = check_export },
 	{ "last", "jbE", 1, command_last, .wants_failed_boot = true },
 	{ "pack", "", 1, .run = run_pack },
 	{ "check", "j", 1, .run = command_check },
@@ -311,7 +322,9 @@ int main(int argc, char **argv)
 		     "the commands are run, report, graph, why, path, last, diff, export, pack and check; see --help");
 	while (optind < argc)
 		*APPEND(options.operands) = argv[optind++];
-	if (command->logs >= 0 && (int)options.operands.count != command->logs)
+	if (command->logs >= 0 &&
+	    (int)options.operands.count != command->logs &&
+	    !(command->run == run_export && options.operands.count == 2))
 		errx(EXIT_UNUSABLE, "%s takes %s; see --help", command->name,
 		     command->run == command_check ? "one ELF file" :
 		     command->logs == 1		   ? "one log" :

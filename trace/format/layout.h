@@ -86,6 +86,8 @@ void bs_forget_open_calls(struct bs_layout *layout, unsigned int cpu);
 /* The function that a record made at @time has as @ip. */
 void bs_print_function(struct bs_layout *layout, u32 ip, u64 time);
 void bs_print_timestamp(struct bs_layout *layout, u64 time);
+void bs_print_arguments(struct bs_out *out, const struct bs_symtab *image,
+			const u32 *signature, const struct bs_event *entry);
 void bs_print_message(struct bs_out *out, const struct bs_symtab *images,
 		      const struct bs_event *event);
 void bs_print_stack_event(struct bs_layout *layout,

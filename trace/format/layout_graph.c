@@ -209,15 +209,11 @@ static void print_callee(struct bs_layout *layout, const struct callee *callee)
 		bs_print_name(layout->out, callee->image, callee->address);
 }
 
-static void print_arguments(struct bs_layout *layout,
-			    const struct callee *callee,
-			    const struct bs_event *entry)
+void bs_print_arguments(struct bs_out *out, const struct bs_symtab *image,
+			const u32 *signature, const struct bs_event *entry)
 {
-	const struct bs_symtab *image = callee->image;
-	const u32 *signature = callee->signature;
 	u32 unknown = entry->nr_words % 2 ? entry->words[entry->nr_words - 1] :
 					    0;
-	struct bs_out *out = layout->out;
 	const char *separator = "";
 
 	for (size_t i = 0; i < BS_TYPE_SLOT(signature[0]); i++) {
@@ -246,7 +242,8 @@ static void print_call(struct bs_layout *layout, const struct callee *callee,
 	print_callee(layout, callee);
 	BS_ADD(&layout->shown->line, "(");
 	if (entry->nr_words && shows(layout, BS_OPT_ARGS))
-		print_arguments(layout, callee, entry);
+		bs_print_arguments(layout->out, callee->image,
+				   callee->signature, entry);
 	BS_ADD(&layout->shown->line, ")");
 }
 

@@ -32,7 +32,11 @@ int command_graph(const struct boot *boot, const struct options *options);
 int command_why(const struct boot *boot, const struct options *options);
 int command_path(const struct boot *boot, const struct options *options);
 int command_last(const struct boot *boot, const struct options *options);
-int command_export(const struct boot *boot, const struct options *options);
+/* @old is NULL unless there are two boots to compare. */
+int command_export(const struct boot *old, const struct boot *boot,
+		   const struct options *options);
+void write_page(const struct boot *old, const struct boot *boot,
+		const struct options *options);
 int command_diff(const struct boot *old, const struct boot *new,
 		 const struct options *options);
 int command_run(const struct options *options);

@@ -11,7 +11,7 @@ static const struct format {
 	{ "trace.dat", ".dat", export_dat },
 	{ "json", ".json", export_json },
 	{ "folded", ".folded", export_folded },
-	{ "html", ".html", export_html },
+	{ "html", ".html", NULL }, /* see write_page() */
 };
 
 static const struct format *find_format(const struct options *options)
@@ -48,26 +48,32 @@ void check_export(const struct options *options)
 
 	if (!options->output && isatty(STDOUT_FILENO))
 		errx(EXIT_UNUSABLE, "export needs -o FILE");
-	if (is_to_file(options) &&
-	    same_file(options->output, *options->operands.at))
-		errx(EXIT_UNUSABLE, "-o %s would overwrite the log",
-		     options->output);
+	if (options->operands.at[1] && format->write)
+		errx(EXIT_UNUSABLE,
+		     "of the exports, only html compares two logs");
+	for (char **log = options->operands.at; *log; log++)
+		if (is_to_file(options) && same_file(options->output, *log))
+			errx(EXIT_UNUSABLE, "-o %s would overwrite the log",
+			     options->output);
 	if (options->request.net && format->write != export_folded)
 		errx(EXIT_UNUSABLE,
 		     "--net would bend a timeline; of the exports, only folded takes it");
 }
 
-int command_export(const struct boot *boot, const struct options *options)
+int command_export(const struct boot *old, const struct boot *boot,
+		   const struct options *options)
 {
-	FILE *file;
+	const struct format *format = find_format(options);
 
 	need_records(boot, "export");
-	file = is_to_file(options) ? fopen(options->output, "w") : stdout;
-	if (!file)
+	if (is_to_file(options) && !freopen(options->output, "w", stdout))
 		err(EXIT_UNUSABLE, "%s", options->output);
 	warn_of_lacks(boot, LACKS_ANY);
-	find_format(options)->write(boot, file);
-	if (file != stdout && (ferror(file) || fclose(file)))
+	if (format->write)
+		format->write(boot, stdout);
+	else
+		write_page(old, boot, options);
+	if (is_to_file(options) && (fflush(stdout) || ferror(stdout)))
 		err(EXIT_UNUSABLE, "%s", options->output);
 	return 0;
 }

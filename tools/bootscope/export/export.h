@@ -8,6 +8,7 @@
 void export_json(const struct boot *boot, FILE *file);
 void export_folded(const struct boot *boot, FILE *file);
 void export_dat(const struct boot *boot, FILE *file);
-void export_html(const struct boot *boot, FILE *file);
+/* The members of a JSON object, which page/types.d.ts describes. */
+void export_page_data(const struct boot *boot, FILE *file);
 
 #endif

@@ -128,6 +128,22 @@ const char *event_text(const struct boot *boot, const struct bs_event *event)
 	return text;
 }
 
+const char *arguments_text(const struct boot *boot,
+			   const struct bs_event *entry)
+{
+	size_t function = function_at(boot, entry->ip);
+	static char text[1024];
+	struct bs_buffer buffer;
+	struct bs_out *out = bs_buffer(&buffer, text, sizeof(text));
+
+	if (entry->nr_words && function < boot->symbols.count)
+		bs_print_arguments(out, &boot->image,
+				   boot->types.at +
+					   boot->symbols.at[function].signature,
+				   entry);
+	return text;
+}
+
 const char *value_text(const struct boot *boot, u32 ip, u64 value)
 {
 	u32 type = return_type(boot, ip);

@@ -11,6 +11,9 @@ const char *errno_text(int error);
 const char *error_name(const struct boot *boot, size_t function, int error);
 const char *error_text(const struct boot *boot, size_t function, int error);
 const char *event_text(const struct boot *boot, const struct bs_event *event);
+/* "" if they were not recorded. */
+const char *arguments_text(const struct boot *boot,
+			   const struct bs_event *entry);
 /* What the function at @ip returned; "" if it has no value. */
 const char *value_text(const struct boot *boot, u32 ip, u64 value);
 
