@@ -94,7 +94,7 @@ def test_script_errors_name_the_line_and_the_cause(machine):
         "cd trace": "Not a directory",
         "echo 'open": "' is not closed",
         "echo >": "> needs a file",
-        "cat trace | head": "has no |",
+        "cat < trace": "has no <",
         "sleep soon": '"soon" is not a number',
         "dump pdf": '"pdf"',
         "echo 1 > tracing_onn": "tracing_onn: No such file",

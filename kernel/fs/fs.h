@@ -49,6 +49,7 @@ struct content {
 
 struct node {
 	struct node *parent, *children, *next; /* children are in name order */
+	struct node *target; /* of a link */
 	bool is_directory;
 	bool sealed; /* holds generated files, so a new name is a typing error */
 	struct file file; /* or, if that has neither call: */
@@ -64,6 +65,8 @@ enum fs_want { FS_EXISTING, FS_FILE, FS_DIRECTORY };
 struct node *fs_lookup(struct node *from, struct bs_span path,
 		       enum fs_want want);
 int fs_add(const struct file *file);
+/* Another name for a directory, which is never removed. */
+int fs_add_link(const char *path, const char *target);
 int fs_store(struct node *node, const void *data, size_t size, bool append);
 /* Makes @node, which is new, one more name for @content. */
 void fs_link(struct node *node, struct content *content);

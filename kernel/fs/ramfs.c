@@ -50,7 +50,7 @@ static struct node *find_child(struct node *parent, struct bs_span name,
 	while (*link && compare((*link)->name, name) < 0)
 		link = &(*link)->next;
 	if (*link && !compare((*link)->name, name))
-		return *link;
+		return (*link)->target ?: *link;
 	if (want == FS_EXISTING)
 		return ERR_PTR(-ENOENT);
 	if (want == FS_FILE && parent->sealed)
@@ -96,6 +96,18 @@ int fs_add(const struct file *file)
 	if (IS_ERR(node))
 		return (int)PTR_ERR(node);
 	node->file = *file;
+	return 0;
+}
+
+int fs_add_link(const char *path, const char *target)
+{
+	struct node *to = fs_lookup(NULL, bs_span(target), FS_DIRECTORY);
+	struct node *link =
+		IS_ERR(to) ? to : fs_lookup(NULL, bs_span(path), FS_DIRECTORY);
+
+	if (IS_ERR(link))
+		return (int)PTR_ERR(link);
+	link->target = to;
 	return 0;
 }
 

@@ -17,7 +17,7 @@ static struct node *find(const char *path, struct bs_error *error)
 	return NULL;
 }
 
-static int do_cat(char **args, struct bs_out *out, struct bs_error *error)
+int read_files(char **args, struct bs_out *out, struct bs_error *error)
 {
 	if (!*args)
 		return bs_fail(error, "which file?");
@@ -32,6 +32,7 @@ static int do_cat(char **args, struct bs_out *out, struct bs_error *error)
 	}
 	return 0;
 }
+#define do_cat read_files
 DEFINE_COMMAND(cat, "FILE...", "show files");
 
 static int do_echo(char **args, struct bs_out *out, struct bs_error *error)

@@ -2,7 +2,7 @@
 /* Running lines, from the prompt or from the init script. */
 #include <kernel/console.h>
 #include <kernel/sched.h>
-#include <kernel/shell/shell.h>
+#include <kernel/shell/filters.h>
 #include <kernel/shell/words.h>
 
 #define CTRL_C_POLL_NS (20 * NSEC_PER_MSEC)
@@ -82,6 +82,29 @@ static int run_command(char **args, struct bs_out *out, struct bs_error *error)
 	return bs_fail(error, "%s: command not found; try help", args[0]);
 }
 
+/* The first command, through the first @nr_pipes of the others. */
+static int run_pipeline(struct words *words, unsigned int nr_pipes,
+			struct bs_out *out, struct bs_error *error)
+{
+	struct filter *filter;
+	struct bs_error cause;
+	char **args;
+	int result;
+
+	if (!nr_pipes)
+		return run_command(words->list, out, error);
+	args = words->piped_to[nr_pipes - 1];
+	filter = open_filter(args, out, &cause);
+	if (!filter)
+		return bs_fail(error, "%s: %s", *args, cause.text);
+	result = *filter->files ?
+			 bs_fail(error, "%s: it reads the pipe, and so not %s",
+				 *args, *filter->files) :
+			 run_pipeline(words, nr_pipes - 1, &filter->in, error);
+	close_filter(filter, !result);
+	return result;
+}
+
 static int run_redirected(struct words *words, struct bs_error *error)
 {
 	struct node *node = fs_lookup(shell_directory, bs_span(words->target),
@@ -96,7 +119,7 @@ static int run_redirected(struct words *words, struct bs_error *error)
 						-ENOENT :
 						PTR_ERR(node)));
 	capture_write(&capture.out, "", 0);
-	result = run_command(words->list, &capture.out, error);
+	result = run_pipeline(words, words->nr_pipes, &capture.out, error);
 	if (!result && capture.out.closed)
 		result = bs_fail(error, "%s: %s", words->target,
 				 fs_error(-ENOMEM));
@@ -121,9 +144,9 @@ static void run_line(const char *line, unsigned int number)
 
 		if (split_words(&line, storage, &words, &error))
 			line = "";
-		else if (!(words.target ?
-				   run_redirected(&words, &error) :
-				   run_command(words.list, &terminal, &error)))
+		else if (!(words.target ? run_redirected(&words, &error) :
+					  run_pipeline(&words, words.nr_pipes,
+						       &terminal, &error)))
 			continue;
 		if (number)
 			bs_printf(&console_out, "init:%u: %s\n", number,

@@ -18,6 +18,9 @@ struct command {
 
 extern struct node *shell_directory;
 
+/* What cat does. */
+int read_files(char **paths, struct bs_out *out, struct bs_error *error);
+
 /* NULL if there is none. */
 struct node *init_script(void);
 void run_init_script(void);

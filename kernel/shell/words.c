@@ -12,13 +12,14 @@ static const char *copy_word(const char *p, char **storage,
 {
 	char *to = *storage, quote = 0;
 
-	for (; *p && (quote || !(is_blank(*p) || *p == ';' || *p == '>'));
+	for (; *p && (quote ||
+		      !(is_blank(*p) || *p == ';' || *p == '>' || *p == '|'));
 	     p++) {
 		if (quote ? *p == quote : *p == '"' || *p == '\'') {
 			quote = (char)(quote ? 0 : *p);
 			continue;
 		}
-		if (!quote && (*p == '|' || *p == '<' || *p == '&')) {
+		if (!quote && (*p == '<' || *p == '&')) {
 			bs_fail(error,
 				"this shell has no %c; quote it if it is text",
 				*p);
@@ -46,6 +47,7 @@ int split_words(const char **line, char *storage, struct words *words,
 	size_t count = 0;
 
 	words->target = NULL;
+	words->nr_pipes = 0;
 	while (*p && *p != ';') {
 		if (is_blank(*p)) {
 			p++;
@@ -58,11 +60,24 @@ int split_words(const char **line, char *storage, struct words *words,
 			wants_target = true;
 			words->append = p[1] == '>';
 			p += 1 + words->append;
-		} else {
-			if (count == MAX_WORDS)
+		} else if (count == MAX_WORDS) {
+			return bs_fail(error, "a command has at most %d words",
+				       MAX_WORDS);
+		} else if (*p == '|') {
+			if (!count || !words->list[count - 1] || wants_target ||
+			    words->target)
+				return bs_fail(
+					error,
+					"| needs a command before it, with no >");
+			if (words->nr_pipes == MAX_PIPES)
 				return bs_fail(error,
-					       "a command has at most %d words",
-					       MAX_WORDS);
+					       "a line has at most %d pipes",
+					       MAX_PIPES);
+			words->list[count++] = NULL;
+			words->piped_to[words->nr_pipes++] =
+				&words->list[count];
+			p++;
+		} else {
 			*(wants_target ? &words->target :
 					 &words->list[count++]) = storage;
 			wants_target = false;
@@ -73,6 +88,8 @@ int split_words(const char **line, char *storage, struct words *words,
 	}
 	if (wants_target)
 		return bs_fail(error, "> needs a file");
+	if (count && !words->list[count - 1])
+		return bs_fail(error, "| needs a command after it");
 	words->list[count] = NULL;
 	*line = p + !!*p;
 	return 0;

@@ -6,9 +6,12 @@
 #include <lib/text.h>
 
 #define MAX_WORDS 256
+#define MAX_PIPES 8
 
 struct words {
-	char *list[MAX_WORDS + 1]; /* ends with NULL */
+	char *list[MAX_WORDS + 1]; /* each command ends with NULL */
+	char **piped_to[MAX_PIPES]; /* the commands after the first */
+	unsigned int nr_pipes;
 	char *target; /* of > or >> */
 	bool append;
 };

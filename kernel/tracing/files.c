@@ -211,6 +211,15 @@ static int __init option_files_init(void)
 }
 fs_initcall(option_files_init);
 
+/* Where most tutorials have them. */
+static int __init debugfs_init(void)
+{
+	return fs_add_link("/sys/kernel/debug/tracing", TRACING) ?:
+		       fs_add_link("/sys/kernel/debug/dynamic_debug",
+				   "/proc/dynamic_debug");
+}
+fs_initcall(debugfs_init);
+
 SHOW(control)
 {
 	bs_show_debug_sites(out);

@@ -59,7 +59,7 @@ static void check_noise(void)
 	const char *next;
 	bool unclosed;
 
-	random_text(line, sizeof(line), "aa  =>;#'\"\"\\");
+	random_text(line, sizeof(line), "aa  =>;#|'\"\"\\");
 	storage = malloc(strlen(line) + 1);
 	for (next = line; cmdline_next(&next, storage, &unclosed);)
 		;
