@@ -25,7 +25,7 @@ static int split_command(char **text, char **words, struct bs_error *error)
 		while (is_blank(*p))
 			p++;
 		if (*p == '#')
-			while (*p && *p != '\n')
+			while (!ends_command(*p))
 				p++;
 		if (ends_command(*p)) {
 			p += !!*p;
@@ -113,6 +113,7 @@ static int parse_lines(struct bs_query *query, const char *word,
 		return bs_fail(error,
 			       "\"%s\" is not a line or a range of lines",
 			       word);
+	last = last ?: UINT32_MAX;
 	if (first > last)
 		return bs_fail(error, "the range \"%s\" ends before it starts",
 			       word);
