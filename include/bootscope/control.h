@@ -149,6 +149,8 @@ int bs_set_tracer(const char *name, struct bs_error *error);
 const char *bs_tracer_name(void);
 void bs_show_tracers(struct bs_out *out);
 bs_bool bs_is_recording(void);
+/* Records a text of up to 3,999 bytes, where bs_text() takes 1,019. */
+void bs_mark(const struct bs_message_site *site, const char *text);
 /* Whether the graph tracer is on, with no filter or threshold. */
 bs_bool bs_graphs_all_calls(void);
 /* While paused, the function tracers' sites are nops. */

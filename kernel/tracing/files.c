@@ -79,7 +79,7 @@ WRITE(trace_marker)
 
 	if (!bs_is_recording())
 		return bs_fail(error, "tracing_on is 0");
-	bs_text(&site, "%s", text);
+	bs_mark(&site, text);
 	return 0;
 }
 DEFINE_FILE(trace_marker, TRACING, .write = write_trace_marker);

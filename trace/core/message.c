@@ -4,8 +4,7 @@
 
 BS_NEEDS_NAMES;
 
-/* Returns the words that it took. A string that is cut short ends in "...". */
-static size_t copy_string(u32 *to, size_t room, const char *text, size_t limit)
+size_t bs_copy_string(u32 *to, size_t room, const char *text, size_t limit)
 {
 	size_t most = room * 4 - 1;
 	size_t length = bs_strnlen(text, min(limit, most + 1));
@@ -50,7 +49,7 @@ void bs_message(struct bs_message_site *site, const u64 *args)
 		if (spec.precision_is_arg)
 			spec.precision = (int)args[-1];
 		/* Leave two words for each argument that may follow. */
-		words += copy_string(
+		words += bs_copy_string(
 			payload + words,
 			ARRAY_SIZE(payload) - words - 2 * (args_end - args - 1),
 			(const char *)(unsigned long)*args ?: "(null)",

@@ -121,6 +121,8 @@ static __always_inline void bs_commit_long(struct bs_cpu *cpu, u64 now,
 /* For a file that records messages or failures: links what the packed dump needs for them. */
 #define BS_NEEDS_NAMES __asm__(".globl bs_use_names")
 
+/* Returns the words that it took. A string that is cut short ends in "...". */
+size_t bs_copy_string(u32 *to, size_t room, const char *text, size_t limit);
 /* All of these steps, and a copy. */
 void bs_append(struct bs_cpu *cpu, enum bs_long_type type, const u32 *payload,
 	       size_t words);

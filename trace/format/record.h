@@ -32,6 +32,7 @@
 #define BS_LONG_HEADER(type, words) ((type) | (words) << 8)
 #define BS_LONG_HEADER_WORDS 2
 #define BS_MAX_PAYLOAD_WORDS 256
+#define BS_MAX_TEXT_WORDS 1001 /* a text record alone can nearly fill a page */
 
 enum bs_long_type {
 	BS_LONG_CONTEXT, /* struct bs_context_record */
@@ -86,7 +87,10 @@ static __always_inline size_t bs_size_of(u32 tag, u32 header)
 {
 	if (tag <= BS_TAG_CALL)
 		return tag == BS_TAG_EXIT_WIDE || tag == BS_TAG_CALL ? 3 : 2;
-	return tag == BS_TAG_LONG && (header >> 8) - 1 < BS_MAX_PAYLOAD_WORDS ?
+	return tag == BS_TAG_LONG && (header >> 8) - 1 <
+					     ((u8)header == BS_LONG_TEXT ?
+						      BS_MAX_TEXT_WORDS :
+						      BS_MAX_PAYLOAD_WORDS) ?
 		       BS_LONG_HEADER_WORDS + (header >> 8) :
 		       0;
 }

@@ -9,7 +9,7 @@
 struct kept {
 	struct bs_event event, exit;
 	bool has_exit;
-	u32 words[BS_MAX_PAYLOAD_WORDS];
+	u32 words[BS_MAX_TEXT_WORDS];
 };
 
 struct tail {

@@ -109,7 +109,7 @@ const char *error_text(const struct boot *boot, size_t function, int error)
 
 const char *event_text(const struct boot *boot, const struct bs_event *event)
 {
-	static char text[2048];
+	static char text[4 * BS_PAGE_SIZE];
 	struct bs_buffer buffer;
 	struct bs_out *out = bs_buffer(&buffer, text, sizeof(text));
 
