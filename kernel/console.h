@@ -27,6 +27,8 @@ extern struct bs_out console_out;
 /* Goes where printk() does. */
 extern struct bs_out log_out;
 
+/* Goes to the console too, and takes no lock. */
+extern struct bs_out unlocked_out;
 /* Goes to the machine's usual UART, with no lock and no set-up. */
 extern struct bs_out emergency_out;
 

@@ -48,6 +48,8 @@ void cpu_reset(struct cpu *cpu);
 void fault_stack_init(struct cpu *cpu);
 
 void smp_handle_ipi(void);
+/* For a CPU that spins, perhaps masked, for a lock whose holder may be stopping the others. */
+void smp_answer_stop(void);
 /* For a panic: parks the other CPUs for good, waiting only briefly for them. */
 void smp_halt_others(void);
 void __noreturn smp_halt(void);

@@ -19,8 +19,10 @@ static __always_inline bool take(struct spinlock *lock)
 
 static __always_inline void await_release(const struct spinlock *lock)
 {
-	while (READ_ONCE(lock->locked))
+	while (READ_ONCE(lock->locked)) {
+		smp_answer_stop();
 		arch_relax();
+	}
 }
 
 unsigned long lock_irqsave(struct spinlock *lock)

@@ -50,6 +50,13 @@ static void emergency_write(struct bs_out *out, const char *text, size_t size)
 
 struct bs_out emergency_out = { .write = emergency_write };
 
+static void unlocked_write(struct bs_out *out, const char *text, size_t size)
+{
+	put_text(console ? console->putc : arch_emergency_putc, text, size);
+}
+
+struct bs_out unlocked_out = { .write = unlocked_write };
+
 static void replay_log(void)
 {
 	for (u64 at = ring.end - min(ring.end, (u64)LOG_SIZE); at < ring.end;

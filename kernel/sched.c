@@ -19,12 +19,13 @@
 	TRACE_EVENT(sched, name, fmt);                                         \
 	static struct bs_message_site quiet_##name = { "." #name,              \
 						       bs_format_##name, true, \
-						       false }
-#define sched_event(name, ...)                                 \
-	do {                                                   \
-		trace_event(name, __VA_ARGS__);                \
-		if (!bs_key_##name && bs_graphs_all_calls())   \
-			BS_RECORD(&quiet_##name, __VA_ARGS__); \
+						       false, 0 }
+#define sched_event(name, ...)                                                \
+	do {                                                                  \
+		trace_event(name, __VA_ARGS__);                               \
+		if ((!bs_key_##name || bs_site_##name.gate & BS_GATE_SHUT) && \
+		    bs_graphs_all_calls())                                    \
+			BS_RECORD(&quiet_##name, __VA_ARGS__);                \
 	} while (0)
 
 SCHED_EVENT(

@@ -17,6 +17,7 @@ unsigned int nr_cpus = 1;
 
 /* The number of the stop in force, or 0. Whoever sets it owns it. */
 static unsigned int stop, last_stop;
+static const struct cpu *stopper;
 static bool halted;
 static DECLARE_WAIT_QUEUE_HEAD(arrivals);
 
@@ -68,6 +69,18 @@ notrace void smp_handle_ipi(void)
 	bs_sync_core();
 }
 
+notrace void smp_answer_stop(void)
+{
+	unsigned long flags;
+
+	if (!__atomic_load_n(&stop, __ATOMIC_ACQUIRE))
+		return;
+	flags = bs_irq_save();
+	if (READ_ONCE(stopper) != this_cpu() && !READ_ONCE(halted))
+		smp_handle_ipi();
+	bs_irq_restore(flags);
+}
+
 static notrace void interrupt_others(void)
 {
 	for_each_cpu(cpu)
@@ -88,6 +101,7 @@ notrace void bs_port_stop_others(void)
 	     none = 0)
 		smp_handle_ipi();
 
+	WRITE_ONCE(stopper, this_cpu());
 	was_muted = bs_mute(true);
 	interrupt_others();
 	bs_mute(was_muted);
@@ -104,6 +118,7 @@ notrace void bs_port_stop_others(void)
 
 notrace void bs_port_resume_others(void)
 {
+	WRITE_ONCE(stopper, NULL);
 	__atomic_store_n(&stop, 0, __ATOMIC_RELEASE);
 }
 

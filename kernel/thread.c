@@ -58,6 +58,7 @@ static struct task_struct *thread_alloc(u32 pid, const char *name)
 void thread_free(struct task_struct *task)
 {
 	note_thread_stack(task);
+	forget_thread(task->pid);
 	free_stack((void *)task->stack_start);
 	free_pages(task, sizeof(*task));
 }
@@ -132,6 +133,7 @@ struct task_struct *kthread_run(int (*fn)(void *data), void *data,
 	if (!task)
 		return ERR_PTR(-ENOMEM);
 	pr_debug("%s is thread %u\n", name, task->pid);
+	follow_thread(task->pid);
 	task->fn = fn;
 	task->data = data;
 	task->cpu = &cpus[smp_processor_id()];

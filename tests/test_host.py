@@ -15,6 +15,7 @@ PROGRAMS = {
     "query": "trace/features/dyndbg/query.c",
     "words": "boot/cmdline.c kernel/shell/words.c",
     "module": "kernel/module/elf.c",
+    "pattern": "kernel/shell/pattern.c kernel/tracing/fields.c",
     "images": "kernel/fs/cpio.c drivers/partitions.c",
     "records": " ".join(f"trace/format/{name}.c" for name in (
         "coder", "decode", "layout", "layout_graph", "layout_line",

@@ -149,6 +149,9 @@ int bs_set_tracer(const char *name, struct bs_error *error);
 const char *bs_tracer_name(void);
 void bs_show_tracers(struct bs_out *out);
 bs_bool bs_is_recording(void);
+struct bs_message_site;
+struct bs_event_type_info;
+
 /* Records a text of up to 3,999 bytes, where bs_text() takes 1,019. */
 void bs_mark(const struct bs_message_site *site, const char *text);
 /* Whether the graph tracer is on, with no filter or threshold. */
@@ -199,6 +202,41 @@ int bs_write_set(enum bs_set set, const char *list, bs_bool append,
  */
 int bs_fail_function(const char *glob, const char *module, int result,
 		     unsigned int nth, struct bs_error *error);
+/* While it @asks_port, each call goes through C, and is traced only if the port says so. */
+void bs_choose_threads(bs_bool asks_port);
+bs_bool bs_port_traces_thread(void);
+
+/* A trigger that the port adds. It runs untraced, with interrupts masked, in any function. */
+struct bs_action {
+	const char *name; /* NULL ends the list */
+	bs_u32 count; /* of turns unless one is given; 0 for no limit */
+	void (*run)(int argument);
+	/* If it takes one: moves *@text past it. Returns 0 or -1. */
+	int (*parse)(const char **text, bs_size *size, int *argument,
+		     struct bs_error *error);
+	void (*show)(struct bs_out *out, int argument);
+};
+
+/* For an event with BS_GATE_ASKS: the site to record it as, or NULL to leave it out. */
+struct bs_message_site *bs_port_admit(struct bs_message_site *site,
+				      const bs_u64 *args);
+bs_bool bs_event_is_on(const struct bs_event_type_info *event);
+/* Gives it BS_GATE_SOFT or takes that away, and leaves it on or off. */
+void bs_soften_event(const struct bs_event_type_info *event, bs_bool soft);
+
+const struct bs_action *bs_port_actions(void);
+bs_bool bs_has_trigger(const struct bs_action *action, int argument);
+
+/* Room for a CPU's snapshot: a page more than its ring. With NULL it has none. Either empties it. */
+void bs_set_snapshot(struct bs_cpu *cpu, void *memory, bs_size size);
+/* Moves all records there, in place of the last snapshot's. */
+void bs_take_snapshot(void);
+bs_bool bs_has_snapshot(void);
+bs_bool bs_is_being_read(void);
+/* Once it has one: as bs_dump_text() and bs_dump_packed(). */
+void bs_show_snapshot(struct bs_out *out);
+void bs_dump_snapshot(struct bs_out *out, const struct bs_boot *boot);
+
 /* Has an empty filter stand for no function instead of all. */
 void bs_restrict_set(enum bs_set set);
 void bs_show_set(enum bs_set set, struct bs_out *out);

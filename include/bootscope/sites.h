@@ -64,7 +64,12 @@ struct bs_message_site {
 	const char *origin, *format;
 	bs_bool named; /* a static event, whose origin is its name */
 	bs_bool plain; /* bs_message2() may take its shortcut */
+	unsigned char gate; /* an event's; these bits: */
 };
+
+#define BS_GATE_SOFT 1 /* its code stays on, for triggers */
+#define BS_GATE_SHUT 2 /* and it is off */
+#define BS_GATE_ASKS 4 /* see bs_port_admit() */
 
 /* A module's go where its loader can tell them from the rest: see bs_add_module(). */
 #ifdef MODULE
@@ -140,7 +145,7 @@ extern const struct bs_event_type_info bs_events_start[], bs_events_end[];
 	static const char bs_format_##name[] = fmt;			\
 	static bs_u32 bs_key_##name BS_KEY_IN(".bs_keys");		\
 	static struct bs_message_site bs_site_##name BS_MESSAGE_SITE = { \
-		#name, bs_format_##name, 1, 0,				\
+		#name, bs_format_##name, 1, 0, 0,			\
 	};								\
 	static const struct bs_event_type_info bs_event_##name 		\
 		BS_TABLE_ROW(".table.bs_events")		\

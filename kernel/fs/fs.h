@@ -83,6 +83,11 @@ int fs_read(const struct node *node, struct bs_out *out,
 int fs_write(struct node *node, char *text, size_t size, bool append,
 	     struct bs_error *error);
 
+/* For error_log. Before it fails, a write() can say where in its text the @fault is. */
+void log_refusal(const struct file *file, const char *command,
+		 const char *cause);
+void point_error_at(const char *source, const char *fault);
+
 /* For write(): a number up to @limit. */
 int fs_parse_number(const char *text, u64 limit, u64 *value,
 		    struct bs_error *error);

@@ -244,7 +244,10 @@ int fs_write(struct node *node, char *text, size_t size, bool append,
 		return bs_fail(error, "it can only be read");
 	while (size && (u8)text[size - 1] <= ' ')
 		text[--size] = '\0';
-	return node->file.write(&node->file, text, append, error);
+	if (!node->file.write(&node->file, text, append, error))
+		return 0;
+	log_refusal(&node->file, text, error->text);
+	return -1;
 }
 
 int fs_parse_number(const char *text, u64 limit, u64 *value,

@@ -120,18 +120,27 @@ DEFINE_COMMAND(sleep, "SECONDS", "wait");
 
 static int do_dump(char **args, struct bs_out *out, struct bs_error *error)
 {
-	if (!*args || !strcmp(*args, "text"))
-		bs_dump_text(out);
-	else if (!strcmp(*args, "packed"))
-		bs_dump_packed(out, &boot_record);
-	else
+	bool packs = *args && !strcmp(*args, "packed"), is_snapshot;
+
+	args += packs || (*args && !strcmp(*args, "text"));
+	is_snapshot = *args && !strcmp(*args, "snapshot");
+	if (args[is_snapshot])
 		return bs_fail(
 			error,
 			"\"%s\" is not a form of dump; there are text and packed",
-			*args);
+			args[is_snapshot]);
+	if (is_snapshot && !bs_has_snapshot())
+		return bs_fail(error, "no snapshot has been taken");
+	if (packs)
+		(is_snapshot ? bs_dump_snapshot : bs_dump_packed)(out,
+								  &boot_record);
+	else
+		(is_snapshot ? bs_show_snapshot : bs_dump_text)(out);
 	return 0;
 }
-DEFINE_COMMAND(dump, "[text|packed]", "show the trace buffer");
+DEFINE_COMMAND(
+	dump, "[text|packed]",
+	"show the trace buffer; or with snapshot after that, the snapshot");
 
 static int do_reboot(char **args, struct bs_out *out, struct bs_error *error)
 {

@@ -3,16 +3,7 @@
 #include <boot/boot_info.h>
 #include <boot/cmdline.h>
 #include <kernel/shell/shell.h>
-#include <kernel/tracing/tracing.h>
-
-/* An enable file covers everything, or the system or the event that it names. */
-enum scope { ALL, SYSTEM, EVENT, NR_SCOPES };
-
-/* A file's arg is its event's address, plus its scope. */
-#define scope_of(file) ((enum scope)((file)->arg % sizeof(int)))
-#define for_each_event(event)                               \
-	for (const struct bs_event_type_info *event = NULL; \
-	     (event = bs_next_event(event));)
+#include <kernel/tracing/events.h>
 
 static unsigned int nr_listed;
 
@@ -30,22 +21,23 @@ DEFINE_FILE(available_events, TRACING, .show = show_events);
 DEFINE_FILE(set_event, TRACING, .show = show_events, .write = write_events,
 	    .arg = true);
 
-static const struct bs_event_type_info *event_of(const struct file *file)
+bool covers(const struct file *file, const struct bs_event_type_info *event)
 {
-	return (const void *)(file->arg - scope_of(file));
+	return scope_of(file) == ALL || event == event_of(file) ||
+	       (scope_of(file) == SYSTEM &&
+		!strcmp(event->system, event_of(file)->system));
 }
 
 static void show_enable(const struct file *file, struct bs_out *out)
 {
-	const struct bs_event_type_info *named = event_of(file);
-	enum scope scope = scope_of(file);
+	bool is_soft = scope_of(file) == EVENT &&
+		       event_of(file)->site->gate & BS_GATE_SOFT;
 	unsigned int seen = 0;
 
-	for_each_event(e)
-		if (scope == ALL || e == named ||
-		    (scope == SYSTEM && !strcmp(e->system, named->system)))
-			seen |= *e->key ? 2 : 1;
-	bs_printf(out, "%c\n", "?01X"[seen]);
+	for_each_event(event)
+		if (covers(file, event))
+			seen |= bs_event_is_on(event) ? 2 : 1;
+	bs_printf(out, "%c%s\n", "?01X"[seen], is_soft ? "*" : "");
 }
 
 static int write_enable(const struct file *file, const char *text, bool append,
@@ -63,20 +55,6 @@ static int write_enable(const struct file *file, const char *text, bool append,
 	return bs_write_events(word, true, error);
 }
 
-static void show_format(const struct file *file, struct bs_out *out)
-{
-	const struct bs_message_site *site = event_of(file)->site;
-	unsigned long id = 0;
-
-	for_each_event(e) {
-		if (e == event_of(file))
-			break;
-		id++;
-	}
-	bs_printf(out, "name: %s\nID: %lu\nprint fmt: \"%s\"\n", site->origin,
-		  id, site->format);
-}
-
 static int add_event_files(const struct bs_event_type_info *event)
 {
 	const char *parts[NR_SCOPES] = { TRACING "/events", event->system,
@@ -92,16 +70,22 @@ static int add_event_files(const struct bs_event_type_info *event)
 			 parts[scope]);
 		file.arg = (unsigned long)event + scope;
 		error = fs_add(&file);
+		if (scope != ALL)
+			error = error ?:
+					fs_add(&(struct file){
+						path, "filter", show_filter,
+						write_filter, file.arg });
 		if (error)
 			return error;
 	}
-	return fs_add(
-		&(struct file){ path, "format", show_format, NULL, file.arg });
+	return fs_add(&(struct file){ path, "id", show_id, NULL, file.arg }) ?:
+		       fs_add(&(struct file){ path, "format", show_format, NULL,
+					      file.arg });
 }
 
 static int event_files_init(void)
 {
-	int error = 0;
+	int error = add_header_page();
 
 	nr_listed = 0;
 	for_each_event(event) {
@@ -137,6 +121,8 @@ void follow_events(void)
 					   FS_EXISTING);
 	unsigned int count = 0;
 
+	prepare_actions(&(struct bs_error){ "" });
+	follow_gates();
 	for_each_event(event)
 		count++;
 	if (count == nr_listed || IS_ERR(directory))

@@ -26,9 +26,13 @@ SHOW(README)
 		"tracing_on          1 records, 0 pauses\n"
 		"trace               the buffer; > empties it\n"
 		"trace_pipe          records as they come, removing them; Ctrl-C ends it\n"
+		"snapshot            1 moves the buffer here, 2 empties this, 0 frees it\n"
+		"error_log           the last writes that were refused\n"
 		"trace_marker        adds your text to the buffer\n"
 		"set_ftrace_filter   globs of available_filter_functions to trace; !glob removes\n"
-		"                    also glob:traceon, :traceoff or :stacktrace, then :COUNT\n"
+		"                    also glob:traceon, :traceoff, :stacktrace, :snapshot, :dump,\n"
+		"                    :enable_event:SYSTEM:EVENT or :disable_event:..., then :COUNT\n"
+		"set_ftrace_pid      threads to trace; also set_event_pid, and each with _notrace_\n"
 		"set_ftrace_notrace  functions to leave out\n"
 		"set_graph_function  graph only these, with all that they call\n"
 		"set_graph_notrace   leave these out, with all that they call\n"
@@ -98,8 +102,12 @@ SHOW(current_tracer)
 
 WRITE(current_tracer)
 {
+	bool is_another = strcmp(text, bs_tracer_name()) != 0;
+
 	if (bs_set_tracer(text, error))
 		return -1;
+	if (is_another)
+		empty_snapshot();
 	/* ftrace_levels was about the boot, which is over. */
 	bs_pause_functions(false);
 	return 0;
@@ -125,7 +133,8 @@ SHOW(set)
 
 WRITE(set)
 {
-	return bs_write_set(file->arg, text, append, error);
+	return bs_write_set(file->arg, text, append, error) ?:
+		       prepare_actions(error);
 }
 
 #define SET_FILE(name, set)                                              \

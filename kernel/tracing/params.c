@@ -35,7 +35,8 @@ static int __init for_each_item(char *list,
 
 static int __init add_to_set(const char *word, int set)
 {
-	int failed = bs_write_set(set, word, true, &error);
+	int failed = bs_write_set(set, word, true, &error) ?:
+			     prepare_actions(&error);
 
 	/* A misspelt filter should not bury its warning under every function. */
 	if (failed && *word != '!' && !strchr(word, ':') &&

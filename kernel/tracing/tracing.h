@@ -22,6 +22,13 @@ void tracing_allocate_buffer(struct cpu *cpu);
 void tracing_allocate_profile(struct cpu *cpu);
 /* Applies fail_function= to one that has just been loaded. */
 void fail_functions_of(const char *module);
+/* After the triggers have changed. */
+int prepare_actions(struct bs_error *error);
+int allocate_snapshot(struct bs_error *error);
+void empty_snapshot(void);
+/* For the lists of pids: this thread has started @pid, or @pid has ended. */
+void follow_thread(u32 pid);
+void forget_thread(u32 pid);
 /* After a module has come or gone. */
 void follow_events(void);
 void show_profiles(struct bs_out *out);

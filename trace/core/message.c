@@ -17,14 +17,21 @@ size_t bs_copy_string(u32 *to, size_t room, const char *text, size_t limit)
 	return kept / 4 + 1;
 }
 
+__attribute__((__weak__)) struct bs_message_site *bs_port_admit(
+	struct bs_message_site *site, const u64 *args)
+{
+	return site;
+}
+
 void bs_message(struct bs_message_site *site, const u64 *args)
 {
 	const u64 *args_end = args + BS_MAX_MESSAGE_ARGS;
 	u32 payload[BS_MAX_PAYLOAD_WORDS];
 	size_t words = 0;
-	bool plain = true;
+	bool plain = !site->gate;
 
-	if (!bs_is_running())
+	if (!bs_is_running() || site->gate & BS_GATE_SHUT ||
+	    (site->gate & BS_GATE_ASKS && !(site = bs_port_admit(site, args))))
 		return;
 	payload[words++] = bs_recorded((unsigned long)site);
 	for (const char *p = site->format; *p && args < args_end;) {

@@ -38,11 +38,14 @@ const struct bs_message_site *bs_message_site(u32 recorded)
 			      (s32)(recorded - bs_state.base));
 }
 
-void bs_count_records(struct bs_totals *totals)
+static __always_inline void count_records(struct bs_totals *totals,
+					  bool in_snapshot)
 {
 	u64 kept = 0, overwritten = 0, dropped = 0, too_deep = 0;
 
-	bs_for_each_cpu(cpu) {
+	bs_for_each_cpu(live) {
+		const struct bs_cpu *cpu = in_snapshot ? bs_snapshot_of(live) :
+							 live;
 		const struct bs_ring *ring = &cpu->ring;
 		u64 oldest = max(bs_oldest_record(cpu), ring->consumed);
 
@@ -52,6 +55,16 @@ void bs_count_records(struct bs_totals *totals)
 		too_deep += ring->too_deep;
 	}
 	*totals = (struct bs_totals){ kept, overwritten, dropped, too_deep };
+}
+
+void bs_count_records(struct bs_totals *totals)
+{
+	count_records(totals, false);
+}
+
+void bs_count_snapshot(struct bs_totals *totals)
+{
+	count_records(totals, true);
 }
 
 void bs_put_stages(struct bs_lines *lines, const struct bs_boot *boot,

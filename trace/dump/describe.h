@@ -22,6 +22,7 @@ struct bs_description {
 bool bs_prepare_dump(void);
 /* While frozen. */
 void bs_count_records(struct bs_totals *totals);
+void bs_count_snapshot(struct bs_totals *totals);
 /* Each CPU's item follows this, and then the names in its pages. */
 void bs_describe(struct bs_description *d);
 void bs_put_stages(struct bs_lines *lines, const struct bs_boot *boot,

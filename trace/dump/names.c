@@ -210,8 +210,8 @@ void bs_put_details(struct bs_description *d)
 					      image->symtab.symbols[i].start);
 	}
 	BS_PUT(d->lines, BS_ITEM_EVIDENCE, "",
-	       bs_state.active_sets &
-		       (BIT(BS_SET_FILTER) | BIT(BS_SET_NOTRACE)));
+	       bs_state.active_sets & (BIT(BS_SET_FILTER) |
+				       BIT(BS_SET_NOTRACE) | BS_BY_THREAD));
 	put_modules(d);
 	if (failure) {
 		bs_put_failure(d->lines, failure, boot ? boot->log : NULL);

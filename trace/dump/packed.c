@@ -107,13 +107,16 @@ static __always_inline void put_rings(struct bs_out *out, bool leaves_pages)
 }
 
 static __always_inline void dump(struct bs_out *out, const struct bs_boot *boot,
-				 page_namer *name, bool leaves_pages)
+				 page_namer *name, bool leaves_pages,
+				 bool of_snapshot)
 {
 	u64 now = bs_end_time();
 	struct bs_description d;
 
 	reader.costs[BS_COST_RECORD] = 0;
 	bs_begin_reading(&reader);
+	if (of_snapshot)
+		bs_turn_to_snapshot(&reader);
 	d = (struct bs_description){ .lines = &coded.lines,
 				     .boot = boot ?: bs_state.boot,
 				     .totals = reader.totals,
@@ -134,11 +137,16 @@ static __always_inline void dump(struct bs_out *out, const struct bs_boot *boot,
 
 void bs_dump_packed(struct bs_out *out, const struct bs_boot *boot)
 {
-	dump(out, boot, name_page, false);
+	dump(out, boot, name_page, false, false);
+}
+
+void bs_dump_snapshot(struct bs_out *out, const struct bs_boot *boot)
+{
+	dump(out, boot, name_page, false, true);
 }
 
 void bs_dump_or_leave(struct bs_out *out, const struct bs_boot *boot,
 		      bool leaves_pages)
 {
-	dump(out, boot, name_page_if_new, leaves_pages);
+	dump(out, boot, name_page_if_new, leaves_pages, false);
 }

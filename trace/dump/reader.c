@@ -33,14 +33,16 @@ bool bs_copy_page(struct bs_cursor *cursor, const struct bs_cpu *cpu)
 	return false;
 }
 
-static void note_extents(struct bs_reader *reader)
+static __always_inline void note_extents(struct bs_reader *reader,
+					 bool in_snapshot)
 {
 	BS_FREEZE(held);
 	struct bs_extent *extent = reader->extents;
 
 	reader->nr_cpus = bs_state.nr_cpus;
-	bs_count_records(&reader->totals);
-	bs_for_each_cpu(cpu) {
+	(in_snapshot ? bs_count_snapshot : bs_count_records)(&reader->totals);
+	bs_for_each_cpu(live) {
+		struct bs_cpu *cpu = in_snapshot ? bs_snapshot_of(live) : live;
 		const struct bs_ring *ring = &cpu->ring;
 
 		extent->cpu = cpu;
@@ -56,11 +58,16 @@ static void note_extents(struct bs_reader *reader)
 void bs_begin_reading(struct bs_reader *reader)
 {
 	reader->was_muted = bs_mute(true);
-	note_extents(reader);
+	note_extents(reader, false);
 	bs_write_latch(&bs_state.dump_start, bs_port_clock());
 	if (bs_state.tracer == BS_HOOK_GRAPH &&
 	    !reader->costs[BS_COST_RECORD] && !bs_state.distrusts_messages)
 		bs_measure_costs(reader->costs);
+}
+
+void bs_turn_to_snapshot(struct bs_reader *reader)
+{
+	note_extents(reader, true);
 }
 
 void bs_end_reading(const struct bs_reader *reader)
@@ -70,6 +77,11 @@ void bs_end_reading(const struct bs_reader *reader)
 	bs_write_latch(&bs_state.dump_ticks, bs_dump_ticks());
 	bs_write_latch(&bs_state.dump_start, 0);
 	bs_mute(reader->was_muted);
+}
+
+bool bs_is_being_read(void)
+{
+	return bs_read_latch(&bs_state.dump_start);
 }
 
 u64 bs_dump_ticks(void)

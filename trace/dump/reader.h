@@ -22,6 +22,8 @@ struct bs_reader {
 };
 
 void bs_begin_reading(struct bs_reader *reader);
+/* After that, if bs_has_snapshot(). */
+void bs_turn_to_snapshot(struct bs_reader *reader);
 void bs_rewind(struct bs_cursor *cursor, const struct bs_extent *extent);
 bool bs_copy_page(struct bs_cursor *cursor, const struct bs_cpu *cpu);
 void bs_end_reading(const struct bs_reader *reader);

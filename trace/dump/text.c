@@ -85,7 +85,7 @@ static void print_records(struct bs_out *out)
 	bs_merge(&merge);
 }
 
-void bs_dump_text(struct bs_out *out)
+static __always_inline void dump(struct bs_out *out, bool of_snapshot)
 {
 	bool was_muted;
 
@@ -96,11 +96,23 @@ void bs_dump_text(struct bs_out *out)
 	layout = (struct bs_layout){ .out = out, .shown = &shown };
 	reader.costs[BS_COST_RECORD] = 0;
 	begin_reading();
+	if (of_snapshot)
+		bs_turn_to_snapshot(&reader);
 	reader.was_muted = was_muted;
 	bs_print_header(&layout, &reader.totals);
 	print_records(out);
 	bs_print_open_calls(&layout);
 	bs_end_reading(&reader);
+}
+
+void bs_dump_text(struct bs_out *out)
+{
+	dump(out, false);
+}
+
+void bs_show_snapshot(struct bs_out *out)
+{
+	dump(out, true);
 }
 
 static void consume(void)

@@ -39,6 +39,32 @@ static bool matches(struct bs_span word, const struct bs_event_type_info *event)
 	       (!second.size || bs_glob(second, name));
 }
 
+bool bs_event_is_on(const struct bs_event_type_info *event)
+{
+	return *event->key && !(event->site->gate & BS_GATE_SHUT);
+}
+
+static void turn(const struct bs_event_type_info *event, bool on)
+{
+	u8 *gate = &event->site->gate;
+
+	*event->key = on || *gate & BS_GATE_SOFT ? BS_KEY_TRACE : 0;
+	/* Without a gate, the site may be in ROM. */
+	if (*gate)
+		*gate = (*gate & ~BS_GATE_SHUT) |
+			(!on && *event->key ? BS_GATE_SHUT : 0);
+}
+
+void bs_soften_event(const struct bs_event_type_info *event, bool soft)
+{
+	bool on = bs_event_is_on(event);
+
+	if (soft != !!(event->site->gate & BS_GATE_SOFT))
+		BS_CHANGE(event->site->gate ^= BS_GATE_SOFT;
+			  event->site->plain = false; turn(event, on);
+			  bs_follow_keys());
+}
+
 static bool write_word(struct bs_span word, bool apply)
 {
 	bool off = bs_skip_prefix(&word, "!"), found = false;
@@ -48,7 +74,7 @@ static bool write_word(struct bs_span word, bool apply)
 			continue;
 		found = true;
 		if (apply)
-			*event->key = off ? 0 : BS_KEY_TRACE;
+			turn(event, !off);
 	}
 	return found;
 }
@@ -83,7 +109,7 @@ void bs_write_some_events(const char *list,
 
 		for (unsigned int i = 0; i < count; i++)
 			if (matches(word, &first[i]))
-				*first[i].key = off ? 0 : BS_KEY_TRACE;
+				turn(&first[i], !off);
 	}
 	bs_follow_keys();
 }
@@ -91,7 +117,7 @@ void bs_write_some_events(const char *list,
 void bs_show_events(struct bs_out *out, bool only_enabled)
 {
 	for_each_event(event)
-		if (*event->key || !only_enabled)
+		if (bs_event_is_on(event) || !only_enabled)
 			bs_printf(out, "%s:%s\n", event->system,
 				  event->site->origin);
 }

@@ -18,6 +18,9 @@ const char *const bs_option_names[BS_NR_OPTIONS] = {
 	[BS_OPT_OVERHEAD] = "funcgraph-overhead",
 	[BS_OPT_IRQS] = "funcgraph-irqs",
 	[BS_OPT_NET_TIME] = "funcgraph-nettime",
+	[BS_OPT_IRQ_INFO] = "irq-info",
+	[BS_OPT_FUNCTION_FORK] = "function-fork",
+	[BS_OPT_EVENT_FORK] = "event-fork",
 };
 
 /* A stack may end with the page that has the return address, unless more is known. */

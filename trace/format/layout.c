@@ -80,6 +80,19 @@ void bs_print_header(struct bs_layout *layout, const struct bs_totals *totals)
 		bs_print_graph_columns(layout);
 		return;
 	}
+	if (layout->options & BIT(BS_OPT_IRQ_INFO)) {
+		bs_printf(
+			out, "%s",
+			"#                                _-----=> irqs-off\n"
+			"#                               / _----=> need-resched\n"
+			"#                              | / _---=> hardirq/softirq\n"
+			"#                              || / _--=> preempt-depth\n"
+			"#                              ||| / _-=> migrate-disable\n"
+			"#                              |||| /     delay\n"
+			"#           TASK-PID     CPU#  |||||  TIMESTAMP  FUNCTION\n"
+			"#              | |         |   |||||     |         |\n");
+		return;
+	}
 	bs_printf(out,
 		  "#           TASK-PID     CPU#     TIMESTAMP  FUNCTION\n");
 	bs_printf(out, "#              | |         |         |         |\n");
@@ -184,6 +197,10 @@ static void print_flat_event(struct bs_layout *layout,
 
 	bs_printf(out, "%16s-%-7u [%03u] ", event->context.name,
 		  event->context.pid, event->cpu);
+	/* No record says whether interrupts were masked, and X is how Linux shows that. */
+	if (layout->options & BIT(BS_OPT_IRQ_INFO))
+		bs_printf(out,
+			  bs_in_irq(&event->context) ? "d.h.. " : "X.... ");
 	bs_print_timestamp(layout, event->time);
 	bs_printf(out, ": ");
 

@@ -10,8 +10,8 @@ static unsigned int choose_hook(unsigned int sets)
 		return BS_HOOK_NONE;
 	if (!bs_state.masked_sites)
 		return BS_HOOK_PORTABLE;
-	if (sets & BS_SITE_TRIGGER || tracers & (tracers - 1) ||
-	    tracers & BIT(BS_HOOK_PROFILE))
+	if (sets & BS_SITE_TRIGGER || bs_state.active_sets & BS_BY_THREAD ||
+	    tracers & (tracers - 1) || tracers & BIT(BS_HOOK_PROFILE))
 		return BS_HOOK_GENERAL;
 	if (tracers == BIT(BS_HOOK_GRAPH) &&
 	    sets & (BIT(BS_SET_GRAPH_FILTER) | BIT(BS_SET_GRAPH_NOTRACE)))

@@ -9,6 +9,8 @@
 /* Further bits of struct bs_site_state's sets. */
 #define BS_SITE_TRIGGER BIT(BS_NR_SETS)
 #define BS_SITE_GONE BIT(BS_NR_SETS + 1)
+/* Only among the active sets: see bs_choose_threads(). */
+#define BS_BY_THREAD BIT(BS_NR_SETS + 2)
 
 /* A symbol's marks. */
 #define BS_SYMBOL_GONE 1

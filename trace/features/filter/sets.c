@@ -22,6 +22,11 @@ __attribute__((__weak__)) void bs_show_rules(enum bs_set set,
 {
 }
 
+__attribute__((__weak__)) bool bs_port_traces_thread(void)
+{
+	return true;
+}
+
 static bool matches(struct bs_span glob, const char *name)
 {
 	struct bs_span whole = bs_span(name), suffix = whole;
@@ -67,7 +72,11 @@ static unsigned int site_sets(const struct bs_regs *regs)
 	/* The probe stands for a function that every filter lets through. */
 	if (bs_state.probing)
 		return BIT(BS_SET_FILTER);
-	return site < 0 ? 0 : bs_site_state(image, site)->sets;
+	return (site < 0 ? 0 : bs_site_state(image, site)->sets) |
+	       (bs_state.active_sets & BS_BY_THREAD &&
+				!bs_port_traces_thread() ?
+			BIT(BS_SET_NOTRACE) :
+			0);
 }
 
 /* Clears @sets at every site, and returns the other sets that any site is in. */
@@ -110,14 +119,34 @@ struct bs_span bs_split_glob(struct bs_span *word)
 	return glob;
 }
 
+static void mark_site(const struct bs_site_cursor *at, enum bs_set set,
+		      bool remove)
+{
+	u8 *sets = &at->state->sets;
+
+	*sets = remove ? *sets & ~BIT(set) : *sets | BIT(set);
+}
+
 void bs_mark_sites(struct bs_site_cursor *cursor, struct bs_span glob,
 		   enum bs_set set, bool remove)
 {
-	while (bs_next_site(cursor, glob)) {
-		u8 *sets = &cursor->state->sets;
+	while (bs_next_site(cursor, glob))
+		mark_site(cursor, set, remove);
+}
 
-		*sets = remove ? *sets & ~BIT(set) : *sets | BIT(set);
+/* @row counts from 1, in what bs_show_functions() prints. */
+static int write_row(enum bs_set set, u64 row, bool remove, bool apply,
+		     struct bs_error *error)
+{
+	struct bs_site_cursor cursor = { 0 };
+
+	for (u64 at = 1; bs_next_site(&cursor, bs_span("*")); at++) {
+		if (at == row && apply)
+			mark_site(&cursor, set, remove);
+		if (at == row)
+			return 0;
 	}
+	return bs_fail(error, "the list of functions has no row \"%llu\"", row);
 }
 
 static int write_word(enum bs_set set, struct bs_span word, bool apply,
@@ -126,7 +155,10 @@ static int write_word(enum bs_set set, struct bs_span word, bool apply,
 	bool remove = bs_skip_prefix(&word, "!");
 	struct bs_span command = word, glob = bs_split_glob(&command);
 	struct bs_site_cursor cursor = { 0 };
+	u64 row;
 
+	if (bs_parse_number(word, &row))
+		return write_row(set, row, remove, apply, error);
 	if (bs_skip_prefix(&command, "mod:"))
 		return bs_write_rule(set, glob.size ? glob : bs_span("*"),
 				     command, remove, apply, error);
@@ -184,6 +216,14 @@ int bs_write_set(enum bs_set set, const char *list, bool append,
 void bs_restrict_set(enum bs_set set)
 {
 	BS_CHANGE(bs_use_sets(); bs_state.active_sets |= BIT(set));
+}
+
+void bs_choose_threads(bool asks_port)
+{
+	BS_CHANGE(
+		bs_use_sets();
+		bs_state.active_sets = (bs_state.active_sets & ~BS_BY_THREAD) |
+				       asks_port * BS_BY_THREAD);
 }
 
 static void show_sites(struct bs_out *out, unsigned int sets)

@@ -1,27 +1,48 @@
 // SPDX-License-Identifier: MIT
-/* function:traceon, :traceoff and :stacktrace, each with an optional count. */
+/* function:action, with an optional count. */
 #include <trace/features/filter/filter.h>
 
 #define MAX_TRIGGERS 1024
 #define MAX_STACK_ROWS 64
 #define UNLIMITED (~0U)
 
-enum action { TRACEON, TRACEOFF, STACKTRACE, NR_ACTIONS, DIVERT = NR_ACTIONS };
+enum action {
+	TRACEON,
+	TRACEOFF,
+	STACKTRACE,
+	NR_ACTIONS,
+	DIVERT = NR_ACTIONS,
+	PORTS_FIRST
+};
 
 static const char *const action_names[] = { "traceon", "traceoff",
 					    "stacktrace" };
 
 static struct trigger {
 	struct bs_image *image;
-	u32 site : 30;
-	u32 action : 2;
+	u32 site : 28;
+	u32 action : 4;
 	u32 count; /* of turns that are left; for DIVERT, of calls up to its one turn */
-	s32 target; /* where that goes, from bs_image_start */
+	s32 target; /* where that goes, from bs_image_start; or the argument of a port's action */
 } triggers[MAX_TRIGGERS];
 static unsigned int nr_triggers;
 
 static void run_triggers(struct bs_cpu *cpu, struct bs_regs *regs,
 			 bool after_record);
+
+__attribute__((__weak__)) const struct bs_action *bs_port_actions(void)
+{
+	static const struct bs_action none;
+
+	return &none;
+}
+
+/* NULL for the tracer's own. */
+static const struct bs_action *ports_action(unsigned int action)
+{
+	return action < PORTS_FIRST ? NULL :
+				      &bs_port_actions()[action - PORTS_FIRST];
+}
 
 static u8 *sets_of(const struct trigger *trigger)
 {
@@ -34,7 +55,17 @@ static bool is_live(const struct trigger *trigger)
 	return bs_state.has_triggers && *sets_of(trigger) & BS_SITE_TRIGGER;
 }
 
-static void remove_trigger(const struct bs_site_cursor *at, enum action action)
+bool bs_has_trigger(const struct bs_action *action, int argument)
+{
+	for (struct trigger *t = triggers; t < triggers + nr_triggers; t++)
+		if (is_live(t) && ports_action(t->action) == action &&
+		    t->target == argument)
+			return true;
+	return false;
+}
+
+static void remove_trigger(const struct bs_site_cursor *at, enum action action,
+			   s32 target)
 {
 	unsigned int kept = 0;
 	bool others = false;
@@ -42,7 +73,8 @@ static void remove_trigger(const struct bs_site_cursor *at, enum action action)
 	for (struct trigger *t = triggers; t < triggers + nr_triggers; t++) {
 		bool here = t->image == at->image && t->site == at->site;
 
-		if (!is_live(t) || (here && t->action == action))
+		if (!is_live(t) ||
+		    (here && t->action == action && t->target == target))
 			continue;
 		others |= here;
 		triggers[kept++] = *t;
@@ -83,23 +115,52 @@ bool bs_divert(const struct bs_site_cursor *at, unsigned long target, u32 nth)
 	return true;
 }
 
+/* Takes the action and its argument off *@rest. Returns it, or -1. */
+static int parse_action(struct bs_span *rest, int *argument,
+			struct bs_error *error)
+{
+	struct bs_span name = bs_split(rest, ':');
+	int action = bs_find_name(name, action_names, NR_ACTIONS);
+	struct bs_buffer others;
+	char text[64];
+
+	if (action >= 0)
+		return action;
+	bs_buffer(&others, text, sizeof(text));
+	for (action = PORTS_FIRST; ports_action(action)->name; action++) {
+		const struct bs_action *own = ports_action(action);
+
+		if (bs_span_is(name, own->name))
+			return own->parse && own->parse(&rest->text,
+							&rest->size, argument,
+							error) ?
+				       -1 :
+				       action;
+		bs_printf(&others.out, "%s, ", own->name);
+	}
+	return bs_fail(
+		error,
+		"no trigger is called \"%.*s\"; there are %straceon, traceoff and stacktrace",
+		BS_SPAN(name), text);
+}
+
 int bs_write_trigger(struct bs_span word, bool remove, bool apply,
 		     struct bs_error *error)
 {
 	struct bs_span rest = word, glob = bs_split_glob(&rest);
-	struct bs_span name = bs_split(&rest, ':');
 	struct bs_site_cursor cursor = { 0 };
-	unsigned int action = 0, needed = 0;
-	u64 count = UNLIMITED;
+	int argument = 0, action = parse_action(&rest, &argument, error);
+	unsigned int needed = 0;
+	u64 count;
 
-	while (action < NR_ACTIONS && !bs_span_is(name, action_names[action]))
-		action++;
-	if (action == NR_ACTIONS)
-		return bs_fail(
-			error,
-			"no trigger is called \"%.*s\"; there are traceon, traceoff and stacktrace",
-			BS_SPAN(name));
-	if (rest.size && (!bs_parse_number(rest, &count) || count >= UNLIMITED))
+	if (action < 0)
+		return -1;
+	count = (ports_action(action) ? ports_action(action)->count : 0) ?:
+			UNLIMITED;
+	/* What bs_show_triggers() prints is taken back. */
+	bs_skip_prefix(&rest, "count=");
+	if (rest.size && !bs_span_is(rest, "unlimited") &&
+	    (!bs_parse_number(rest, &count) || count >= UNLIMITED))
 		return bs_fail(error, "\"%.*s\" is not a count", BS_SPAN(rest));
 
 	for (unsigned int i = 0; i < nr_triggers; i++)
@@ -113,9 +174,9 @@ int bs_write_trigger(struct bs_span word, bool remove, bool apply,
 
 	cursor = (struct bs_site_cursor){ 0 };
 	while (apply && bs_next_site(&cursor, glob)) {
-		remove_trigger(&cursor, action);
+		remove_trigger(&cursor, action, argument);
 		if (!remove)
-			add_trigger(&cursor, action, count, 0);
+			add_trigger(&cursor, action, count, argument);
 	}
 	return 0;
 }
@@ -124,11 +185,16 @@ void bs_show_triggers(struct bs_out *out)
 {
 	for (const struct trigger *t = triggers; t < triggers + nr_triggers;
 	     t++) {
+		const struct bs_action *own = ports_action(t->action);
+
 		if (!is_live(t) || t->action == DIVERT)
 			continue;
 		bs_printf(out, "%s", bs_site_name(t->image, t->site));
 		bs_print_module(out, &t->image->symtab);
-		bs_printf(out, ":%s:", action_names[t->action]);
+		bs_printf(out,
+			  ":%s:", own ? own->name : action_names[t->action]);
+		if (own && own->show)
+			own->show(out, t->target);
 		if (t->count == UNLIMITED)
 			bs_printf(out, "unlimited\n");
 		else
@@ -190,6 +256,15 @@ static void run_triggers(struct bs_cpu *cpu, struct bs_regs *regs,
 
 			target = count == 1 || count == UNLIMITED ? t->target :
 								    target;
+			continue;
+		}
+		if (t->action >= PORTS_FIRST) {
+			if (after_record && !cpu->thread->muted &&
+			    take_turn(cpu, t)) {
+				bs_mute(true);
+				ports_action(t->action)->run(t->target);
+				bs_mute(false);
+			}
 			continue;
 		}
 		/* A count goes down only when the trigger has an effect. */
