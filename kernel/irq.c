@@ -26,7 +26,7 @@ static struct handler {
 	irq_handler_t run;
 	const char *name;
 	void *data;
-	bool shares;
+	bool shares, is_plain;
 	unsigned int users;
 	unsigned long counts[NR_CPUS];
 } handlers[MAX_HANDLERS] = {
@@ -74,6 +74,7 @@ int request_irq(unsigned int irq, irq_handler_t run, unsigned long options,
 		slot->name = name;
 		slot->data = data;
 		slot->shares = options & IRQF_SHARED;
+		slot->is_plain = options & IRQF_PLAIN;
 		memset(slot->counts, 0, sizeof(slot->counts));
 		__atomic_store_n(&slot->run, run, __ATOMIC_RELEASE);
 		WRITE_ONCE(handlers_end, max(handlers_end, slot + 1));
@@ -126,11 +127,14 @@ void irq_dispatch(unsigned int irq)
 		__atomic_add_fetch(&slot->users, 1, __ATOMIC_SEQ_CST);
 		run = __atomic_load_n(&slot->run, __ATOMIC_SEQ_CST);
 		if (run && slot->irq == irq) {
-			irqreturn_t result;
+			irqreturn_t result = IRQ_HANDLED;
 
 			slot->counts[this_cpu()->id]++;
 			trace_event(irq_handler_entry, irq, slot->name);
-			result = run((int)irq, slot->data);
+			if (slot->is_plain)
+				((void (*)(void))run)();
+			else
+				result = run((int)irq, slot->data);
 			trace_event(irq_handler_exit, irq,
 				    result ? "handled" : "unhandled");
 			wanted = true;

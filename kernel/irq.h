@@ -12,4 +12,7 @@
 void irq_dispatch(unsigned int irq);
 void irq_init(void);
 
+/* For the released request_irq(), whose handler takes and returns nothing. */
+#define IRQF_PLAIN BIT(30)
+
 #endif

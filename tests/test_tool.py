@@ -28,7 +28,7 @@ def test_run_captures_and_reports(machine, bootscope, tmp_path):
                     "dyndbg=module sensor +T")
     assert run.out == bootscope("report", log).out and "\x1b" not in run.out
     run.find(r"Slowest initcalls\n +[\d.]+ ms  sensor_init +device")
-    run.find(r"calls\n.* 1  sensor_build_table$")
+    run.find(r"calls\n.* 1  sensor_build_table  \S*sensor.c:2\d$")
     run.find(r"sensor_init +-22 \(EINVAL\)")
     assert re.fullmatch(r'.*warning: "oops": unknown parameter\n', run.err)
     assert "800 Hz wanted" in bootscope("graph", log).out

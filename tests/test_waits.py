@@ -49,8 +49,8 @@ def test_waiting_is_not_work(machine, bootscope, tmp_path):
     assert 2_950_000 < link["asleep_ns"] < 3_050_000
     assert abs(link["on_cpu_ns"] + link["ready_ns"] + link["asleep_ns"]
                - link["total_ns"]) < 5
-    assert [(row["thread"], row["name"]) for row in report["waits"][:2]] == [
-        ("init", "probed"), ("prober", "bus_lock")]
+    assert {(row["thread"], row["name"]) for row in report["waits"][:3]} == {
+        ("init", "probed"), ("prober", "bus_lock"), ("holder", "timer")}
 
     def names(*narrowing):
         return {row["name"] for row in ask(bootscope, run, "report",

@@ -107,7 +107,11 @@ static void read_every_way(const struct boot *boot,
 			   const struct options *options)
 {
 	command_report(boot, options);
+	/* The others refuse it, and exit. */
+	if (is_profile(boot) && !boot->totals.kept)
+		return;
 	command_why(boot, options);
+	command_path(boot, options);
 	command_graph(boot, options);
 	command_last(boot, options);
 	command_diff(boot, boot, options);

@@ -149,7 +149,7 @@ static void check_damaged(struct bs_decoder *decoder)
 	u32 *record = page + 11 + below(20);
 	size_t size = (head - page + 30) * 4;
 	struct bs_buffer buffer;
-	struct bs_event event;
+	struct bs_event event = { .cpu = 0 };
 	char text[64];
 	u32 *copy;
 

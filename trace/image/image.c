@@ -131,9 +131,3 @@ bool bs_is_gone(const struct bs_image *image, unsigned long address)
 	return symbol && image->symbol_marks[symbol - image->symtab.symbols] &
 				 BS_SYMBOL_GONE;
 }
-
-/* Unless features/modules.c is linked. */
-__attribute__((__weak__)) unsigned long bs_code_in_module(unsigned long address)
-{
-	return address;
-}

@@ -179,6 +179,16 @@ void show_work(const struct boot *boot, const struct workload *load,
 	}
 }
 
+static int by_self_time(const void *left, const void *right)
+{
+	const struct work *a = left, *b = right;
+
+	return ORDER(!a->calls, !b->calls)	     ?:
+		       ORDER(b->self_ns, a->self_ns) ?:
+		       ORDER(b->calls, a->calls)     ?:
+		       ORDER(a->function, b->function);
+}
+
 static void put_rows(const struct boot *boot, const char *key,
 		     const struct work *rows, const struct options *options)
 {
@@ -207,6 +217,9 @@ static void put_rows(const struct boot *boot, const char *key,
 void put_work(const struct boot *boot, const struct workload *load,
 	      const struct options *options)
 {
+	/* Scripts count on that order, although self_ns includes waiting. */
+	qsort(load->rows, boot->labels.count, sizeof(*load->rows),
+	      by_self_time);
 	put_rows(boot, "functions", load->rows, options);
 	if (options->function) {
 		put_rows(boot, "callers", load->callers, options);

@@ -77,6 +77,7 @@ char *elf_source_line(struct elf_file *file, u32 offset, int error)
 	const char *path, *folder;
 	Dwarf_Attribute attribute;
 	Dwarf_Line *line;
+	Dwarf_Addr begins;
 	Dwarf_Die unit;
 	int number;
 
@@ -91,7 +92,11 @@ char *elf_source_line(struct elf_file *file, u32 offset, int error)
 			return NULL;
 		unit = function->unit;
 	}
-	line = dwarf_getsrc_die(&unit, address);
+	/* A patch site has no line of its own, and would get the previous function's last. */
+	do
+		line = dwarf_getsrc_die(&unit, address);
+	while ((dwarf_lineaddr(line, &begins) || begins < function->start) &&
+	       ++address < function->start + min((u64)function->size, 64ULL));
 	path = dwarf_linesrc(line, NULL, NULL);
 	if (!path || dwarf_lineno(line, &number))
 		return NULL;
