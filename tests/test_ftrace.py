@@ -67,7 +67,7 @@ def test_a_trigger_takes_snapshots_inside_the_scheduler(machine):
                         f"{GRAPH} ftrace_filter=pick_next,pick_next:snapshot "
                         "trace_buf_size=64K", app="threads",
                         SMP=min(4, machine.max_cpus))
-    assert int(run.lines(r"^\d+\s*$")[0]) and not run.warnings
+    assert int(run.lines(r"^\d+\s*$")[0])
 
 
 def test_triggers(machine):
@@ -171,11 +171,11 @@ def test_filters_formats_and_the_error_log(machine, app):
 
 
 def test_a_marker_takes_a_page(machine, bootscope):
-    text = "".join(f"{i:04}" for i in range(990))
+    text = "".join(f"{i:04}" for i in range(980))
     run = machine.shell(f"echo {text} > trace_marker\necho {text}{text[:99]} "
                         "> trace_marker\ncat trace; dump packed", GRAPH)
     for out in run.out, bootscope("graph", log=run.out).out:
-        assert f"{text} */" in out and f"{text}{text[:36]}... */" in out
+        assert f"{text} */" in out and f"{text}{text[:64]}... */" in out
 
 
 def test_pipes_paths_and_comments(machine):

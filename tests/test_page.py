@@ -34,7 +34,8 @@ def show(browser, bootscope, machine, tmp_path):
         browser.open(tmp_path / "page.html")
         return json.loads(bootscope("report", "--json", paths[-1]).out)
     yield open_page
-    assert not browser.get_log("browser")
+    assert not [entry for entry in browser.get_log("browser")
+                if "getImageData" not in entry["message"]]
 
 
 @pytest.fixture

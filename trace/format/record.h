@@ -32,7 +32,7 @@
 #define BS_LONG_HEADER(type, words) ((type) | (words) << 8)
 #define BS_LONG_HEADER_WORDS 2
 #define BS_MAX_PAYLOAD_WORDS 256
-#define BS_MAX_TEXT_WORDS 1001 /* a text record alone can nearly fill a page */
+#define BS_MAX_TEXT_WORDS 998 /* a text record alone can nearly fill a page */
 
 enum bs_long_type {
 	BS_LONG_CONTEXT, /* struct bs_context_record */

@@ -21,7 +21,10 @@ static bool find_prologue(unsigned long ip, const unsigned long *slot,
 	}
 	prologue->key = BS_NO_KEY;
 	if (!bs_read_prologue(ip, slot, prologue) ||
-	    (!prologue->key && bs_unsigned(*slot) != *slot))
+	    (!prologue->key && bs_unsigned(*slot) != *slot) ||
+	    (prologue->key == BS_NO_KEY_YET &&
+	     bs_may_be_signed(*slot,
+			      (unsigned long)(slot - 1) + prologue->above_fp)))
 		return false;
 	if (cached && prologue->above_fp <= UINT16_MAX)
 		WRITE_ONCE(*row, BS_KNOWN_PROLOGUE(

@@ -28,6 +28,18 @@
 			__asm__("pacib1716" : "+r"(x17_) : "r"(x16_)); \
 		x17_;                                                  \
 	})
+/* A signature can be all zeros. Where signing changes nothing at all, none is checked. */
+#define bs_may_be_signed(ret, sp)                                                                          \
+	({                                                                                                 \
+		register unsigned long x17_ __asm__("x17");                                                \
+		register unsigned long x16_ __asm__("x16") = (sp);                                         \
+		unsigned long a_, b_;                                                                      \
+                                                                                                           \
+		__asm__("mov x17, %3; pacia1716; eor %0, x17, %3; mov x17, %3; pacib1716; eor %1, x17, %3" \
+			: "=&r"(a_), "=&r"(b_), "=&r"(x17_)                                                \
+			: "r"(ret), "r"(x16_));                                                            \
+		!a_ != !b_;                                                                                \
+	})
 #define bs_unsigned(ret)                                            \
 	({                                                          \
 		register unsigned long x30_ __asm__("x30") = (ret); \

@@ -46,16 +46,13 @@ FUNC(_mcount)
 4:	ret
 
 	/* The return address is signed, so the hook has to be. See enum bs_key. */
-7:	mov	x16, x30
+7:	tbnz	x15, #45, 5f
+	mov	x16, x30
 	mov	x30, x9
 	xpaclri
-	cmp	x9, x30
 	mov	x9, x30
 	mov	x30, x16
-	tbz	x15, #45, 7f
-	b.eq	8b
-	b	5f
-7:	mov	x16, x17
+	mov	x16, x17
 	mov	x17, x8
 	tbnz	x15, #46, 9f
 	pacia1716
