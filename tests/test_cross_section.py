@@ -69,7 +69,8 @@ def test_it_has_every_file_and_boots_every_machine():
     listed = run_pytest(ROOT, "tests", "--ignore", "tests/u-boot", "--co",
                         "--ignore", "tests/zlib", "--part=cross-section")
     assert set(re.findall(r"^tests/(\w+\.py)::", listed, re.M)) == {
-        path.name for path in ROOT.glob("tests/test_*.py")}
+        path.name for path in ROOT.glob("tests/test_*.py")} - {
+            "test_excerpts.py"}
     assert re.findall(r"test_default_boot\w+\[(.+)\]", listed) == ARCHES
 
 

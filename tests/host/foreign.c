@@ -52,7 +52,8 @@ static void write_out(struct bs_out *out, const char *text, size_t size)
 /* The one message is "%d %s". */
 static void find_text(const u32 *payload, size_t words, bool *is_text)
 {
-	is_text[3] = is_text[4] = true;
+	while (--words)
+		is_text[words] = words == 3 || words == 4;
 }
 
 static void add(const void *words, size_t size)

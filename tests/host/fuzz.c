@@ -25,6 +25,7 @@ static u64 take(size_t bytes)
 
 static void no_text(const u32 *payload, size_t words, bool *is_text)
 {
+	memset(is_text, 0, words);
 }
 
 static void encode_item(const struct bs_item *item)

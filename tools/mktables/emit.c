@@ -21,7 +21,23 @@ void emit_count(const char *name, size_t count)
 	emit_words(&(u32){ count }, 1);
 }
 
-void emit_pools(void)
+/*
+ * An address can look like an error's constant, and so decide which signatures are alike.
+ * So that the links come to rest, the types never take less room than in the last.
+ */
+static size_t room_for_types(const struct image *image, size_t size)
+{
+	GElf_Sym types, names;
+	size_t last =
+		image->elf && image_find_symbol(image, "bs_types", &types) &&
+				image_find_symbol(image, "bs_names", &names) ?
+			names.st_value - types.st_value :
+			0;
+
+	return size <= last ? last : ALIGN(size + size / 64, 4);
+}
+
+void emit_pools(const struct image *image)
 {
 	size_t names_size, types_size;
 	const char *names = pooled_names(&names_size);
@@ -30,6 +46,7 @@ void emit_pools(void)
 	emit_label("bs_types");
 	for (size_t i = 0; i < types_size / 4; i += 8)
 		emit_words(types + i, min(types_size / 4 - i, 8UL));
+	printf("\t.fill %zu\n", room_for_types(image, types_size) - types_size);
 
 	emit_label("bs_names");
 	for (size_t i = 0; i < names_size; i++) {

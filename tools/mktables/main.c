@@ -216,7 +216,7 @@ static void emit_tables(const struct image *image)
 	emit_pair_bounds(image);
 	emit_jumps(image);
 	emit_debug_sites(image);
-	emit_pools();
+	emit_pools(image);
 	if (arch.emit)
 		arch.emit(image);
 	printf("\t.section .note.GNU-stack, \"\", %%progbits\n");

@@ -63,7 +63,7 @@ extern const struct arch {
 void emit_label(const char *name);
 void emit_words(const u32 *words, size_t count);
 void emit_count(const char *name, size_t count);
-void emit_pools(void);
+void emit_pools(const struct image *image);
 /* Stores an instruction, or an operand, in the image's byte order. */
 void put_word(const struct image *image, u8 *code, u32 word);
 

@@ -50,6 +50,12 @@ void bs_follow_settings(void)
 }
 
 /* Unless the sites are patched, they test their keys themselves. */
+/* Unless features/modules.c is linked. */
+__attribute__((__weak__)) unsigned long bs_code_in_module(unsigned long address)
+{
+	return address;
+}
+
 void bs_follow_keys(void)
 {
 	if (bs_plug_of(follow_keys))
@@ -94,7 +100,7 @@ void bs_print_pointer(struct bs_out *out, char extension, u64 value)
 	const struct bs_symtab *symtab = &none;
 
 	if (BS_POINTERS_DIFFER && bs_names_code(extension))
-		value = bs_code_address((const void *)(unsigned long)value);
+		value = bs_find_code((const void *)(unsigned long)value, false);
 	if (bs_is_running()) {
 		BS_HOLD(held);
 

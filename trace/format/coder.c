@@ -282,15 +282,14 @@ static cold void code_payload(struct bs_coder *c, u32 header, size_t first,
 						  words;
 	bool is_text[BS_MAX_PAYLOAD_WORDS];
 
-	for (size_t i = 0; type == BS_LONG_MESSAGE && i < words; i++)
-		is_text[i] = false;
 	if (encodes(c) && type == BS_LONG_MESSAGE)
 		c->find_text(payload, words, is_text);
 	for (size_t i = first; i < words; i++) {
 		struct bs_series *series = &c->models.words[type % 8][i % 16];
 
-		if (type == BS_LONG_MESSAGE ? code_bits(c, 1, is_text[i]) :
-					      i >= text_from)
+		if (type == BS_LONG_MESSAGE ?
+			    code_bits(c, 1, encodes(c) && is_text[i]) :
+			    i >= text_from)
 			code_text(c, &c->models.texts[i % 16], &payload[i]);
 		else
 			keep(c, &payload[i],

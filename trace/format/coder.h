@@ -117,6 +117,7 @@ struct bs_coder {
 	int held; /* bits; below 0 once decoding has run past the end */
 	void (*put)(struct bs_coder *coder, u8 byte); /* NULL when decoding */
 	/* Encoding: marks which of a message's payload words hold text. */
+	/* Sets @is_text for every word but the first. */
 	void (*find_text)(const u32 *payload, size_t words, bool *is_text);
 	const u8 *in, *end;
 

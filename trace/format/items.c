@@ -39,6 +39,8 @@ void bs_find_strings(const char *format, const u32 *payload, size_t words,
 {
 	size_t at = 1;
 
+	for (size_t i = 0; i < words; i++)
+		is_text[i] = false;
 	while (*format && at < words) {
 		struct bs_spec spec;
 		size_t size;

@@ -13,19 +13,19 @@ static bool find_prologue(unsigned long ip, const unsigned long *slot,
 	u64 known = cached ? READ_ONCE(*row) : 0;
 
 	prologue->key = known >> 45 & 7;
-	if (cached && (u32)known == recorded &&
-	    prologue->key != BS_NO_KEY_YET) {
+	if (cached && (u32)known == recorded) {
 		prologue->entry = ip - (known >> 32 & 0x1fff);
 		prologue->above_fp = known >> 48;
 		return true;
 	}
 	prologue->key = BS_NO_KEY;
 	if (!bs_read_prologue(ip, slot, prologue) ||
-	    (!prologue->key && bs_unsigned(*slot) != *slot) ||
-	    (prologue->key == BS_NO_KEY_YET &&
-	     bs_may_be_signed(*slot,
-			      (unsigned long)(slot - 1) + prologue->above_fp)))
+	    (!prologue->key && bs_unsigned(*slot) != *slot))
 		return false;
+	/* The next call may find it signed, so that is not for the cache. */
+	if (prologue->key == BS_NO_KEY_YET)
+		return !bs_may_be_signed(*slot, (unsigned long)(slot - 1) +
+							prologue->above_fp);
 	if (cached && prologue->above_fp <= UINT16_MAX)
 		WRITE_ONCE(*row, BS_KNOWN_PROLOGUE(
 					 recorded, ip - prologue->entry,

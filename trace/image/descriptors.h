@@ -28,14 +28,18 @@ extern const char bs_descriptors_start[] __attribute__((__weak__)),
 unsigned long bs_code_in_module(unsigned long address);
 
 /* Any address but a descriptor's stays as it is, and is not read. */
-static __always_inline unsigned long bs_code_address(const void *pointer)
+static __always_inline unsigned long bs_find_code(const void *pointer,
+						  bool in_modules)
 {
 	unsigned long at = (unsigned long)pointer;
 
 	if (BS_HAS_DESCRIPTORS && at >= (unsigned long)bs_descriptors_start &&
 	    at < (unsigned long)bs_descriptors_end && !(at % sizeof(long)))
 		return *(const unsigned long *)pointer;
-	return BS_HAS_DESCRIPTORS ? bs_code_in_module(at) : bs_instruction_at(at);
+	return BS_HAS_DESCRIPTORS && in_modules ? bs_code_in_module(at) :
+						  bs_instruction_at(at);
 }
+
+#define bs_code_address(pointer) bs_find_code(pointer, true)
 
 #endif

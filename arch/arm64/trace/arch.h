@@ -29,16 +29,17 @@
 		x17_;                                                  \
 	})
 /* A signature can be all zeros. Where signing changes nothing at all, none is checked. */
-#define bs_may_be_signed(ret, sp)                                                                          \
-	({                                                                                                 \
-		register unsigned long x17_ __asm__("x17");                                                \
-		register unsigned long x16_ __asm__("x16") = (sp);                                         \
-		unsigned long a_, b_;                                                                      \
-                                                                                                           \
-		__asm__("mov x17, %3; pacia1716; eor %0, x17, %3; mov x17, %3; pacib1716; eor %1, x17, %3" \
-			: "=&r"(a_), "=&r"(b_), "=&r"(x17_)                                                \
-			: "r"(ret), "r"(x16_));                                                            \
-		!a_ != !b_;                                                                                \
+#define bs_may_be_signed(ret, sp)                                                \
+	({                                                                       \
+		register unsigned long x16_ __asm__("x16") = (sp);               \
+		unsigned int unchanged_;                                         \
+                                                                                 \
+		__asm__("mov x17, %1; pacia1716; cmp x17, %1; cset %w0, eq\n"    \
+			"mov x17, %1; pacib1716; cmp x17, %1; cinc %w0, %w0, eq" \
+			: "=&r"(unchanged_)                                      \
+			: "r"(ret), "r"(x16_)                                    \
+			: "x17", "cc");                                          \
+		unchanged_ == 1;                                                 \
 	})
 #define bs_unsigned(ret)                                            \
 	({                                                          \

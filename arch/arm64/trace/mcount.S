@@ -46,8 +46,7 @@ FUNC(_mcount)
 4:	ret
 
 	/* The return address is signed, so the hook has to be. See enum bs_key. */
-7:	tbnz	x15, #45, 5f
-	mov	x16, x30
+7:	mov	x16, x30
 	mov	x30, x9
 	xpaclri
 	mov	x9, x30

@@ -58,7 +58,7 @@ void mend_failure(struct bs_failure *failure)
 /* A string ends in the first word that has a zero byte, in either order. */
 static void mend_message(const char *format, u32 *payload, size_t words)
 {
-	bool is_text[BS_MAX_PAYLOAD_WORDS] = { 0 };
+	bool is_text[BS_MAX_PAYLOAD_WORDS];
 
 	bs_find_strings(format ?: "", payload, words, is_text);
 	for (size_t i = 0; i < words; i++)

@@ -1,0 +1,56 @@
+# SPDX-License-Identifier: MIT
+"""The manual's transcripts of the kernel are what their commands print.
+
+Figures may differ. With REFRESH=1, each line is replaced by today's.
+"""
+import os
+import re
+import subprocess
+
+import pytest
+
+from harness import ENV, ROOT
+
+BLOCK = re.compile(r"```console\n(.*?)```", re.S)
+COMMAND = re.compile(r"^(?:\$|bootscope#) ((?:.*\\\n)*.*)\n", re.M)
+OURS = re.compile(r"\$ (make -s qemu-|bootscope run )")
+EXCERPTS = {f"{page.stem}-{i}": (page, block)
+            for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+            for i, block in enumerate(BLOCK.findall(page.read_text()))
+            if OURS.match(block) and not re.search("FIRMWARE|GDB", block)}
+
+
+def skeleton(line):
+    """Without its figures, and the marks and bars that depend on them."""
+    return re.sub(r"0x\w+|\b[\da-f]{8,}\b|[\d.]+( [mun]?s\b)?|[\s+!#*@$]", "",
+                  line)
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("excerpts")
+@pytest.mark.parametrize("name", EXCERPTS)
+def test_excerpt(name, builds, bootscope, tmp_path):
+    page, block = EXCERPTS[name]
+    script, typed = ("".join(match[1] + "\n" for match in COMMAND.finditer(
+        block) if match[0][0] == prompt) for prompt in "$b")
+    folder = builds / "excerpts"
+    script = re.sub(r"\b\w+\.(log|core)\b", rf"{tmp_path}/\g<0>", script)
+    script = script.replace("make -s", f"make -s -j2 O={folder}").replace(
+        "bootscope run", f"bootscope run --build-dir {folder}")
+    printed = iter(subprocess.run(
+        script, shell=True, cwd=ROOT, input=typed, text=True, errors="replace",
+        stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=280,
+        env={**ENV, "PATH": f"{bootscope.build}:{ENV['PATH']}"}
+    ).stdout.splitlines())
+
+    def refresh(match):
+        shown = match[0]
+        if COMMAND.match(shown) or shown.strip() in ("", "..."):
+            return shown
+        today = next((line for line in printed
+                      if skeleton(line) == skeleton(shown)), None)
+        assert today, f"{page.name} shows, and it does not print: {shown}"
+        return today.rstrip() + "\n"
+    fresh = re.sub(rf"{COMMAND.pattern}|.*\n", refresh, block, flags=re.M)
+    if os.environ.get("REFRESH"):
+        page.write_text(page.read_text().replace(block, fresh))
