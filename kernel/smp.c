@@ -191,6 +191,7 @@ static int __init smp_init(void)
 		pr_warn("warning: CPU %u cannot be started: %s\n", nr_cpus,
 			error == -ENOMEM ? "too little memory" :
 					   "the firmware refuses");
+	tracing_allocate_snapshot();
 	pr_info("smp: %u CPU%s online\n", nr_cpus, nr_cpus > 1 ? "s" : "");
 	return error;
 }

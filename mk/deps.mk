@@ -12,7 +12,7 @@ test_packages := python3-pytest python3-pytest-xdist python3-pexpect libfdt-dev 
 node_packages := @paulirish/trace_engine@0.0.71
 node_folder := $(O)/tests/node
 lint_packages := clang-format clang-tidy $(foreach a,$(ARCHES),$($a_tidy_package)) shellcheck flake8 mypy \
-	eslint node-typescript
+	eslint node-chalk node-js-yaml node-typescript
 u_boot_arches := $(strip $(foreach a,$(ARCHES),$(if $($a_u_boot_defconfig),$a)))
 u_boot_packages := bison flex bc $(if $(UBOOT_SRC),,dpkg-dev)
 tf_a_packages := arm-trusted-firmware-tools $(if $(TFA_SRC),,dpkg-dev)

@@ -58,7 +58,8 @@ def test_a_user_s_names_are_the_user_s(machine, app, bootscope):
             void *malloc(size_t size);
             static int mine(void)
             {
-                pr_info("got %d\\n", sha256() + readl() + (int)(long)malloc(1));
+                pr_info("got %d\\n",
+                        sha256() + readl() + (int)(long)malloc(1));
                 return 0;
             }
             device_initcall(mine);"""))

@@ -359,6 +359,7 @@ def test_an_interrupted_run_leaves_nothing(machine, bootscope, tmp_path, kill):
              "--", "fault=masked"], env={**ENV, "TMPDIR": str(tmp_path)},
             start_new_session=True, stderr=subprocess.PIPE) as run:
         while not socket.exists():
+            assert run.poll() is None, run.stderr.read()
             time.sleep(0.01)
         qemu = int(pid_file.read_text())
         time.sleep(0.5)

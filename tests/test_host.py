@@ -29,7 +29,9 @@ int head(int i) { return imported("text") + pointers[i]("more") + variable; }
 """
 SCRIPT = """ENTRY(head) SECTIONS { . = %#x; .text : { *(.text*) }
 .data : { *(.rodata* .data*) } %s .bss : { *(.bss) }
-.modinfo 0 (INFO) : { *(.modinfo) } /DISCARD/ : { *(.eh_frame .note* .comment) } }"""
+.modinfo 0 (INFO) : { *(.modinfo) }
+/DISCARD/ : { *(.eh_frame .note* .comment) }
+}"""
 
 
 def write_module(folder):

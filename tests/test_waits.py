@@ -82,7 +82,8 @@ def test_a_hang_names_the_deadlock(machine, bootscope, tracer):
     texts = [run.out] + [bootscope("last", log=run.out).out
                          for _ in range(tracer == GRAPH)]
     for text in texts:
-        cycle = text[text.lower().index("deadlock", text.index("waiting_init")):]
+        threads = text[text.index("waiting_init"):]
+        cycle = threads[threads.lower().index("deadlock"):]
         for words in "bus_lock", "clock_lock", "prober-", "holder-":
             assert words in cycle
         assert "probed" in text and "mutex_lock" in text

@@ -114,7 +114,8 @@ def test_the_elf_is_found_by_its_build_id(machine, bootscope, app, tmp_path):
 def test_a_firmware_s_names_for_its_errors(machine, bootscope, tmp_path):
     run = machine.boot(GRAPH, app="idioms")
     header = tmp_path / "errors.h"
-    header.write_bytes(b"\xef\xbb\xbf[pll_*]\r\n#define PLL_LATE 110 /* */\r\n")
+    header.write_bytes(
+        b"\xef\xbb\xbf[pll_*]\r\n#define PLL_LATE 110 /* */\r\n")
     found = findings(bootscope, run, "--errors", header)
     assert found["clean_up_by_pll_lock"]["error"] == "PLL_LATE"
     assert found["loop_by_set_lane"]["error"] == "ERANGE"

@@ -202,9 +202,8 @@ int bs_write_set(enum bs_set set, const char *list, bs_bool append,
  */
 int bs_fail_function(const char *glob, const char *module, int result,
 		     unsigned int nth, struct bs_error *error);
-/* While it @asks_port, each call goes through C, and is traced only if the port says so. */
-void bs_choose_threads(bs_bool asks_port);
-bs_bool bs_port_traces_thread(void);
+/* Unless it is NULL, each call goes through C, and is traced only if that says so. */
+void bs_choose_threads(bs_bool (*traces_this_thread)(void));
 
 /* A trigger that the port adds. It runs untraced, with interrupts masked, in any function. */
 struct bs_action {
@@ -217,15 +216,17 @@ struct bs_action {
 	void (*show)(struct bs_out *out, int argument);
 };
 
+/* Call it before the first trigger is set. */
+void bs_set_actions(const struct bs_action *actions);
+bs_bool bs_has_trigger(const struct bs_action *action, int argument);
+
 /* For an event with BS_GATE_ASKS: the site to record it as, or NULL to leave it out. */
-struct bs_message_site *bs_port_admit(struct bs_message_site *site,
-				      const bs_u64 *args);
+typedef struct bs_message_site *bs_admit_fn(struct bs_message_site *site,
+					    const bs_u64 *args);
+void bs_admit_events_with(bs_admit_fn *admit);
 bs_bool bs_event_is_on(const struct bs_event_type_info *event);
 /* Gives it BS_GATE_SOFT or takes that away, and leaves it on or off. */
 void bs_soften_event(const struct bs_event_type_info *event, bs_bool soft);
-
-const struct bs_action *bs_port_actions(void);
-bs_bool bs_has_trigger(const struct bs_action *action, int argument);
 
 /* Room for a CPU's snapshot: a page more than its ring. With NULL it has none. Either empties it. */
 void bs_set_snapshot(struct bs_cpu *cpu, void *memory, bs_size size);

@@ -69,7 +69,7 @@ struct bs_message_site {
 
 #define BS_GATE_SOFT 1 /* its code stays on, for triggers */
 #define BS_GATE_SHUT 2 /* and it is off */
-#define BS_GATE_ASKS 4 /* see bs_port_admit() */
+#define BS_GATE_ASKS 4 /* see bs_admit_events_with() */
 
 /* A module's go where its loader can tell them from the rest: see bs_add_module(). */
 #ifdef MODULE
@@ -123,7 +123,7 @@ void BS_FORMAT(2, 3)
 #define bs_printk(fmt, ...) do {					\
 	static const char *const format_ = BS_LITERAL(fmt);		\
 	static struct bs_message_site site_ BS_MESSAGE_SITE = {		\
-		__func__, BS_LITERAL(fmt), 0, 0,			\
+		__func__, BS_LITERAL(fmt), 0, 0, 0,			\
 	};								\
 									\
 	if (format_)							\

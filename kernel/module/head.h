@@ -27,7 +27,8 @@ struct module_head {
 
 #define SLOT(name, veneer)                                                     \
 	__asm__(".pushsection .imports, \"ax\"\n\t.balign 32\n\t.globl " #name \
-		"\n" VENEER_MODE #name ":\n" veneer(#name) "\n\t.long 0\n\t.popsection")
+		"\n" VENEER_MODE #name                                         \
+		":\n" veneer(#name) "\n\t.long 0\n\t.popsection")
 #define IMPORT(name) SLOT(name, VENEER)
 #define IMPORT_CODE(name) SLOT(name, VENEER_TO_CODE)
 

@@ -25,7 +25,7 @@ static notrace void take_snapshot(int unused)
 /* The function that it fires in may hold the console's lock, or be in a dump. */
 static notrace void dump(int unused)
 {
-	static bool is_dumping;
+	static int is_dumping; /* riscv has no atomic bytes */
 
 	if (__atomic_exchange_n(&is_dumping, true, __ATOMIC_ACQUIRE))
 		return;
@@ -90,9 +90,9 @@ static const struct bs_action actions[] = {
 	{ 0 },
 };
 
-notrace const struct bs_action *bs_port_actions(void)
+notrace void __init add_actions(void)
 {
-	return actions;
+	bs_set_actions(actions);
 }
 
 notrace int prepare_actions(struct bs_error *error)
@@ -109,14 +109,10 @@ notrace int prepare_actions(struct bs_error *error)
 		       0;
 }
 
-/* Once every CPU has its ring. */
-static int __init actions_init(void)
+void __init tracing_allocate_snapshot(void)
 {
 	struct bs_error error;
 
-	if (!prepare_actions(&error))
-		return 0;
-	pr_warn("warning: %s\n", error.text);
-	return -ENOMEM;
+	if (prepare_actions(&error))
+		pr_warn("warning: %s\n", error.text);
 }
-pure_initcall(actions_init);

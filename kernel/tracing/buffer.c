@@ -46,6 +46,7 @@ static void use_buffer(struct cpu *cpu, void *memory, size_t size)
 void __init tracing_early_init(void)
 {
 	trace_dump = DUMP_TEXT;
+	add_actions();
 	use_buffer(cpus, early_buffer, sizeof(early_buffer));
 }
 

@@ -35,8 +35,8 @@ static notrace bool names_a_recorded_thread(const char *format, const u64 *args)
 	return false;
 }
 
-notrace struct bs_message_site *bs_port_admit(struct bs_message_site *site,
-					      const u64 *args)
+static notrace struct bs_message_site *admit(struct bs_message_site *site,
+					     const u64 *args)
 {
 	unsigned long flags = bs_irq_save();
 	const struct task_struct *task = this_cpu()->running;
@@ -91,6 +91,7 @@ void follow_gates(void)
 {
 	bool is_loaded[MAX_GATES] = { false };
 
+	bs_admit_events_with(admit);
 	for_each_event(event) {
 		struct gate *gate = events_go_by_pid() ? open_gate(event) :
 							 gate_of(event->site);

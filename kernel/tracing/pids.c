@@ -28,7 +28,7 @@ static notrace bool passes(struct list *pair, u32 pid)
 	       !(pair[NOTRACE].is_set && slot_with(&pair[NOTRACE], pid + 1));
 }
 
-notrace bool bs_port_traces_thread(void)
+static notrace bool traces_this_thread(void)
 {
 	return passes(&lists[FUNCTIONS], current_task()->pid);
 }
@@ -128,7 +128,9 @@ static int write_pids(const struct file *file, const char *text, bool append,
 	lists[file->arg] = list;
 	unlock_irqrestore(&lock, flags);
 	bs_choose_threads(lists[FUNCTIONS].is_set ||
-			  lists[FUNCTIONS + NOTRACE].is_set);
+					  lists[FUNCTIONS + NOTRACE].is_set ?
+				  traces_this_thread :
+				  NULL);
 	follow_gates();
 	return 0;
 }

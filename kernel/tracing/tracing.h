@@ -22,6 +22,9 @@ void tracing_allocate_buffer(struct cpu *cpu);
 void tracing_allocate_profile(struct cpu *cpu);
 /* Applies fail_function= to one that has just been loaded. */
 void fail_functions_of(const char *module);
+/* If a trigger wants one. It is for when every CPU has its ring. */
+void tracing_allocate_snapshot(void);
+void add_actions(void);
 /* After the triggers have changed. */
 int prepare_actions(struct bs_error *error);
 int allocate_snapshot(struct bs_error *error);

@@ -49,7 +49,7 @@ static void check_command(struct bs_buffer *text)
 	struct bs_out *out = &text->out;
 	struct bs_error error;
 
-	bs_printf(out, below(2) ? "" : " ; # a comment; \" \n");
+	bs_printf(out, below(2) ? "" : " ; # a comment \" \n#;");
 	want.module = maybe_put(out, "module", values[0]);
 	want.last_line = want.first_line + below(500);
 	bs_printf(out, "line %u-%u ", want.first_line, want.last_line);

@@ -411,7 +411,8 @@ static void describe(struct reader *reader, Dwarf_Die *die,
 	function->debug = source->has_types ? DEBUG_TYPES : DEBUG_TERSE;
 	if (source->has_types)
 		function->signature = signature(
-			reader, function, die, described_entry(reader, function),
+			reader, function, die,
+			described_entry(reader, function),
 			is_clone(function->name) ||
 				number(die, DW_AT_calling_convention) ==
 					DW_CC_nocall);

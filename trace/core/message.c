@@ -17,10 +17,11 @@ size_t bs_copy_string(u32 *to, size_t room, const char *text, size_t limit)
 	return kept / 4 + 1;
 }
 
-__attribute__((__weak__)) struct bs_message_site *bs_port_admit(
-	struct bs_message_site *site, const u64 *args)
+static bs_admit_fn *admit;
+
+void bs_admit_events_with(bs_admit_fn *function)
 {
-	return site;
+	admit = function;
 }
 
 void bs_message(struct bs_message_site *site, const u64 *args)
@@ -31,7 +32,7 @@ void bs_message(struct bs_message_site *site, const u64 *args)
 	bool plain = !site->gate;
 
 	if (!bs_is_running() || site->gate & BS_GATE_SHUT ||
-	    (site->gate & BS_GATE_ASKS && !(site = bs_port_admit(site, args))))
+	    (site->gate & BS_GATE_ASKS && !(site = admit(site, args))))
 		return;
 	payload[words++] = bs_recorded((unsigned long)site);
 	for (const char *p = site->format; *p && args < args_end;) {

@@ -6,6 +6,8 @@
 /* The bounds admit one more entry with its wide exit, and then a scribble. */
 #define SLACK_WORDS (2 + 3 + 3)
 
+struct bs_cpu *bs_snapshots[BS_MAX_CPUS];
+
 void bs_detach_frames(struct bs_cpu *cpu)
 {
 	for (struct bs_frame *frame = cpu->top; !(frame->sp & 1); frame--) {

@@ -23,8 +23,9 @@ u64 bs_oldest_record(const struct bs_cpu *cpu);
 void bs_consume(struct bs_cpu *cpu, u64 ordinal);
 void bs_close_page(struct bs_cpu *cpu);
 void bs_clear_ring(struct bs_cpu *cpu);
-/* snapshot.c: @cpu's copy, or NULL. */
-struct bs_cpu *bs_snapshot_of(const struct bs_cpu *cpu);
+
+/* Each CPU's copy, or NULL. Only a copy's number, ring and time base mean anything. */
+extern struct bs_cpu *bs_snapshots[BS_MAX_CPUS];
 
 static __always_inline bool bs_may_record(const struct bs_cpu *cpu)
 {

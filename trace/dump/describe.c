@@ -44,8 +44,9 @@ static __always_inline void count_records(struct bs_totals *totals,
 	u64 kept = 0, overwritten = 0, dropped = 0, too_deep = 0;
 
 	bs_for_each_cpu(live) {
-		const struct bs_cpu *cpu = in_snapshot ? bs_snapshot_of(live) :
-							 live;
+		const struct bs_cpu *cpu = in_snapshot ?
+						   bs_snapshots[live->id] :
+						   live;
 		const struct bs_ring *ring = &cpu->ring;
 		u64 oldest = max(bs_oldest_record(cpu), ring->consumed);
 

@@ -42,7 +42,8 @@ static __always_inline void note_extents(struct bs_reader *reader,
 	reader->nr_cpus = bs_state.nr_cpus;
 	(in_snapshot ? bs_count_snapshot : bs_count_records)(&reader->totals);
 	bs_for_each_cpu(live) {
-		struct bs_cpu *cpu = in_snapshot ? bs_snapshot_of(live) : live;
+		struct bs_cpu *cpu = in_snapshot ? bs_snapshots[live->id] :
+						   live;
 		const struct bs_ring *ring = &cpu->ring;
 
 		extent->cpu = cpu;

@@ -139,8 +139,8 @@ static bool is_in_trace(const struct bs_module *module)
 	bs_for_each_cpu(cpu)
 		found |= module->has_records &&
 			 (has_records_of(cpu, symtab) ||
-			  (bs_snapshot_of(cpu) &&
-			   has_records_of(bs_snapshot_of(cpu), symtab)));
+			  (bs_snapshots[cpu->id] &&
+			   has_records_of(bs_snapshots[cpu->id], symtab)));
 	for (unsigned int i = boot ? boot->nr_steps : 0;
 	     !found && i-- && boot->steps[i].start >= symtab->born;)
 		found = boot->steps[i].start < symtab->died;

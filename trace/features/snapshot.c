@@ -2,14 +2,12 @@
 /* A copy of the rings, which dumps can read in their place. */
 #include <trace/core/ring.h>
 
-/* Each is at the start of its memory. Only its number and its ring mean anything. */
-static struct bs_cpu *copies[BS_MAX_CPUS];
 static bool is_taken;
 
 void bs_set_snapshot(struct bs_cpu *cpu, void *memory, size_t size)
 {
 	BS_FREEZE(held);
-	struct bs_cpu *copy = copies[cpu->id] = memory;
+	struct bs_cpu *copy = bs_snapshots[cpu->id] = memory;
 
 	is_taken = false;
 	if (!copy)
@@ -40,10 +38,10 @@ void bs_take_snapshot(void)
 	BS_FREEZE(held);
 
 	bs_for_each_cpu(cpu)
-		if (!copies[cpu->id])
+		if (!bs_snapshots[cpu->id])
 			return;
 	bs_for_each_cpu(cpu) {
-		struct bs_cpu *copy = copies[cpu->id];
+		struct bs_cpu *copy = bs_snapshots[cpu->id];
 
 		bs_close_page(cpu);
 		copy_ring(&copy->ring, &cpu->ring);
@@ -56,9 +54,4 @@ void bs_take_snapshot(void)
 bool bs_has_snapshot(void)
 {
 	return is_taken;
-}
-
-struct bs_cpu *bs_snapshot_of(const struct bs_cpu *cpu)
-{
-	return copies[cpu->id];
 }

@@ -26,7 +26,8 @@
  * there. As a Thumb one, it would set the low bit of an imported variable's address.
  */
 #define VENEER_MODE ".arm; "
-#define VENEER(name) ".type " name ", %function; ldr pc, [pc, #-4]; .long " name "; .thumb"
+#define VENEER(name) \
+	".type " name ", %function; ldr pc, [pc, #-4]; .long " name "; .thumb"
 #define VENEER_TO_CODE(name) ".thumb; ldr.w pc, [pc]; .long " name
 
 static __always_inline void publish_code(unsigned long start, size_t size)

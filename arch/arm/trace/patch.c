@@ -30,12 +30,14 @@ static void write_insn(unsigned long address, u32 insn)
 	bs_irq_restore(flags);
 }
 
-void bs_patch_site(const struct bs_image *image, unsigned int index, unsigned long site, unsigned int hook)
+void bs_patch_site(const struct bs_image *image, unsigned int index,
+		   unsigned long site, unsigned int hook)
 {
 	bool thumb = *(const u16 *)site == THUMB_MOV_IP_LR;
 	unsigned long call = site + (thumb ? 2 : 4);
 
-	write_insn(call, site_call(thumb, call, bs_near_trampoline(image, hook)));
+	write_insn(call,
+		   site_call(thumb, call, bs_near_trampoline(image, hook)));
 }
 
 void bs_patch_jump(unsigned long nop, unsigned long target, bool taken)

@@ -36,7 +36,8 @@ static void write_insn(unsigned long address, u32 insn)
 void bs_patch_site(const struct bs_image *image, unsigned int index,
 		   unsigned long site, unsigned int hook)
 {
-	u32 distance = (unsigned long)bs_vectors + BS_VECTOR_SIZE(sizeof(long)) - site;
+	u32 distance = (unsigned long)bs_vectors +
+		       BS_VECTOR_SIZE(sizeof(long)) - site;
 
 	/* A module's was aimed before it had a place. Until now its result was unused. */
 	if (bs_tables_of(image))

@@ -68,6 +68,40 @@ struct bs_symtab elf_tables(struct elf_file *file)
 				   .types = pooled_types(NULL) };
 }
 
+/*
+ * GCC charges a result's last instructions to the closing brace. For such a
+ * @line, this gives the statement that was under way.
+ */
+static Dwarf_Line *unless_closing_brace(Dwarf_Die *unit, Dwarf_Line *line,
+					const struct function *function)
+{
+	Dwarf_Line *statement = line;
+	Dwarf_Addr address, at;
+	int number, other;
+	Dwarf_Lines *rows;
+	size_t count;
+
+	if (dwarf_lineno(line, &number) || dwarf_lineaddr(line, &address) ||
+	    dwarf_getsrclines(unit, &rows, &count))
+		return line;
+	for (size_t i = 0; i < count; i++) {
+		Dwarf_Line *row = dwarf_onesrcline(rows, i);
+		bool begins = false;
+
+		if (dwarf_lineaddr(row, &at) || dwarf_lineno(row, &other) ||
+		    at - function->start >= function->size ||
+		    dwarf_linesrc(row, NULL, NULL) !=
+			    dwarf_linesrc(line, NULL, NULL))
+			continue;
+		if (other > number)
+			return line;
+		dwarf_linebeginstatement(row, &begins);
+		if (begins && at <= address)
+			statement = row;
+	}
+	return statement;
+}
+
 char *elf_source_line(struct elf_file *file, u32 offset, int error)
 {
 	u64 address = bs_truncate(file->image.base + (s32)offset,
@@ -97,6 +131,8 @@ char *elf_source_line(struct elf_file *file, u32 offset, int error)
 		line = dwarf_getsrc_die(&unit, address);
 	while ((dwarf_lineaddr(line, &begins) || begins < function->start) &&
 	       ++address < function->start + min((u64)function->size, 64ULL));
+	if (error)
+		line = unless_closing_brace(&unit, line, function);
 	path = dwarf_linesrc(line, NULL, NULL);
 	if (!path || dwarf_lineno(line, &number))
 		return NULL;

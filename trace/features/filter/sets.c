@@ -22,10 +22,7 @@ __attribute__((__weak__)) void bs_show_rules(enum bs_set set,
 {
 }
 
-__attribute__((__weak__)) bool bs_port_traces_thread(void)
-{
-	return true;
-}
+static bool (*traces_thread)(void);
 
 static bool matches(struct bs_span glob, const char *name)
 {
@@ -73,8 +70,7 @@ static unsigned int site_sets(const struct bs_regs *regs)
 	if (bs_state.probing)
 		return BIT(BS_SET_FILTER);
 	return (site < 0 ? 0 : bs_site_state(image, site)->sets) |
-	       (bs_state.active_sets & BS_BY_THREAD &&
-				!bs_port_traces_thread() ?
+	       (bs_state.active_sets & BS_BY_THREAD && !traces_thread() ?
 			BIT(BS_SET_NOTRACE) :
 			0);
 }
@@ -218,12 +214,12 @@ void bs_restrict_set(enum bs_set set)
 	BS_CHANGE(bs_use_sets(); bs_state.active_sets |= BIT(set));
 }
 
-void bs_choose_threads(bool asks_port)
+void bs_choose_threads(bool (*traces_this_thread)(void))
 {
 	BS_CHANGE(
-		bs_use_sets();
+		bs_use_sets(); traces_thread = traces_this_thread;
 		bs_state.active_sets = (bs_state.active_sets & ~BS_BY_THREAD) |
-				       asks_port * BS_BY_THREAD);
+				       (traces_thread ? BS_BY_THREAD : 0));
 }
 
 static void show_sites(struct bs_out *out, unsigned int sets)

@@ -26,22 +26,21 @@ static struct trigger {
 	s32 target; /* where that goes, from bs_image_start; or the argument of a port's action */
 } triggers[MAX_TRIGGERS];
 static unsigned int nr_triggers;
+static const struct bs_action *ports_actions;
 
 static void run_triggers(struct bs_cpu *cpu, struct bs_regs *regs,
 			 bool after_record);
 
-__attribute__((__weak__)) const struct bs_action *bs_port_actions(void)
+void bs_set_actions(const struct bs_action *actions)
 {
-	static const struct bs_action none;
-
-	return &none;
+	ports_actions = actions;
 }
 
 /* NULL for the tracer's own. */
 static const struct bs_action *ports_action(unsigned int action)
 {
 	return action < PORTS_FIRST ? NULL :
-				      &bs_port_actions()[action - PORTS_FIRST];
+				      &ports_actions[action - PORTS_FIRST];
 }
 
 static u8 *sets_of(const struct trigger *trigger)
@@ -127,7 +126,8 @@ static int parse_action(struct bs_span *rest, int *argument,
 	if (action >= 0)
 		return action;
 	bs_buffer(&others, text, sizeof(text));
-	for (action = PORTS_FIRST; ports_action(action)->name; action++) {
+	for (action = PORTS_FIRST; ports_actions && ports_action(action)->name;
+	     action++) {
 		const struct bs_action *own = ports_action(action);
 
 		if (bs_span_is(name, own->name))
