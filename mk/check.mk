@@ -47,7 +47,7 @@ lint-format: | $(after_deps)
 lint-scripts: | $(after_deps)
 	$(Q)shellcheck $(scripts)
 	$(Q)flake8 tests
-	$(Q)NODE_PATH=/usr/share/nodejs eslint tools/bootscope/page
+	$(Q)NODE_PATH=/usr/share/nodejs eslint --format unix tools/bootscope/page
 	$(Q)tsc --project tools/bootscope/page
 	$(Q)cd tests && mypy --strict --follow-imports=silent --allow-untyped-calls \
 		--cache-dir=/dev/null bench.py costs.py

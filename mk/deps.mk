@@ -4,15 +4,16 @@
 .PHONY: deps $(TARGETS:%=need-cc-%) $(ARCHES:%=need-qemu-%)
 
 host_packages := gcc libc6-dev libdw-dev libelf-dev libiberty-dev zlib1g-dev
+browser_packages := chromium chromium-driver python3-selenium
 test_packages := python3-pytest python3-pytest-xdist python3-pexpect libfdt-dev \
-	gdb-multiarch fdisk cpio device-tree-compiler trace-cmd libdevel-nytprof-perl chromium chromium-driver \
-	time python3-selenium qemu-user clang libclang-rt-dev lld \
+	gdb-multiarch fdisk cpio device-tree-compiler trace-cmd libdevel-nytprof-perl $(browser_packages) \
+	time qemu-user clang libclang-rt-dev lld \
 	$(foreach a,$(ARCHES),$($a_cxx_package)) $(if $(call have,npm),,npm)
 # An independent reader of Chrome's JSON. Debian packages none.
 node_packages := @paulirish/trace_engine@0.0.71
 node_folder := $(O)/tests/node
 lint_packages := clang-format clang-tidy $(foreach a,$(ARCHES),$($a_tidy_package)) shellcheck flake8 mypy \
-	eslint node-chalk node-js-yaml node-typescript
+	eslint node-js-yaml node-typescript
 u_boot_arches := $(strip $(foreach a,$(ARCHES),$(if $($a_u_boot_defconfig),$a)))
 u_boot_packages := bison flex bc $(if $(UBOOT_SRC),,dpkg-dev)
 tf_a_packages := arm-trusted-firmware-tools $(if $(TFA_SRC),,dpkg-dev)
@@ -26,7 +27,7 @@ machine_packages := $(foreach a,$(ARCHES),$(call run_packages,$a,u-boot slof))
 goals := $(filter-out deps,$(MAKECMDGOALS))
 boot_arches := $(or $(patsubst qemu-%,%,$(filter $(ARCHES:%=qemu-%),$(goals))),\
 	$(if $(filter boot,$(goals)),$(ARCH)))
-# For its packages, test-all is these three.
+# For its packages, test-all is these.
 needs := $(patsubst test-all,test test-zlib test-u-boot test-tf-a,$(goals))
 compilers := $(foreach a,$(or $(ARCH),$(TARGETS)),$($a_compiler_package))
 
@@ -44,7 +45,7 @@ packages := $(sort $(host_packages) \
 	$(if $(filter test-tf-a,$(needs)),python3-pytest) \
 	$(if $(filter test-u-boot,$(needs)),python3-pytest trace-cmd chromium \
 		$(foreach a,$(u_boot_arches),$(call run_packages,$a,u-boot-traced))) \
-	$(if $(filter bench,$(or $(goals),bench)),python3 time uftrace) \
+	$(if $(filter bench,$(or $(goals),bench)),time uftrace $(browser_packages)) \
 	$(if $(filter lint,$(or $(goals),lint)),$(lint_packages) libfdt-dev))
 
 deps:
