@@ -43,10 +43,12 @@ static bool __init add_range(struct range_list *list, u64 start, u64 size)
 
 void __init boot_add_memory(u64 start, u64 size)
 {
-	u64 room = start > UINTPTR_MAX ? 0 : UINTPTR_MAX - start + 1;
+	u64 room = !NARROW_WORDS       ? size :
+		   start > UINTPTR_MAX ? 0 :
+					 UINTPTR_MAX - start + 1;
 
 	pr_debug("memory at %#llx, %#llx bytes\n", start, size);
-	if (NARROW_WORDS && size > room) {
+	if (size > room) {
 		pr_warn("warning: ignoring %llu MiB of memory beyond the 4 GiB that a pointer can reach\n",
 			(size - room) / MiB);
 		size = room;

@@ -59,21 +59,26 @@ lint-warnings: | $(after_deps)
 
 # clang reads portable code once, as the first architecture's.
 # It is given one file at a time, as its analyser misjudges va_list in later ones.
-tidy = $(Q)printf '%s\n' $(1) | xargs -I{} $(or $($*_tidy),clang-tidy) --quiet {} -- -std=gnu11 -I. -Iinclude $(2) 2>/dev/null
+tidy = $(Q)printf '%s\n' $(1) | xargs -I{} $(or $($*_tidy),clang-tidy) --quiet {} -- -std=gnu11 $(2) -I. -Iinclude 2>/dev/null
 tidy_sources = $(filter-out %/host.c,$(call in_folder,$(1),*.c) $(call in_folder,$(1),trace/*.c)) \
 	$(filter arch/common/arm/%,$($(1)_sources)) $(call firmware_sources,$(1)) \
-	$(if $(filter $(1),$(firstword $(ARCHES))),$(guest_test_sources) \
+	$(if $(filter $(1),$(firstword $(ARCHES))), \
 		$(sort $(wildcard lib/*.c trace/*/*.c trace/*/*/*.c boot/*.c arch/common/*.c) $(kernel_sources)))
 
-lint-tidy: $(ARCHES:%=lint-tidy-%) lint-tidy-host
+lint-tidy: $(ARCHES:%=lint-tidy-%) lint-tidy-host lint-tidy-apps
 
 lint-tidy-host: | $(after_deps)
 	$(call tidy,$(filter-out $(shared_sources),$(host_sources)) $(wildcard tests/host/*.c),-D_GNU_SOURCE $(host_defines))
 
 # The allocator is renamed, or the analyser takes it for Linux's and guesses its flags.
+guest_tidy_flags = --target=$($(1)_triple) -ffreestanding -DBS_PATCHED $($(1)_includes) -DKBUILD_MODNAME='"module"' \
+	-Dkmalloc=kernel_kmalloc -Dkfree=kernel_kfree -Wno-unknown-attributes -Wno-ignored-attributes
+
 $(ARCHES:%=lint-tidy-%): lint-tidy-%: | $(after_deps)
-	$(call tidy,$(call tidy_sources,$*),--target=$($*_triple) -ffreestanding -DBS_PATCHED $($*_includes) \
-		-DKBUILD_MODNAME='"module"' -Dkmalloc=kernel_kmalloc -Dkfree=kernel_kfree -Wno-unknown-attributes -Wno-ignored-attributes)
+	$(call tidy,$(call tidy_sources,$*),$(call guest_tidy_flags,$*))
+
+lint-tidy-apps: $(linux_headers) | $(after_deps)
+	$(call tidy,$(guest_test_sources),-Iinclude/released -I$(O)/include/app $(call guest_tidy_flags,$(firstword $(ARCHES))))
 
 # For editors: the flags of ARCH, or of the first architecture.
 database_arch := $(firstword $(ARCH) $(ARCHES))

@@ -21,11 +21,10 @@ static unsigned int choose_hook(unsigned int sets)
 
 static bool returns_pair(const struct bs_image *image, unsigned long site)
 {
-	const struct bs_symtab *symtab = &image->symtab;
-
 	return BS_HAS_PAIRS &&
-	       BS_TYPE_SIZE(*bs_signature(symtab,
-					  site - image->start + symtab->base)) >
+	       BS_TYPE_SIZE(*bs_signature(&image->symtab,
+					  site - image->start +
+						  image->symtab.base)) >
 		       sizeof(long);
 }
 

@@ -185,7 +185,7 @@ CASE(own_test_by_itself)
 
 CASE(comparison_by_itself)
 {
-	return strcmp(hardware ? "b" : "a", "f") && !hardware ? -EIO : 0;
+	return strcmp(hardware ? "b" : "a", "f") != 0 && !hardware ? -EIO : 0;
 }
 
 static int probe_slowly(void *result)

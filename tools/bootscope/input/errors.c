@@ -24,15 +24,17 @@ void read_error_names(struct error_names *names, const char *path)
 		char *text = line + (strncmp(line, "\xef\xbb\xbf", 3) ? 0 : 3);
 		unsigned long number;
 
-		if (!regexec(&heading, text, 2, parts, 0))
+		if (!regexec(&heading, text, 2, parts, 0)) {
+			free(functions);
 			functions = strndup(text + parts[1].rm_so,
 					    parts[1].rm_eo - parts[1].rm_so);
+		}
 		if (regexec(&row, text, ARRAY_SIZE(parts), parts, 0))
 			continue;
 		number = strtoul(text + parts[4].rm_so, NULL, 0);
 		if (number && number <= INT32_MAX)
 			*APPEND(*names) = (struct error_name){
-				functions,
+				functions ? strdup(functions) : NULL,
 				strndup(text + parts[2].rm_so,
 					parts[2].rm_eo - parts[2].rm_so),
 				-(int)number
@@ -44,6 +46,7 @@ void read_error_names(struct error_names *names, const char *path)
 		     path);
 	regfree(&row);
 	regfree(&heading);
+	free(functions);
 	free(line);
 	fclose(file);
 }

@@ -183,11 +183,10 @@ static void explain_own(struct search *s, struct link *link,
 		link->rivals[0] =
 			add_link(s, (struct link){ call->mark[LAST_VALUED] - 1,
 						   .outcome = NO_SIGN });
-	if (store || (is_anothers && call->mark[CALLED]))
-		doubt(link, DOUBT_STORED);
-	else if (link->before || link->rivals[0])
+	if (!store && !(is_anothers && call->mark[CALLED]) &&
+	    (link->before || link->rivals[0]))
 		doubt(link, DOUBT_TRANSLATED);
-	else if (call->mark[CALLED])
+	else if (store || call->mark[CALLED])
 		doubt(link, DOUBT_STORED);
 }
 
