@@ -29,10 +29,11 @@ def judge(machine, bootscope, least, only="", **variables):
         run = make(f"qemu-{machine.arch}", **machine.variables(
             f"ftrace=function_graph trace_dump=packed {parameter}", ICOUNT=1,
             TIMEOUT=3, **variables))
-        # One that took the console away has no dump.
+        # One that took the console away has no dump; a panic is no initcall's.
         findings = [] if run.status else json.loads(
             bootscope("why", "--json", log=run.out, status=None).out or "[]")
-        return run, {found["initcall"]: found for found in findings}
+        return run, {found["initcall"]: found for found in findings
+                     if found["initcall"]}
 
     run, before = boot("")
     assert not run.status, run.err

@@ -176,6 +176,26 @@ CASE(error_pointer_by_get_clock)
 	return IS_ERR(clock) ? PTR_ERR(clock) : 0;
 }
 
+static int begin_stream(void)
+{
+	return hardware;
+}
+
+static int end_stream(void)
+{
+	return hardware;
+}
+
+/* It has the error among its own constants, and its clean-up succeeds. */
+CASE(successful_clean_up_by_set_lane)
+{
+	int error = begin_stream() ?: set_lane(2);
+
+	if (end_stream())
+		return -ERANGE;
+	return error;
+}
+
 /* Here a callee's failure is a coincidence. */
 CASE(own_test_by_itself)
 {

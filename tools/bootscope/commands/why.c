@@ -89,6 +89,12 @@ static char *doubt_text(const struct why *w, const struct link *first)
 			"the trace leaves calls out. One without a filter, a depth or a threshold would settle it.");
 	if (!link->doubt)
 		return NULL;
+	if (link->doubt == DOUBT_EARLIER)
+		return text_of(
+			"%s had failed earlier, unreported, and may have left something undone. A boot in which it does not would settle it.",
+			label_of(w, cause_of(&w->causes,
+					     link_at(&w->causes,
+						     link->rivals[0]))));
 	reason = text_of(reasons[link->doubt], name);
 	if (cause != link && cause->outcome == AN_ERROR &&
 	    is_our_kernel(program_of(w->boot, cause->function)))

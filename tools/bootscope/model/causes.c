@@ -209,6 +209,9 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 		parent = NULL;
 	link.outcome = outcome_of(call, type, value, link.error);
 	link.gaps_before = parent ? parent->gaps : 0;
+	link.follows_work = parent && parent->mark[LAST_VALUED] &&
+			    parent->mark[CALLED] &
+				    ~(1ULL << call->function % 64);
 	if (link.outcome != NO_SIGN)
 		explain(s, &link, call);
 	else if (parent && kind != BS_KIND_NONE)
@@ -252,6 +255,7 @@ void find_causes(const struct boot *boot, struct causes *causes)
 			*first = i + 1;
 	}
 	walk_calls(&s->walk);
+	weigh_earlier_failures(s);
 	tdestroy(s->groups, free);
 	free(s->awaited);
 	free(s->next_awaited);

@@ -17,6 +17,7 @@ enum outcome {
 /* Why a link's cause may be another. The later ones matter more. */
 enum doubt {
 	NO_DOUBT,
+	DOUBT_EARLIER, /* what broke another initcall had failed before this one, unreported */
 	DOUBT_UNREAD, /* nothing is known of its code */
 	DOUBT_OWN, /* it has that error among its own constants */
 	DOUBT_TRANSLATED, /* its error is not its callee's */
@@ -33,6 +34,7 @@ struct link {
 	enum doubt doubt : 8; /* of this step alone */
 	bool handled; /* its caller then went on with success */
 	bool retried; /* and that was the same function's */
+	bool follows_work; /* its caller had had a result from another function */
 	int error;
 	u64 value, start, end;
 	u32 depth, repeats;

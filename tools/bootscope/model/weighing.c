@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: MIT
+#include <errno.h>
+
 #include <tools/bootscope/model/weighing.h>
 
 #define MAX_SIBLINGS 64 /* the latest, that are weighed */
@@ -125,6 +127,22 @@ static u32 find_translated(const struct search *s,
 	return found;
 }
 
+/* The last with @link's very error, if what succeeded after it had earlier work to undo. */
+static u32 find_cleaned_up(const struct search *s, const struct link *link,
+			   const struct callees *callees)
+{
+	u32 found = 0;
+
+	EACH_CALLEE(at, callees)
+		if (LINK(s, *at)->outcome == AN_ERROR &&
+		    LINK(s, *at)->error == link->error)
+			found = LINK(s, *at)->follows_work &&
+						!LINK(s, *at)->retried ?
+					*at :
+					0;
+	return found;
+}
+
 u32 add_link(struct search *s, struct link link)
 {
 	*APPEND(s->causes->links) = link;
@@ -173,7 +191,9 @@ static void explain_own(struct search *s, struct link *link,
 	if (is_anothers && !store && call->thread->boots &&
 	    (call->mark[CALLED] || call->depth <= 1))
 		store = s->in_threads[-link->error];
-	link->before = store ?: find_translated(s, callees);
+	link->before = store				   ?:
+			       find_translated(s, callees) ?:
+			       find_cleaned_up(s, link, callees);
 	link->is_own_rival = link->before;
 	EACH_CALLEE(at, callees)
 		if (LINK(s, *at)->outcome != NO_SIGN)
@@ -233,4 +253,62 @@ bool note_store(const struct search *s, struct link *link,
 		bs_own_errors(
 			s->walk.boot->types.at +
 			s->walk.boot->symbols.at[link->function].signature));
+}
+
+static bool is_failed_initcall(const struct finding *finding)
+{
+	return finding->link && !finding->is_deep;
+}
+
+/* A search ends in these every day. */
+static bool means_absent(int error)
+{
+	return error == -1 || error == -ENOENT || error == -ENODEV;
+}
+
+/* The first failure that no initcall reported, of a function that made one fail in that way. */
+static u32 find_unreported(const struct search *s)
+{
+	int *errors = calloc(s->walk.boot->labels.count, sizeof(*errors));
+	const struct finding *next = s->causes->findings.at,
+			     *end = next + s->causes->findings.count;
+	u32 found = 0;
+
+	for (const struct finding *each = next; each < end; each++) {
+		const struct link *cause =
+			is_failed_initcall(each) ?
+				cause_of(s->causes, LINK(s, each->link)) :
+				NULL;
+
+		if (cause && !means_absent(cause->error))
+			errors[cause->function] = cause->error;
+	}
+	for (u32 at = 1; !found && at <= s->causes->links.count; at++) {
+		const struct link *link = LINK(s, at);
+
+		if (link->outcome != AN_ERROR || link->retried ||
+		    errors[link->function] != link->error)
+			continue;
+		while (next < end && (!is_failed_initcall(next) ||
+				      next->step.end < link->end))
+			next++;
+		if (next < end && link->end < next->step.start)
+			found = at;
+	}
+	free(errors);
+	return found;
+}
+
+void weigh_earlier_failures(struct search *s)
+{
+	u32 earlier = find_unreported(s);
+
+	for (size_t i = 0; earlier && i < s->causes->findings.count; i++) {
+		const struct finding *finding = &s->causes->findings.at[i];
+
+		if (is_failed_initcall(finding) &&
+		    finding->step.start > LINK(s, earlier)->end &&
+		    add_rival(s, LINK(s, finding->link), earlier))
+			doubt(LINK(s, finding->link), DOUBT_EARLIER);
+	}
 }

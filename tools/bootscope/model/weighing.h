@@ -27,5 +27,7 @@ void explain(struct search *s, struct link *link, const struct call *call);
 /* For a call that did not fail: the last error within it. False if it can have stored none. */
 bool note_store(const struct search *s, struct link *link,
 		const struct call *call, bool is_void);
+/* After the walk: doubts each initcall's cause that an earlier failure may have set up. */
+void weigh_earlier_failures(struct search *s);
 
 #endif
