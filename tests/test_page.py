@@ -211,6 +211,24 @@ def test_a_million_calls_take_few_bytes_and_strokes(machine, browser, show,
     assert 500 < strokes < 6000
 
 
+def test_each_program_has_its_track_and_total(machine, browser, bootscope,
+                                              tmp_path):
+    log, page = ROOT / "tests/samples/chain-v1.log", tmp_path / "page.html"
+    bootscope("export", "-o", page, log)
+    report = json.loads(bootscope("report", "--json", log).out)
+    browser.set_size(390, 800)
+    browser.open(page)
+    earlier, *programs = report["programs"]
+    spans = browser.ask("""threads.map(({thread, calls}) => [thread.program,
+        calls.reduce((sum, row) => sum + row.size, 0)])""")
+    assert {program for program, calls in spans if calls} == set(
+        range(len(programs))) != {0}
+    for program in programs:
+        assert as_shown(program["ns"]) in browser.part("#summary").text
+    assert "(dump)" not in str(browser.rows("waterfall"))
+    assert browser.ask("document.documentElement.scrollWidth") <= 390
+
+
 def test_hostile_text_stays_text(machine, browser, show):
     show(machine.boot(GRAPH + "ftrace_filter=h_*", app="hostile").out)
     assert browser.title.startswith("0.log")

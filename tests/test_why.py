@@ -2,6 +2,7 @@
 """The cause of a failure, its line, and fail_function."""
 import json
 import os
+import re
 import shutil
 
 import pytest
@@ -40,6 +41,12 @@ def test_each_idiom_s_cause(machine, bootscope):
         "translation_by_pll_lock")
     assert "= -1 */" in bootscope("graph", "--function", "undo_badly",
                                   log=run.out).out
+
+
+@pytest.mark.everywhere
+def test_the_stock_boot_s_missing_devices_take_one_line(machine, bootscope):
+    assert re.fullmatch(r"No device \(-ENODEV\): \w+(, \w+)+\n", bootscope(
+        "why", log=machine.boot(GRAPH).out).out)
 
 
 @pytest.mark.parametrize("tracer", ["function_graph", "nop"])

@@ -109,12 +109,25 @@ static char *doubt_text(const struct why *w, const struct link *first)
 	return text;
 }
 
+/* Whose numbering @link's error is in: the innermost function's that has one of its own. */
+static size_t namer_of(const struct why *w, const struct link *link)
+{
+	size_t function = origin_of(&w->causes, link)->function;
+
+	for (; link; link = link_at(&w->causes, link->source)) {
+		const char *name = error_name(w->boot, link->function,
+					      link->error);
+
+		if (name && name != errno_name(link->error))
+			function = link->function;
+	}
+	return function;
+}
+
 static const char *result_text(const struct why *w, const struct link *link)
 {
 	if (link->outcome == AN_ERROR)
-		return error_text(w->boot,
-				  origin_of(&w->causes, link)->function,
-				  link->error);
+		return error_text(w->boot, namer_of(w, link), link->error);
 	return link->outcome == NO_SIGN ?
 		       "" :
 		       value_text(w->boot, link->ip, link->value);
@@ -245,7 +258,7 @@ static bool is_absent(const struct why *w, const struct finding *finding)
 	       is_our_kernel(program_of(
 		       w->boot, function_at(w->boot, finding->step.ip))) &&
 	       !(before && before->outcome == AN_ERROR &&
-		 before->error != -ENODEV);
+		 !means_absent(before->error));
 }
 
 static size_t show_absent(const struct why *w, size_t shown)
@@ -390,9 +403,7 @@ static void show_json(const struct why *w, const struct finding *finding)
 	printf(step->finished ? ", \"errno\": %d" : ", \"errno\": null",
 	       step->result);
 	put_member("error",
-		   error_name(boot,
-			      first ? origin_of(&w->causes, first)->function :
-				      function,
+		   error_name(boot, first ? namer_of(w, first) : function,
 			      step->result));
 	put_origins(w, first);
 	put_cause(w, first);

@@ -18,7 +18,7 @@ struct page {
 	u8 plain[CHUNK], packed[CHUNK];
 	size_t size; /* of what is in @plain */
 	u64 last_ns;
-	const struct thread *thread;
+	size_t thread; /* its index, from 1 */
 	u32 cpu;
 	const char *arguments; /* of the call that is about to be entered */
 };
@@ -91,11 +91,11 @@ static void put_item(struct page *page, enum item item, u64 number, u64 time)
 static void follow(struct page *page, const struct thread *thread, u32 cpu,
 		   u64 time)
 {
-	if (thread == page->thread && (!cpu || cpu == page->cpu))
+	if (thread->index + 1 == page->thread && (!cpu || cpu == page->cpu))
 		return;
 	put_item(page, THREAD, thread->index, time);
 	put_number(page, cpu);
-	page->thread = thread;
+	page->thread = thread->index + 1;
 	page->cpu = cpu;
 }
 

@@ -3,6 +3,8 @@
 #ifndef TOOLS_BOOTSCOPE_MODEL_CAUSES_H
 #define TOOLS_BOOTSCOPE_MODEL_CAUSES_H
 
+#include <errno.h>
+
 #include <tools/bootscope/model/calls.h>
 
 #define MAX_RIVALS 4
@@ -66,6 +68,12 @@ static inline const struct link *link_at(const struct causes *causes,
 					 u32 number)
 {
 	return number ? &causes->links.at[number - 1] : NULL;
+}
+
+/* A search ends in these every day. */
+static inline bool means_absent(int error)
+{
+	return error == -1 || error == -ENOENT || error == -ENODEV;
 }
 
 /* One step down, or NULL. */

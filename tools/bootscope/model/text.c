@@ -27,7 +27,7 @@ const char *time_text(const struct boot *boot, u64 ns)
 	return text;
 }
 
-static const char *errno_name(int error)
+const char *errno_name(int error)
 {
 	return error == -EPROBE_DEFER		  ? "EPROBE_DEFER" :
 	       error < 0 && error > -EPROBE_DEFER ? strerrorname_np(-error) :
@@ -96,10 +96,12 @@ const char *error_name(const struct boot *boot, size_t function, int error)
 				    BS_SPAN(word)))
 				return text;
 	}
-	return name					       ?:
-		       users_name(boot, function, error, true) ?:
-		       BS_TYPE_ENUM(type)		       ? NULL :
-					    errno_name(error);
+	name = name ?: users_name(boot, function, error, true);
+	/* In other firmware, -1 is far more often a plain "no" than EPERM. */
+	if (name || BS_TYPE_ENUM(type) ||
+	    (error == -1 && !is_our_kernel(program)))
+		return name;
+	return errno_name(error);
 }
 
 const char *error_text(const struct boot *boot, size_t function, int error)

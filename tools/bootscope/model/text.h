@@ -6,6 +6,7 @@
 #include <tools/bootscope/model/calls.h>
 
 const char *time_text(const struct boot *boot, u64 ns);
+const char *errno_name(int error);
 const char *errno_text(int error);
 /* The name of @error where it comes from @function, or NULL; and the same with its number. */
 const char *error_name(const struct boot *boot, size_t function, int error);

@@ -1,6 +1,4 @@
 // SPDX-License-Identifier: MIT
-#include <errno.h>
-
 #include <tools/bootscope/model/weighing.h>
 
 #define MAX_SIBLINGS 64 /* the latest, that are weighed */
@@ -258,12 +256,6 @@ bool note_store(const struct search *s, struct link *link,
 static bool is_failed_initcall(const struct finding *finding)
 {
 	return finding->link && !finding->is_deep;
-}
-
-/* A search ends in these every day. */
-static bool means_absent(int error)
-{
-	return error == -1 || error == -ENOENT || error == -ENODEV;
 }
 
 /* The first failure that no initcall reported, of a function that made one fail in that way. */

@@ -36,6 +36,9 @@ function onAxis(ns) {
 	return ns - out;
 }
 
+/** @param {BootReport} of */
+const levelsOf = of => of.levels.filter(level => !level.name.endsWith(": (dump)"));
+
 /** Spans that do not overlap, in order. */
 class Row {
 	/** @param {Track} track @param {string} kind what its spans are */
@@ -176,7 +179,7 @@ function addOverview(title, of, place = onAxis) {
 				result === null ? STOPPED : isFault(result) ? FAILED : 0);
 		return row;
 	};
-	return { programs: addAll("program", of.programs), levels: addAll("level", of.levels),
+	return { programs: addAll("program", of.programs), levels: addAll("level", levelsOf(of)),
 		initcalls: addAll("initcall", of.initcalls) };
 }
 

@@ -89,7 +89,7 @@ function showTimes() {
 	const bars = (row, list) => list.map(({ name, ns }, at) => ({ cells: [name, time(ns)], className: row.kind,
 		start: row.starts[at], bar: [row.starts[at] / end, ns / end], go: goTo(row, at) }));
 
-	fill($("waterfall"), [], [...bars(overview.programs, report.programs), ...bars(overview.levels, report.levels)]
+	fill($("waterfall"), [], [...bars(overview.programs, report.programs), ...bars(overview.levels, levelsOf(report))]
 		.sort((a, b) => a.start - b.start), Infinity);
 	fill($("initcalls"), [], report.initcalls.map((row, at) => ({ ...row, at })).sort((a, b) => b.ns - a.ns).map(row => ({
 		cells: [row.name, row.level || "", time(row.ns)], className: isFault(row.result) ? "failed" : "",
@@ -117,7 +117,8 @@ function showFailures() {
 		cells: [finding.initcall || "", finding.errno === null ? "did not return" : `${finding.errno}${finding.error ? ` (${finding.error})` : ""}`],
 		note: finding.errno !== null && isFault(finding.errno) ? causeText(finding) : "",
 		className: isFault(finding.errno) ? "failed" : "quiet",
-		go: finding.errno === null ? goToStop : () => showFinding(index) })).filter(row => row.cells[0]), FIRST_ROWS, "Nothing failed");
+		go: finding.errno === null ? goToStop : () => showFinding(index) }))
+		.filter(row => row.cells[0]).sort((a, b) => a.className.localeCompare(b.className)), FIRST_ROWS, "Nothing failed");
 	fill($("stack"), [], report.deepest_stack.map(row => ({ cells: [row.name, count(row.bytes)], note: shortLine(row.line),
 		bar: [0, row.bytes / depth], go: goToFunction(row.name) })), 2 * FIRST_ROWS, "Boot with stacktrace to see it");
 	if (depth)
