@@ -42,15 +42,21 @@ def test_excerpt(name, builds, bootscope, tmp_path):
         stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=280,
         env={**ENV, "PATH": f"{bootscope.build}:{ENV['PATH']}"}
     ).stdout.splitlines())
+    in_gap = True
 
     def refresh(match):
+        nonlocal in_gap
         shown = match[0]
         if COMMAND.match(shown) or shown.strip() in ("", "..."):
+            in_gap = in_gap or bool(shown.strip())
             return shown
-        today = next((line for line in printed
-                      if skeleton(line) == skeleton(shown)), None)
-        assert today, f"{page.name} shows, and it does not print: {shown}"
-        return today.rstrip() + "\n"
+        for today in filter(str.strip, printed):
+            if skeleton(today) == skeleton(shown):
+                # In the host's time, an interrupt can come anywhere.
+                in_gap = "icount" not in block.lower()
+                return today.rstrip() + "\n"
+            assert in_gap, f"{page.name} leaves out: {today}"
+        pytest.fail(f"{page.name} shows, and it does not print: {shown}")
     fresh = re.sub(rf"{COMMAND.pattern}|.*\n", refresh, block, flags=re.M)
     if os.environ.get("REFRESH"):
         page.write_text(page.read_text().replace(block, fresh))
