@@ -3,6 +3,8 @@
 
 ARCH ?= riscv
 BOOTSCOPE ?= /usr/local
+# The host's stdint.h must not come before a bare-metal compiler's own.
+includes := $(if $(filter /usr,$(abspath $(BOOTSCOPE))),-idirafter ,-I)$(BOOTSCOPE)/include
 O ?= build/$(ARCH)
 TOOL ?= $(BOOTSCOPE)/bin/bootscope
 LIB := $(BOOTSCOPE)/lib/bootscope/$(ARCH)
@@ -36,7 +38,7 @@ script := firmware.ld
 endif
 
 CFLAGS := -O2 -Wall -Wextra -ffreestanding -fno-pie -fno-stack-protector -fno-inline \
-	-ffunction-sections -I. -I$(BOOTSCOPE)/include $(BOARD_CFLAGS)
+	-ffunction-sections -I. $(includes) $(BOARD_CFLAGS)
 LDFLAGS := -nostdlib -static -no-pie -Wl,--gc-sections,--build-id,-z,noexecstack \
 	-L$(ARCH) -L$(LIB) -T $(script)
 objects := $(addprefix $(O)/,reset.o board.o runtime.o port.o main.o)
