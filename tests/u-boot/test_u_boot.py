@@ -245,9 +245,15 @@ def test_check_finds_no_problem(board):
     board.bootscope("check", board.elf).find(rf"\A{hooked} of ")
 
 
-def test_why_names_the_program(board):
-    board.read("why").find(r"^cmos_rtc_init in the kernel returned -19 .*\n"
-                           r"  cmos_rtc_init\(\) = -19")
+def test_why_names_the_program(board, tmp_path):
+    log = tmp_path / "log"
+    log.write_text(board.boot_traced(f"{PACKED} fail_function=pci_scan:5").out)
+    run = board.read("why", log=log)
+    run.find(r"^pci_ecam_init in the kernel returned -5 .*\n"
+             r"  pci_ecam_init\(\) = -5")
+    run.find(r"^No device .* cmos_rtc_init")
+    run.find(r"in U-Boot: board_init_r\n(  .*\n)*.* fdt_next_property_offset"
+             r"\(\) = -1 \(FDT_ERR_NOTFOUND\), .* at .*fdt_ro\.c:\d+")
 
 
 def test_graph_shows_each_program(board):
