@@ -9,7 +9,7 @@
 #ifndef bs_signed
 #define bs_signed(ret, sp, key) (ret)
 #define bs_unsigned(ret) ({ ret; })
-#define bs_may_be_signed(ret, sp) false
+#define bs_keys_that_show(ret, sp) 0
 #endif
 
 /* mktables names one of these in bs_way_in. Without tables it is the first. */

@@ -7,13 +7,15 @@ static bool find_prologue(unsigned long ip, const unsigned long *slot,
 {
 	u32 recorded = bs_recorded(ip);
 	/* Only bs_trace() leaves room for the cache. */
-	bool cached = BS_NR_PROLOGUES && bs_state.prologues && may_cache;
-	u64 *row = bs_state.prologues +
-		   (recorded & bs_state.prologue_mask) / sizeof(u64);
-	u64 known = cached ? READ_ONCE(*row) : 0;
+	u64 *row = BS_NR_PROLOGUES && may_cache ? bs_state.prologues : NULL;
+	u64 known = ~recorded;
 
-	prologue->key = known >> 45 & 7;
-	if (cached && (u32)known == recorded) {
+	if (row) {
+		row += (recorded & bs_state.prologue_mask) / sizeof(u64);
+		known = READ_ONCE(*row);
+	}
+	if ((u32)known == recorded) {
+		prologue->key = known >> 45 & 7;
 		prologue->entry = ip - (known >> 32 & 0x1fff);
 		prologue->above_fp = known >> 48;
 		return true;
@@ -22,11 +24,17 @@ static bool find_prologue(unsigned long ip, const unsigned long *slot,
 	if (!bs_read_prologue(ip, slot, prologue) ||
 	    (!prologue->key && bs_unsigned(*slot) != *slot))
 		return false;
-	/* The next call may find it signed, so that is not for the cache. */
-	if (prologue->key == BS_NO_KEY_YET)
-		return !bs_may_be_signed(*slot, (unsigned long)(slot - 1) +
-							prologue->above_fp);
-	if (cached && prologue->above_fp <= UINT16_MAX)
+	if (prologue->key == BS_NO_KEY_YET) {
+		unsigned int keys = bs_keys_that_show(
+			*slot, (unsigned long)(slot - 1) + prologue->above_fp);
+
+		/* With none, signing is off for now. Only both prove that it never signs. */
+		if (keys < 2 &&
+		    prologue->entry != (unsigned long)bs_image_start)
+			return !keys;
+		prologue->key = BS_NO_KEY;
+	}
+	if (row && !(prologue->above_fp >> 16))
 		WRITE_ONCE(*row, BS_KNOWN_PROLOGUE(
 					 recorded, ip - prologue->entry,
 					 prologue->key, prologue->above_fp));

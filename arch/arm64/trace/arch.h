@@ -28,18 +28,18 @@
 			__asm__("pacib1716" : "+r"(x17_) : "r"(x16_)); \
 		x17_;                                                  \
 	})
-/* A signature can be all zeros. Where signing changes nothing at all, none is checked. */
-#define bs_may_be_signed(ret, sp)                                                \
+/* How many of the two keys would change @ret: a signature can be all zeros, or a key be off. */
+#define bs_keys_that_show(ret, sp)                                               \
 	({                                                                       \
 		register unsigned long x16_ __asm__("x16") = (sp);               \
-		unsigned int unchanged_;                                         \
+		unsigned int changed_;                                           \
                                                                                  \
-		__asm__("mov x17, %1; pacia1716; cmp x17, %1; cset %w0, eq\n"    \
-			"mov x17, %1; pacib1716; cmp x17, %1; cinc %w0, %w0, eq" \
-			: "=&r"(unchanged_)                                      \
+		__asm__("mov x17, %1; pacia1716; cmp x17, %1; cset %w0, ne\n"    \
+			"mov x17, %1; pacib1716; cmp x17, %1; cinc %w0, %w0, ne" \
+			: "=&r"(changed_)                                        \
 			: "r"(ret), "r"(x16_)                                    \
 			: "x17", "cc");                                          \
-		unchanged_ == 1;                                                 \
+		changed_;                                                        \
 	})
 #define bs_unsigned(ret)                                            \
 	({                                                          \
