@@ -19,18 +19,24 @@ static unsigned int choose_hook(unsigned int sets)
 	return tracers == BIT(BS_HOOK_STACK) ? BS_HOOK_STACK : bs_state.tracer;
 }
 
-static bool returns_pair(const struct bs_image *image, unsigned long site)
+/* Sites come in order, so *@next walks along the symbols. */
+static bool returns_pair(const struct bs_image *image, u32 offset, u32 *next)
 {
-	return BS_HAS_PAIRS &&
-	       BS_TYPE_SIZE(*bs_signature(&image->symtab,
-					  site - image->start +
-						  image->symtab.base)) >
+	const struct bs_symtab *symtab = &image->symtab;
+
+	while (*next < symtab->nr_symbols &&
+	       symtab->symbols[*next].start <= offset)
+		++*next;
+	return *next &&
+	       BS_TYPE_SIZE(
+		       symtab->types[symtab->symbols[*next - 1].signature]) >
 		       sizeof(long);
 }
 
 static void patch_sites(const struct bs_image *image)
 {
 	unsigned int sets = ~0U, for_sets = BS_HOOK_NONE;
+	u32 symbol = 0;
 
 	for (u32 i = 0; i < image->nr_sites; i++) {
 		struct bs_site_state *state = &image->site_states[i];
@@ -48,9 +54,11 @@ static void patch_sites(const struct bs_image *image)
 		/* A site that has this hook returns no pair: spare it the search. */
 		if (BS_HAS_PAIRS && hook == state->hook)
 			continue;
-		if (hook == BS_HOOK_GRAPH && returns_pair(image, site))
+		if (BS_HAS_PAIRS && hook == BS_HOOK_GRAPH &&
+		    returns_pair(image, image->sites[i], &symbol))
 			hook = BS_HOOK_GENERAL;
-		if (hook == BS_HOOK_PORTABLE && returns_pair(image, site))
+		if (BS_HAS_PAIRS && hook == BS_HOOK_PORTABLE &&
+		    returns_pair(image, image->sites[i], &symbol))
 			hook = BS_HOOK_PAIR;
 		if (hook == state->hook || state->sets & BS_SITE_GONE)
 			continue;
