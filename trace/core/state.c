@@ -100,7 +100,7 @@ void bs_print_pointer(struct bs_out *out, char extension, u64 value)
 	const struct bs_symtab *symtab = &none;
 
 	if (BS_POINTERS_DIFFER && bs_names_code(extension))
-		value = bs_find_code((const void *)(unsigned long)value, false);
+		value = bs_code_address((const void *)(unsigned long)value);
 	if (bs_is_running()) {
 		BS_HOLD(held);
 

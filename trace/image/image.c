@@ -65,7 +65,7 @@ long bs_site_at(const struct bs_image *image, unsigned long entry,
 		return bs_search(image->sites, site, sizeof(u32),
 				 entry - image->start);
 	while (site-- &&
-	       entry - bs_code_address(image->named[site].address) > slack)
+	       entry - bs_find_code(image->named[site].address, false) > slack)
 		;
 	return site;
 }
