@@ -8,8 +8,8 @@ end
 
 define save-trace
 	shell rm -f $arg0
-	# On LoongArch, QEMU reads by a virtual address only what the TLB holds.
-	if !$_isvoid($badv)
+	# On LoongArch and Book E, QEMU reads by a virtual address only what the TLB holds.
+	if !$_isvoid($badv) || (!$_isvoid($xer) && sizeof(long) == 4)
 		maintenance packet Qqemu.PhyMemMode:1
 	end
 	set $trace_base = (unsigned long)&bs_image_start >> 30 << 30
