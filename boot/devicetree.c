@@ -295,7 +295,7 @@ unsigned int __init dt_pci_irq(const struct device *host, unsigned int bdf,
 }
 
 /* Unless the machine knows more than its tree says. */
-__attribute__((__weak__)) unsigned int __init
+__attribute__((__weak__)) notrace unsigned int __init
 arch_pci_irq(const struct pci_host *host, unsigned int bdf, unsigned int pin)
 {
 	return dt_pci_irq(&host->device, bdf, pin);

@@ -112,8 +112,10 @@ class Firmware:
     def named(self):
         # Pushed arguments would give a frame more than one size.
         stored = ["-maccumulate-outgoing-args"] * (self.arch == "i386")
-        self.build(["-O0", "-fno-pie", *stored], ["-static", "-no-pie"],
-                   tables=True)
+        # The whole library, with its names, is more than its 128 KiB of ROM.
+        collected = ["-Wl,--gc-sections"] * (self.arch == "i386")
+        self.build(["-O0", "-fno-pie", *stored],
+                   ["-static", "-no-pie", *collected], tables=True)
         self.boot("-bios", self.binary(), *self.log_entries("branch_", "tail"))
 
     def user(self):
@@ -129,7 +131,9 @@ class Firmware:
                        "RAM : ORIGIN = 5M, LENGTH = 1M }")
         self.build(["-Os", "-fno-pie", "-DFLOATS", "-Wno-psabi",
                     *["-msse2"] * (self.arch == "i386")],
-                   ["-static", "-no-pie", "-Wl,--no-warn-mismatch"],
+                   ["-static", "-no-pie", "-Wl,--no-warn-mismatch",
+                    # Or lld takes execution from the last page of code.
+                    *["-Wl,--no-rosegment"] * (self.arch == "loongarch")],
                    board=[SOURCES / "linux.c"])
         self.run = execute(*as_process(self.arch, self.elf))
 

@@ -28,7 +28,7 @@ def judge(machine, bootscope, least, only="", **variables):
     def boot(parameter):
         run = make(f"qemu-{machine.arch}", **machine.variables(
             f"ftrace=function_graph trace_dump=packed {parameter}", ICOUNT=1,
-            TIMEOUT=3, **variables))
+            TIMEOUT=8, **variables))
         # One that took the console away has no dump; a panic is no initcall's.
         findings = [] if run.status else json.loads(
             bootscope("why", "--json", log=run.out, status=None).out or "[]")

@@ -252,11 +252,11 @@ def test_a_narrowed_graph_keeps_its_net_times(bootscope):
 
 def test_diff_is_a_gate_with_no_noise(machine, bootscope, tmp_path):
     old, same, slow = logs = [tmp_path / name for name in "abc"]
-    for log, calls in zip(logs, (50000, 50000, 58400)):
+    for log, calls in zip(logs, (100000, 100000, 116800)):
         log.write_text(machine.boot(
             f"{PACKED} ftrace_filter=short_*,*_init calls={calls} "
             "initcall_blacklist=measure_image", app="calls", ICOUNT=1).out)
-    bootscope("diff", old, same, "--fail-over", 0).find("make the same 500")
+    bootscope("diff", old, same, "--fail-over", 0).find("make the same 1000")
     bootscope("diff", slow, old, "--fail-over", 0)
     bootscope("diff", old, slow, "--fail-over", 20)
     run = bootscope("diff", old, slow, "--fail-over", 10, status=1)

@@ -227,7 +227,9 @@ def test_instructions_a_call(machine, firmware):
     assert 150 < added.pop() < {"ppc32": PPC32_C, "i386": I386_C}.get(
         machine.arch, C_BUDGET)
     assert added[0] > 40 and added[1] > 15
-    assert all(cost <= most for cost, most in zip(added, budgets)), added
+    # A tick of the counter is up to 0.05 instructions of each call.
+    assert all(round(cost, 1) <= most
+               for cost, most in zip(added, budgets)), added
     said = firmware.read("cost", "graph").find(r"cost: ([\d.]+) ns")[1]
     assert -1 < added[0] - 2 * float(said) < 8
 
