@@ -5,6 +5,8 @@ import subprocess
 
 import pytest
 
+from graph import Graph
+
 GRAPH = "ftrace=function_graph trace_dump=packed"
 
 
@@ -87,3 +89,14 @@ def test_a_hang_names_the_deadlock(machine, bootscope, tracer):
         for words in "bus_lock", "clock_lock", "prober-", "holder-":
             assert words in cycle
         assert "probed" in text and "mutex_lock" in text
+
+
+def test_what_no_text_shows_is_not_counted(machine, bootscope):
+    text, packed = (
+        machine.boot(f"ftrace=function_graph trace_options=funcgraph-proc "
+                     f"trace_dump={dump}", app="waits", ICOUNT=1)
+        for dump in ("text", "packed"))
+    for run in text, bootscope("graph", log=packed.out):
+        assert "=> " in run.out
+        records = Graph(run.out).records
+        run.find(f"entries-written: {records}/{records} ")

@@ -65,6 +65,10 @@ void bs_message(struct bs_message_site *site, const u64 *args)
 		args++;
 		plain = false;
 	}
+	if (*site->origin == '.') {
+		bs_write_record(BS_LONG_ASIDE, payload, words);
+		return;
+	}
 	/* Only bs_message2() asks, and without it the site may be in ROM. */
 	if (bs_state.masked_sites)
 		WRITE_ONCE(site->plain, plain);

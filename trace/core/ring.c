@@ -249,6 +249,9 @@ void bs_append(struct bs_cpu *cpu, enum bs_long_type type, const u32 *payload,
 	u64 now = bs_port_clock();
 	volatile u32 *to;
 
+	/* This spares every firmware a test. */
+	if (type == BS_LONG_CONTEXT)
+		__builtin_unreachable();
 	if (!bs_make_room(cpu, now, BS_LONG_HEADER_WORDS + words))
 		return;
 	to = bs_payload(cpu);

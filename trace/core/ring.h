@@ -117,7 +117,8 @@ static __always_inline void bs_commit_long(struct bs_cpu *cpu, u64 now,
 	record[0] = (u32)now << BS_TAG_BITS | BS_TAG_LONG;
 	record[1] = BS_LONG_HEADER(type, words);
 	bs_commit(cpu, record + BS_LONG_HEADER_WORDS + words);
-	cpu->extras += (type != BS_LONG_CONTEXT) << 16 |
+	cpu->extras += (type != BS_LONG_CONTEXT && type != BS_LONG_ASIDE)
+			       << 16 |
 		       (BS_LONG_HEADER_WORDS + words);
 }
 

@@ -20,8 +20,7 @@ __attribute__((__weak__)) void bs_put_symbol(struct bs_description *d,
 __attribute__((__weak__)) void bs_find_text(const u32 *payload, size_t words,
 					    bool *is_text)
 {
-	while (--words)
-		is_text[words] = true;
+	memset(is_text, true, words);
 }
 
 /* A firmware's data can lie on either side of its code. */

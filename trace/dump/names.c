@@ -171,7 +171,8 @@ void bs_put_names_in(struct bs_description *d, const struct bs_page *page)
 			put_function(d, recent, record[2] - 1);
 		if (tag == BS_TAG_LONG)
 			put_names_in_long(d, record + BS_LONG_HEADER_WORDS,
-					  record[1] >> 8, record[1] & 0xff);
+					  record[1] >> 8,
+					  bs_layout_type(record[1]));
 	}
 }
 

@@ -35,7 +35,7 @@ long bs_check_page(struct bs_decoder *decoder, struct bs_page *page, u32 seq,
 		while ((result = bs_decode_next(decoder, &event)) > 0 &&
 		       event.time >= time) {
 			time = event.time;
-			records++;
+			records += event.counts;
 		}
 		if (!result)
 			return records;

@@ -205,7 +205,7 @@ static cold void code_shape(struct bs_coder *c, struct bs_shape *shape,
 	ip_at = tag == BS_TAG_ENTRY || tag == BS_TAG_CALL;
 	if (tag == BS_TAG_LONG) {
 		header = code_number(c, 11, encodes(c) ? record[1] : 0);
-		type = header & 0xff;
+		type = bs_layout_type(header);
 		if (type >= BS_LONG_ENTRY && type <= BS_LONG_TEXT)
 			ip_at = BS_LONG_HEADER_WORDS;
 	}
@@ -274,12 +274,7 @@ static void code_text(struct bs_coder *c, u32 *last, u32 *word)
 static cold void code_payload(struct bs_coder *c, u32 header, size_t first,
 			      u32 *payload)
 {
-	size_t type = header & 0xff, words = header >> 8;
-	size_t text_from = type == BS_LONG_CONTEXT ?
-				   offsetof(struct bs_context_record, name) /
-					   4 :
-			   type == BS_LONG_TEXT ? 0 :
-						  words;
+	size_t type = bs_layout_type(header), words = header >> 8;
 	bool is_text[BS_MAX_PAYLOAD_WORDS];
 
 	if (encodes(c) && type == BS_LONG_MESSAGE)
@@ -288,8 +283,10 @@ static cold void code_payload(struct bs_coder *c, u32 header, size_t first,
 		struct bs_series *series = &c->models.words[type % 8][i % 16];
 
 		if (type == BS_LONG_MESSAGE ?
-			    code_bits(c, 1, encodes(c) && is_text[i]) :
-			    i >= text_from)
+			    code_bits(c, 1, encodes(c) ? is_text[i] : 0) :
+		    type == BS_LONG_CONTEXT ?
+			    i >= offsetof(struct bs_context_record, name) / 4 :
+			    type == BS_LONG_TEXT)
 			code_text(c, &c->models.texts[i % 16], &payload[i]);
 		else
 			keep(c, &payload[i],

@@ -87,6 +87,9 @@ static int decode_long(struct bs_decoder *decoder, struct bs_event *event,
 		return decode_entry(decoder, event, record[0]);
 	case BS_LONG_EXIT:
 		return decode_long_exit(decoder, event, payload, words);
+	case BS_LONG_ASIDE:
+		event->counts = false;
+		__attribute__((__fallthrough__));
 	case BS_LONG_MESSAGE:
 		event->type = BS_EVENT_MESSAGE;
 		return EVENT;
@@ -116,6 +119,7 @@ static __always_inline void begin_event(struct bs_decoder *decoder,
 	event->entry_time = event->value = 0;
 	event->caller = event->nr_words = 0;
 	event->abandoned = event->named = false;
+	event->counts = true;
 	event->costs = decoder->costs;
 	decoder->costs = BIT(BS_COST_RECORD);
 }

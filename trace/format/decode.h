@@ -33,6 +33,7 @@ struct bs_event {
 	u64 entry_time, value;
 	bool abandoned;
 	u8 costs; /* BIT(enum bs_cost) */
+	bool counts; /* as a record: all but BS_LONG_ASIDE */
 	u32 nr_words; /* of arguments, text or addresses */
 	const u32 *words; /* if there are any */
 

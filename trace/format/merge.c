@@ -9,8 +9,9 @@ static void seek(struct bs_merge *merge, struct bs_cursor *cursor, int result)
 
 	for (;; result = bs_decode_next(&cursor->decoder, event)) {
 		if (result > 0) {
-			if (cursor->ordinal++ >= cursor->wanted)
+			if (cursor->ordinal >= cursor->wanted)
 				break;
+			cursor->ordinal += event->counts;
 		} else if (merge->load(merge, cursor)) {
 			cursor->ordinal = page->records_before;
 			bs_decode_start(&cursor->decoder, page->data,
@@ -24,8 +25,8 @@ static void seek(struct bs_merge *merge, struct bs_cursor *cursor, int result)
 		}
 	}
 	cursor->valid = true;
-	cursor->lost = cursor->ordinal - 1 - cursor->wanted;
-	cursor->wanted = cursor->ordinal;
+	cursor->lost = cursor->ordinal - cursor->wanted;
+	cursor->wanted = cursor->ordinal += event->counts;
 	event->cpu = cursor->cpu;
 	if (event->type == BS_EVENT_MESSAGE || event->type == BS_EVENT_TEXT)
 		merge->describe(merge, event);

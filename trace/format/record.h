@@ -42,7 +42,13 @@ enum bs_long_type {
 	BS_LONG_MESSAGE, /* its site, then the arguments; strings are inline */
 	BS_LONG_TEXT, /* its site, then a string */
 	BS_LONG_STACK, /* return addresses, innermost first */
+	/* A message that no text shows. Like a context, it is not counted as a record. */
+	BS_LONG_ASIDE,
 };
+
+/* From a long record's second word: the type whose payload it has. */
+#define bs_layout_type(header) \
+	((u8)(header) == BS_LONG_ASIDE ? BS_LONG_MESSAGE : (u8)(header))
 
 /* Opens each page, and follows each change of thread or interrupt state. */
 struct bs_context_record {

@@ -75,7 +75,7 @@ void mend_text(struct bs_page *page, format_finder *find, const void *formats)
 	     record += size) {
 		u32 *payload = record + BS_LONG_HEADER_WORDS;
 		size_t words = size - BS_LONG_HEADER_WORDS;
-		u32 type = record[1] & 0xff;
+		u32 type = bs_layout_type(record[1]);
 
 		if ((record[0] & BS_TAG_MASK) != BS_TAG_LONG)
 			continue;

@@ -24,7 +24,8 @@ static void find_end(struct boot *program)
 			u64 ordinal = page->records_before;
 
 			bs_decode_start(&decoder, page->data, page->words);
-			for (; bs_decode_next(&decoder, &event) > 0; ordinal++)
+			for (; bs_decode_next(&decoder, &event) > 0;
+			     ordinal += event.counts)
 				program->end_time = max(program->end_time,
 							event.time);
 			cpu->end = max(cpu->end, ordinal);
