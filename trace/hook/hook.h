@@ -10,6 +10,9 @@
 #define bs_signed(ret, sp, key) (ret)
 #define bs_unsigned(ret) ({ ret; })
 #define bs_keys_that_show(ret, sp) 0
+#define BS_MAY_SIGN 0
+#else
+#define BS_MAY_SIGN 1
 #endif
 
 /* mktables names one of these in bs_way_in. Without tables it is the first. */

@@ -24,7 +24,7 @@ static bool find_prologue(unsigned long ip, const unsigned long *slot,
 	if (!bs_read_prologue(ip, slot, prologue) ||
 	    (!prologue->key && bs_unsigned(*slot) != *slot))
 		return false;
-	if (prologue->key == BS_NO_KEY_YET) {
+	if (BS_MAY_SIGN && prologue->key == BS_NO_KEY_YET) {
 		unsigned int keys = bs_keys_that_show(
 			*slot, (unsigned long)(slot - 1) + prologue->above_fp);
 
