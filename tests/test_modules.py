@@ -177,9 +177,11 @@ def test_a_thousand_loads_leak_nothing(machine, app):
         late_initcall(go);""")
     both = f"{insmod('north')}rmmod north\n{insmod('south')}rmmod south\n"
     measure = "echo > trace\n" + both + "cat /proc/meminfo\n"
-    run = boot(machine, both * 100 + measure + both * 500 + measure,
+    # A guest that is slow, on a busy host, is not to be taken for a hung one.
+    hundred = both * 50 + "echo still here\n"
+    run = boot(machine, hundred * 2 + measure + hundred * 10 + measure,
                f"{GRAPH} trace_buf_size=64K",
-               SMP=min(2, machine.max_cpus), app=busy, TIMEOUT=250)
+               SMP=min(2, machine.max_cpus), app=busy)
     before, after = run.lines("^MemAvailable")
     assert before == after and not errors(run)
 

@@ -106,14 +106,18 @@ void bs_remove_module(struct bs_module *module)
 /* These have addresses, but no times to tell two modules apart by. */
 bool bs_module_keeps_addresses(const struct bs_module *module)
 {
-	BS_FREEZE(held);
+	BS_HOLD(held);
 	const struct bs_symtab *symtab = &module->image.symtab;
 	const struct bs_backtrace *deepest = bs_state.deepest;
 	bool found = bs_plug_of(put_profile) &&
 		     bs_state.profile_start < symtab->died;
 
-	for (unsigned int i = 0; deepest && i < deepest->count; i++)
+	if (!deepest)
+		return found;
+	bs_lock_shared(held.cpu);
+	for (unsigned int i = 0; i < deepest->count; i++)
 		found |= deepest->rows[i].ip - (u32)symtab->base < symtab->size;
+	bs_unlock_shared(held.cpu);
 	return found;
 }
 

@@ -98,9 +98,12 @@ void bs_show_rules(enum bs_set set, struct bs_out *out)
 
 void bs_filter_module(struct bs_module *module)
 {
-	BS_FREEZE(held);
 	struct bs_span name = bs_span(module->image.symtab.module);
 
+	/* Stopping the other CPUs can take a turn of a hypervisor's scheduler. */
+	if (!nr_rules && !bs_state.active_sets && !bs_state.has_triggers)
+		return;
+	BS_FREEZE(held);
 	bs_drop_triggers(&module->image);
 	for_each_rule(rule)
 		if (bs_glob(bs_span(rule->module), name))
