@@ -56,10 +56,21 @@ def test_snapshots(machine, bootscope):
         assert f"# * Snapshot is {state} *" in lines(run, name)
     assert [line[-3:] for name in ("taken", "live")
             for line in records(run, name)] == ["one", "two"]
-    assert errors(run) == ["dump: no snapshot has been taken"]
+    assert errors(run) == ["dump: the snapshot is empty"]
     assert run.section("triggered").count("do_ls") == 1
     assert run.section("rest").count("do_ls") == 2
     assert bootscope("graph", log=run.out).out.count("do_ls") == 1
+
+
+def test_a_snapshot_of_nothing_is_empty(machine):
+    run = machine.shell("""
+        echo kept > trace_marker; echo 1 > snapshot; echo 1 > snapshot
+        echo @again; cat snapshot; dump snapshot
+        echo cleared > trace_marker; echo > trace; echo 1 > snapshot
+        echo @cleared; cat snapshot""", SMP=min(2, machine.max_cpus))
+    for name in "again", "cleared":
+        assert "# * Snapshot is allocated *" in lines(run, name)
+    assert errors(run) == ["dump: the snapshot is empty"]
 
 
 def test_a_trigger_takes_snapshots_inside_the_scheduler(machine):

@@ -232,7 +232,7 @@ void bs_soften_event(const struct bs_event_type_info *event, bs_bool soft);
 void bs_set_snapshot(struct bs_cpu *cpu, void *memory, bs_size size);
 /* Moves all records there, in place of the last snapshot's. */
 void bs_take_snapshot(void);
-bs_bool bs_has_snapshot(void);
+bs_bool bs_has_snapshot(void); /* one that is not empty */
 bs_bool bs_is_being_read(void);
 /* Once it has one: as bs_dump_text() and bs_dump_packed(). */
 void bs_show_snapshot(struct bs_out *out);

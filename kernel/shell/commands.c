@@ -130,7 +130,7 @@ static int do_dump(char **args, struct bs_out *out, struct bs_error *error)
 			"\"%s\" is not a form of dump; there are text and packed",
 			args[is_snapshot]);
 	if (is_snapshot && !bs_has_snapshot())
-		return bs_fail(error, "no snapshot has been taken");
+		return bs_fail(error, "the snapshot is empty");
 	if (packs)
 		(is_snapshot ? bs_dump_snapshot : bs_dump_packed)(out,
 								  &boot_record);

@@ -2,14 +2,14 @@
 /* A copy of the rings, which dumps can read in their place. */
 #include <trace/core/ring.h>
 
-static bool is_taken;
+static bool has_records;
 
 void bs_set_snapshot(struct bs_cpu *cpu, void *memory, size_t size)
 {
 	BS_FREEZE(held);
 	struct bs_cpu *copy = bs_snapshots[cpu->id] = memory;
 
-	is_taken = false;
+	has_records = false;
 	if (!copy)
 		return;
 	bs_zero(copy, sizeof(*copy));
@@ -40,6 +40,7 @@ void bs_take_snapshot(void)
 	bs_for_each_cpu(cpu)
 		if (!bs_snapshots[cpu->id])
 			return;
+	has_records = false;
 	bs_for_each_cpu(cpu) {
 		struct bs_cpu *copy = bs_snapshots[cpu->id];
 
@@ -47,11 +48,12 @@ void bs_take_snapshot(void)
 		copy_ring(&copy->ring, &cpu->ring);
 		copy->time_base = cpu->time_base;
 		bs_clear_ring(cpu);
-		is_taken = true;
+		has_records |= copy->ring.written != copy->ring.consumed ||
+			       copy->ring.dropped;
 	}
 }
 
 bool bs_has_snapshot(void)
 {
-	return is_taken;
+	return has_records;
 }
