@@ -105,6 +105,19 @@ def test_triggers(machine):
     assert records(run, "unset")[0] == "0"
 
 
+def test_an_event_triggers_count_is_of_changes(machine):
+    enable = "events/sched/sched_wait/enable"
+    script = ""
+    for action, state in ("enable", 0), ("disable", 1):
+        trigger = f"do_cd:{action}_event:sched:sched_wait"
+        script += (f"echo {trigger}:2 > set_ftrace_filter; echo @{action}\n"
+                   + f"echo {state} > {enable}; cd .; cd .; cat {enable}\n" * 3
+                   + f"echo '!{trigger}' > set_ftrace_filter\n")
+    run = machine.shell(script)
+    assert lines(run, "enable") == ["1*", "1*", "0*"]
+    assert lines(run, "disable") == ["0*", "0*", "1*"]
+
+
 def test_pids_and_rows(machine, app):
     def case(name, *settings):
         return "".join(f"echo {setting}\n" for setting in settings) + (

@@ -214,6 +214,8 @@ struct bs_action {
 	int (*parse)(const char **text, bs_size *size, int *argument,
 		     struct bs_error *error);
 	void (*show)(struct bs_out *out, int argument);
+	/* If it can tell: whether run() would change nothing, and so takes no turn. */
+	bs_bool (*is_done)(int argument);
 };
 
 /* Call it before the first trigger is set. */

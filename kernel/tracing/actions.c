@@ -54,6 +54,18 @@ static notrace void disable_event(int number)
 	open_gate(number, false);
 }
 
+static notrace bool is_enabled(int number)
+{
+	const struct bs_event_type_info *event = numbered(number);
+
+	return event && bs_event_is_on(event);
+}
+
+static notrace bool is_disabled(int number)
+{
+	return !is_enabled(number);
+}
+
 static notrace int parse_event(const char **text, size_t *size, int *number,
 			       struct bs_error *error)
 {
@@ -81,12 +93,12 @@ static notrace void show_event(struct bs_out *out, int number)
 }
 
 static const struct bs_action actions[] = {
-	[SNAPSHOT] = { "snapshot", 0, take_snapshot, NULL, NULL },
-	[DUMP] = { "dump", 1, dump, NULL, NULL },
+	[SNAPSHOT] = { "snapshot", 0, take_snapshot, NULL, NULL, NULL },
+	[DUMP] = { "dump", 1, dump, NULL, NULL, NULL },
 	[ENABLE_EVENT] = { "enable_event", 0, enable_event, parse_event,
-			   show_event },
+			   show_event, is_enabled },
 	[DISABLE_EVENT] = { "disable_event", 0, disable_event, parse_event,
-			    show_event },
+			    show_event, is_disabled },
 	{ 0 },
 };
 

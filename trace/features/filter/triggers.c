@@ -238,6 +238,19 @@ static noinline void record_stack(struct bs_cpu *cpu,
 	bs_append(cpu, BS_LONG_STACK, record.rows, record.count);
 }
 
+static void run_ports_action(struct bs_cpu *cpu, struct trigger *trigger)
+{
+	const struct bs_action *own = ports_action(trigger->action);
+
+	if (!READ_ONCE(trigger->count))
+		return;
+	bs_mute(true);
+	if (!(own->is_done && own->is_done(trigger->target)) &&
+	    take_turn(cpu, trigger))
+		own->run(trigger->target);
+	bs_mute(false);
+}
+
 /* The call that turns tracing on or off is itself in the trace. */
 static void run_triggers(struct bs_cpu *cpu, struct bs_regs *regs,
 			 bool after_record)
@@ -259,12 +272,8 @@ static void run_triggers(struct bs_cpu *cpu, struct bs_regs *regs,
 			continue;
 		}
 		if (t->action >= PORTS_FIRST) {
-			if (after_record && !cpu->thread->muted &&
-			    take_turn(cpu, t)) {
-				bs_mute(true);
-				ports_action(t->action)->run(t->target);
-				bs_mute(false);
-			}
+			if (after_record && !cpu->thread->muted)
+				run_ports_action(cpu, t);
 			continue;
 		}
 		/* A count goes down only when the trigger has an effect. */
