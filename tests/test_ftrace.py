@@ -152,7 +152,7 @@ def test_filters_formats_and_the_error_log(machine, app):
     filters = {"rank < 0": ["child"], "name ~ \"p*\" && flags & 2": ["parent"],
                "!(name == child || common_pid != 1)": ["parent"],
                "comm == child": ["child"], "0": ["parent", "child"]}
-    bad = {"rank > 1 && ^dsig == 1": "Field not found",
+    bad = {"rank > 1 && dsig ^== 1": "Field not found",
            "name ^< 3": "Illegal operation for field type",
            "^(rank == 1": "Too many '('", "flags == ^-1": "Illegal integer"}
     source = FAMILY.replace("module_init(family_init);", """

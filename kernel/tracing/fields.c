@@ -182,7 +182,7 @@ static BS_NOTRACE bool compare(struct parser *p)
 	if (sign == NONE)
 		return fail(p, sign_at, "Invalid operator");
 	if (!find_value(p->event, name, &value))
-		return fail(p, name.text, "Field not found");
+		return fail(p, sign_at, "Field not found");
 	if (value.is_text ? sign > UNEQUAL && sign != GLOB : sign == GLOB)
 		return fail(p, sign_at, "Illegal operation for field type");
 	operand = take_operand(p);
