@@ -194,12 +194,15 @@ def test_filters_formats_and_the_error_log(machine, app):
     assert library.tep_get_header_page_size(tep) == machine.word
 
 
-def test_a_marker_takes_a_page(machine, bootscope):
-    text = "".join(f"{i:04}" for i in range(980))
-    run = machine.shell(f"echo {text} > trace_marker\necho {text}{text[:99]} "
-                        "> trace_marker\ncat trace; dump packed", GRAPH)
+def test_a_marker_takes_a_page_and_goes_on_in_the_next(machine, bootscope):
+    text = "".join(f"{i:04}" for i in range(997))[:3987]
+    run = machine.shell(f"""echo {text} > trace_marker
+        echo -n {text} > /text
+        echo -n {text[:-1]}\u00e9nd >> /text
+        cat /text > trace_marker; cat trace; dump packed""", GRAPH)
     for out in run.out, bootscope("graph", log=run.out).out:
-        assert f"{text} */" in out and f"{text}{text[:64]}... */" in out
+        assert re.findall(r"/\* (0000.*|.nd) \*/", out) == [
+            text, text, text[:-1], "\u00e9nd"]
 
 
 def test_pipes_paths_and_comments(machine):

@@ -152,7 +152,7 @@ bs_bool bs_is_recording(void);
 struct bs_message_site;
 struct bs_event_type_info;
 
-/* Records a text of up to 3,987 bytes, where bs_text() takes 1,019. */
+/* Records a text in parts of up to 3,987 bytes, where bs_text() cuts at 1,019. */
 void bs_mark(const struct bs_message_site *site, const char *text);
 /* Whether the graph tracer is on, with no filter or threshold. */
 bs_bool bs_graphs_all_calls(void);
