@@ -85,7 +85,8 @@ def test_events(machine):
         ("echo 1 > events/sched/sched_wakeup/enable; cat set_event",
          "sched:sched_switch sched:sched_wakeup"),
         ("echo 0 > events/enable; cat set_event", ""),
-        ("ls events", "enable header_page initcall irq sched"),
+        ("ls events",
+         "enable ftrace header_event header_page initcall irq sched"),
     ])
 
 

@@ -194,6 +194,21 @@ def test_filters_formats_and_the_error_log(machine, app):
     assert library.tep_get_header_page_size(tep) == machine.word
 
 
+def test_the_layouts_of_a_marker_and_a_records_header(machine):
+    run = machine.shell("""echo @print; cat events/ftrace/print/format
+        echo @header; cat events/header_event
+        echo @events; wc -l available_events""")
+    library = ctypes.CDLL("libtraceevent.so.1")
+    library.tep_alloc.restype = ctypes.c_void_p
+    text = run.section("print").encode()
+    assert not library.tep_parse_event(ctypes.c_void_p(library.tep_alloc()),
+                                       text, len(text), b"ftrace")
+    run.find(rf"char buf\[\];\toffset:{8 + machine.word};")
+    run.find(rf"^ID: {int(run.section('events').split()[0]) + 1}$")
+    assert re.findall(r"(\w+) +: +(\d+) bits", run.section("header")) == [
+        ("type_len", "5"), ("time_delta", "27"), ("array", "32")]
+
+
 def test_a_marker_takes_a_page_and_goes_on_in_the_next(machine, bootscope):
     text = "".join(f"{i:04}" for i in range(997))[:3987]
     run = machine.shell(f"""echo {text} > trace_marker

@@ -85,7 +85,7 @@ static int add_event_files(const struct bs_event_type_info *event)
 
 static int event_files_init(void)
 {
-	int error = add_header_page();
+	int error = add_layout_files();
 
 	nr_listed = 0;
 	for_each_event(event) {

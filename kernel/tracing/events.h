@@ -19,7 +19,7 @@ enum scope { ALL, SYSTEM, EVENT, NR_SCOPES };
 
 bool covers(const struct file *file, const struct bs_event_type_info *event);
 
-int add_header_page(void);
+int add_layout_files(void);
 void show_id(const struct file *file, struct bs_out *out);
 void show_format(const struct file *file, struct bs_out *out);
 void show_filter(const struct file *file, struct bs_out *out);

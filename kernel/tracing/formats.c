@@ -21,12 +21,14 @@ static void show_header_page(const struct file *file, struct bs_out *out)
 		  PAGE_SIZE - 8 - sizeof(long), false);
 }
 
-int add_header_page(void)
+static void show_header_event(const struct file *file, struct bs_out *out)
 {
-	return fs_add(&(struct file){ TRACING "/events", "header_page",
-				      show_header_page, NULL, 0 });
+	bs_printf(out, "\ttype_len    :    5 bits\n"
+		       "\ttime_delta  :   27 bits\n"
+		       "\tarray       :   32 bits\n");
 }
 
+/* A file with no event gets the number after the last. */
 void show_id(const struct file *file, struct bs_out *out)
 {
 	unsigned int id = 1;
@@ -82,12 +84,10 @@ static void put_fields(struct bs_out *out, const char *format)
 	}
 }
 
-void show_format(const struct file *file, struct bs_out *out)
+static void begin_format(const struct file *file, const char *name,
+			 struct bs_out *out)
 {
-	const struct bs_message_site *site = event_of(file)->site;
-	struct field field = { .argument = 0 };
-
-	bs_printf(out, "name: %s\nID: ", site->origin);
+	bs_printf(out, "name: %s\nID: ", name);
 	show_id(file, out);
 	bs_printf(out, "format:\n");
 	put_field(out, "unsigned short common_type", 0, 2, false);
@@ -95,6 +95,14 @@ void show_format(const struct file *file, struct bs_out *out)
 	put_field(out, "unsigned char common_preempt_count", 3, 1, false);
 	put_field(out, "int common_pid", 4, 4, true);
 	bs_printf(out, "\n");
+}
+
+void show_format(const struct file *file, struct bs_out *out)
+{
+	const struct bs_message_site *site = event_of(file)->site;
+	struct field field = { .argument = 0 };
+
+	begin_format(file, site->origin, out);
 	put_fields(out, site->format);
 	bs_printf(out, "\nprint fmt: \"");
 	for (const char *p = site->format; *p; p++)
@@ -110,4 +118,29 @@ void show_format(const struct file *file, struct bs_out *out)
 							 ", REC->%s",
 			  name_of(&field));
 	bs_printf(out, "\n");
+}
+
+static void show_marker_format(const struct file *file, struct bs_out *out)
+{
+	begin_format(file, "print", out);
+	put_field(out, "unsigned long ip", COMMON_SIZE, sizeof(long), false);
+	put_field(out, "char buf[]", COMMON_SIZE + sizeof(long), 0, false);
+	bs_printf(out,
+		  "\nprint fmt: \"%%ps: %%s\", (void *)REC->ip, REC->buf\n");
+}
+
+int add_layout_files(void)
+{
+	static const struct file files[] = {
+		{ TRACING "/events", "header_page", show_header_page, NULL, 0 },
+		{ TRACING "/events", "header_event", show_header_event, NULL,
+		  0 },
+		{ TRACING "/events/ftrace/print", "format", show_marker_format,
+		  NULL, 0 },
+	};
+	int error = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(files) && !error; i++)
+		error = fs_add(&files[i]);
+	return error;
 }
