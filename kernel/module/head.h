@@ -38,9 +38,7 @@ IMPORT_CODE(bs_graph_trampoline);
 IMPORT_CODE(bs_stack_trampoline);
 IMPORT_CODE(bs_general_trampoline);
 IMPORT_CODE(bs_portable_trampoline);
-#if __SIZEOF_LONG__ == 4
-IMPORT_CODE(bs_pair_trampoline);
-#endif
+IMPORT_CODE(bs_slow_trampoline);
 
 #define MODULE_INFO(name, build_id)                             \
 	__asm__(".pushsection .modinfo, \"\"\n\t.asciz \"" name \

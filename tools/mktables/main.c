@@ -21,16 +21,24 @@ static bool returns_pair(const struct image *image,
 	       image->word_size;
 }
 
+/* A shortcut would touch the buffer without asking bs_port_ready(). */
+const char *usual_trampoline(const struct image *image)
+{
+	return image_symbol(image, "bs_port_ready") ==
+			       image_symbol(image, "bs_always_ready") ?
+		       "bs_portable_trampoline" :
+		       "bs_slow_trampoline";
+}
+
 u64 rom_trampoline(const struct image *image, const struct site *site)
 {
-	static u64 addresses[2];
-	bool pair = returns_pair(image, site->function);
+	static u64 slow, usual;
 
-	if (!addresses[pair])
-		addresses[pair] = image_symbol(image,
-					       pair ? "bs_pair_trampoline" :
-						      "bs_portable_trampoline");
-	return addresses[pair];
+	if (!slow) {
+		slow = image_symbol(image, "bs_slow_trampoline");
+		usual = image_symbol(image, usual_trampoline(image));
+	}
+	return returns_pair(image, site->function) ? slow : usual;
 }
 
 bool reaches_trampolines(const struct image *image, const struct site *site,

@@ -11,6 +11,7 @@
 
 /* Whether the sites are written now, for ROM, instead of being patched later. */
 extern bool for_rom;
+const char *usual_trampoline(const struct image *image);
 u64 rom_trampoline(const struct image *image, const struct site *site);
 
 /* Each architecture defines one, in arch/<a>/trace/host.c. */

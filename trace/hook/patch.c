@@ -9,7 +9,7 @@ static unsigned int choose_hook(unsigned int sets)
 	if (!tracers && !(sets & BS_SITE_TRIGGER))
 		return BS_HOOK_NONE;
 	if (!bs_state.masked_sites)
-		return BS_HOOK_PORTABLE;
+		return bs_has_port_ready() ? BS_HOOK_SLOW : BS_HOOK_PORTABLE;
 	if (sets & BS_SITE_TRIGGER || bs_state.active_sets & BS_BY_THREAD ||
 	    tracers & (tracers - 1) || tracers & BIT(BS_HOOK_PROFILE))
 		return BS_HOOK_GENERAL;
@@ -59,7 +59,7 @@ static void patch_sites(const struct bs_image *image)
 			hook = BS_HOOK_GENERAL;
 		if (BS_HAS_PAIRS && hook == BS_HOOK_PORTABLE &&
 		    returns_pair(image, image->sites[i], &symbol))
-			hook = BS_HOOK_PAIR;
+			hook = BS_HOOK_SLOW;
 		if (hook == state->hook || state->sets & BS_SITE_GONE)
 			continue;
 		bs_patch_site(image, i, site, hook);
@@ -132,7 +132,7 @@ static bs_probe *choose_probe(bool traced)
 
 	return hook == BS_HOOK_GRAPH	? bs_graph_probe :
 	       hook == BS_HOOK_GENERAL	? bs_general_probe :
-	       hook == BS_HOOK_PORTABLE ? bs_portable_probe :
+	       hook >= BS_HOOK_PORTABLE ? bs_portable_probe :
 					  bs_bare_probe;
 }
 

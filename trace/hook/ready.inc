@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * The default bs_port_ready(), whose two instructions are given, and a word that
- * the linker makes 0 only if that is the one in use. A trampoline tests the word
+ * the linker makes 0 only if that is the one in use. -pg's hook tests the word
  * before it touches the buffer, and leaves the asking to C. The relocation is
  * spelt out, or the assembler would work the word out itself. Where relocations have
  * no addend of their own, that is \in_place.

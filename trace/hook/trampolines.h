@@ -7,7 +7,7 @@
 
 extern const char bs_function_trampoline[], bs_graph_trampoline[];
 extern const char bs_stack_trampoline[], bs_general_trampoline[];
-extern const char bs_portable_trampoline[], bs_pair_trampoline[];
+extern const char bs_portable_trampoline[], bs_slow_trampoline[];
 
 /* 0 for BS_HOOK_NONE. */
 static __always_inline unsigned long bs_trampoline(unsigned int hook)
@@ -18,7 +18,7 @@ static __always_inline unsigned long bs_trampoline(unsigned int hook)
 		[BS_HOOK_STACK] = bs_stack_trampoline,
 		[BS_HOOK_GENERAL] = bs_general_trampoline,
 		[BS_HOOK_PORTABLE] = bs_portable_trampoline,
-		[BS_HOOK_PAIR] = BS_HAS_PAIRS ? bs_pair_trampoline : NULL,
+		[BS_HOOK_SLOW] = bs_slow_trampoline,
 	};
 
 	return (unsigned long)trampolines[hook];

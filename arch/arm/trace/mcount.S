@@ -42,7 +42,8 @@ FUNC(__gnu_mcount_nc)
 	adr	r0, .Loffsets
 	ldrd	r1, r4, [r0]
 	ldr	r1, [r0, r1]
-	if_port_is_asked r1, 6f
+	cmp	r1, #BS_MODE_BIT
+	bhi	6f
 	ldr	r4, [r0, r4]
 	ldrd	r0, r1, [r4, #BS_STATE_STACK_LOW]
 	sub	r0, sp, r0

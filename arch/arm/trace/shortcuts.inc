@@ -264,12 +264,6 @@ END(\name)
 #endif
 	.endm
 
-	/* \word is bs_asks_port. */
-	.macro	if_port_is_asked word, label
-	cmp	\word, #BS_MODE_BIT
-	bhi	\label
-	.endm
-
 	.macro	lock closed
 	ldr	r7, [r4, #BS_CPU_LOCK]
 	cmp	r7, r4

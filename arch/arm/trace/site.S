@@ -9,9 +9,7 @@
 	.section .text..bs_trampolines, "ax"
 FUNC(bs_portable_trampoline)
 	save_for_site
-	ldrd	r4, r5, .Laddresses
-	ldr	r5, [r5]
-	if_port_is_asked r5, .Lenter_c
+	ldr	r4, .Lbuffer
 	ldr	r4, [r4]
 	lock	.Lenter_c
 	if_mode_changed 5f
@@ -36,14 +34,14 @@ FUNC(bs_portable_trampoline)
 	restore_and_go_on
 END(bs_portable_trampoline)
 
-FUNC(bs_pair_trampoline)
+FUNC(bs_slow_trampoline)
 	save_for_site
 	b	.Lenter_c
-END(bs_pair_trampoline)
+END(bs_slow_trampoline)
 
 	.balign	4
-.Laddresses:
-	.long	bs_port_buffer, bs_asks_port
+.Lbuffer:
+	.long	bs_port_buffer
 .Lhook:
 	.long	bs_portable_return
 

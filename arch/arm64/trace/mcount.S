@@ -10,7 +10,10 @@
 	.text
 FUNC(_mcount)
 	bti	c		/* for the linker's veneers */
-	if_port_is_asked x8, 6f
+	adrp	x8, bs_portable_return
+	add	x8, x8, #:lo12:bs_portable_return
+	ldur	w15, [x8, #ASKS_PORT]
+	cbnz	w15, 6f
 	find_cpu
 	ldp	x15, x16, [x11, #BS_STATE_STACK_LOW]
 	sub	x15, sp, x15

@@ -202,14 +202,6 @@ END(\name)
 	ldr	x11, [x11, #:lo12:bs_port_buffer]
 	.endm
 
-	/* Leaves bs_portable_return in \hook. */
-	.macro	if_port_is_asked hook, label
-	adrp	\hook, bs_portable_return
-	add	\hook, \hook, #:lo12:bs_portable_return
-	ldur	w15, [\hook, #ASKS_PORT]
-	cbnz	w15, \label
-	.endm
-
 	.macro	lock closed
 	ldr	x15, [x11, #BS_CPU_LOCK]
 	cmp	x15, x11

@@ -5,7 +5,6 @@
 	.section .text..bs_trampolines, "ax"
 FUNC(bs_portable_trampoline)
 	.cfi_register x30, x9
-	if_port_is_asked x10, 5f
 	find_cpu
 	lock	5f
 	mov	x17, sp
@@ -13,7 +12,8 @@ FUNC(bs_portable_trampoline)
 	graph_entry w30, 1f
 	unlock
 	mov	x17, x30
-	mov	x30, x10
+	adrp	x30, bs_portable_return
+	add	x30, x30, #:lo12:bs_portable_return
 	ret	x17
 
 1:	unless_function_call 2f
@@ -25,6 +25,7 @@ FUNC(bs_portable_trampoline)
 	mov	x30, x9
 	ret	x17
 4:	unlock
+LABEL(bs_slow_trampoline)
 5:	enter_in_c bs_portable_enter
 	ret	x17
 END(bs_portable_trampoline)

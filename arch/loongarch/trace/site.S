@@ -5,8 +5,6 @@
 
 	.section .text..bs_trampolines, "ax"
 FUNC(bs_portable_trampoline)
-	global	ld.w, $t5, bs_asks_port
-	bnez	$t5, 5f
 	global	ld.d, CPU, bs_port_buffer
 	lock	5f
 	unless_deeper $sp, 4f
@@ -22,6 +20,7 @@ FUNC(bs_portable_trampoline)
 3:	unlock
 	jr	$t0
 4:	unlock
+LABEL(bs_slow_trampoline)
 5:	enter_in_c bs_portable_enter
 	jr	$t0
 END(bs_portable_trampoline)

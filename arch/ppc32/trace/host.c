@@ -7,20 +7,6 @@
 
 static const u8 nops[] = { 0x60, 0, 0, 0, 0x60, 0, 0, 0 };
 
-/* The shortcut would touch the buffer without asking bs_port_ready(). */
-static u64 trampoline(const struct image *image, const struct site *site)
-{
-	static u64 in_c;
-	static bool asks;
-
-	if (!in_c) {
-		in_c = image_symbol(image, "bs_pair_trampoline");
-		asks = image_symbol(image, "bs_port_ready") !=
-		       image_symbol(image, "bs_always_ready");
-	}
-	return asks ? in_c : rom_trampoline(image, site);
-}
-
 static void finish_site(const struct image *image, const struct site *site,
 			u8 *code)
 {
@@ -31,7 +17,8 @@ static void finish_site(const struct image *image, const struct site *site,
 	put_word(image, code, INSN_MFLR_R0);
 	if (for_rom)
 		put_word(image, code + 4,
-			 bs_branch(site->address + 4, trampoline(image, site)) |
+			 bs_branch(site->address + 4,
+				   rom_trampoline(image, site)) |
 				 BS_BRANCH_LINKS);
 }
 

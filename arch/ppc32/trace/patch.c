@@ -7,8 +7,6 @@ void bs_patch_site(const struct bs_image *image, unsigned int index,
 {
 	unsigned long call = site + 4;
 
-	if (hook == BS_HOOK_PORTABLE && bs_asks_port)
-		hook = BS_HOOK_PAIR;
 	bs_write_insn(call,
 		      hook == BS_HOOK_NONE ?
 			      BS_INSN_NOP :

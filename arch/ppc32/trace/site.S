@@ -4,11 +4,10 @@
 #include <trace/shortcuts.inc>
 
 	.section .text..bs_trampolines, "ax"
-/* Where the port has bs_port_ready(), every site calls this one. */
-FUNC(bs_pair_trampoline)
+FUNC(bs_slow_trampoline)
 	stw	%r0, RET
 	b	bs_portable_slowly
-END(bs_pair_trampoline)
+END(bs_slow_trampoline)
 
 FUNC(bs_portable_trampoline)
 	stw	%r0, RET

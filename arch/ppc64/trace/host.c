@@ -76,8 +76,8 @@ static void emit_area_label(const struct area *area, const char *what)
 
 static void emit_veneers(void)
 {
-	static const char *const hooks[] = { "function", "graph", "stack",
-					     "general", "portable" };
+	static const char *const hooks[] = { "function", "graph",    "stack",
+					     "general",	 "portable", "slow" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(hooks); i++)
 		printf("\taddis 12, 2, bs_%1$s_trampoline@toc@ha\n"
@@ -93,15 +93,12 @@ static void emit_veneers(void)
 static void emit_stubs(const struct image *image, const struct area *area)
 {
 	u64 toc = image_symbol(image, ".TOC.");
-	bool asks = for_rom && image_symbol(image, "bs_port_ready") !=
-				       image_symbol(image, "bs_always_ready");
+	const char *target = for_rom ? usual_trampoline(image) : "";
 
 	for (size_t site = area->first; site < area->end; site++)
-		printf("\taddis 11, 2, %1$lld@ha; addi 11, 11, %1$lld@l; %2$s\n",
+		printf("\taddis 11, 2, %1$lld@ha; addi 11, 11, %1$lld@l; %2$s %3$s\n",
 		       (s64)(image->sites[site].address + sizeof(nop) - toc),
-		       !for_rom ? "trap" :
-		       asks	? "b bs_portable_trampoline" :
-				  "b bs_ready_trampoline");
+		       for_rom ? "b" : "trap", target);
 }
 
 static void emit_area(const struct image *image, const struct area *area)

@@ -8,9 +8,7 @@
 static unsigned long stub_target(unsigned long from, unsigned int hook)
 {
 	unsigned long veneers = (unsigned long)bs_init_veneers;
-	unsigned long target = hook == BS_HOOK_PORTABLE && !bs_asks_port ?
-				       (unsigned long)bs_ready_trampoline :
-				       bs_trampoline(hook);
+	unsigned long target = bs_trampoline(hook);
 
 	if (bs_branch_reaches(from, target))
 		return target;

@@ -4,21 +4,20 @@
 #include <trace/shortcuts.inc>
 
 	.section .text..bs_trampolines, "ax"
-FUNC(bs_portable_trampoline)
+FUNC(bs_slow_trampoline)
 	mtctr	%r11
-	if_port_is_asked .Lasked
-	/* A stub comes straight here, unless the port has bs_port_ready(). */
-LABEL(bs_ready_trampoline)
+	b	bs_portable_slowly
+END(bs_slow_trampoline)
+
+FUNC(bs_portable_trampoline)
 	mtctr	%r11
 	std	CPU, SPILL(%r1)
 	find_cpu
 	lock	.Lclosed
 	portable_entry "b bs_portable_resume", "mflr %r0"
-.Lasked:
-	b	bs_portable_slowly
 END(bs_portable_trampoline)
 
-	probe	bs_portable_probe, bs_ready_trampoline
+	probe	bs_portable_probe, bs_portable_trampoline
 
 	begin_probe bs_bare_probe
 	nop

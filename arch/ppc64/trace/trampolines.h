@@ -7,6 +7,5 @@
 /* The branches that leave them, each right after an unmasking. */
 extern const char bs_function_resume[], bs_resume[], bs_hooked_resume[];
 extern const char bs_return[];
-extern const char bs_ready_trampoline[];
 
 #endif

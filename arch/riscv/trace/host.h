@@ -15,8 +15,7 @@ static void finish_site(const struct image *image, const struct site *site,
 	if (for_rom)
 		target = rom_trampoline(image, site);
 	else if (!target)
-		target = image_symbol(image, "bs_vectors") +
-			 BS_VECTOR_SIZE(WORD_SIZE);
+		target = image_symbol(image, "bs_vectors") + BS_VECTOR_SIZE;
 	/* Rounded to the nearest 4 KiB, as the jalr's offset is signed. */
 	distance = (s64)ALIGN_DOWN(target - site->address + 2048, 4096);
 	if (WORD_SIZE == 8 && distance != (s32)distance)

@@ -19,7 +19,7 @@ static u32 call(u32 distance, unsigned int hook)
 
 	offset += 4 * ((int)hook - BS_HOOK_FUNCTION);
 	if (offset > JALR_MAX_OFFSET)
-		offset -= BS_VECTOR_SIZE(sizeof(long));
+		offset -= BS_VECTOR_SIZE;
 	return BS_INSN_JALR_T0_T0 | (u32)offset << 20;
 }
 
@@ -36,8 +36,7 @@ static void write_insn(unsigned long address, u32 insn)
 void bs_patch_site(const struct bs_image *image, unsigned int index,
 		   unsigned long site, unsigned int hook)
 {
-	u32 distance = (unsigned long)bs_vectors +
-		       BS_VECTOR_SIZE(sizeof(long)) - site;
+	u32 distance = (unsigned long)bs_vectors + BS_VECTOR_SIZE - site;
 
 	/* A module's was aimed before it had a place. Until now its result was unused. */
 	if (bs_tables_of(image))

@@ -27,9 +27,7 @@ FUNC(bs_vectors)
 	j	bs_stack_trampoline
 	j	bs_general_trampoline
 	j	bs_portable_trampoline
-#if BS_HAS_PAIRS
-	j	bs_pair_trampoline
-#endif
+	j	bs_slow_trampoline
 	.endr
 END(bs_vectors)
 

@@ -12,7 +12,7 @@
  * and the auipc aims at the second copy. If the window ends before a jump in
  * that copy, it has the same jump in the first.
  */
-#define BS_VECTOR_SIZE(word_size) ((word_size) == 4 ? 24 : 20)
+#define BS_VECTOR_SIZE 24
 #define BS_INSN_AUIPC_T0 0x00000297
 #define BS_INSN_JALR_T0_T0 0x000282e7
 

@@ -9,13 +9,13 @@
 	default_port_ready R_386_PC32, "mov $1, %eax", ret, -4
 
 /* A shortcut that gives up goes on at bs_portable_slowly. */
-FUNC(bs_pair_trampoline)
+FUNC(bs_slow_trampoline)
 	begin_entry
 LABEL(bs_portable_slowly)
 	enter_in_c bs_portable_enter
 	restore_all
 	ret
-END(bs_pair_trampoline)
+END(bs_slow_trampoline)
 
 FUNC(bs_portable_return)
 	return_stubs

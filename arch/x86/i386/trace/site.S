@@ -7,8 +7,6 @@
 	.section .text..bs_trampolines, "ax"
 FUNC(bs_portable_trampoline)
 	begin_entry
-	cmpl	$0, bs_asks_port
-	jne	bs_portable_slowly
 	mov	bs_port_buffer, %esi
 	lock	bs_portable_slowly
 	portable_entry 0, 0, bs_portable_slowly

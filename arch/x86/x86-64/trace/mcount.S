@@ -10,6 +10,8 @@ FUNC(__fentry__)
 	mov	(%rsp), %r11
 	cmpw	$POP_R10, (%r11)
 	je	7f
+	cmpl	$0, bs_asks_port(%rip)
+	jne	bs_slow_trampoline
 	find_cpu
 	mov	%rsp, %r10
 	sub	CPU(BS_STATE_STACK_LOW), %r10
@@ -23,5 +25,5 @@ FUNC(__fentry__)
 	mov	8(%rsp), %r10
 	mov	%r11, 8(%rsp)
 	add	$8, %rsp
-	jmp	bs_portable_slowly
+	jmp	bs_slow_trampoline
 END(__fentry__)

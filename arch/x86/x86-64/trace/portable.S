@@ -7,12 +7,12 @@
 	.text
 	default_port_ready R_X86_64_PC32, "mov $1, %eax", ret
 
-FUNC(bs_portable_slowly)
+FUNC(bs_slow_trampoline)
 	save	%rax
 	enter_in_c bs_portable_enter, %rdx
 	restore	%rax
 	ret
-END(bs_portable_slowly)
+END(bs_slow_trampoline)
 
 FUNC(bs_portable_return)
 	.cfi_def_cfa_offset 0
@@ -20,7 +20,7 @@ FUNC(bs_portable_return)
 	save	%rax
 	save	%rax
 	save	%rdx
-	mov	bs_port_buffer(%rip), %r11
+	find_cpu
 	cmp	CPU(BS_CPU_LOCK), %r11
 	jne	3f
 	mov	%rsp, CPU(BS_CPU_LOCK)

@@ -246,15 +246,13 @@ END(\name)
 	.endm
 
 	.macro	find_cpu
-	cmpl	$0, bs_asks_port(%rip)
-	jne	bs_portable_slowly
 	mov	bs_port_buffer(%rip), %r11
 	.endm
 
 	/* A whole portable entry, once %r11 is the CPU. */
 	.macro	portable_entry moves
 	cmp	CPU(BS_CPU_LOCK), %r11
-	jne	bs_portable_slowly
+	jne	bs_slow_trampoline
 	mov	%rsp, CPU(BS_CPU_LOCK)
 	save	%rax
 	mov	%rdx, %r10
@@ -279,5 +277,5 @@ END(\name)
 4:	mov	%r11, CPU(BS_CPU_LOCK)
 	mov	%r10, %rdx
 	restore	%rax
-	jmp	bs_portable_slowly
+	jmp	bs_slow_trampoline
 	.endm
