@@ -138,13 +138,20 @@ class Firmware:
         self.run = execute(*as_process(self.arch, self.elf))
 
     def late_ram(self, way):
+        self.process(way, "late_ram.c")
+
+    def preempted(self, way):
+        """QEMU delivers a signal only between blocks of instructions."""
+        self.process(way, "preempted.c", "-singlestep")
+
+    def process(self, way, main, *options):
         self.memory = ("MEMORY { ROM : ORIGIN = 4M, LENGTH = 1M\n"
                        "RAM : ORIGIN = 5M, LENGTH = 1M }")
         self.build(["-O2", "-fno-pie"],
                    ["-static", "-no-pie", "-Wl,--gc-sections"],
                    [SOURCES / "linux.c"], way != "mcount", way,
-                   ["calls.c", "work.c"], ["late_ram.c"])
-        self.run = execute(*as_process(self.arch, self.elf))
+                   ["calls.c", "work.c"], [main])
+        self.run = execute(*as_process(self.arch, self.elf, *options))
 
     def patched(self):
         self.any_way("patched", ["calls.c"], ["patched.c"])

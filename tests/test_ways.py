@@ -124,6 +124,14 @@ def test_coroutines_run_on_however_many_there_are(machine, firmware):
             count == 300)
 
 
+# The others' shortcuts only test and set the lock: see docs/threads.md.
+@pytest.mark.only("x86", "i386", "arm64", "ppc64", "ppc64be", "riscv")
+@built(*(f"preempted {way}" for way in WAYS))
+def test_threads_that_are_preempted_without_notice_run_on(machine, firmware):
+    assert firmware.values("preempted") == {
+        "refused": 0, "wrong": 0, "switches": 24000}
+
+
 @every_way
 def test_no_thread_loses_its_way_home(machine, firmware):
     assert firmware.values("threads") == {

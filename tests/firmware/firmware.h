@@ -66,6 +66,9 @@ void late_debug(void);
 
 /* linux.c */
 void protect(void *start, size_t size, long access);
+void allow_patching(void);
+void handle_alarms(void (*handler)(void));
+void set_alarm(long microseconds);
 
 /* relocate.c */
 void apply_relocations(unsigned long offset);

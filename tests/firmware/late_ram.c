@@ -3,7 +3,7 @@
 #include "firmware.h"
 
 #define SIZE 65536
-enum { NO_ACCESS, READ_WRITE = 3, ALL = 7 };
+enum { NO_ACCESS, READ_WRITE = 3 };
 
 static _Alignas(SIZE) long buffer[SIZE / sizeof(long)];
 static bool ready;
@@ -32,10 +32,7 @@ static void work(const char *name)
 
 int main(void)
 {
-	/* For patched sites. */
-	for (size_t at = 0; at < 4UL * SIZE; at += 4096)
-		protect((char *)((unsigned long)bs_image_start & -4096UL) + at,
-			4096, ALL);
+	allow_patching();
 	say("@late\n");
 	set_ready(false);
 	work("before");

@@ -23,6 +23,8 @@
  *   BS_HAS_SECOND_FP         either of two registers can be a function's frame pointer
  *   BS_HAS_HANDLER_MODE      bs_in_handler() tells an interrupt, which needs no notice
  *   BS_STACK_ARGS            words on the stack to record as arguments, after the registers
+ *   BS_LOCKS_BY_SWAP         an atomic swap works in any RAM, even before the MMU does
+ *   BS_HAS_ENTRY_DEADLINE    a shortcut for an entry wants its own copy of the deadline
  *   BS_POP_MASK              where a call can pop its arguments: see bs_hook_for()
  */
 #ifndef TRACE_CPU_H
@@ -38,6 +40,12 @@
 #endif
 #ifndef BS_STACK_ARGS
 #define BS_STACK_ARGS 0
+#endif
+#ifndef BS_LOCKS_BY_SWAP
+#define BS_LOCKS_BY_SWAP 0
+#endif
+#ifndef BS_HAS_ENTRY_DEADLINE
+#define BS_HAS_ENTRY_DEADLINE 0
 #endif
 #ifndef BS_POP_MASK
 #define BS_POP_MASK 0
@@ -64,6 +72,9 @@
 /* Whether a result can fill two registers, and the flag for a call whose may. */
 #define BS_HAS_PAIRS (8 / __SIZEOF_LONG__ - 1) /* to gas, a true == is -1 */
 #define BS_FRAME_PAIR (2 * BS_HAS_PAIRS)
+
+/* Set in a lock that x86 holds, and clear in one that is free. */
+#define BS_LOCK_BIT 1
 
 #ifndef __ASSEMBLER__
 
@@ -134,14 +145,14 @@ struct bs_ring {
 };
 
 struct bs_cpu {
-	struct bs_cpu *self;
 	/*
 	 * This structure's address while it is free, plus 1 if the portable
 	 * shortcuts are closed. Anything else, such as what cold RAM holds,
-	 * keeps the tracer out. It holds against this CPU's interrupts, which
-	 * end before what they interrupt goes on, but not against preemption.
+	 * keeps the tracer out.
 	 */
 	unsigned long lock;
+	/* Points elsewhere while the lock is held, unless BS_LOCKS_BY_SWAP: see lock.c. */
+	void *self;
 	u32 *head; /* the next record; there is always room to scribble one */
 	struct bs_frame *top; /* the innermost hooked call */
 
@@ -163,6 +174,8 @@ struct bs_cpu {
 	unsigned long call_end;
 	/* anything else, while top + size < event_bound - head. */
 	unsigned long event_bound;
+	/* The deadline again, but ending in BS_TAG_ENTRY. */
+	u64 entry_deadline[BS_HAS_ENTRY_DEADLINE];
 
 	/* An entry that failed a test is ignored if top >= skip_from. */
 	unsigned long skip_from;
@@ -186,6 +199,7 @@ struct bs_cpu {
 	struct bs_thread *thread;
 	struct bs_cpu *next;
 	u32 sum; /* of the links and the ring's place, once they persist */
+	bool shortcuts; /* the portable ones are open */
 	bool excluded; /* by the CPU mask */
 	bool has_context; /* the ring's last context record still holds */
 	bool wants_shared; /* see bs_lock_shared() */

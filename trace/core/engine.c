@@ -4,9 +4,9 @@
 
 #define EXIT_WORDS (sizeof(struct bs_exit_record) / 4)
 
-static __always_inline bool takes_shortcuts(void)
+static __always_inline bool takes_shortcuts(const struct bs_cpu *cpu)
 {
-	return bs_state.shortcuts || bs_state.masked_sites;
+	return cpu->shortcuts || bs_state.masked_sites;
 }
 
 static bool exit_is_wanted(const struct bs_cpu *cpu, u64 now)
@@ -58,7 +58,7 @@ static noinline void pop_detached(struct bs_cpu *cpu, u64 value, bool abandoned,
 		thread->hidden = NULL;
 	cpu->top = cpu->floor = frame - 1;
 	/* The bounds count from the floor, which has just moved. */
-	if (cpu->has_context || takes_shortcuts())
+	if (cpu->has_context || takes_shortcuts(cpu))
 		bs_set_limits(cpu);
 }
 
@@ -252,7 +252,7 @@ void bs_enter(struct bs_cpu *cpu, struct bs_regs *regs, unsigned int hook)
 	if (counted)
 		bs_plugged(count_entry)(cpu, regs, cpu->top != caller);
 	/* C itself needs only the deadline and the event bound, which still hold. */
-	if ((cpu->has_context && !cpu->deadline) || takes_shortcuts())
+	if ((cpu->has_context && !cpu->deadline) || takes_shortcuts(cpu))
 		bs_set_limits(cpu);
 	if (sets & BS_SITE_TRIGGER)
 		bs_plugged(run_triggers)(cpu, regs, true);

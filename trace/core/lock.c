@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
- * Who may touch the state when. It takes only loads, stores and barriers, since
- * atomic instructions need caches that early firmware has not turned on.
+ * Who may touch the state when. On most CPUs it takes only loads, stores and barriers,
+ * since their atomic instructions need caches that early firmware has not turned on.
  */
 #include <trace/core/ring.h>
 
@@ -10,7 +10,7 @@ bool bs_is_running(void)
 	return bs_is_ready() && READ_ONCE(bs_state.magic) == BS_MAGIC;
 }
 
-struct bs_cpu *bs_my_cpu(void)
+static __always_inline struct bs_cpu *my_cpu(void)
 {
 	struct bs_cpu *cpu = bs_state.cpus;
 
@@ -21,17 +21,37 @@ struct bs_cpu *bs_my_cpu(void)
 	return cpu;
 }
 
-void bs_unlock(struct bs_cpu *cpu)
+struct bs_cpu *bs_my_cpu(void)
 {
-	if (bs_state.nr_cpus > 1)
-		__atomic_thread_fence(__ATOMIC_RELEASE);
-	barrier();
-	WRITE_ONCE(cpu->lock, (unsigned long)cpu + !bs_state.shortcuts);
+	return my_cpu();
+}
+
+/*
+ * A test and a set keep out a handler, which ends before what it interrupts goes on.
+ * But two threads can both pass the test. So each then leaves its own mark, and shuts
+ * a door behind it: it gets in only if the door was open, and led to its own mark
+ * after that. One that loses leaves both alone, as the other may be inside.
+ */
+static __always_inline bool win_lock(struct bs_cpu *cpu)
+{
+	unsigned long mark = (unsigned long)__builtin_dwarf_cfa(), *door;
+
+	if (BS_LOCKS_BY_SWAP)
+		return bs_means_free(
+			cpu, __atomic_exchange_n(&cpu->lock, BIT(BS_LOCK_BIT),
+						 __ATOMIC_ACQUIRE));
+	WRITE_ONCE(cpu->lock, mark);
+	smp_mb();
+	door = READ_ONCE(cpu->self);
+	WRITE_ONCE(cpu->self, &cpu->self);
+	smp_mb();
+	return READ_ONCE(*door) == mark;
 }
 
 /* For one CPU. bs_add_cpu() brings smp.c, which has these for several. */
-__attribute__((__weak__)) void bs_give_way(struct bs_cpu *cpu)
+__attribute__((__weak__)) bool bs_gives_way(struct bs_cpu *cpu)
 {
+	return false;
 }
 
 __attribute__((__weak__)) void bs_wait_for_others(void)
@@ -48,38 +68,28 @@ void bs_hold(struct bs_held *held)
 
 	held->cpu = NULL;
 	held->busy = true;
-	held->masked = false;
+	held->masked = held->intrudes = false;
 	if (!bs_is_running())
 		return;
 	if (bs_plug_of(mask)) {
 		held->masked = true;
 		held->flags = bs_plugged(mask)();
 	}
-	cpu = bs_my_cpu();
-	held->cpu = cpu ?: bs_state.cpus;
-	if (cpu && bs_is_free(cpu)) {
-		WRITE_ONCE(cpu->lock, 0);
-		barrier();
-		if (bs_state.nr_cpus > 1)
-			bs_give_way(cpu);
-		held->busy = READ_ONCE(bs_state.preempted);
-		if (held->busy)
-			bs_unlock(cpu);
-		else
-			bs_follow_mode(cpu);
-	}
-}
-
-/*
- * The lock is tested and then set, so a thread that was preempted between the two
- * may now join the one that holds it. From here on, calls only find their way home.
- */
-void bs_note_preemption(const struct bs_held *held)
-{
-	if (held->masked || !held->cpu || held->cpu != bs_my_cpu())
+	cpu = my_cpu();
+	if (!cpu) {
+		held->cpu = bs_state.cpus;
 		return;
-	WRITE_ONCE(bs_state.preempted, true);
-	bs_close_shortcuts(held->cpu);
+	}
+	held->cpu = cpu;
+	do {
+		if (READ_ONCE(bs_state.preempted) || !bs_is_free(cpu) ||
+		    !win_lock(cpu)) {
+			held->intrudes = !held->masked;
+			return;
+		}
+	} while (bs_state.nr_cpus > 1 && bs_gives_way(cpu));
+	held->busy = false;
+	bs_follow_mode(cpu);
 }
 
 void bs_release(struct bs_held *held)

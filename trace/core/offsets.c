@@ -12,9 +12,10 @@
 		       #a " and " #b " are loaded or stored together")
 
 /* What the assembly takes for granted, beside the offsets. */
-FIRST(bs_cpu, self);
+FIRST(bs_cpu, lock);
 FIRST(bs_frame, ret);
 FIRST(bs_globals, first_cpu);
+PAIR(bs_cpu, lock, self);
 PAIR(bs_cpu, head, top);
 PAIR(bs_cpu, deadline, graph_bound);
 PAIR(bs_frame, ret, sp);
@@ -41,6 +42,8 @@ void bs_offsets(void)
 	OFFSET(BS_CPU_STACK_MARK, bs_cpu, stack_mark);
 	OFFSET(BS_CPU_EXTRAS, bs_cpu, extras);
 	OFFSET(BS_CPU_LOCK, bs_cpu, lock);
+	OFFSET(BS_CPU_SELF, bs_cpu, self);
+	OFFSET(BS_CPU_ENTRY_DEADLINE, bs_cpu, entry_deadline);
 	OFFSET(BS_CPU_THREAD, bs_cpu, thread);
 	OFFSET(BS_THREAD_IRQ_DEPTH, bs_thread, irq_depth);
 

@@ -18,14 +18,16 @@ static u64 read_counter(void)
 unsigned int bs_port_cpu(void) unless_ported(only_cpu);
 u64 bs_port_clock(void) unless_ported(read_counter);
 
-bool bs_has_port_cpu(void)
+#define tells_time() (BS_SHORTCUTS_CALL_CLOCK || bs_port_clock == read_counter)
+
+bool bs_shortcuts_tell_time(void)
 {
-	return bs_port_cpu != only_cpu;
+	return tells_time();
 }
 
-bool bs_has_port_clock(void)
+bool bs_port_suits_shortcuts(void)
 {
-	return bs_port_clock != read_counter;
+	return tells_time() && bs_port_cpu == only_cpu && !bs_has_port_ready();
 }
 
 /* Enough for settings, but not for patching code that the others may be running. */

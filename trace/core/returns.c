@@ -200,24 +200,42 @@ bool bs_abandon(struct bs_cpu *cpu, struct bs_frame *live, unsigned long sp,
 	return cpu->top == live;
 }
 
+static __always_inline struct bs_parked *search_widely(struct bs_thread *own,
+						       struct search *search)
+{
+	struct bs_parked *slot = search_all(own, search);
+	unsigned long sp = search->newest.sp;
+
+	/* The mark only breaks a tie: a call that did not give it back gets home too. */
+	if (BS_SHARES_SP && !search->newest.ret) {
+		search->any_mark = true;
+		slot = search_all(own, search);
+	}
+	/* A call may have popped more than its entry into the hook can tell. */
+	while (BS_POP_MASK && !search->newest.ret &&
+	       sp - search->newest.sp < MOST_POPPED) {
+		search->newest.sp -= BS_POP_MASK + sizeof(long);
+		slot = search_all(own, search);
+	}
+	return slot;
+}
+
+/*
+ * A holder that was preempted may yet finish its call, and put a frame in the place of
+ * the one that is being read. So then no frame is written, and two searches must agree.
+ */
 unsigned long bs_take_return(struct bs_cpu *cpu, unsigned long sp, u32 mark)
 {
 	struct bs_parked *slot;
 	struct search search;
+	unsigned long before;
 
-	begin_search(&search, sp, mark, true);
-	slot = search_all(cpu->thread, &search);
-	/* The mark only breaks a tie: a call that did not give it back gets home too. */
-	if (BS_SHARES_SP && !search.newest.ret) {
-		search.any_mark = true;
-		slot = search_all(cpu->thread, &search);
-	}
-	/* A call may have popped more than its entry into the hook can tell. */
-	while (BS_POP_MASK && !search.newest.ret &&
-	       sp - search.newest.sp < MOST_POPPED) {
-		search.newest.sp -= BS_POP_MASK + sizeof(long);
-		slot = search_all(cpu->thread, &search);
-	}
+	search.newest.ret = 0;
+	do {
+		before = search.newest.ret;
+		begin_search(&search, sp, mark, !READ_ONCE(bs_state.preempted));
+		slot = search_widely(cpu->thread, &search);
+	} while (!search.take && search.newest.ret != before);
 	if (slot && slot->sp == (BS_POP_MASK ? search.newest.sp : sp))
 		slot->sp = 0;
 	/* The call's stack was copied elsewhere, or the buffer overwritten. */

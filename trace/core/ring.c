@@ -20,9 +20,17 @@ void bs_detach_frames(struct bs_cpu *cpu)
 	cpu->floor = cpu->top;
 }
 
+static __always_inline void set_deadline(struct bs_cpu *cpu, u64 exit,
+					 u64 entry)
+{
+	WRITE_ONCE(cpu->deadline, exit);
+	if (BS_HAS_ENTRY_DEADLINE)
+		WRITE_ONCE(*cpu->entry_deadline, entry);
+}
+
 void bs_close_shortcuts(struct bs_cpu *cpu)
 {
-	WRITE_ONCE(cpu->deadline, 0);
+	set_deadline(cpu, 0, 0);
 	WRITE_ONCE(cpu->skip_from, ~0UL);
 	WRITE_ONCE(cpu->timed_bound, 0);
 	WRITE_ONCE(cpu->threshold, 0);
@@ -88,6 +96,8 @@ void bs_set_limits(struct bs_cpu *cpu)
 		unsigned long end = (unsigned long)page_end(&cpu->ring);
 		/* The sums wrap, in 32 bits. What is left after taking head off does not. */
 		unsigned long room = end + (unsigned long)cpu->floor - head;
+		u64 last = (cpu->time_base + BIT(BS_TIME_BITS) - 1) &
+			   ~(u64)BS_TAG_MASK;
 
 		cpu->event_bound = head + room;
 		cpu->graph_bound = head + (unsigned long)thread->frames;
@@ -99,9 +109,7 @@ void bs_set_limits(struct bs_cpu *cpu)
 		else if (graph && !bs_state.threshold_ns)
 			cpu->graph_bound = head + min(room, bound);
 		cpu->call_end = bs_state.tracer == BS_HOOK_FUNCTION ? end : 0;
-		cpu->deadline = ((cpu->time_base + BIT(BS_TIME_BITS) - 1) &
-				 ~(u64)BS_TAG_MASK) |
-				BS_TAG_EXIT;
+		set_deadline(cpu, last | BS_TAG_EXIT, last | BS_TAG_ENTRY);
 	} else if (graph && bs_state.threshold_ns && !thread->root &&
 		   !thread->hidden && !bs_state.profiling) {
 		cpu->timed_bound = bound;
@@ -134,6 +142,12 @@ void bs_end_recording(void)
 	if (bs_is_running())
 		WRITE_ONCE(bs_state.recording, false);
 	bs_set_recording(false);
+}
+
+void bs_lose(struct bs_cpu *cpu, unsigned int records)
+{
+	if (bs_may_record(cpu) && (!cpu->writing || cpu->busy_irqs))
+		cpu->ring.dropped += records;
 }
 
 u64 bs_records_written(const struct bs_cpu *cpu)

@@ -18,6 +18,7 @@ void bs_detach_frames(struct bs_cpu *cpu);
 void bs_end_context(struct bs_cpu *cpu);
 void bs_set_limits(struct bs_cpu *cpu);
 bool bs_begin_context(struct bs_cpu *cpu, u64 now, size_t words);
+void bs_lose(struct bs_cpu *cpu, unsigned int records);
 u64 bs_records_written(const struct bs_cpu *cpu);
 u64 bs_oldest_record(const struct bs_cpu *cpu);
 void bs_consume(struct bs_cpu *cpu, u64 ordinal);
@@ -49,10 +50,16 @@ static __always_inline struct bs_cpu *bs_follow_mode(struct bs_cpu *cpu)
 	return cpu;
 }
 
-static __always_inline void bs_lose(struct bs_cpu *cpu, unsigned int records)
+/*
+ * For what can only find its CPU held if threads were switched inside the tracer.
+ * The holder may never run again, so from here on calls only find their way home.
+ */
+static __always_inline void bs_note_preemption(const struct bs_held *held)
 {
-	if (bs_may_record(cpu) && (!cpu->writing || cpu->busy_irqs))
-		cpu->ring.dropped += records;
+	if (held->intrudes) {
+		WRITE_ONCE(bs_state.preempted, true);
+		bs_close_shortcuts(held->cpu);
+	}
 }
 
 static __always_inline struct bs_page *bs_page(const struct bs_ring *ring,

@@ -111,7 +111,7 @@ void bs_set_stack(const void *start, size_t size)
 
 	/* A stack's first byte is the last of its neighbour's stack pointers. */
 	bs_state.stack_low = (unsigned long)start + 1;
-	bs_state.stack_size = size;
+	bs_state.whole_stack_size = size;
 	bs_bound_stack(held.cpu->thread, start, size);
 }
 

@@ -5,21 +5,19 @@
 #define PATIENCE (1U << 28) /* spins, for a CPU that may have died */
 
 /* Pairs with bs_wait_for_others(): one of the two sees the other's store. */
-void bs_give_way(struct bs_cpu *cpu)
+bool bs_gives_way(struct bs_cpu *cpu)
 {
-	cpu->stuck = false;
-	for (;;) {
-		const struct bs_cpu *freezer;
+	const struct bs_cpu *freezer;
 
-		smp_mb();
-		freezer = __atomic_load_n(&bs_state.freezer, __ATOMIC_ACQUIRE);
-		if (!freezer || freezer == cpu)
-			return;
-		bs_unlock(cpu);
-		while (READ_ONCE(bs_state.freezer))
-			;
-		WRITE_ONCE(cpu->lock, 0);
-	}
+	cpu->stuck = false;
+	smp_mb();
+	freezer = __atomic_load_n(&bs_state.freezer, __ATOMIC_ACQUIRE);
+	if (!freezer || freezer == cpu)
+		return false;
+	bs_unlock(cpu);
+	while (READ_ONCE(bs_state.freezer))
+		;
+	return true;
 }
 
 void bs_wait_for_others(void)

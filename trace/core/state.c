@@ -21,8 +21,7 @@ static bool allows_shortcuts(void)
 	if (bs_plug_of(follow_settings))
 		sets &= BIT(BS_SET_GRAPH_FILTER) | BIT(BS_SET_GRAPH_NOTRACE);
 	return bs_state.cpus == &bs_state.first_cpu && bs_state.nr_cpus == 1 &&
-	       !bs_has_port_ready() && !bs_has_port_cpu() &&
-	       bs_shortcuts_tell_time() && !bs_plug_of(this_cpu) &&
+	       bs_port_suits_shortcuts() && !bs_plug_of(this_cpu) &&
 	       !bs_plug_of(mask) && !sets && !bs_state.paused &&
 	       !bs_state.stack_tracer && !bs_state.has_triggers &&
 	       !bs_state.profiling &&
@@ -38,7 +37,10 @@ void bs_publish_settings(void)
 	bs_state.counts_events = bs_state.clock == BS_CLOCK_COUNTER;
 	bs_state.skips_calls = bs_state.threshold_ns || bs_state.max_depth ||
 			       bs_state.active_sets & BIT(BS_SET_GRAPH_NOTRACE);
-	bs_state.shortcuts = allows_shortcuts();
+	bs_state.first_cpu.shortcuts = allows_shortcuts();
+	bs_state.stack_size = bs_state.first_cpu.shortcuts && !bs_state.tracer ?
+				      0 :
+				      bs_state.whole_stack_size;
 	if (bs_state.persists)
 		bs_plugged(persist_settings)();
 }
@@ -79,7 +81,7 @@ void bs_init_state(unsigned int depth)
 	bs_zero(&bs_state, sizeof(bs_state));
 	bs_state.init_time = now;
 	bs_state.depth = depth;
-	bs_state.stack_size = ~0UL;
+	bs_state.whole_stack_size = ~0UL;
 	bs_state.base = (unsigned long)bs_image_start;
 	bs_state.recording = true;
 	bs_state.options = BIT(BS_OPT_OVERWRITE) | BIT(BS_OPT_RETVAL) |

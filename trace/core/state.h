@@ -118,16 +118,17 @@ struct bs_globals {
 
 	/* From here to @sum, these change only while frozen. */
 	bool started, paused, profiling, stack_tracer, has_triggers, persists;
-	bool shortcuts; /* the portable ones are open */
 	bool masked_sites; /* the sites call the trampolines that mask */
 	bool probing;
 	unsigned int tracer; /* BS_HOOK_NONE, _FUNCTION or _GRAPH */
 	unsigned int active_sets; /* BIT(enum bs_set) */
 	unsigned int depth; /* that threads have frames for */
-	unsigned int max_depth;
+	unsigned int max_depth, max_parked;
 	unsigned long options;
 	u64 threshold_ns, threshold;
 	u64 profile_start;
+	unsigned long
+		whole_stack_size; /* @stack_size, while there is work to do */
 	enum bs_clock clock;
 	unsigned int stack_epoch;
 	u64 init_time, hz;
@@ -137,7 +138,7 @@ struct bs_globals {
 	struct bs_cpu *cpus;
 	struct bs_thread *threads; /* those that the firmware knows by number */
 	struct bs_parked *parked;
-	unsigned int nr_cpus, nr_threads, max_parked;
+	unsigned int nr_cpus, nr_threads;
 	const struct bs_boot *boot;
 	struct bs_annex *annex; /* or NULL */
 	unsigned int max_stages; /* for bs_stage(), whose names follow them */
@@ -149,7 +150,7 @@ struct bs_globals {
 	bool counts_events, skips_calls;
 	u32 sum;
 
-	bool preempted; /* inside the tracer, which has given up: see lock.c */
+	bool preempted; /* inside the tracer, which has given up */
 	bool parking_ran_out;
 	bool recording, annex_is_set, distrusts_messages, reset_was_asked;
 	unsigned int nr_parked; /* slots that have been used */
@@ -205,7 +206,7 @@ static __always_inline u32 bs_recorded(unsigned long address)
 	return address - (unsigned long)bs_image_start + bs_state.base;
 }
 
-/* Without bs_set_stack(), every stack is. */
+/* Without bs_set_stack(), every stack is; and with nothing to trace, none. */
 static __always_inline bool bs_is_traced_stack(unsigned long sp)
 {
 	return sp - bs_state.stack_low < bs_state.stack_size;
@@ -227,12 +228,10 @@ void bs_write_to_port(struct bs_out *out, const char *text, size_t size);
 
 /* port.c: what the port has left to the defaults. */
 bool bs_has_port_buffer(void);
-bool bs_has_port_cpu(void);
-bool bs_has_port_clock(void);
-
 /* Whether the trampolines read the same clock as C does. */
-#define bs_shortcuts_tell_time() \
-	(BS_SHORTCUTS_CALL_CLOCK || !bs_has_port_clock())
+bool bs_shortcuts_tell_time(void);
+/* That, and that the portable ones need not ask the port anything else. */
+bool bs_port_suits_shortcuts(void);
 
 /* lock.c */
 struct bs_held {
@@ -240,28 +239,32 @@ struct bs_held {
 	unsigned long flags;
 	bool masked;
 	bool busy; /* it was held already, by what this interrupted or is part of */
+	bool intrudes; /* likewise, and by what masks nothing */
 };
 
-static __always_inline bool bs_is_free(const struct bs_cpu *cpu)
+#define bs_means_free(cpu, lock) ((lock) - (unsigned long)(cpu) <= 1)
+#define bs_is_free(cpu) bs_means_free(cpu, READ_ONCE((cpu)->lock))
+
+static __always_inline void bs_unlock(struct bs_cpu *cpu)
 {
-	return READ_ONCE(cpu->lock) - (unsigned long)cpu <= 1;
+	__atomic_thread_fence(__ATOMIC_RELEASE);
+	if (!BS_LOCKS_BY_SWAP)
+		WRITE_ONCE(cpu->self, cpu);
+	WRITE_ONCE(cpu->lock, (unsigned long)cpu + !cpu->shortcuts);
 }
 
 /* NULL for one that the tracer has no room for. */
 struct bs_cpu *bs_my_cpu(void);
 void bs_hold(struct bs_held *held);
 void bs_release(struct bs_held *held);
-void bs_unlock(struct bs_cpu *cpu);
 void bs_freeze(struct bs_held *held);
 void bs_thaw(struct bs_held *held);
 /* For a CPU that is held: excludes the others from what they all write. */
 void bs_lock_shared(struct bs_cpu *cpu);
 void bs_unlock_shared(struct bs_cpu *cpu);
 void bs_wait_for_others(void);
-/* For a CPU that has just been taken: waits while another has frozen the tracer. */
-void bs_give_way(struct bs_cpu *cpu);
-/* For what can only find its CPU held if threads were switched inside the tracer. */
-void bs_note_preemption(const struct bs_held *held);
+/* For a CPU that has just been taken: if another has frozen the tracer, unlocks and waits. */
+bool bs_gives_way(struct bs_cpu *cpu);
 
 #define BS_SCOPE(held, begin, end)                             \
 	struct bs_held held __attribute__((__cleanup__(end))); \

@@ -82,7 +82,7 @@ static void solve_on(struct bs_cpu *cpu, u64 *costs)
 	bs_close_shortcuts(cpu);
 	bs_unlock(cpu);
 	solve(cpu, costs);
-	WRITE_ONCE(cpu->lock, 0);
+	WRITE_ONCE(cpu->lock, BIT(BS_LOCK_BIT));
 	barrier();
 	bs_end_context(cpu);
 	cpu->thread->muted = true;

@@ -76,8 +76,7 @@ static void note_switch(u32 id, bool idle)
 	struct identity who = { id, idle ? cpu : NULL };
 	struct bs_thread *prev, *next, stand_in;
 
-	if (held.busy)
-		bs_note_preemption(&held);
+	bs_note_preemption(&held);
 	if (held.busy || bs_state.probing || find_thread(who) == cpu->thread)
 		return;
 	prev = cpu->thread;

@@ -41,7 +41,7 @@ static bool find_prologue(unsigned long ip, const unsigned long *slot,
 	return true;
 }
 
-/* Where a row can tear, a handler that finds its CPU held does without the cache. */
+/* A handler that finds its CPU held does without the cache: a row may be half read. */
 static __always_inline bool find_whole(const struct bs_held *held,
 				       unsigned long ip,
 				       const unsigned long *slot,
@@ -51,7 +51,7 @@ static __always_inline bool find_whole(const struct bs_held *held,
 
 	if (locks)
 		bs_lock_shared(held->cpu);
-	found = find_prologue(ip, slot, prologue, locks || !BS_TEARS);
+	found = find_prologue(ip, slot, prologue, !held->busy);
 	if (locks)
 		bs_unlock_shared(held->cpu);
 	return found;

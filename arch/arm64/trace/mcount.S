@@ -19,7 +19,7 @@ FUNC(_mcount)
 	sub	x15, sp, x15
 	cmp	x15, x16
 	b.hs	4f
-	lock	6f
+	unless_free 6f
 
 	/* w10 is the ip as it is recorded, and picks a row of the cache. */
 	ldp	x15, x16, [x11, #BS_STATE_RECORDED_HOOK]	/* the mask, the cache */
@@ -28,12 +28,13 @@ FUNC(_mcount)
 	and	x15, x10, x15, lsr #32
 	ldr	x15, [x16, x15]
 	cmp	w15, w10
-	b.ne	5f
+	b.ne	6f
 	add	x17, x29, x15, lsr #48
 	ldr	x9, [x29, #8]
 	tbnz	x15, #47, 7f
 
-8:	stamp	2f
+8:	lock	6f
+	stamp	2f
 	graph_entry w10, 1f, 1
 	str	x8, [x29, #8]
 	unlock

@@ -10,6 +10,8 @@
 FUNC(bs_portable_return)
 	.cfi_undefined x30
 	find_cpu
+	unless_free 2f
+	mov	x17, sp
 	lock	2f
 	graph_exit
 	unlock

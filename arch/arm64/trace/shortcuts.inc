@@ -11,11 +11,14 @@
 
 #define ASKS_PORT -12 /* from bs_portable_return to bs_asks_port */
 
-	/* Loads x12-x14, and the graph bound into x16. */
+	.macro	load_head_and_top
+	ldp	x12, x13, [x11, #BS_CPU_HEAD]
+	.endm
+
+	/* Loads x14, and the graph bound into x16. */
 	.macro	stamp late
 	isb
 	mrs	x14, cntvct_el0
-	ldp	x12, x13, [x11, #BS_CPU_HEAD]
 	ldp	x15, x16, [x11, #BS_CPU_DEADLINE]
 	cmp	x14, x15
 	b.hs	\late
@@ -202,15 +205,25 @@ END(\name)
 	ldr	x11, [x11, #:lo12:bs_port_buffer]
 	.endm
 
-	.macro	lock closed
+	.macro	unless_free closed
 	ldr	x15, [x11, #BS_CPU_LOCK]
 	cmp	x15, x11
 	b.ne	\closed
-	str	xzr, [x11, #BS_CPU_LOCK]
+	.endm
+
+	/* As lock.c's win_lock(), with x17 as the mark. Loads x12 and x13. */
+	.macro	lock lost
+	str	x17, [x11, #BS_CPU_LOCK]
+	ldr	x15, [x11, #BS_CPU_SELF]
+	load_head_and_top
+	str	x13, [x11, #BS_CPU_SELF]
+	ldr	x15, [x15]
+	cmp	x15, x17
+	b.ne	\lost
 	.endm
 
 	.macro	unlock
-	str	x11, [x11, #BS_CPU_LOCK]
+	stp	x11, x11, [x11, #BS_CPU_LOCK]
 	.endm
 
 	/* For an entry that graph_entry refused, with x15 still top's sp. */

@@ -6,8 +6,9 @@
 FUNC(bs_portable_trampoline)
 	.cfi_register x30, x9
 	find_cpu
-	lock	5f
+	unless_free 5f
 	mov	x17, sp
+	lock	5f
 	stamp	2f
 	graph_entry w30, 1f
 	unlock

@@ -41,6 +41,7 @@
 FUNC(bs_function_trampoline)
 	.cfi_register x30, x9
 	mask
+	load_head_and_top
 	stamp	1f
 	unless_room_for_call 1f
 	function_call w30, w9
@@ -73,6 +74,7 @@ FUNC(bs_graph_trampoline)
 	.cfi_register x30, x9
 	mask
 	mov	x17, sp
+	load_head_and_top
 	stamp	.Lrefused
 	graph_entry w30, .Lrefused
 	mov	x17, x30
@@ -93,6 +95,7 @@ END(bs_graph_trampoline)
 FUNC(bs_return_hook)
 	.cfi_undefined x30
 	mask
+	load_head_and_top
 	graph_exit
 LABEL(bs_return)
 	unmask_and_go_to_x17

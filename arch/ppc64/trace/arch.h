@@ -3,6 +3,9 @@
 #ifndef ARCH_TRACE_ARCH_H
 #define ARCH_TRACE_ARCH_H
 
+#define BS_LOCKS_BY_SWAP 1 /* real mode has the caches on */
+#define BS_HAS_ENTRY_DEADLINE 1
+
 #include <lib/cpu.h>
 #include <trace/core/cpu.h>
 

@@ -47,7 +47,10 @@ FUNC(_mcount)
 	sub	%r11, %r11, %r12
 	lwz	%r12, BS_STATE_RECORDED_HOOK(CPU)
 	add	%r11, %r11, %r12
-	portable_entry go_on_hooked, recorded_caller
+	portable_entry
+	go_on_hooked
+
+	portable_others recorded_caller
 END(_mcount)
 
 #define LATE_FRAME (HEADER + 32 * 8)

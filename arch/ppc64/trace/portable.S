@@ -13,21 +13,9 @@ FUNC(bs_portable_slowly)
 	bctr
 END(bs_portable_slowly)
 
-/* A site's trampoline ends here: see bs_hooked_resume. */
-FUNC(bs_portable_resume)
-	bctrl
-END(bs_portable_resume)
-
+/* site.S has one of its own. */
+	.section .text.bs_portable_return, "ax"
 FUNC(bs_portable_return)
-	.cfi_undefined lr
-	find_cpu
-	lock	2f
-	graph_exit
-	std	CPU, BS_CPU_LOCK(CPU)
-	blr
-
-	other_exits
-	std	CPU, BS_CPU_LOCK(CPU)
-2:	exit_in_c bs_portable_exit
-	blr
+	portable_return
 END(bs_portable_return)
+	.weak	bs_portable_return

@@ -297,10 +297,12 @@ END(\name)
 	.endm
 
 	.macro	lock closed
-	ld	%r0, BS_CPU_LOCK(CPU)
+.Lreserve\@:
+	ldarx	%r0, 0, CPU
 	cmpld	%r0, CPU
 	bne-	\closed
-	std	%r1, BS_CPU_LOCK(CPU)
+	stdcx.	%r1, 0, CPU
+	bne-	.Lreserve\@
 	.endm
 
 	/* An entry has borrowed CPU from the arguments. */
@@ -309,35 +311,55 @@ END(\name)
 	ld	CPU, SPILL(%r1)
 	.endm
 
-	/*
-	 * A portable entry from its recorded ip on. \hook goes on with the call
-	 * hooked, and \load_caller sets r0.
-	 */
-	.macro	portable_entry hook, load_caller
-	li	%r0, BS_TAG_ENTRY
-	scribble 2f
-	unless_deeper 4f
-	finish_entry 1f
+	/* A portable entry from its recorded ip on. It falls out of the end to be hooked. */
+	.macro	portable_entry
+	ld	%r12, BS_CPU_HEAD(CPU)
+	stw	%r11, 4(%r12)
+	mftb	%r11
+	unless_below %r11, BS_CPU_ENTRY_DEADLINE(CPU), .Llate
+	add_time %r0, %r11
+	stw	%r0, 0(%r12)
+	unless_deeper .Lrefused
+	finish_entry .Lfull
 	unlock_and_restore
-	\hook
+	.endm
 
-1:	unless_below %r12, BS_CPU_CALL_END(CPU), 5f
+	/* What portable_entry leaves. \load_caller sets r0. */
+	.macro	portable_others load_caller
+.Lfull:
+	unless_below %r12, BS_CPU_CALL_END(CPU), 5f
 	lwz	%r11, 0(%r12)
 	addi	%r11, %r11, BS_TAG_CALL - BS_TAG_ENTRY
 	stw	%r11, 0(%r12)
 	\load_caller
 	finish_call
 	b	3f
-2:	unless_deeper 4f
-5:	other_entry 3f, 4f, 1
+.Llate:
+	unless_deeper .Lrefused
+5:	other_entry 3f, .Lrefused, 1
 3:	std	CPU, BS_CPU_LOCK(CPU)
 .Lunhooked:
 	ld	CPU, SPILL(%r1)
 	ld	%r11, CHAIN(%r1)
 	mflr	%r0
 	bctr
-4:	std	CPU, BS_CPU_LOCK(CPU)
+.Lrefused:
+	std	CPU, BS_CPU_LOCK(CPU)
 .Lclosed:
 	ld	CPU, SPILL(%r1)
 	b	bs_portable_slowly
+	.endm
+
+	.macro	portable_return
+	.cfi_undefined lr
+	find_cpu
+	lock	2f
+	graph_exit
+	std	CPU, BS_CPU_LOCK(CPU)
+	blr
+
+	other_exits
+	std	CPU, BS_CPU_LOCK(CPU)
+2:	exit_in_c bs_portable_exit
+	blr
 	.endm

@@ -14,8 +14,17 @@ FUNC(bs_portable_trampoline)
 	std	CPU, SPILL(%r1)
 	find_cpu
 	lock	.Lclosed
-	portable_entry "b bs_portable_resume", "mflr %r0"
+	portable_entry
+	bctrl			/* see bs_hooked_resume */
 END(bs_portable_trampoline)
+
+FUNC(bs_portable_return)
+	portable_return
+END(bs_portable_return)
+
+FUNC(bs_portable_refused)
+	portable_others "mflr %r0"
+END(bs_portable_refused)
 
 	probe	bs_portable_probe, bs_portable_trampoline
 

@@ -28,14 +28,8 @@ FUNC(_mcount)
 	and	t5, t5, t0
 	LOAD	t6, BS_STATE_PROLOGUES(CPU)
 	add	t5, t5, t6
-#if WORD == 4
 	lhu	t6, 6(t5)
 	lw	t5, (t5)
-#else
-	ld	t6, (t5)
-	sext.w	t5, t6
-	srli	t6, t6, 48
-#endif
 	bne	t5, t0, 5f
 	add	t6, t6, s0
 

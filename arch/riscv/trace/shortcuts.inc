@@ -124,9 +124,12 @@
 	commit	t0, 12
 	.endm
 
-	/* Loads t4. A call that is not deeper is a tail call or follows a longjmp. */
-	.macro	unless_deeper sp, label
+	.macro	load_top
 	LOAD	t4, BS_CPU_TOP(CPU)
+	.endm
+
+	/* A call that is not deeper is a tail call or follows a longjmp. */
+	.macro	unless_deeper sp, label
 	LOAD	t5, BS_FRAME_SP(t4)
 	bgeu	\sp, t5, \label
 	.endm
@@ -218,7 +221,6 @@
 
 	/* a0 and a1 hold the result. The return address ends up in ra. */
 	.macro	graph_exit
-	LOAD	t4, BS_CPU_TOP(CPU)
 	LOAD	t6, BS_FRAME_SP(t4)
 	bne	sp, t6, .Lflagged
 	stamp	.Lfor_c
@@ -294,12 +296,25 @@ END(\name)
 	.endm
 
 	/* For the portable ones. */
+	/* As lock.c's win_lock(), but 32 bits have no time for the door. Loads t4. */
 	.macro	lock closed
 	LOAD	t5, BS_CPU_LOCK(CPU)
 	bne	t5, CPU, \closed
-	STORE	zero, BS_CPU_LOCK(CPU)
+	STORE	sp, BS_CPU_LOCK(CPU)
+#if WORD == 8
+	ld	t5, BS_CPU_SELF(CPU)
+	load_top
+	sd	t4, BS_CPU_SELF(CPU)
+	ld	t5, (t5)
+	bne	t5, sp, \closed
+#else
+	load_top
+#endif
 	.endm
 
 	.macro	unlock
+#if WORD == 8
+	sd	CPU, BS_CPU_SELF(CPU)
+#endif
 	STORE	CPU, BS_CPU_LOCK(CPU)
 	.endm

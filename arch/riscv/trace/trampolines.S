@@ -73,6 +73,7 @@ END(bs_graph_refused)
 
 FUNC(bs_graph_trampoline)
 	mask
+	load_top
 	unless_deeper sp, .Lgraph_c
 	stamp	bs_graph_refused
 	graph_entry ra, sp, bs_graph_refused
@@ -88,6 +89,7 @@ END(bs_graph_trampoline)
 FUNC(bs_return_hook)
 	.cfi_undefined ra
 	mask
+	load_top
 	graph_exit
 	unmask
 LABEL(bs_return)

@@ -36,7 +36,8 @@ static __always_inline struct bs_cpu *bs_this_cpu(void)
 {
 	struct bs_cpu *cpu;
 
-	__asm__ volatile("mov %%gs:0, %0" : "=r"(cpu));
+	/* Its second word points at itself. */
+	__asm__ volatile("mov %%gs:%c1, %0" : "=r"(cpu) : "i"(sizeof(long)));
 	return cpu;
 }
 

@@ -7,6 +7,7 @@
 #define BS_CALL_PUSH __SIZEOF_LONG__
 #define BS_ENTRY_SLACK 10 /* an endbr and an indirect call */
 #define BS_SHARES_SP 0
+#define BS_LOCKS_BY_SWAP 1
 
 #ifdef __x86_64__
 #define BS_ELF_MACHINE 62 /* EM_X86_64 */

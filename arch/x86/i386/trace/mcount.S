@@ -10,11 +10,11 @@
 FUNC(__fentry__)
 	begin_entry
 	mov	IP, %eax
-	movzbl	(%eax), %eax
-	sub	$OPCODE_POP, %eax
-	cmp	$8, %eax
+	cmpb	$OPCODE_POP, (%eax)
+	jb	6f			/* as the usual push is */
+	cmpb	$OPCODE_POP + 8, (%eax)
 	jb	7f
-	find_cpu bs_portable_slowly, .Ldone
+6:	find_cpu bs_portable_slowly, .Ldone
 	lock	bs_portable_slowly
 	portable_entry 1, 0, bs_portable_slowly
 

@@ -19,6 +19,7 @@ FUNC(mcount)
 	add	CPU(BS_STATE_PROLOGUES), %edx
 	cmp	(%edx), %eax
 	jne	.Lunlock
+	mov	%eax, %ecx
 	portable_entry 1, 1, 7f
 
 7:	begin_c	4

@@ -79,13 +79,17 @@
 	.endif
 	.endm
 
-	/* Writes a record's first word and the ip at head. */
-	.macro	scribble tag, moves=0
+	/* Writes a record's first word and the ip at head. If \late, %ecx has that ip. */
+	.macro	scribble tag, moves=0, late=0
 	mov	CPU(BS_CPU_HEAD), %edi
 	lea	\tag(, %eax, 1 << BS_TAG_BITS), %eax
 	mov	%eax, (%edi)
+	.if	\late
+	mov	%ecx, 4(%edi)
+	.else
 	recorded IP, \moves
 	mov	%eax, 4(%edi)
+	.endif
 	.endm
 
 	.macro	finish_call full, moves=0
@@ -341,11 +345,12 @@ FUNC(\name)
 END(\name)
 	.endm
 
-	/* %esi is the CPU. */
+	/* %esi is the CPU. Only the first gets as far as the bts, so that needs no lock prefix. */
 	.macro	lock busy
 	cmp	CPU(BS_CPU_LOCK), %esi
 	jne	\busy
-	mov	%esp, CPU(BS_CPU_LOCK)
+	btsl	$BS_LOCK_BIT, CPU(BS_CPU_LOCK)
+	jc	\busy
 	.endm
 
 	.macro	unlock
@@ -368,7 +373,7 @@ END(\name)
 	/* The rest of a portable entry, once the CPU is locked. It ends at \slowly. */
 	.macro	portable_entry moves, late, slowly
 	stamp	3f
-	scribble BS_TAG_ENTRY, \moves
+	scribble BS_TAG_ENTRY, \moves, \late
 	unless_deeper .Lunlock
 	finish_entry bs_portable_return, \moves, 2f
 1:	unlock

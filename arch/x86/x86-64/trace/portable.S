@@ -21,9 +21,7 @@ FUNC(bs_portable_return)
 	save	%rax
 	save	%rdx
 	find_cpu
-	cmp	CPU(BS_CPU_LOCK), %r11
-	jne	3f
-	mov	%rsp, CPU(BS_CPU_LOCK)
+	lock_cpu 3f
 	graph_exit %rcx
 	mov	%r11, CPU(BS_CPU_LOCK)
 1:	.cfi_remember_state

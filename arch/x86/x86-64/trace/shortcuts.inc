@@ -249,11 +249,17 @@ END(\name)
 	mov	bs_port_buffer(%rip), %r11
 	.endm
 
+	/* Only the first CPU gets as far as the bts, so that needs no lock prefix. */
+	.macro	lock_cpu closed
+	cmp	CPU(BS_CPU_LOCK), %r11
+	jne	\closed
+	btsq	$BS_LOCK_BIT, CPU(BS_CPU_LOCK)
+	jc	\closed
+	.endm
+
 	/* A whole portable entry, once %r11 is the CPU. */
 	.macro	portable_entry moves
-	cmp	CPU(BS_CPU_LOCK), %r11
-	jne	bs_slow_trampoline
-	mov	%rsp, CPU(BS_CPU_LOCK)
+	lock_cpu bs_slow_trampoline
 	save	%rax
 	mov	%rdx, %r10
 	stamp	3f
