@@ -49,7 +49,7 @@ def check(got, whole):
         assert out in (None, whole[command]) or re.search(LACKS, out), command
     if got["why"] and "description" not in got["why"]:
         assert sure_origins(got["why"]) <= sure_origins(whole["why"])
-        assert callers(got[EXPORTS[1]]) <= callers(whole[EXPORTS[1]])
+        assert not callers(got[EXPORTS[1]]) - callers(whole[EXPORTS[1]])
     return got != whole
 
 
@@ -125,6 +125,43 @@ def test_spoilt_logs_and_small_rings(machine, bootscope, tmp_path, app, smp):
             f"trace_options={option}"), path)
         assert all(re.search(RECORDS, out) for out in small.values())
         assert sure_origins(small["why"]) <= sure_origins(whole["why"])
+
+
+ROAMING = """
+static noinline void north_leaf(void) { udelay(700); }
+static noinline void south_leaf(void) { udelay(430); }
+static noinline void north(void) { msleep(1); north_leaf(); msleep(1); }
+static noinline void south(void) { msleep(1); south_leaf(); msleep(1); }
+static int roam(void *unused)
+{
+    for (int i = 0; i < 12; i++)
+        i % 2 ? north() : south();
+    return 0;
+}
+static int roaming_init(void)
+{
+    for (int i = 0; i < 5; i++)
+        kthread_run(roam, NULL, "roamer");
+    msleep(40);
+    return 0;
+}
+late_initcall(roaming_init);
+"""
+
+
+def test_a_stay_on_another_cpu_is_lost_whole(machine, bootscope, app):
+    log = machine.boot(GRAPH + "trace_buf_size=4M", app=app(ROAMING), SMP=3,
+                       ICOUNT=1).out
+    whole = callers(bootscope(*EXPORTS[1].split(), log=log).out)
+    assert ("north", "north_leaf") in whole
+    lines = re.findall(r"~BS.*\n", log)
+    data = [i for i, line in enumerate(lines) if line[8] in "EFGH"]
+    rng = random.Random(int(os.environ.get("PROPERTY_SEED", "1")))
+    for _ in range(40):
+        lost = rng.sample(data, 12)
+        assert not callers(bootscope(*EXPORTS[1].split(), log="".join(
+            line for i, line in enumerate(lines) if i not in lost)).out
+        ) - whole
 
 
 def report(bootscope, log):

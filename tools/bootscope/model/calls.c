@@ -63,17 +63,22 @@ static noinline struct stack *find_stack(struct pairing *p,
 			      .idle = bs_is_idle(&event->context) };
 	void **found = tsearch(&key, &p->tree, by_identity);
 	struct stack *stack = *found == &key ? NULL : *found;
+	struct stack *before = p->current[event->cpu];
 
 	if (!stack || is_successor(stack, event)) {
 		while (stack && stack->open.count)
 			finish(p, stack, stack->last_time, CUT_OFF);
-		memset(p->current, 0, sizeof(p->current));
+		for (u32 cpu = 0; cpu < p->merge.nr_cpus; cpu++)
+			if (p->current[cpu] == stack)
+				p->current[cpu] = NULL;
 		*found = *APPEND(p->stacks) = stack = calloc(1, sizeof(*stack));
 		/* Every walk meets the threads in the order that the survey did. */
 		stack->thread = key.index < program->threads.count ?
 					program->threads.at[key.index] :
 					key;
 	}
+	if (before && before != stack && before->last_cpu == event->cpu)
+		before->was_away = true;
 	return p->current[event->cpu] = stack;
 }
 
@@ -157,15 +162,32 @@ static bool ends_next(const struct stack *stack, const struct call *call,
 	       is_call_of(call, &exit);
 }
 
+/*
+ * Whether the thread, now on @cpu, may have lost records since its last. If it was
+ * away, it may have been on any CPU, also one whose gap has not ended yet.
+ */
+static bool may_have_lost(const struct pairing *p, const struct stack *stack,
+			  u32 cpu)
+{
+	bool roamed = (stack->was_away || cpu != stack->last_cpu) &&
+		      !stack->thread.idle;
+
+	for (u32 other = 0; roamed && other < p->merge.nr_cpus; other++)
+		if (other != cpu && (p->last_gap[other] > stack->gaps ||
+				     p->merge.cursors[other]->lost))
+			return true;
+	return p->last_gap[cpu] > stack->gaps;
+}
+
 /* Any open call may have ended in a gap, unless an exit after it says otherwise. */
 static void cross_gaps(struct pairing *p, struct stack *stack, u32 cpu)
 {
-	bool crosses = max(p->last_gap[cpu], p->last_gap[stack->last_cpu]) >
-		       stack->gaps;
+	bool crosses = may_have_lost(p, stack, cpu);
 	struct call *call;
 
 	stack->gaps = p->gaps;
 	stack->last_cpu = cpu;
+	stack->was_away = false;
 	if (!crosses)
 		return;
 	EACH(open, stack->open) {
@@ -259,7 +281,8 @@ static __always_inline bool is_in_order(const struct pairing *p,
 {
 	const struct call *call = top(stack);
 
-	if (stack->gaps != p->gaps || stack->last_cpu != event->cpu)
+	if (stack->gaps != p->gaps || stack->last_cpu != event->cpu ||
+	    stack->was_away)
 		return false;
 	if (event->type == BS_EVENT_EXIT)
 		return !stack->thread.lone_exits && is_call_of(call, own);

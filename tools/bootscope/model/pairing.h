@@ -12,6 +12,7 @@ struct stack {
 	u64 last_time, spent;
 	u64 gaps; /* that the walk had met by then */
 	u32 last_cpu;
+	bool was_away; /* since then, another thread has had its CPU */
 	char last_name[BS_NAME_SIZE];
 	size_t next_lone_exit;
 	ARRAY(struct call) open;
