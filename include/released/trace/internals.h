@@ -3,7 +3,7 @@
 #ifndef RELEASED_TRACE_INTERNALS_H
 #define RELEASED_TRACE_INTERNALS_H
 
-#include <trace/core/cpu.h>
+#include <trace/arch.h>
 #include <trace/format/layout.h>
 
 #endif
