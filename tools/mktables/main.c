@@ -24,9 +24,9 @@ static bool returns_pair(const struct image *image,
 /* A shortcut would touch the buffer without asking bs_port_ready(). */
 const char *usual_trampoline(const struct image *image)
 {
-	/* Only the first has Thumb's low bit. */
-	return (image_symbol(image, "bs_port_ready") ^
-		image_symbol(image, "bs_always_ready")) <= 1 ?
+	/* Only the first has Thumb's low bit. A module, never for ROM, has neither. */
+	return !for_rom || (image_symbol(image, "bs_port_ready") ^
+			    image_symbol(image, "bs_always_ready")) <= 1 ?
 		       "bs_portable_trampoline" :
 		       "bs_slow_trampoline";
 }

@@ -25,7 +25,7 @@ bool bs_shortcuts_tell_time(void)
 	return tells_time();
 }
 
-bool bs_port_suits_shortcuts(void)
+bool bs_shortcuts_suit_port(void)
 {
 	return tells_time() && bs_port_cpu == only_cpu && !bs_has_port_ready();
 }

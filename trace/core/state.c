@@ -21,7 +21,7 @@ static bool allows_shortcuts(void)
 	if (bs_plug_of(follow_settings))
 		sets &= BIT(BS_SET_GRAPH_FILTER) | BIT(BS_SET_GRAPH_NOTRACE);
 	return bs_state.cpus == &bs_state.first_cpu && bs_state.nr_cpus == 1 &&
-	       bs_port_suits_shortcuts() && !bs_plug_of(this_cpu) &&
+	       bs_shortcuts_suit_port() && !bs_plug_of(this_cpu) &&
 	       !bs_plug_of(mask) && !sets && !bs_state.paused &&
 	       !bs_state.stack_tracer && !bs_state.has_triggers &&
 	       !bs_state.profiling &&

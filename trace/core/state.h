@@ -231,7 +231,7 @@ bool bs_has_port_buffer(void);
 /* Whether the trampolines read the same clock as C does. */
 bool bs_shortcuts_tell_time(void);
 /* That, and that the portable ones need not ask the port anything else. */
-bool bs_port_suits_shortcuts(void);
+bool bs_shortcuts_suit_port(void);
 
 /* lock.c */
 struct bs_held {
