@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-"""The manual's transcripts of the kernel are what their commands print.
+"""The manual's transcripts are what their commands print.
 
 Figures may differ. With REFRESH=1, each line is replaced by today's.
 """
@@ -13,7 +13,8 @@ from harness import ENV, ROOT
 
 BLOCK = re.compile(r"```console\n(.*?)```", re.S)
 COMMAND = re.compile(r"^(?:\$|bootscope#) ((?:.*\\\n)*.*)\n", re.M)
-OURS = re.compile(r"\$ (make -s qemu-|bootscope run )")
+IN_EXAMPLE = "cd examples/minimal"
+OURS = re.compile(rf"\$ (make -s |bootscope run |{IN_EXAMPLE})")
 EXCERPTS = {f"{page.stem}-{i}": (page, block)
             for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
             for i, block in enumerate(BLOCK.findall(page.read_text()))
@@ -26,17 +27,30 @@ def skeleton(line):
                   line)
 
 
+def commands(block, prompt):
+    return "".join(match[1] + "\n" for match in COMMAND.finditer(block)
+                   if match[0].startswith(prompt))
+
+
 @pytest.mark.slow
 @pytest.mark.xdist_group("excerpts")
 @pytest.mark.parametrize("name", EXCERPTS)
 def test_excerpt(name, builds, bootscope, tmp_path):
     page, block = EXCERPTS[name]
-    script, typed = ("".join(match[1] + "\n" for match in COMMAND.finditer(
-        block) if match[0][0] == prompt) for prompt in "$b")
+    script, typed = commands(block, "$"), commands(block, "bootscope#")
+    if script.startswith(IN_EXAMPLE):
+        # The library's first transcript builds and boots the example.
+        first = commands(EXCERPTS["library-0"][1], "$")
+        script = f"({first}) >/dev/null\n{script}"
     folder = builds / "excerpts"
-    script = re.sub(r"\b\w+\.(log|core)\b", rf"{tmp_path}/\g<0>", script)
-    script = script.replace("make -s", f"make -s -j2 O={folder}").replace(
-        "bootscope run", f"bootscope run --build-dir {folder}")
+    # Nothing is written in the tree, or in the user's home.
+    for pattern, ours in (
+            (r"(?:build/riscv/)?\b(\w+\.(log|core|elf))\b", rf"{tmp_path}/\1"),
+            (r"\$HOME", str(tmp_path)),
+            (r"make -s -C", f"make O={tmp_path} -s -C"),
+            (r"make -s", f"make -s -j2 O={folder}"),
+            (r"bootscope run", f"bootscope run --build-dir {folder}")):
+        script = re.sub(pattern, ours, script)
     printed = iter(subprocess.run(
         script, shell=True, cwd=ROOT, input=typed, text=True, errors="replace",
         stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=280,
