@@ -243,6 +243,12 @@ def test_instructions_a_call(machine, firmware):
 
 
 @every_way
+def test_with_no_tracer_the_shortcut_opens_by_itself(machine, firmware):
+    ticks = firmware.values("nothing")
+    assert 0 < ticks["at once"] < 1.1 * ticks["after a record"]
+
+
+@every_way
 def test_instructions_of_the_slow_paths(machine, firmware):
     # That misses its budget: it has 11 arguments to record, after a prologue.
     most = 190 if (machine.arch, firmware.kind) == (

@@ -179,6 +179,14 @@ static void time_calls(void)
 	bs_dump();
 }
 
+static void show_ticks(const char *name)
+{
+	bs_u64 start = bs_port_clock();
+
+	call_often(leaf);
+	show(name, bs_port_clock() - start);
+}
+
 /* -pg records a second result register, whatever was left in it. */
 static opaque bs_u64 clear_result_registers(void)
 {
@@ -272,6 +280,10 @@ int main(void)
 	time_calls();
 	begin("@cost of nothing\n", BS_TRACE_NOTHING);
 	time_calls();
+	begin("@nothing\n", BS_TRACE_NOTHING);
+	show_ticks("at once");
+	bs_stage("a record");
+	show_ticks("after a record");
 	begin("@cost of a threshold\n", BS_TRACE_GRAPH);
 	set_threshold();
 	time_calls();

@@ -49,6 +49,10 @@ static void preempt(void)
 static opaque void work(int id)
 {
 	arm_timer();
+	if (id == 1)
+		bs_stage("stage");
+	else
+		bs_printk("thread %d", id);
 	while (switches_left)
 		wrong[id] += (id == 0 ? top() - 219 :
 			      id == 1 ? outer(2) - 13 :

@@ -151,7 +151,7 @@ struct bs_cpu {
 	 * keeps the tracer out.
 	 */
 	unsigned long lock;
-	/* Points elsewhere while the lock is held, unless BS_LOCKS_BY_SWAP: see lock.c. */
+	/* Unless BS_LOCKS_BY_SWAP, this is also the lock's door: see lock.c. */
 	void *self;
 	u32 *head; /* the next record; there is always room to scribble one */
 	struct bs_frame *top; /* the innermost hooked call */
@@ -174,7 +174,7 @@ struct bs_cpu {
 	unsigned long call_end;
 	/* anything else, while top + size < event_bound - head. */
 	unsigned long event_bound;
-	/* The deadline again, but ending in BS_TAG_ENTRY. */
+	/* No later than the deadline, and ending in BS_TAG_ENTRY. */
 	u64 entry_deadline[BS_HAS_ENTRY_DEADLINE];
 
 	/* An entry that failed a test is ignored if top >= skip_from. */

@@ -109,7 +109,8 @@ void bs_set_limits(struct bs_cpu *cpu)
 		else if (graph && !bs_state.threshold_ns)
 			cpu->graph_bound = head + min(room, bound);
 		cpu->call_end = bs_state.tracer == BS_HOOK_FUNCTION ? end : 0;
-		set_deadline(cpu, last | BS_TAG_EXIT, last | BS_TAG_ENTRY);
+		set_deadline(cpu, last | BS_TAG_EXIT,
+			     (last - 1 - BS_TAG_MASK) | BS_TAG_ENTRY);
 	} else if (graph && bs_state.threshold_ns && !thread->root &&
 		   !thread->hidden && !bs_state.profiling) {
 		cpu->timed_bound = bound;

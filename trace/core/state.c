@@ -38,7 +38,10 @@ void bs_publish_settings(void)
 	bs_state.skips_calls = bs_state.threshold_ns || bs_state.max_depth ||
 			       bs_state.active_sets & BIT(BS_SET_GRAPH_NOTRACE);
 	bs_state.first_cpu.shortcuts = allows_shortcuts();
-	bs_state.stack_size = bs_state.first_cpu.shortcuts && !bs_state.tracer ?
+	/* For -pg, which tests the stack before it takes the lock. */
+	bs_state.stack_size = bs_state.first_cpu.shortcuts &&
+					      !bs_state.tracer &&
+					      !bs_plug_of(unwind) ?
 				      0 :
 				      bs_state.whole_stack_size;
 	if (bs_state.persists)

@@ -206,7 +206,7 @@ static __always_inline u32 bs_recorded(unsigned long address)
 	return address - (unsigned long)bs_image_start + bs_state.base;
 }
 
-/* Without bs_set_stack(), every stack is; and with nothing to trace, none. */
+/* Without bs_set_stack(), every stack is, while there is anything to do. */
 static __always_inline bool bs_is_traced_stack(unsigned long sp)
 {
 	return sp - bs_state.stack_low < bs_state.stack_size;

@@ -9,7 +9,7 @@ void bs_reset_thread(struct bs_thread *thread, u32 pid, const char *name)
 {
 	struct bs_frame *last = thread->last;
 
-	bs_zero(thread, sizeof(*thread));
+	bs_zero(thread, bs_thread_size(0));
 	thread->pid = pid;
 	bs_copy_text(thread->name, BS_NAME_SIZE, name);
 	thread->frames[0].sp = ~0UL;

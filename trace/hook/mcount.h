@@ -8,8 +8,8 @@
 
 /*
  * A row of the cache of prologues, picked by the ip. _mcount takes it apart with
- * shifts. Where it is one word, any CPU may store it. Where it is two, it takes
- * the CPU's lock to touch one, and with several CPUs the shared lock too.
+ * shifts or loads. It takes the CPU's lock to store one. Where it is two words, it takes
+ * that to read one too, and with several CPUs the shared lock.
  */
 #define BS_KNOWN_PROLOGUE(recorded_ip, length, key, above_fp)             \
 	((u64)(above_fp) << 48 | (u64)(key) << 45 | (u64)(length) << 32 | \
