@@ -29,9 +29,9 @@ BOARD_CLOCK = {"cortex-m": 9}
 C_BUDGET = 800  # with no shortcut at all
 # It misses both, with two free registers, a time in halves, and only a branch
 # to tell the pc. These keep the misses from growing.
-PPC32_ROM, PPC32_C = 87, 900
+PPC32_ROM, PPC32_C = 87, 860
 # C pushes each argument, and each function has to find its own address.
-I386_C = 975
+I386_C = 900
 
 
 def calls(roots):

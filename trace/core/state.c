@@ -31,6 +31,8 @@ static bool allows_shortcuts(void)
 
 void bs_publish_settings(void)
 {
+	bool idles;
+
 	bs_state.epoch = bs_state.clock == BS_CLOCK_UPTIME ?
 				 bs_state.init_time :
 				 0;
@@ -38,12 +40,10 @@ void bs_publish_settings(void)
 	bs_state.skips_calls = bs_state.threshold_ns || bs_state.max_depth ||
 			       bs_state.active_sets & BIT(BS_SET_GRAPH_NOTRACE);
 	bs_state.first_cpu.shortcuts = allows_shortcuts();
-	/* For -pg, which tests the stack before it takes the lock. */
-	bs_state.stack_size = bs_state.first_cpu.shortcuts &&
-					      !bs_state.tracer &&
-					      !bs_plug_of(unwind) ?
-				      0 :
-				      bs_state.whole_stack_size;
+	/* -pg tests the stack before it takes the lock, so this is its quickest way out. */
+	idles = bs_state.first_cpu.shortcuts && !bs_state.tracer &&
+		!bs_plug_of(unwind);
+	bs_state.stack_size = idles ? 0 : bs_state.whole_stack_size;
 	if (bs_state.persists)
 		bs_plugged(persist_settings)();
 }

@@ -21,7 +21,7 @@
 #define BS_POP_MASK 0x7c
 #define BS_SP_BIAS 0
 #define BS_NR_PROLOGUES 256
-#define bs_match_mcount_frame() __asm__ volatile("" : : : "ebx")
+#define bs_match_mcount_frame() __asm__ volatile("" : : "b"(bs_image_start))
 #endif
 
 #include <lib/cpu.h>
