@@ -18,6 +18,17 @@ SITES = [1000, 50000]
 RUNS = 5
 MANY = 3000000
 PACKED = "ftrace=function_graph trace_dump=packed"
+FEATURES = {
+    "raw dump, stream": "bs_use_stream bs_dump_raw",
+    "raw dump, profile": "bs_use_profile bs_dump_raw",
+    "packed dump": "bs_dump",
+    "and the stack tracer": "bs_set_stack_tracer bs_dump",
+    "or bs_printk()": "bs_message bs_dump",
+    "or threads": "bs_thread_switch bs_dump",
+    "or filters": "bs_write_set bs_dump",
+    "or debug messages": "bs_debug_query bs_message bs_dump",
+    "or the text dump": "bs_dump_text bs_dump",
+}
 
 
 def best(measure: Callable[[], float]) -> float:
@@ -97,6 +108,9 @@ def small_rows(machine: Machine) -> dict[str, float]:
     code, ram = costs.library_size(machine, "bs_dump_raw")
     rows = {"with the raw dump: KiB of code": code / 1024,
             "with the raw dump: bytes of other RAM": ram}
+    for name, calls in FEATURES.items():
+        rows[f"{name}: KiB of code"] = costs.library_size(
+            machine, *calls.split())[0] / 1024
     firmware = Firmware(machine, install(machine.arch, machine.build),
                         Tool(machine.build), "small mcount")
     for scene in "ring", "stream", "profile":
@@ -164,6 +178,26 @@ def time_the_tool(machine: Machine) -> None:
         print(f"{command + ': MiB':46} {more:9.1f}  ({less:.1f} for a tenth)",
               flush=True)
     time_page(tool, log)
+    for initcalls in 400, 4000:
+        time_why(machine, tool, initcalls)
+
+
+def time_why(machine: Machine, tool: Path, initcalls: int) -> None:
+    """Each initcall fails, after 250 calls that do."""
+    app, log = machine.build / "failing", machine.build / "failing.log"
+    app.mkdir(exist_ok=True)
+    (app / "main.c").write_text("""#include <bootscope.h>
+        static __attribute__((noipa)) int ask(void) { return -EIO; }
+        static __attribute__((noipa)) int insist(void)
+        { for (int i = 1; i < 250; i++) ask(); return ask(); }\n""" + "".join(
+        f"static int init_{n}(void) {{ return insist(); }}\n"
+        f"late_initcall(init_{n});\n" for n in range(initcalls)))
+    seconds(tool, "run", "--arch", machine.arch, "--icount", "--app", app,
+            "--build-dir", machine.build, "-o", log,
+            "--cmdline", "ftrace=function_graph trace_buf_size=64M")
+    print(f"{f'why, {initcalls} failed initcalls: s':46}",
+          f"{best(lambda: seconds(tool, 'why', log)):9.2f} ",
+          f"({costs.peak_kib(tool, 'why', log) / 1024:.0f} MiB)", flush=True)
 
 
 def time_page(tool: Path, log: Path) -> None:

@@ -55,7 +55,9 @@ def packing(machine: Machine, count: int) -> tuple[float, float, str]:
 def library_size(machine: Machine, *calls: str) -> tuple[int, int]:
     """Bytes of code and of RAM for the graph tracer, stages and `calls`."""
     lib = install(machine.arch, machine.build) / "lib/bootscope" / machine.arch
-    host = "bs_image_start", "bs_port_write", "memcpy", "memset"
+    host = ["bs_image_start", "bs_port_write", "memcpy", "memset", *(
+        f"bs_{table}_{end}" for end in ("start", "end")
+        for table in ("classes", "debug_notes", "debug_keys", "keys"))]
     linked = machine.build / f"{calls[-1]}.elf"
     # For a --defsym, lld would still bring in the library's own buffer.
     port = machine.build / "port.s"
