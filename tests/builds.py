@@ -135,7 +135,7 @@ class Build:
         """Returns what scene() does, which no tracer may change."""
         self.log = execute(*as_process(self.arch, self.elf, *options))
         results = re.findall(r"^result is (\w+)", self.log.out, re.M)
-        assert len(results) == 5 and len(set(results)) == 1, results
+        assert len(results) == 6 and len(set(results)) == 1, results
         return int(results[0], 16)
 
     def read(self, scene, *command, **options):

@@ -10,8 +10,8 @@
 
 	.text
 FUNC(_mcount)
-	lla	t3, bs_portable_return
-	lw	t5, ASKS_PORT(t3)
+	lla	a0, bs_portable_return
+	lw	t5, ASKS_PORT(a0)
 	bnez	t5, 6f
 	LOAD	CPU, bs_port_buffer
 	LOAD	t5, BS_STATE_STACK_LOW(CPU)
@@ -22,7 +22,7 @@ FUNC(_mcount)
 
 	/* t0 is the ip as it is recorded, and picks a row of the cache. */
 	lw	t0, BS_STATE_RECORDED_HOOK(CPU)
-	sub	t0, t0, t3
+	sub	t0, t0, a0
 	ADD_32	t0, t0, ra
 	lw	t5, BS_STATE_PROLOGUE_MASK(CPU)
 	and	t5, t5, t0
@@ -38,19 +38,18 @@ FUNC(_mcount)
 	addi	t6, t6, -BS_FRAME_PAIR
 #endif
 	stamp	2f
-	LOAD	a0, -WORD(s0)
-	graph_entry a0, t6, 1f
-	lla	t5, bs_portable_return
-	STORE	t5, -WORD(s0)
+	graph_entry saved, t6, 1f
+	STORE	a0, -WORD(s0)
 	unlock
 	ret
 
 1:	unless_room_for_call 2f
+	LOAD	a0, -WORD(s0)
 	sub	a0, a0, ra
 	add	a0, a0, t0
 	function_call a0
 	j	3f
-2:	other_entry a0, t6, 3f, 5f, 0
+2:	other_entry saved, t6, 3f, 5f, 0
 3:	unlock
 4:	ret
 

@@ -134,10 +134,16 @@
 	bgeu	\sp, t5, \label
 	.endm
 
+	/* A \ret of "saved" is the one that the prologue has put below s0. */
 	.macro	push_frame ret, sp, record
 	addi	t4, t4, BS_FRAME_SIZE
-	STORE	\ret, BS_FRAME_RET(t4)
 	STORE	\sp, BS_FRAME_SP(t4)
+	.ifc	\ret, saved
+	LOAD	t5, -WORD(s0)
+	STORE	t5, BS_FRAME_RET(t4)
+	.else
+	STORE	\ret, BS_FRAME_RET(t4)
+	.endif
 	sw	\record, BS_FRAME_RECORD(t4)
 	STORE	t4, BS_CPU_TOP(CPU)
 	.endm
