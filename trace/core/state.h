@@ -127,8 +127,7 @@ struct bs_globals {
 	unsigned long options;
 	u64 threshold_ns, threshold;
 	u64 profile_start;
-	unsigned long
-		whole_stack_size; /* @stack_size, while there is work to do */
+	unsigned long whole_stack_size; /* see bs_publish_settings() */
 	enum bs_clock clock;
 	unsigned int stack_epoch;
 	u64 init_time, hz;
@@ -239,7 +238,7 @@ struct bs_held {
 	unsigned long flags;
 	bool masked;
 	bool busy; /* it was held already, by what this interrupted or is part of */
-	bool intrudes; /* likewise, and by what masks nothing */
+	bool intrudes; /* likewise, or given up, and the port masks nothing */
 };
 
 #define bs_means_free(cpu, lock) ((lock) - (unsigned long)(cpu) <= 1)
