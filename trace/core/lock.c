@@ -34,12 +34,13 @@ struct bs_cpu *bs_my_cpu(void)
  */
 static __always_inline bool win_lock(struct bs_cpu *cpu)
 {
-	unsigned long mark = (unsigned long)__builtin_dwarf_cfa(), *door;
+	unsigned long mark, *door;
 
 	if (BS_LOCKS_BY_SWAP)
 		return bs_means_free(
 			cpu, __atomic_exchange_n(&cpu->lock, BIT(BS_LOCK_BIT),
 						 __ATOMIC_ACQUIRE));
+	mark = (unsigned long)__builtin_dwarf_cfa();
 	WRITE_ONCE(cpu->lock, mark);
 	smp_mb();
 	door = READ_ONCE(cpu->self);

@@ -201,10 +201,10 @@ bool bs_abandon(struct bs_cpu *cpu, struct bs_frame *live, unsigned long sp,
 }
 
 static __always_inline struct bs_parked *search_widely(struct bs_thread *own,
-						       struct search *search)
+						       struct search *search,
+						       unsigned long sp)
 {
 	struct bs_parked *slot = search_all(own, search);
-	unsigned long sp = search->newest.sp;
 
 	/* The mark only breaks a tie: a call that did not give it back gets home too. */
 	if (BS_SHARES_SP && !search->newest.ret) {
@@ -234,7 +234,7 @@ unsigned long bs_take_return(struct bs_cpu *cpu, unsigned long sp, u32 mark)
 	do {
 		before = search.newest.ret;
 		begin_search(&search, sp, mark, !READ_ONCE(bs_state.preempted));
-		slot = search_widely(cpu->thread, &search);
+		slot = search_widely(cpu->thread, &search, sp);
 	} while (!search.take && search.newest.ret != before);
 	if (slot && slot->sp == (BS_POP_MASK ? search.newest.sp : sp))
 		slot->sp = 0;

@@ -87,13 +87,13 @@ int main(void)
 	begin("@arguments\n", BS_TRACE_GRAPH);
 	bs_set_option(BS_OPT_ARGS, true);
 	run();
-	begin("@threshold\n", BS_TRACE_GRAPH);
-	bs_set_threshold(1000000000);
-	scene();
-	run();
 	begin("@filter\n", BS_TRACE_GRAPH);
 	if (filter() && bs_write_set(BS_SET_FILTER, filter(), false, &error))
 		say(error.text);
+	run();
+	begin("@threshold\n", BS_TRACE_GRAPH);
+	bs_set_threshold(1000000000);
+	scene();
 	run();
 	say("@end\n");
 	board_power_off();
