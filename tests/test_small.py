@@ -69,13 +69,11 @@ def test_stream_and_profile_count_what_qemu_ran(machine, firmware):
 
 @every_way
 def test_writing_is_left_out_of_a_stream_s_times(machine, firmware):
-    """It takes a hundred times as long as the calls do."""
+    """It takes over ten times as long as the calls do."""
     ring, stream = (report(firmware, scene) for scene in ("ring", "stream"))
     for plain, streamed in zip(ring["levels"], stream["levels"]):
         assert streamed["ns"] == pytest.approx(plain["ns"], rel=0.2)
-    # Thumb-2 takes few instructions to make a line.
-    assert stream["writing_ns"] > stream["levels"][0]["ns"] * (
-        7 if machine.arch in ("arm", "cortex-m") else 10)
+    assert stream["writing_ns"] > stream["levels"][0]["ns"] * 10
     graph = firmware.graph("stream")
     assert max(call.us for call in graph.named("leaf")) < 2
     assert graph["flood"].us * 1000 == pytest.approx(

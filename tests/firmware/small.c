@@ -17,8 +17,12 @@ void bs_port_write(const char *text, bs_size size)
 {
 	if (while_writing)
 		while_writing();
-	while (size--)
+	while (size--) {
+		/* QEMU's UART is always ready, and a real one has to be waited for. */
+		for (volatile int polls = 3; polls; polls--)
+			;
 		board_putc(*text++);
+	}
 }
 
 #define BEGIN(heading, ...)                                                  \

@@ -21,7 +21,8 @@
 #define BS_POP_MASK 0x7c
 #define BS_SP_BIAS 0
 #define BS_NR_PROLOGUES 256
-#define bs_match_mcount_frame() __asm__ volatile("" : : "b"(bs_image_start))
+/* Only some firmware runs the four instructions that find a GOT, so half are counted. */
+#define bs_match_mcount_frame() __asm__ volatile("nop; nop" : : : "ebx")
 #endif
 
 #include <lib/cpu.h>
