@@ -245,7 +245,8 @@ def test_instructions_a_call(machine, firmware):
 @every_way
 def test_with_no_tracer_the_shortcut_opens_by_itself(machine, firmware):
     ticks = firmware.values("nothing")
-    assert 0 < ticks["at once"] < 1.1 * ticks["after a record"]
+    # Going to C doubles it. ppc32's shortcut takes a third more until then.
+    assert 0 < ticks["at once"] < 1.5 * ticks["after a record"]
 
 
 @every_way
