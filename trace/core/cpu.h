@@ -65,8 +65,7 @@
 #define BS_HOOK_STACK 3
 #define BS_HOOK_GENERAL 4 /* always goes to C */
 #define BS_HOOK_PORTABLE 5 /* for any tracer, at any privilege */
-#define BS_HOOK_SLOW \
-	6 /* the same without shortcuts: for a pair, or bs_port_ready() */
+#define BS_HOOK_SLOW 6 /* the same, but always goes to C */
 #define BS_HOOK_PROFILE 7 /* a tracer with no trampoline of its own */
 
 /* Whether a result can fill two registers, and the flag for a call whose may. */
