@@ -140,14 +140,14 @@ class Firmware:
     def late_ram(self, way):
         self.process(way, "late_ram.c")
 
-    def preempted(self, way):
+    def preempted(self, way, *defines):
         """QEMU delivers a signal only between blocks of instructions."""
-        self.process(way, "preempted.c", "-singlestep")
+        self.process(way, "preempted.c", ["-singlestep"], defines)
 
-    def process(self, way, main, *options):
+    def process(self, way, main, options=(), defines=()):
         self.memory = ("MEMORY { ROM : ORIGIN = 4M, LENGTH = 1M\n"
                        "RAM : ORIGIN = 5M, LENGTH = 1M }")
-        self.build(["-O2", "-fno-pie"],
+        self.build(["-O2", "-fno-pie", *defines],
                    ["-static", "-no-pie", "-Wl,--gc-sections"],
                    [SOURCES / "linux.c"], way != "mcount", way,
                    ["calls.c", "work.c"], [main])

@@ -8,7 +8,7 @@ import pytest
 
 from foreign import RTOS, built, own
 from graph import Graph
-from harness import ROOT
+from harness import ROOT, TARGETS
 
 WAYS = "patched", "rom", "mcount"
 every_way = built(*(f"features {way}" for way in WAYS))
@@ -124,12 +124,28 @@ def test_coroutines_run_on_however_many_there_are(machine, firmware):
             count == 300)
 
 
-# The others' shortcuts only test and set the lock: see docs/threads.md.
-@pytest.mark.only("x86", "i386", "arm64", "ppc64", "ppc64be", "riscv")
+# Their shortcuts only test and set the lock: see docs/threads.md.
+LOOSE_LOCKS = "ppc32", "loongarch", "riscv32"
+UNHARMED = {"refused": 0, "wrong": 0, "switches": 24000}
+
+
+@pytest.mark.only(*(name for name in TARGETS if name not in LOOSE_LOCKS))
 @built(*(f"preempted {way}" for way in WAYS))
 def test_threads_that_are_preempted_without_notice_run_on(machine, firmware):
-    assert firmware.values("preempted") == {
-        "refused": 0, "wrong": 0, "switches": 24000}
+    assert firmware.values("preempted") == UNHARMED
+
+
+@pytest.mark.only(*LOOSE_LOCKS)
+@built("preempted rom -DOWN_CPU", "preempted mcount -DOWN_CPU")
+def test_and_on_the_others_if_every_call_goes_through_c(machine, firmware):
+    assert firmware.values("preempted") == UNHARMED
+
+
+@built("preempted patched -DMASKS", "preempted mcount -DMASKS")
+def test_with_masking_preemption_does_not_end_the_trace(machine, firmware):
+    assert firmware.values("preempted") == UNHARMED
+    run = firmware.read("preempted", "report")
+    assert "bs_mask_with" not in run.out + run.err
 
 
 @every_way

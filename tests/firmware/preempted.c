@@ -2,12 +2,16 @@
 /*
  * A Linux process whose threads a timer preempts at any instruction, and which tells
  * the tracer nothing. The first switch inside the tracer ends a trace, so it starts many.
+ * With MASKS, the tracer can put a switch off; with OWN_CPU, it takes no shortcut.
  */
 #include "firmware.h"
 
 #define NR_THREADS 3
 #define STACK_SIZE 32768
 #define TRACES 4000
+#ifndef MASKS
+#define MASKS 0
+#endif
 #define SWITCHES 6 /* in each */
 
 static bs_u64 buffer[16384 / sizeof(bs_u64)];
@@ -20,6 +24,7 @@ static struct thread {
 } threads[NR_THREADS], *current;
 static void *scheduler[5];
 static volatile int switches_left;
+static volatile bool masked, pending;
 static long wrong[NR_THREADS], switches;
 
 static opaque void go_to(void **place)
@@ -38,12 +43,37 @@ static void arm_timer(void)
 
 static void preempt(void)
 {
+	pending = masked;
+	if (pending)
+		return;
 	switches++;
 	switches_left--;
 	if (!__builtin_setjmp(current->resume))
 		go_to(scheduler);
 	arm_timer();
 }
+
+static unsigned long mask(void)
+{
+	bool was_masked = masked;
+
+	masked = true;
+	return was_masked;
+}
+
+static void unmask(unsigned long was_masked)
+{
+	masked = was_masked;
+	if (pending)
+		preempt();
+}
+
+#ifdef OWN_CPU
+unsigned int bs_port_cpu(void)
+{
+	return 0;
+}
+#endif
 
 /* No two threads expect one result, so a return to another's caller shows. */
 static opaque void work(int id)
@@ -53,6 +83,8 @@ static opaque void work(int id)
 		bs_stage("stage");
 	else
 		bs_printk("thread %d", id);
+	if (MASKS && id == 2)
+		bs_set_max_depth(2 + switches % 8);
 	while (switches_left)
 		wrong[id] += (id == 0 ? top() - 219 :
 			      id == 1 ? outer(2) - 13 :
@@ -89,6 +121,8 @@ int main(void)
 	for (int trace = 0; trace < TRACES; trace++) {
 		refused -= bs_trace(&(struct bs_setup){ .size = sizeof(buffer),
 							.depth = 16 });
+		if (MASKS)
+			bs_mask_with(mask, unmask);
 		for (int id = 0; id < NR_THREADS; id++)
 			threads[id].started = threads[id].ended = false;
 		switches_left = SWITCHES;

@@ -2,29 +2,19 @@
 /*
  * -pg pushes lr after the prologue, and calls a hook that keeps the arguments and
  * pops lr again. If the prologue has been read before, its row says where the return
- * address is: in the frame, or for a leaf in that word. r5 points at it.
+ * address is: in the frame, or for a leaf in that word. r2 is its offset from sp.
  */
-#include <trace/shortcuts.inc>
+#include <trace/portable.inc>
 
 #define SAVED_SITE SAVED_IP /* the ip, which is where it goes on */
 
-	/* The ip as it is recorded. Also loads ip with bs_portable_return. */
-	.macro	fetch_here
-	address	ip, bs_portable_return
-	ldr	r1, [r4, #BS_STATE_RECORDED_HOOK]
-	sub	r1, r1, ip
-	ldr	r7, [sp, #SAVED_SITE]
-	add	r7, r1
-	ldr	r1, [r5]
-	.endm
-
-	/* A microcontroller would rather have one copy. */
+	/* The ip as it is recorded. Also loads lr with bs_portable_return. */
 	.macro	fetch
-#if __ARM_ARCH_PROFILE == 'M'
-	bl	.Lfetch
-#else
-	fetch_here
-#endif
+	address	lr, bs_portable_return
+	ldr	r7, [r4, #BS_STATE_RECORDED_HOOK]
+	sub	r7, r7, lr
+	add	r7, ip
+	ldr	r1, [sp, r2]
 	.endm
 
 	.text
@@ -40,49 +30,43 @@ FUNC(__gnu_mcount_nc)
 	cfi_saved
 	.cfi_rel_offset lr, SAVED_SITE
 	adr	r0, .Loffsets
-	ldrd	r1, r4, [r0]
-	ldr	r1, [r0, r1]
-	cmp	r1, #BS_MODE_BIT
-	bhi	6f
+	ldm	r0, {r1, r2, r4}
+	cmp	r1, r2			/* a port's own is for C to ask */
+	bne	6f
 	ldr	r4, [r0, r4]
 	ldrd	r0, r1, [r4, #BS_STATE_STACK_LOW]
 	sub	r0, sp, r0
 	cmp	r0, r1
 	bhs	4f
-	lock	6f
+	lock_and_stamp 6f
 	if_mode_changed 5f
 
-	ldrd	r0, r1, [r4, #BS_STATE_PROLOGUE_MASK]
-	and	r0, r0, lr
-	add	r0, r1
-	ldm	r0, {r0, r6}
-	cmp	r0, lr
+	/* That frees ip for the site's, and nothing here changes the carry. */
+	compare_with_deadline
+	ldr	ip, [sp, #SAVED_SITE]
+	ldrd	r2, r3, [r4, #BS_STATE_PROLOGUE_MASK]
+	and	r2, r2, ip
+	add	r2, r3
+	ldm	r2, {r2, FRAME}
+	teq	r2, ip
 	bne	5f
-	ubfx	r5, r6, #0, #12		/* see struct row */
-	add	r5, sp
-	lsrs	r6, r6, #20
-	add	r6, sp
+	ubfx	r2, FRAME, #0, #12	/* see struct row */
+	add	FRAME, sp, FRAME, lsr #20
+	bhs	2f
 
-	graph_entry 2f, 1f, 5f
-	str	ip, [r5]
+	graph_entry 1f, 5f
+	str	lr, [sp, r2]
 3:	unlock
 4:	pop	{r0-r7, ip, lr}
 	bx	ip
 
 1:	unless_room_for_call 2f
 	fetch
-	ldr	r3, [sp, #SAVED_SITE]
-	subs	r1, r1, r3
+	sub	r1, ip
 	add	r1, r7
 	function_call
 	b	3b
 2:	other_entry 3b, 5f
-
-#if __ARM_ARCH_PROFILE == 'M'
-.Lfetch:
-	fetch_here
-	bx	lr
-#endif
 
 	/* Makes a struct bs_mcount_frame. A nested function leaves sp misaligned. */
 5:	unlock
@@ -104,4 +88,5 @@ END(__gnu_mcount_nc)
 
 	.balign	4
 .Loffsets:
-	.long	bs_asks_port - .Loffsets, bs_port_buffer - .Loffsets
+	.long	bs_port_ready - .Loffsets, bs_always_ready + BS_MODE_BIT - .Loffsets
+	.long	bs_port_buffer - .Loffsets

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The return that every portable way in needs. */
-#include <trace/shortcuts.inc>
+#include <trace/portable.inc>
 #include <trace/hook/ready.inc>
 
 	.text
@@ -11,7 +11,7 @@ FUNC(bs_portable_return)
 	save
 	address	r4, bs_port_buffer
 	ldr	r4, [r4]
-	lock	2f
+	lock_and_stamp 2f
 	graph_exit
 	unlock
 	restore_and_go_on

@@ -3,11 +3,12 @@
  * What the three kinds of trampoline share. Only ip and the flags are free, so each
  * begins by pushing BS_SP_BIAS bytes: r0-r7, and two addresses. Throughout:
  *
- *	r0, r1 the time   r2 head   r3 top   r4 the CPU   r5 the includer's
- *	r6 on entry, what the frame is to have as its sp
+ *	r0, r1 the time   r4 the CPU   r7, ip the deadline   lr the graph bound
  *
- * The includer of those for an entry defines the macro fetch, which loads r1 with
- * the return address and r7 with the ip.
+ * The includer loads those, and names three of r2, r3, r5 and r6: HEAD and TOP, which
+ * it loads too, and FRAME, which on entry is what the frame is to have as its sp.
+ * For an entry it defines the macro fetch, which loads r1 with the return address
+ * and r7 with the ip.
  */
 #include <lib/linkage.h>
 #include <offsets.h>
@@ -49,25 +50,23 @@
 	/* An interrupt begins and ends in C, which keeps BS_IN_HANDLER true. */
 	.macro	if_mode_changed label
 #if BS_HAS_HANDLER_MODE
-	mrs	r0, ipsr
-	negs	r0, r0
-	ldr	r1, [r4, #BS_CPU_THREAD]
-	ldrb	r1, [r1, #BS_THREAD_IRQ_DEPTH]
-	eors	r0, r0, r1, lsl #24
+	mrs	r2, ipsr
+	negs	r2, r2
+	ldr	r3, [r4, #BS_CPU_THREAD]
+	ldrb	r3, [r3, #BS_THREAD_IRQ_DEPTH]
+	eors	r2, r2, r3, lsl #24
 	bmi	\label
 #endif
 	.endm
 
-	/* Loads r0-r3, the deadline into r7 and ip, and the graph bound into lr. */
-	.macro	stamp
-	bl	bs_port_clock
-	add	r2, r4, #BS_CPU_HEAD
-	ldm	r2, {r2, r3, r7, ip, lr}
+	/* Sets the carry if it is late. */
+	.macro	compare_with_deadline
+	cmp	r0, r7
+	sbcs	r7, r1, ip
 	.endm
 
 	.macro	if_late label
-	cmp	r0, r7
-	sbcs	r7, r1, ip
+	compare_with_deadline
 	bhs	\label
 	.endm
 
@@ -87,7 +86,7 @@
 
 	.macro	unless_room_for_call full
 	ldr	r7, [r4, #BS_CPU_CALL_END]
-	cmp	r2, r7
+	cmp	HEAD, r7
 	bhs	\full
 	.endm
 
@@ -95,73 +94,73 @@
 	.macro	function_call
 	first_word BS_TAG_CALL
 	bic	r1, r1, #BS_MODE_BIT
-	str	r1, [r2, #8]
-	strd	r0, r7, [r2], #12
-	str	r2, [r4, #BS_CPU_HEAD]
+	str	r1, [HEAD, #8]
+	strd	r0, r7, [HEAD], #12
+	str	HEAD, [r4, #BS_CPU_HEAD]
 	.endm
 
 	/* A call that is not deeper is a tail call or follows a longjmp. */
 	.macro	unless_deeper label
-	ldr	r7, [r3, #BS_FRAME_SP]
-	cmp	r6, r7
+	ldr	r7, [TOP, #BS_FRAME_SP]
+	cmp	FRAME, r7
 	bhs	\label
 	.endm
 
 	.macro	push_frame record
-	strd	r1, r6, [r3, #BS_FRAME_SIZE]!
-	str	\record, [r3, #BS_FRAME_RECORD]
+	strd	r1, FRAME, [TOP, #BS_FRAME_SIZE]!
+	str	\record, [TOP, #BS_FRAME_RECORD]
 	.endm
 
-	/* A call that is not deeper goes to C, or else to \late or \full and then to other_entry. */
-	.macro	graph_entry late, full, for_c
-	stamp
-	if_late	\late
+	/* For one that is in time. It goes to C if it is not deeper. */
+	.macro	graph_entry full, for_c
 	unless_deeper \for_c
-	sub	r7, lr, r2
-	cmp	r3, r7
+	sub	r7, lr, HEAD
+	cmp	TOP, r7
 	bhs	\full
 	fetch
-	push_frame r2
+	push_frame HEAD
 	first_word BS_TAG_ENTRY
-	stmia	r2!, {r0, r7}
+	stmia	HEAD!, {r0, r7}
 .Lpush:
-	strd	r2, r3, [r4, #BS_CPU_HEAD]
+	strd	HEAD, TOP, [r4, #BS_CPU_HEAD]
 	.endm
 
 	/* For an entry that is in time, but that graph_entry had no room for. */
 	.macro	entry_with_arguments refused
 	ldr	r7, [r4, #BS_CPU_ARGS_BOUND]
-	add	ip, r2, r3
+	add	ip, HEAD, TOP
 	cmp	ip, r7
 	bhs	\refused
 	fetch
-	push_frame r2
+	push_frame HEAD
 	first_word BS_TAG_LONG
 	movw	r1, #BS_ARGS_HEADER
-	stmia	r2!, {r0, r1, r7}
+	stmia	HEAD!, {r0, r1, r7}
 	movs	r1, #0
 	.irp	n, 0, 1, 2, 3
 	ldr	r0, [sp, #4 * \n]
-	stmia	r2!, {r0, r1}
+	stmia	HEAD!, {r0, r1}
 	.endr
 	add_extras (1 << 16 | BS_ARGS_RECORD_WORDS)
 	b	.Lpush
 	.endm
 
-	/* For what is left: skips it, or times it. */
+	/* For what is left: times it, or skips it. */
 	.macro	other_entry skipped, refused
 	unless_deeper \refused
-	ldr	r7, [r4, #BS_CPU_SKIP_FROM]
-	cmp	r3, r7
-	bhs	\skipped
 	ldr	r7, [r4, #BS_CPU_TIMED_BOUND]
-	cmp	r3, r7
-	bhs	\refused
-	strd	r0, r1, [r3, #BS_FRAME_SIZE + BS_FRAME_TIME]
+	cmp	TOP, r7
+	bhs	.Lnot_timed
+	strd	r0, r1, [TOP, #BS_FRAME_SIZE + BS_FRAME_TIME]
 	fetch
-	subs	r6, #1
+	subs	FRAME, #1
 	push_frame r7
 	b	.Lpush
+.Lnot_timed:
+	ldr	r7, [r4, #BS_CPU_SKIP_FROM]
+	cmp	TOP, r7
+	bhs	\skipped
+	b	\refused
 	.endm
 
 	/* For a site: calls \function(regs, r6). Then lr is the return address. */
@@ -186,46 +185,43 @@
 
 	/* The result is in the saved r0 and r1. The return address ends up in the saved lr. */
 	.macro	graph_exit
-	stamp
 	if_late	.Ltimed
-	ldrd	r6, r7, [r3], #-BS_FRAME_SIZE
-	cmp	sp, r7
+	ldrd	FRAME, r7, [TOP], #-BS_FRAME_SIZE
+	subs	r7, sp, r7
 	bne	.Lpair
 	ldr	r1, [sp]
-	first_word BS_TAG_EXIT
+	adc	r0, r7, r0, lsl #BS_TAG_BITS	/* the carry is BS_TAG_EXIT */
 .Lnarrow:
-	stmia	r2!, {r0, r1}
+	stmia	HEAD!, {r0, r1}
 .Lcommit:
-	strd	r2, r3, [r4, #BS_CPU_HEAD]
-	str	r6, [sp, #SAVED_LR]
+	strd	HEAD, TOP, [r4, #BS_CPU_HEAD]
+	str	FRAME, [sp, #SAVED_LR]
 	.endm
 
 	/* The exits that graph_exit leaves. Those for C fall out of its end. */
 	.macro	other_exits
 .Lpair:
-	adds	r7, #BS_FRAME_PAIR
-	cmp	sp, r7
+	cmp	r7, #BS_FRAME_PAIR
 	bne	.Lfor_c
 	ldrd	r1, r7, [sp]
-	lsls	r0, r0, #BS_TAG_BITS
-	add	ip, r7, #1
+	add	ip, r7, #1		/* the tag, if the high word is 0 or -1 */
 	cmp	ip, #BS_TAG_EXIT
-	itt	ls
-	addls	r0, ip
+	add	r0, ip, r0, lsl #BS_TAG_BITS
 	bls	.Lnarrow
+	sub	r0, ip
 	adds	r0, #BS_TAG_EXIT_WIDE
-	stmia	r2!, {r0, r1, r7}
+	stmia	HEAD!, {r0, r1, r7}
 	add_extras 1
 	b	.Lcommit
 .Ltimed:
-	ldrd	r6, r7, [r3, #BS_FRAME_TIME]
-	subs	r0, r0, r6
+	ldrd	FRAME, r7, [TOP, #BS_FRAME_TIME]
+	subs	r0, r0, FRAME
 	sbcs	r1, r1, r7
-	ldrd	r6, r7, [r4, #BS_CPU_THRESHOLD]
-	cmp	r0, r6
+	ldrd	FRAME, r7, [r4, #BS_CPU_THRESHOLD]
+	cmp	r0, FRAME
 	sbcs	r1, r1, r7
 	bhs	.Lfor_c
-	ldrd	r6, r7, [r3], #-BS_FRAME_SIZE
+	ldrd	FRAME, r7, [TOP], #-BS_FRAME_SIZE
 	sub	r7, sp, r7
 	bic	r7, r7, #BS_FRAME_PAIR
 	cmp	r7, #1
@@ -246,31 +242,4 @@ FUNC(\name)
 	\call
 	b.w	bs_cost_probe
 END(\name)
-	.endm
-
-	/* For the portable ones. Only A profile's library is position-independent. */
-	.macro	address reg, symbol
-#ifndef __PIC__
-	ldr	\reg, =\symbol
-#else
-	ldr	\reg, .Loffset\@
-.Lhere\@:
-	add	\reg, pc
-	.subsection 1
-	.balign	4
-.Loffset\@:
-	.long	\symbol - (.Lhere\@ + 4)
-	.previous
-#endif
-	.endm
-
-	.macro	lock closed
-	ldr	r7, [r4, #BS_CPU_LOCK]
-	cmp	r7, r4
-	bne	\closed
-	str	sp, [r4, #BS_CPU_LOCK]	/* as any other value would do */
-	.endm
-
-	.macro	unlock
-	str	r4, [r4, #BS_CPU_LOCK]
 	.endm

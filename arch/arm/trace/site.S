@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /* The portable trampoline for a site, which insns.h describes. */
-#include <trace/shortcuts.inc>
+#include <trace/portable.inc>
 
 	.macro	fetch
 	fetch_for_site
@@ -11,10 +11,13 @@ FUNC(bs_portable_trampoline)
 	save_for_site
 	ldr	r4, .Lbuffer
 	ldr	r4, [r4]
-	lock	.Lenter_c
+	lock_and_stamp .Lenter_c
+#if BS_HAS_HANDLER_MODE
 	if_mode_changed 5f
-	mov	r6, sp
-	graph_entry 3f, 1f, 5f
+	mov	FRAME, sp
+#endif
+	if_late	3f
+	graph_entry 1f, 5f
 	unlock
 	ldr	lr, .Lhook
 	restore_and_go_on

@@ -1,6 +1,15 @@
 /* SPDX-License-Identifier: MIT */
 /* The trampolines that mask, for a site that insns.h describes. r5 keeps the mask. */
+#define HEAD r2
+#define TOP r3
+#define FRAME r6
 #include <trace/shortcuts.inc>
+
+	.macro	stamp
+	bl	bs_port_clock
+	add	HEAD, r4, #BS_CPU_HEAD
+	ldm	HEAD, {HEAD, TOP, r7, ip, lr}
+	.endm
 
 	.macro	fetch
 	fetch_for_site
@@ -79,8 +88,10 @@ FUNC(bs_graph_trampoline)
 	save_for_site
 	mask
 	if_mode_changed 4f
-	mov	r6, sp
-	graph_entry 2f, 1f, 4f
+	mov	FRAME, sp
+	stamp
+	if_late	2f
+	graph_entry 1f, 4f
 	ldr	lr, =bs_return_hook
 LABEL(bs_resume)
 	unmask
@@ -96,6 +107,7 @@ FUNC(bs_return_hook)
 	.cfi_undefined lr
 	save
 	mask
+	stamp
 	graph_exit
 LABEL(bs_return)
 	unmask
