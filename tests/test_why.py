@@ -43,6 +43,18 @@ def test_each_idiom_s_cause(machine, bootscope):
                                   log=run.out).out
 
 
+def test_what_may_follow_from_another_call_is_not_certain(machine, bootscope):
+    found = findings(bootscope, machine.boot(GRAPH, app="forerunners"))
+    cases = re.findall(r"^CASE\((\w+_(by|maybe)_(\w+))", "".join(
+        path.read_text() for path in (APPS / "forerunners").glob("*.c")), re.M)
+    assert len(cases) == 13
+    for name, how, culprit in cases:
+        finding = found[name]
+        named = [finding["cause"]] if how == "by" else finding["candidates"]
+        assert culprit.replace("itself", name) in named, finding
+        assert not finding["certain"] and finding["doubt"], finding
+
+
 @pytest.mark.everywhere
 def test_the_stock_boot_s_missing_devices_take_one_line(machine, bootscope):
     assert re.fullmatch(r"No device \(-ENODEV\): \w+(, \w+)+\n", bootscope(

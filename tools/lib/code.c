@@ -116,6 +116,34 @@ static enum hook search(const struct image *image,
 	return NO_HOOK;
 }
 
+void for_each_callee(const struct image *image, const struct function *function,
+		     void (*visit)(void *arg, const struct function *callee),
+		     void *arg)
+{
+	const struct isa *isa;
+	struct code code;
+
+	if (!copy_code(image, function,
+		       image_find_bytes(image, function->start, function->size),
+		       &code))
+		return;
+	isa = isa_for(image, function);
+	for (const u8 *at = code.start; at < code.end; at += isa->alignment) {
+		const struct function *callee;
+		s64 distance;
+		u64 target;
+
+		if (!isa->call(at, &distance))
+			continue;
+		target = function->start + (at - code.start) + distance;
+		callee = image_function(image, target);
+		/* ppc64's local entry is 8 bytes in. */
+		if (callee && target - callee->start <= 8 &&
+		    !hook_called(image, target))
+			visit(arg, callee);
+	}
+}
+
 enum hook find_hook(const struct image *image, const struct function *function)
 {
 	/* The library's own probe is none of the firmware's. */

@@ -72,6 +72,11 @@ bool has_landing_pad(const struct image *image,
 		     const struct function *function);
 bool is_handler(const struct image *image, const struct function *function);
 
+/* Of its direct calls, but for -pg's. @visit must read no function's code. */
+void for_each_callee(const struct image *image, const struct function *function,
+		     void (*visit)(void *arg, const struct function *callee),
+		     void *arg);
+
 /* BS_ERROR_BIT() of each error among its constants. All bits, if its code cannot be read. */
 u32 own_errors(const struct image *image, const struct function *function);
 /* The address of the only instruction that has @error, or 0. */

@@ -10,6 +10,7 @@
  *
  * With --rom first, each site is made to call the tracer for good.
  */
+#include <tools/lib/hidden_errors.h>
 #include <tools/mktables/mktables.h>
 
 bool for_rom;
@@ -260,6 +261,7 @@ int main(int argc, char **argv)
 		read_types(&image);
 		read_frames(&image, argv[2 + finish] ?: "/dev/null");
 		read_sites(&image);
+		add_hidden_errors(&image);
 		if (finish)
 			warn_of_quiet_faults(&image);
 		low = start_low(&image);

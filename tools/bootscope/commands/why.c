@@ -92,9 +92,12 @@ static char *doubt_text(const struct why *w, const struct link *first)
 	if (link->doubt == DOUBT_EARLIER)
 		return text_of(
 			"%s had failed earlier, unreported, and may have left something undone. A boot in which it does not would settle it.",
-			label_of(w, cause_of(&w->causes,
-					     link_at(&w->causes,
-						     link->rivals[0]))));
+			function_label(w->boot, link->suspect));
+	if (link->doubt == DOUBT_HANDED)
+		return text_of(
+			"%s may only have been handed what %s returned. Its arguments would settle it: trace with funcgraph-args.",
+			label_of(w, link_at(&w->causes, link->source)),
+			function_label(w->boot, link->suspect));
 	reason = text_of(reasons[link->doubt], name);
 	if (cause != link && cause->outcome == AN_ERROR &&
 	    is_our_kernel(program_of(w->boot, cause->function)))
@@ -154,14 +157,17 @@ static void show_chain(const struct why *w, const struct link *link)
 	for (int indent = 2; link;
 	     link = below(&w->causes, link), indent += 2) {
 		printf("%*s%s%s()", min(indent, MAX_INDENT), "",
-		       is_translated ? "after " : "", label_of(w, link));
+		       link->is_caller ? "given it by " :
+		       is_translated   ? "after " :
+					 "",
+		       label_of(w, link));
 		if (!is_translated)
 			printf(" = %s",
 			       link->outcome == AN_ERROR ?
 				       strtok(strdupa(result_text(w, link)),
 					      " ") :
 				       result_text(w, link));
-		else if (*result_text(w, link))
+		else if (!link->is_caller && *result_text(w, link))
 			printf(" = %s", result_text(w, link));
 		printf(link->repeats ? ", %u times\n" : "\n",
 		       link->repeats + 1);

@@ -4,6 +4,7 @@
 #include <tools/bootscope/input/elf.h>
 #include <tools/lib/code.h>
 #include <tools/lib/faults.h>
+#include <tools/lib/hidden_errors.h>
 #include <tools/lib/output.h>
 #include <tools/lib/pools.h>
 #include <tools/lib/types.h>
@@ -47,8 +48,10 @@ const struct elf_file *unused_elf(const struct elf_list *files)
 
 static void read_debug_information(struct elf_file *file)
 {
-	if (!file->is_read)
-		read_types(&file->image);
+	if (file->is_read)
+		return;
+	read_types(&file->image);
+	add_hidden_errors(&file->image);
 	file->is_read = true;
 }
 

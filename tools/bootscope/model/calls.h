@@ -25,7 +25,7 @@ struct call {
 	enum ending ending;
 	bool in_irq;
 	bool entered; /* or else it is known only by its exit */
-	u64 mark[3]; /* the walker's own */
+	u64 mark[4]; /* the walker's own */
 };
 
 /* A walker puts this first in a struct of its own. Any callback may be NULL. */

@@ -208,7 +208,10 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 	    (call->in_irq != parent->in_irq || !is_direct(call, parent)))
 		parent = NULL;
 	link.outcome = outcome_of(call, type, value, link.error);
+	link.has_callees = call->mark[CALLED];
 	link.gaps_before = parent ? parent->gaps : 0;
+	link.last_valued = parent ? parent->mark[LAST_VALUED] : 0;
+	link.last_number = parent ? parent->mark[LAST_NUMBER] : 0;
 	link.follows_work = parent && parent->mark[LAST_VALUED] &&
 			    parent->mark[CALLED] &
 				    ~(1ULL << call->function % 64);
@@ -223,6 +226,8 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 	    (parent && note_store(s, &link, call, kind == BS_KIND_NONE)))
 		number = keep(s, &link, parent);
 	add_findings(s, call, &link, number, parent);
+	if (link.outcome != AN_ERROR)
+		note_kept_errors(s, call);
 	if (link.outcome == AN_ERROR && (!call->thread->boots || call->in_irq))
 		s->in_threads[-link.error] = number;
 	if (!parent)
@@ -233,6 +238,10 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 	if (kind != BS_KIND_NONE && (link.outcome != NO_SIGN || value <= 1 ||
 				     !parent->mark[LAST_VALUED]))
 		parent->mark[LAST_VALUED] = call->function + 1;
+	if (kind != BS_KIND_NONE)
+		parent->mark[LAST_NUMBER] = value && kind < BS_KIND_BOOL ?
+						    call->function + 1 :
+						    0;
 }
 
 void find_causes(const struct boot *boot, struct causes *causes)

@@ -19,7 +19,8 @@ enum outcome {
 /* Why a link's cause may be another. The later ones matter more. */
 enum doubt {
 	NO_DOUBT,
-	DOUBT_EARLIER, /* what broke another initcall had failed before this one, unreported */
+	DOUBT_EARLIER, /* its suspect had failed before, unreported */
+	DOUBT_HANDED, /* its source may have been given what the suspect returned */
 	DOUBT_UNREAD, /* nothing is known of its code */
 	DOUBT_OWN, /* it has that error among its own constants */
 	DOUBT_TRANSLATED, /* its error is not its callee's */
@@ -36,6 +37,7 @@ struct link {
 	enum doubt doubt : 8; /* of this step alone */
 	bool handled; /* its caller then went on with success */
 	bool retried; /* and that was the same function's */
+	bool has_callees;
 	bool follows_work; /* its caller had had a result from another function */
 	int error;
 	u64 value, start, end;
@@ -44,6 +46,9 @@ struct link {
 	u32 before; /* failing that, the call that led to its own */
 	u32 rivals[MAX_RIVALS]; /* what else could have */
 	bool is_own_rival; /* or it could have failed by itself */
+	bool is_caller; /* it gave its own error to the link above, which gave it back */
+	u32 suspect; /* the function that the first two doubts are about */
+	u32 last_valued, last_number; /* its caller's marks when it returned */
 	u32 sibling; /* the link before it in its caller */
 	u32 gaps_before; /* that its caller had had when it returned */
 };

@@ -1,14 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include <tools/bootscope/model/weighing.h>
 
-#define MAX_SIBLINGS 64 /* the latest, that are weighed */
-
-/* The links of a call's callees, the earliest first. */
-struct callees {
-	u32 at[MAX_SIBLINGS];
-	size_t count;
-};
-
 static struct callees callees_of(const struct search *s,
 				 const struct call *call)
 {
@@ -24,17 +16,7 @@ static struct callees callees_of(const struct search *s,
 	return callees;
 }
 
-#define EACH_CALLEE(each, callees)            \
-	for (const u32 *each = (callees)->at; \
-	     each < (callees)->at + (callees)->count; each++)
-
-static void doubt(struct link *link, enum doubt doubt)
-{
-	link->doubt = max((enum doubt)link->doubt, doubt);
-}
-
-/* The latest rivals are kept. One with the same cause is none. */
-static bool add_rival(const struct search *s, struct link *link, u32 number)
+bool add_rival(const struct search *s, struct link *link, u32 number)
 {
 	const struct link *chosen = below(s->causes, link);
 	u32 cause = cause_of(s->causes, LINK(s, number))->function;
@@ -51,8 +33,7 @@ static bool add_rival(const struct search *s, struct link *link, u32 number)
 	return true;
 }
 
-/* It has an error that it can only have been handed, or have read. */
-static bool is_relay(const struct search *s, const struct link *link)
+bool is_relay(const struct search *s, const struct link *link)
 {
 	return !below(s->causes, link) &&
 	       !can_make(s->walk.boot, link->function, link->error);
@@ -105,9 +86,7 @@ static u32 find_store(const struct search *s, const struct callees *callees,
 	return buried ?: maker;
 }
 
-/* After the last success: the first error or status, or else the last "no". */
-static u32 find_translated(const struct search *s,
-			   const struct callees *callees)
+u32 find_translated(const struct search *s, const struct callees *callees)
 {
 	u32 found = 0;
 
@@ -147,7 +126,7 @@ u32 add_link(struct search *s, struct link link)
 	return s->causes->links.count;
 }
 
-static bool knows_code(const struct search *s, const struct link *link)
+bool knows_code(const struct search *s, const struct link *link)
 {
 	for (int error = -1; error >= -32; error--)
 		if (!can_make(s->walk.boot, link->function, error))
@@ -177,6 +156,7 @@ static void explain_passed_on(struct search *s, struct link *link,
 		link->is_own_rival = true;
 		doubt(link, knows_code(s, link) ? DOUBT_OWN : DOUBT_UNREAD);
 	}
+	weigh_forerunners(s, link, callees);
 }
 
 static void explain_own(struct search *s, struct link *link,
@@ -206,6 +186,8 @@ static void explain_own(struct search *s, struct link *link,
 		doubt(link, DOUBT_TRANSLATED);
 	else if (store || call->mark[CALLED])
 		doubt(link, DOUBT_STORED);
+	if (is_anothers && !store)
+		weigh_kept_error(s, link);
 }
 
 void explain(struct search *s, struct link *link, const struct call *call)
@@ -251,56 +233,4 @@ bool note_store(const struct search *s, struct link *link,
 		bs_own_errors(
 			s->walk.boot->types.at +
 			s->walk.boot->symbols.at[link->function].signature));
-}
-
-static bool is_failed_initcall(const struct finding *finding)
-{
-	return finding->link && !finding->is_deep;
-}
-
-/* The first failure that no initcall reported, of a function that made one fail in that way. */
-static u32 find_unreported(const struct search *s)
-{
-	int *errors = calloc(s->walk.boot->labels.count, sizeof(*errors));
-	const struct finding *next = s->causes->findings.at,
-			     *end = next + s->causes->findings.count;
-	u32 found = 0;
-
-	for (const struct finding *each = next; each < end; each++) {
-		const struct link *cause =
-			is_failed_initcall(each) ?
-				cause_of(s->causes, LINK(s, each->link)) :
-				NULL;
-
-		if (cause && !means_absent(cause->error))
-			errors[cause->function] = cause->error;
-	}
-	for (u32 at = 1; !found && at <= s->causes->links.count; at++) {
-		const struct link *link = LINK(s, at);
-
-		if (link->outcome != AN_ERROR || link->retried ||
-		    errors[link->function] != link->error)
-			continue;
-		while (next < end && (!is_failed_initcall(next) ||
-				      next->step.end < link->end))
-			next++;
-		if (next < end && link->end < next->step.start)
-			found = at;
-	}
-	free(errors);
-	return found;
-}
-
-void weigh_earlier_failures(struct search *s)
-{
-	u32 earlier = find_unreported(s);
-
-	for (size_t i = 0; earlier && i < s->causes->findings.count; i++) {
-		const struct finding *finding = &s->causes->findings.at[i];
-
-		if (is_failed_initcall(finding) &&
-		    finding->step.start > LINK(s, earlier)->end &&
-		    add_rival(s, LINK(s, finding->link), earlier))
-			doubt(LINK(s, finding->link), DOUBT_EARLIER);
-	}
 }

@@ -1,32 +1,70 @@
 /* SPDX-License-Identifier: MIT */
-/* What causes.c, which walks, shares with weighing.c, which explains one call. */
+/* What causes.c, which walks, shares with the files that explain one call. */
 #ifndef TOOLS_BOOTSCOPE_MODEL_WEIGHING_H
 #define TOOLS_BOOTSCOPE_MODEL_WEIGHING_H
 
 #include <tools/bootscope/model/causes.h>
 
-/* A call's marks: its latest link; its latest callee with a value, from 1; a bit for each function called. */
-enum { LINKS, LAST_VALUED, CALLED };
+/* A call's marks. The two functions count from 1. */
+enum {
+	LINKS, /* its latest */
+	LAST_VALUED, /* its latest callee whose value may say yes or no */
+	LAST_NUMBER, /* its latest with any value, if that was a number other than 0 */
+	CALLED, /* a bit for each function */
+};
 
 struct search {
 	struct walk walk;
 	struct causes *causes;
 	size_t *awaited,
 		*next_awaited; /* each function's next finding, and the one after each */
-	u32 in_threads
-		[BS_MAX_ERRNO +
-		 1]; /* each error's latest link outside the boot's thread */
+	/* Each error's latest link outside the boot's thread, and that its caller kept. */
+	u32 in_threads[BS_MAX_ERRNO + 1], kept[BS_MAX_ERRNO + 1];
 	void *groups;
 };
 
 #define LINK(s, number) (&(s)->causes->links.at[(number)-1])
 
+#define MAX_SIBLINGS 64 /* the latest, that are weighed */
+
+/* The links of a call's callees, the earliest first. */
+struct callees {
+	u32 at[MAX_SIBLINGS];
+	size_t count;
+};
+
+#define EACH_CALLEE(each, callees)            \
+	for (const u32 *each = (callees)->at; \
+	     each < (callees)->at + (callees)->count; each++)
+
+static inline void doubt(struct link *link, enum doubt doubt)
+{
+	link->doubt = max((enum doubt)link->doubt, doubt);
+}
+
+/* weighing.c */
 u32 add_link(struct search *s, struct link link);
+/* The latest rivals are kept. False for one with the same cause, which is none. */
+bool add_rival(const struct search *s, struct link *link, u32 number);
+/* It has an error that it can only have been handed, or have read. */
+bool is_relay(const struct search *s, const struct link *link);
+/* After the last success: the first error or status, or else the last "no". */
+u32 find_translated(const struct search *s, const struct callees *callees);
+bool knows_code(const struct search *s, const struct link *link);
 /* Fills in what lies below @link, whose @call has just failed. */
 void explain(struct search *s, struct link *link, const struct call *call);
 /* For a call that did not fail: the last error within it. False if it can have stored none. */
 bool note_store(const struct search *s, struct link *link,
 		const struct call *call, bool is_void);
+
+/* earlier.c */
+/* For a call that returned no error: it may have stored its callees'. */
+void note_kept_errors(struct search *s, const struct call *call);
+/* For a @link whose error is neither its own nor a callee's. */
+void weigh_kept_error(const struct search *s, struct link *link);
+/* For a @link that passed an error on: weighs what its callees did before that. */
+void weigh_forerunners(struct search *s, struct link *link,
+		       const struct callees *callees);
 /* After the walk: doubts each initcall's cause that an earlier failure may have set up. */
 void weigh_earlier_failures(struct search *s);
 

@@ -1,0 +1,206 @@
+// SPDX-License-Identifier: MIT
+/* The call that an error began in may only have failed because an earlier one had. */
+#include <fnmatch.h>
+
+#include <tools/bootscope/model/text.h>
+#include <tools/bootscope/model/weighing.h>
+
+/* What an enumeration of results calls its 0, unlike one of modes or sizes. */
+#define SUCCESS "@(*ok|*success*|*done|*good|*no?(_)err*|*err*none)"
+
+static void suspect(const struct search *s, struct link *link, u32 number,
+		    enum doubt why)
+{
+	if (why >= link->doubt)
+		link->suspect = cause_of(s->causes, LINK(s, number))->function;
+	doubt(link, why);
+}
+
+static bool is_bad_status(const struct search *s, const struct link *link)
+{
+	return link->outcome == A_STATUS &&
+	       !fnmatch(SUCCESS, value_text(s->walk.boot, link->ip, 0),
+			FNM_EXTMATCH | FNM_CASEFOLD);
+}
+
+/* The failure that @callee ended in or kept to itself, unless that is an everyday one. */
+static u32 failure_in(const struct search *s, u32 callee)
+{
+	const struct link *link = LINK(s, callee);
+	u32 number = link->outcome == NO_SIGN ? link->before : callee;
+
+	if (!number || link->retried)
+		return 0;
+	if (is_bad_status(s, link))
+		return number;
+	return link->error && !(means_absent(link->error) &&
+				(link->handled || number != callee)) ?
+		       number :
+		       0;
+}
+
+/* Whether @origin, below @source, more likely renamed or read back @last's failure than had its own. */
+static bool follows_from(const struct search *s, const struct link *source,
+			 const struct link *origin, const struct link *last)
+{
+	const struct boot *boot = s->walk.boot;
+
+	if (is_bad_status(s, last))
+		return true;
+	if (is_relay(s, origin))
+		return knows_code(s, last) &&
+		       can_make(boot, last->function, origin->error);
+	/* A translator has to compare with what it translates. */
+	return source == origin && last->error < -1 && knows_code(s, origin) &&
+	       can_make(boot, origin->function, last->error);
+}
+
+static void lead_back(struct link *origin, u32 number)
+{
+	origin->before = number;
+	origin->is_own_rival = true;
+}
+
+/* As in "return complain(-EINVAL)". The error is then @link's own. */
+static void explain_handed_back(struct search *s, struct link *link,
+				const struct callees *earlier)
+{
+	u32 cause = find_translated(s, earlier);
+	struct link caller = *link, *helper;
+
+	caller.source = 0;
+	caller.is_caller = true;
+	if (cause)
+		doubt(link, DOUBT_TRANSLATED);
+	else
+		cause = add_link(s, caller);
+	helper = LINK(s, link->source);
+	if (helper->doubt == DOUBT_STORED)
+		helper->doubt = NO_DOUBT;
+	memset(helper->rivals, 0, sizeof(helper->rivals));
+	lead_back(helper, cause);
+}
+
+void weigh_forerunners(struct search *s, struct link *link,
+		       const struct callees *callees)
+{
+	struct link *source = LINK(s, link->source),
+		    *origin = (struct link *)origin_of(s->causes, source);
+	struct callees earlier = *callees;
+	u32 last;
+
+	while (earlier.at[--earlier.count] != link->source)
+		;
+	EACH_CALLEE(at, &earlier) {
+		u32 failure = failure_in(s, *at);
+
+		if (failure && add_rival(s, link, failure))
+			suspect(s, link, failure, DOUBT_EARLIER);
+	}
+	if (link->doubt == DOUBT_OWN && is_relay(s, source) &&
+	    source->has_callees) {
+		explain_handed_back(s, link, &earlier);
+		return;
+	}
+
+	last = earlier.count ? earlier.at[earlier.count - 1] : 0;
+	if (last && (LINK(s, last)->outcome == NO_SIGN ||
+		     LINK(s, last)->function + 1 != source->last_valued))
+		last = 0;
+	if (last && !origin->before &&
+	    follows_from(s, source, origin, LINK(s, last))) {
+		suspect(s, link, last,
+			is_relay(s, origin) ? DOUBT_STORED : DOUBT_HANDED);
+		lead_back(origin, last);
+	}
+	if (source != origin || origin->before)
+		return;
+	/* Any number can be a vendor's status. */
+	if (!last && source->last_number)
+		last = add_link(s, (struct link){ source->last_number - 1,
+						  .outcome = NO_SIGN });
+	if (last && !LINK(s, last)->error && add_rival(s, link, last))
+		suspect(s, link, last, DOUBT_HANDED);
+}
+
+void note_kept_errors(struct search *s, const struct call *call)
+{
+	for (u32 at = call->mark[LINKS]; at; at = LINK(s, at)->sibling) {
+		const struct link *callee = LINK(s, at);
+
+		/* One that was only read back would make ever longer chains. */
+		if (callee->outcome == AN_ERROR && callee->error != -1 &&
+		    !callee->retried &&
+		    origin_of(s->causes, callee)->doubt != DOUBT_STORED)
+			s->kept[-callee->error] = at;
+	}
+}
+
+void weigh_kept_error(const struct search *s, struct link *link)
+{
+	u32 kept = s->kept[-link->error];
+
+	if (!kept ||
+	    cause_of(s->causes, LINK(s, kept))->function == link->function)
+		return;
+	doubt(link, DOUBT_STORED);
+	/* Many a call fails in these ways, and its caller just goes on. */
+	if (link->before || means_absent(link->error) || link->error == -EINVAL)
+		add_rival(s, link, kept);
+	else
+		lead_back(link, kept);
+}
+
+static bool is_failed_initcall(const struct finding *finding)
+{
+	return finding->link && !finding->is_deep;
+}
+
+/* The first failure that no initcall reported, of a function that made one fail in that way. */
+static u32 find_unreported(const struct search *s)
+{
+	int *errors = calloc(s->walk.boot->labels.count, sizeof(*errors));
+	const struct finding *next = s->causes->findings.at,
+			     *end = next + s->causes->findings.count;
+	u32 found = 0;
+
+	for (const struct finding *each = next; each < end; each++) {
+		const struct link *cause =
+			is_failed_initcall(each) ?
+				cause_of(s->causes, LINK(s, each->link)) :
+				NULL;
+
+		if (cause && !means_absent(cause->error) &&
+		    cause->end >= each->step.start)
+			errors[cause->function] = cause->error;
+	}
+	for (u32 at = 1; !found && at <= s->causes->links.count; at++) {
+		const struct link *link = LINK(s, at);
+
+		if (link->outcome != AN_ERROR || link->retried ||
+		    errors[link->function] != link->error)
+			continue;
+		while (next < end && (!is_failed_initcall(next) ||
+				      next->step.end < link->end))
+			next++;
+		if (next < end && link->end < next->step.start)
+			found = at;
+	}
+	free(errors);
+	return found;
+}
+
+void weigh_earlier_failures(struct search *s)
+{
+	u32 earlier = find_unreported(s);
+
+	for (size_t i = 0; earlier && i < s->causes->findings.count; i++) {
+		const struct finding *finding = &s->causes->findings.at[i];
+
+		if (is_failed_initcall(finding) &&
+		    finding->step.start > LINK(s, earlier)->end &&
+		    add_rival(s, LINK(s, finding->link), earlier))
+			suspect(s, LINK(s, finding->link), earlier,
+				DOUBT_EARLIER);
+	}
+}
