@@ -33,12 +33,12 @@ user_includes = $(foreach d,$(relative_includes),-I$(1)/$d -I$(call quote,$(valu
 	$(filter -I/%,$(subst -I ,-I,$(if $(findstring \,$(APP_CFLAGS))$(findstring ",$(APP_CFLAGS))$(findstring ',$(APP_CFLAGS)),,$(APP_CFLAGS)))) \
 	-Iinclude/released -idirafter $(1)
 
-# Each of these is <bootscope.h>.
-linux_headers := $(patsubst %,$(O)/include/app/linux/%.h,bug completion delay device err errno init interrupt io \
-	jiffies kernel kthread module moduleparam mutex pci printk sched slab spinlock string timer types wait workqueue)
+linux_headers := $(patsubst %,$(O)/include/app/linux/%.h,atomic bitfield bitops bits bug compiler completion delay device \
+	err errno init interrupt io iopoll jiffies kernel kthread list minmax module moduleparam mutex pci printk sched slab \
+	spinlock string timer types wait workqueue)
 
-$(linux_headers):
-	@mkdir -p $(@D) && echo '#include <bootscope.h>' >$@
+$(linux_headers): mk/app.mk
+	@mkdir -p $(@D) && echo '#include <bootscope/linux/all.h>' >$@
 
 # $(call compile_user,ARCH,NAME,FLAGS)
 compile_user = $(call compile,$(1),-Wall -isystem $(O)/include/app $($(1)_traced) \

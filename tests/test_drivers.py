@@ -25,7 +25,7 @@ def test_locks_waits_timers_and_work(machine, cpus):
     run = machine.boot("trace_event=sched_wait,sched_waited", app="drivers",
                        SMP=min(cpus, machine.max_cpus))
     claims = run.lines(r"\] claim ")
-    assert len(claims) == 21 and not run.lines(r"\] claim 0")
+    assert len(claims) == 31 and not run.lines(r"\] claim 0")
     assert len(run.lines(r"WARNING: CPU: 0 PID: 1 at app/drivers.c:\d+")) == 1
     run.find(r" rival\d-\d+ .* sched_wait: kind=mutex name=bus_lock "
              r"owner_pid=1\b")
