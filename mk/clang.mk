@@ -24,6 +24,6 @@ clang.clang_mcount_cflags := $(clang.keep_calls_cflags)
 
 # The kernel's trace should show the calls that the source shows. The flags inline only on
 # request, and keep calls whose result is known in advance. The wrapper does the rest.
-# A switch's table would have no symbol, by which "why" could know the errors in it.
+# As with GCC, no switch becomes a table.
 clang.kernel_cflags := -finline-hint-functions -fno-jump-tables $(clang.keep_calls_cflags)
 clang.kernel_wrapper := tools/keep-calls

@@ -21,10 +21,12 @@ gcc.small_cflags := -fno-thread-jumps -fno-move-loop-invariants -fno-tree-loop-o
 	-fno-ssa-phiopt -fno-tree-dominator-opts
 
 # The kernel's trace should show the calls that the source shows: inline only on
-# request, make no clones, and keep calls whose result is known in advance.
+# request, make no clones, and keep calls whose result is known in advance. A switch's
+# errors stay in its instructions, where "why" finds them.
 gcc.kernel_cflags := $(gcc.site_cflags) $(gcc.keep_calls_cflags) -fno-inline-functions \
 	-fno-inline-small-functions -fno-inline-functions-called-once -fno-ipa-pure-const -fno-ipa-vrp \
-	-fno-ipa-modref -fno-reorder-blocks-and-partition -mstack-protector-guard=global
+	-fno-ipa-modref -fno-tree-switch-conversion -fno-reorder-blocks-and-partition \
+	-mstack-protector-guard=global
 # GCC 12 has no such probes for riscv's fixed frames.
 gcc.kernel_cflags += -fstack-clash-protection \
 	--param stack-clash-protection-guard-size=16 --param stack-clash-protection-probe-interval=16

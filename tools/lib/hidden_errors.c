@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <dwarf.h>
 #include <errno.h>
 
 #include <tools/lib/array.h>
@@ -10,14 +11,8 @@
 #define MAX_TABLE_SIZE 4096
 #define MAX_NESTING 8 /* of untraced calls */
 
-struct file {
-	const char *name;
-	u32 errors; /* in its static data */
-};
-
 struct finder {
 	const struct image *image;
-	ARRAY(struct file) files;
 	struct facts {
 		bool is_traced, is_read;
 		u32 errors;
@@ -28,14 +23,40 @@ struct callees {
 	ARRAY(const struct function *) list;
 };
 
-static u32 errors_in(const struct image *image, const u8 *bytes, size_t size,
-		     size_t width)
+/* clang gives an index into a table of addresses. */
+static bool find_address(Dwarf_Die *variable, Dwarf_Addr *address)
 {
+	Dwarf_Attribute location, entry;
+	size_t count;
+	Dwarf_Op *op;
+
+	if (dwarf_getlocation(dwarf_attr(variable, DW_AT_location, &location),
+			      &op, &count) ||
+	    count != 1)
+		return false;
+	*address = op->number;
+	return op->atom == DW_OP_addr ||
+	       (op->atom == DW_OP_addrx &&
+		!dwarf_getlocation_attr(&location, op, &entry) &&
+		!dwarf_formaddr(&entry, address));
+}
+
+static u32 errors_in_variable(const struct image *image, Dwarf_Die *variable)
+{
+	Dwarf_Attribute attribute;
+	const u8 *bytes = NULL;
+	Dwarf_Word size = 0;
+	Dwarf_Addr address;
+	Dwarf_Die type;
 	u32 errors = 0;
 
-	for (size_t at = 0; at + width <= size; at += width) {
-		s32 number = width == 1 ? (s8)bytes[at] :
-					  (s32)image_word(image, bytes + at);
+	if (find_address(variable, &address) &&
+	    dwarf_formref_die(dwarf_attr(variable, DW_AT_type, &attribute),
+			      &type) &&
+	    !dwarf_aggregate_size(&type, &size) && size <= MAX_TABLE_SIZE)
+		bytes = image_find_bytes(image, address, size);
+	for (size_t at = 0; bytes && at + 4 <= size; at += 4) {
+		s32 number = (s32)image_word(image, bytes + at);
 
 		if (number < -1 && number >= -LAST_ERRNO)
 			errors |= BS_ERROR_BIT(number);
@@ -43,43 +64,17 @@ static u32 errors_in(const struct image *image, const u8 *bytes, size_t size,
 	return errors;
 }
 
-/* GCC makes a table, of bytes if they will do, from a switch that only picks a number. */
-static void read_tables(struct finder *f)
+u32 errors_in_statics(const struct image *image, Dwarf_Die *scope)
 {
-	const char *name, *file = NULL;
-	GElf_Sym symbol;
-
-	for (int i = 0; (name = image_nth_symbol(f->image, i, &symbol)) &&
-			GELF_ST_BIND(symbol.st_info) == STB_LOCAL;
-	     i++) {
-		const u8 *bytes;
-		u32 errors;
-
-		if (GELF_ST_TYPE(symbol.st_info) == STT_FILE)
-			file = name;
-		if (GELF_ST_TYPE(symbol.st_info) != STT_OBJECT || !file ||
-		    symbol.st_size > MAX_TABLE_SIZE)
-			continue;
-		bytes = image_find_bytes(f->image, symbol.st_value,
-					 symbol.st_size);
-		errors = bytes ? errors_in(f->image, bytes, symbol.st_size,
-					   strstr(name, "CSWTCH") ? 1 : 4) :
-				 0;
-		if (errors)
-			*APPEND(f->files) = (struct file){ file, errors };
-	}
-}
-
-static u32 errors_in_tables(const struct finder *f,
-			    const struct function *function)
-{
-	Dwarf_Die unit = function->unit;
-	const char *path = function->debug ? dwarf_diename(&unit) : NULL;
+	Dwarf_Die child;
 	u32 errors = 0;
 
-	EACH(file, f->files)
-		if (path && !strcmp(file->name, basename(path)))
-			errors |= file->errors;
+	for (int end = dwarf_child(scope, &child); !end;
+	     end = dwarf_siblingof(&child, &child))
+		if (dwarf_tag(&child) == DW_TAG_variable)
+			errors |= errors_in_variable(image, &child);
+		else if (dwarf_tag(&child) == DW_TAG_lexical_block)
+			errors |= errors_in_statics(image, &child);
 	return errors;
 }
 
@@ -104,7 +99,7 @@ static u32 errors_of(struct finder *f, const struct function *function,
 		return facts->errors;
 	facts->is_read = true;
 	facts->errors = own_errors(f->image, function) |
-			errors_in_tables(f, function);
+			function->static_errors;
 	for_each_callee(f->image, function, note_callee, &callees);
 	EACH(callee, callees.list) {
 		enum bs_kind kind = BS_TYPE_KIND(*signature_of(*callee));
@@ -134,7 +129,6 @@ void add_hidden_errors(struct image *image)
 	struct finder f = { image, .facts = calloc(image->nr_functions + 1,
 						   sizeof(*f.facts)) };
 
-	read_tables(&f);
 	for (size_t i = 0; i < image->nr_sites; i++)
 		f.facts[image->sites[i].function - image->functions].is_traced =
 			true;
@@ -148,6 +142,5 @@ void add_hidden_errors(struct image *image)
 		    BS_TYPE_KIND(*signature_of(function)) != BS_KIND_RAW)
 			set_errors(function, errors_of(&f, function, 0));
 	}
-	free(f.files.at);
 	free(f.facts);
 }

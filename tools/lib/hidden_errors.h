@@ -5,7 +5,9 @@
 
 #include <tools/lib/image.h>
 
-/* Adds them to each signature's own errors, once the types and any sites are read. */
+/* BS_ERROR_BIT() of each in the static variables of a function's DIE. */
+u32 errors_in_statics(const struct image *image, Dwarf_Die *scope);
+/* Adds them all to each signature's own errors, once the types and any sites are read. */
 void add_hidden_errors(struct image *image);
 
 #endif

@@ -21,6 +21,7 @@ struct function {
 	const char *file; /* tells those of one name apart; else "" */
 	u64 start, size;
 	u32 signature;
+	u32 static_errors; /* see errors_in_statics() */
 	u32 frame; /* bytes of stack, if -fstack-usage has said */
 	Dwarf_Die
 		unit; /* that has its source lines, unless @debug is DEBUG_NONE */

@@ -2,6 +2,7 @@
 #include <dwarf.h>
 
 #include <tools/lib/code.h>
+#include <tools/lib/hidden_errors.h>
 #include <tools/lib/pools.h>
 #include <tools/lib/types.h>
 #include <trace/format/record.h>
@@ -407,6 +408,7 @@ static void describe(struct reader *reader, Dwarf_Die *die,
 				!has_flag(source, "-momit-leaf-frame-pointer");
 	function->lost_hook = has_flag(source, "-flto") && has_pg(source) &&
 			      !has_pg(&reader->unit);
+	function->static_errors = errors_in_statics(reader->image, die);
 	function->nested = dwarf_hasattr(die, DW_AT_static_link);
 	function->debug = source->has_types ? DEBUG_TYPES : DEBUG_TERSE;
 	if (source->has_types)
