@@ -2,19 +2,20 @@
 /*
  * -pg pushes lr after the prologue, and calls a hook that keeps the arguments and
  * pops lr again. If the prologue has been read before, its row says where the return
- * address is: in the frame, or for a leaf in that word. r2 is its offset from sp.
+ * address is: in the frame, or for a leaf in that word. r6 is its offset from sp.
  */
 #include <trace/portable.inc>
 
 #define SAVED_SITE SAVED_IP /* the ip, which is where it goes on */
 
-	/* The ip as it is recorded. Also loads lr with bs_portable_return. */
+	/* The ip as it is recorded. Also loads ip with it as it is, and lr with bs_portable_return. */
 	.macro	fetch
+	ldr	ip, [sp, #SAVED_SITE]
 	address	lr, bs_portable_return
 	ldr	r7, [r4, #BS_STATE_RECORDED_HOOK]
 	sub	r7, r7, lr
 	add	r7, ip
-	ldr	r1, [sp, r2]
+	ldr	r1, [sp, r6]
 	.endm
 
 	.text
@@ -38,24 +39,23 @@ FUNC(__gnu_mcount_nc)
 	sub	r0, sp, r0
 	cmp	r0, r1
 	bhs	4f
-	lock_and_stamp 6f
-	if_mode_changed 5f
+	leave_mark 6f
+	if_mode_changed 7f, BS_CPU_SELF
 
-	/* That frees ip for the site's, and nothing here changes the carry. */
-	compare_with_deadline
-	ldr	ip, [sp, #SAVED_SITE]
-	ldrd	r2, r3, [r4, #BS_STATE_PROLOGUE_MASK]
-	and	r2, r2, ip
-	add	r2, r3
-	ldm	r2, {r2, FRAME}
-	teq	r2, ip
-	bne	5f
-	ubfx	r2, FRAME, #0, #12	/* see struct row */
-	add	FRAME, sp, FRAME, lsr #20
-	bhs	2f
+	ldrd	r0, r1, [r4, #BS_STATE_PROLOGUE_MASK - BS_CPU_SELF]
+	and	r0, r0, lr
+	add	r0, r1
+	ldm	r0, {r0, r6}
+	cmp	r0, lr
+	bne	7f
+	bl	bs_port_clock
+	shut_door 6f
+	add	FRAME, sp, r6, lsr #20	/* see struct row */
+	ubfx	r6, r6, #0, #12
 
+	if_late	2f
 	graph_entry 1f, 5f
-	str	lr, [sp, r2]
+	str	lr, [sp, r6]
 3:	unlock
 4:	pop	{r0-r7, ip, lr}
 	bx	ip
@@ -67,6 +67,9 @@ FUNC(__gnu_mcount_nc)
 	function_call
 	b	3b
 2:	other_entry 3b, 5f
+
+	/* Only a thread that has won the lock may free it. */
+7:	shut_door 6f
 
 	/* Makes a struct bs_mcount_frame. A nested function leaves sp misaligned. */
 5:	unlock

@@ -48,25 +48,20 @@
 	.endm
 
 	/* An interrupt begins and ends in C, which keeps BS_IN_HANDLER true. */
-	.macro	if_mode_changed label
+	.macro	if_mode_changed label, r4_at=0
 #if BS_HAS_HANDLER_MODE
 	mrs	r2, ipsr
 	negs	r2, r2
-	ldr	r3, [r4, #BS_CPU_THREAD]
-	ldrb	r3, [r3, #BS_THREAD_IRQ_DEPTH]
-	eors	r2, r2, r3, lsl #24
+	ldr	r6, [r4, #BS_CPU_THREAD - \r4_at]
+	ldrb	r6, [r6, #BS_THREAD_IRQ_DEPTH]
+	eors	r2, r2, r6, lsl #24
 	bmi	\label
 #endif
 	.endm
 
-	/* Sets the carry if it is late. */
-	.macro	compare_with_deadline
+	.macro	if_late label
 	cmp	r0, r7
 	sbcs	r7, r1, ip
-	.endm
-
-	.macro	if_late label
-	compare_with_deadline
 	bhs	\label
 	.endm
 
