@@ -32,12 +32,12 @@ enum { PROTECT = 125, WRITE = 4, EXIT = 1, SIGACTION = 174, SETITIMER = 104 };
 	".syntax unified; .thumb; .type reset, %function\n" \
 	".type system_call, %function; reset: bl main"
 
-/* QEMU gives a process no counter. */
+/* QEMU gives a process no counter. A thread that is preempted here must not set it back. */
 __attribute__((__weak__)) bs_u64 bs_port_clock(void)
 {
-	static bs_u64 ticks;
+	static unsigned int ticks;
 
-	return ++ticks;
+	return __atomic_add_fetch(&ticks, 1, __ATOMIC_RELAXED);
 }
 #elif defined(__riscv)
 enum { PROTECT = 226, WRITE = 64, EXIT = 93, SIGACTION = 134, SETITIMER = 103 };
