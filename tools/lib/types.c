@@ -2,7 +2,7 @@
 #include <dwarf.h>
 
 #include <tools/lib/code.h>
-#include <tools/lib/hidden_errors.h>
+#include <tools/lib/error_facts.h>
 #include <tools/lib/pools.h>
 #include <tools/lib/types.h>
 #include <trace/format/record.h>
@@ -244,7 +244,7 @@ static bool may_drop_parameters(const struct reader *reader, Dwarf_Die *die)
 		dwarf_hasattr(die, DW_AT_GNU_all_call_sites));
 }
 
-/* @words has room for two more before it, which add_hidden_errors() completes. */
+/* @words has room for two more before it, which add_error_facts() completes. */
 static u32 intern_signature(const struct image *image,
 			    const struct function *function, u32 *words,
 			    size_t count)

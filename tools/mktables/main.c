@@ -10,7 +10,7 @@
  *
  * With --rom first, each site is made to call the tracer for good.
  */
-#include <tools/lib/hidden_errors.h>
+#include <tools/lib/error_facts.h>
 #include <tools/mktables/mktables.h>
 
 bool for_rom;
@@ -264,7 +264,7 @@ int main(int argc, char **argv)
 		if (finish)
 			warn_of_quiet_faults(&image);
 		else
-			add_hidden_errors(&image);
+			add_error_facts(&image);
 		low = start_low(&image);
 		check_range(&image);
 	}

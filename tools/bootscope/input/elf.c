@@ -4,7 +4,7 @@
 #include <tools/bootscope/input/elf.h>
 #include <tools/lib/code.h>
 #include <tools/lib/faults.h>
-#include <tools/lib/hidden_errors.h>
+#include <tools/lib/error_facts.h>
 #include <tools/lib/output.h>
 #include <tools/lib/pools.h>
 #include <tools/lib/types.h>
@@ -51,7 +51,7 @@ static void read_debug_information(struct elf_file *file)
 	if (file->is_read)
 		return;
 	read_types(&file->image);
-	add_hidden_errors(&file->image);
+	add_error_facts(&file->image);
 	file->is_read = true;
 }
 

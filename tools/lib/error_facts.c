@@ -4,7 +4,7 @@
 
 #include <tools/lib/array.h>
 #include <tools/lib/code.h>
-#include <tools/lib/hidden_errors.h>
+#include <tools/lib/error_facts.h>
 #include <tools/lib/pools.h>
 #include <tools/lib/steps.h>
 
@@ -232,7 +232,7 @@ static void set_facts(struct function *function, const struct facts *facts)
 	function->signature = intern_types(words, 2 + count) + 2;
 }
 
-void add_hidden_errors(struct image *image)
+void add_error_facts(struct image *image)
 {
 	struct finder f = { image, .facts = calloc(image->nr_functions + 1,
 						   sizeof(*f.facts)) };
