@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 import error_paths
-from harness import APPS, ROOT, make
+from harness import APPS, HAVE_EDU, ROOT, make
 from oracle import judge
 
 GRAPH = "ftrace=function_graph trace_dump=packed"
@@ -85,13 +85,17 @@ def test_a_function_fails_without_running(machine, app, tracer):
         assert cause in str(run.warnings)
 
 
+# Their boards have fewer devices to fail.
+FEWER_RUNS = {"ppc32": 12, "loongarch": 12}
+
+
 @pytest.mark.slow
-@pytest.mark.only("x86", "arm", "riscv")
 def test_the_oracle(machine, bootscope, tmp_path):
     disk = tmp_path / "disk"
     disk.write_bytes(bytes(1 << 20))
-    judge(machine, bootscope, 15, DISK=disk,
-          MODULES=ROOT / "examples/edu", QEMU_FLAGS="-device edu",
+    judge(machine, bootscope, FEWER_RUNS.get(machine.arch, 15), DISK=disk,
+          MODULES=ROOT / "examples/edu",
+          QEMU_FLAGS="-device edu" * (machine.arch in HAVE_EDU),
           script="insmod /lib/modules/edu.ko; dump packed")
 
 
@@ -142,6 +146,66 @@ def test_a_firmware_s_names_for_its_errors(machine, bootscope, tmp_path):
     header.write_text("nothing\n")
     assert "names no error" in bootscope("why", "--errors", header,
                                          log=run.out, status=2).err
+
+
+HIDDEN = """
+volatile int yes = 1;
+KEEP int optional(void) { yes = 1; return -5; }
+BS_NOTRACE KEEP int hider(void) { optional(); return yes ? RESULT : 0; }
+"""
+
+
+@pytest.mark.parametrize("cc, flags", [
+    ("gcc", []), ("gcc", ["-fPIE"]), ("clang", [])])
+@pytest.mark.parametrize("in_data, in_code, result", [
+    ("hider", "pointer", -5), ("0", "hider", 0), ("0", "optional", -5)])
+def test_an_error_that_untraced_code_ignored(build, cc, flags, in_data,
+                                             in_code, result):
+    """It is also called directly, so only its address gives it away."""
+    # Near a section's start, any small number can seem part of an address.
+    padding = "".join(f"KEEP void pad{n}(void) {{}}" for n in range(64))
+    build.compile(padding + HIDDEN + f"""
+        int (*volatile pointer)(void) = {in_data};
+        KEEP int probe(void)
+        {{ pointer = {in_code}; int ret = pointer();
+           if (ret < 0) return ret;
+           yes = 1; return -5; }}
+        BS_NOTRACE KEEP void directly(void) {{ yes = hider(); }}
+        BS_NOTRACE unsigned long scene(void) {{ return probe() + 6; }}""",
+                  f"-DRESULT={result}", *flags, build.flags(
+                      "mcount.clang" if cc == "clang" else "mcount"), cc=cc)
+    assert build.link(by=cc, shared=flags).run() == 1
+    finding, = json.loads(build.read("graph", "why", "--json").out)
+    assert finding["certain"] == (in_code == "optional")
+    assert ("probe" in finding["candidates"]) == (in_code != "optional")
+
+
+@pytest.mark.parametrize("hider_is", ["built in", "in the module"])
+def test_an_error_that_another_image_ignored(machine, bootscope, app, tmp_path,
+                                             hider_is):
+    hider = HIDDEN.replace("RESULT", "-5").replace("KEEP", "noinline")
+    modules = tmp_path / "modules"
+    modules.mkdir()
+    if hider_is == "built in":
+        program = hider + "EXPORT_SYMBOL(hider); EXPORT_SYMBOL(optional);"
+        module = """int hider(void), optional(void);
+            static volatile int yes = 1;
+            static int go(void) { return yes ? hider() ?: -5 : optional(); }
+            static int start(void) { return go(); }"""
+    else:
+        program = """int call(int (*function)(void))
+            { return function() ?: -5; }
+            EXPORT_SYMBOL(call);"""
+        module = hider + """int call(int (*function)(void));
+            static int start(void) { return call(hider); }"""
+    (modules / "m.c").write_text(
+        f"#include <bootscope.h>\n{module}\nmodule_init(start);\n")
+    run = machine.shell("insmod /lib/modules/m.ko; dump packed",
+                        "ftrace=function_graph", app=app(program),
+                        MODULES=modules)
+    finding = findings(bootscope, run)["start [m]"]
+    assert finding["origin"].startswith("optional")
+    assert not finding["certain"]
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("ERROR_SEEDS", 1))))

@@ -57,8 +57,9 @@ bool read_code(const struct image *image, const struct function *function,
 /* Each of these can also be the linker's veneer that leads to a hook. */
 #define HOOKS \
 	"@(__fentry__|mcount|_mcount|__gnu_mcount_nc|__*mcount?(_nc)_@(veneer|from_arm)|*@(Thunk|branch)*_mcount?(_nc))"
-/* What -Os begins and ends functions with. */
-#define SAVERS "@(_@(save|rest)[gf]pr*|__riscv_@(save|restore)_*)"
+/* What -Os begins and ends functions with, and what finds the pc. */
+#define SAVERS \
+	"@(_@(save|rest)[gf]pr*|__riscv_@(save|restore)_*|__x86.get_pc_thunk.*)"
 
 enum label { NO_LABEL, A_HOOK, A_SAVER, AN_IMPORT };
 

@@ -17,6 +17,11 @@ struct code {
 	const u8 *start, *end;
 };
 
+/* What an instruction may give to a sum that is an address; or 0. */
+struct address_parts {
+	u32 base, high, low;
+};
+
 /* Each word size and byte order of an architecture has one, in arch/<a>/host/code.c. */
 struct isa {
 	unsigned int machine; /* ELF's number */
@@ -44,6 +49,8 @@ struct isa {
 	 * that is an address on the stack; or 0. Only those that could be errors matter.
 	 */
 	s64 (*constant)(const u8 *at);
+	/* Of the bytes at @at, which lie at @pc. A direct call has none. */
+	struct address_parts (*address_parts)(const u8 *at, u32 pc);
 	const struct data_flow *data_flow; /* from arch/<a>/host/effects.c */
 	/* Whether the tracer can follow a -pg call, of @hook, that returns to @ip. */
 	bool (*follows)(const struct code *code, const u8 *ip,

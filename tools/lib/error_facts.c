@@ -5,6 +5,7 @@
 #include <tools/lib/array.h>
 #include <tools/lib/code.h>
 #include <tools/lib/error_facts.h>
+#include <tools/lib/pointers.h>
 #include <tools/lib/pools.h>
 #include <tools/lib/steps.h>
 
@@ -13,17 +14,27 @@
 #define ALL_CALLEES (~BS_RETURNS_ARGUMENT)
 #define MAX_NESTING 8 /* of untraced calls */
 
+/* A module has a symbol for each import that the program does not trace, and that calls what it does. */
+#define DROPS "bs_drops."
+
+/* A call by a pointer that gives its caller an error leads to a function with a result of that sort. */
+enum result { A_NUMBER, A_POINTER, NR_RESULTS };
+static const char *const by_pointer[] = { "0", "1" };
+
 struct finder {
 	const struct image *image;
+	bool is_module;
 	struct facts {
 		bool is_traced, is_read;
 		u32 errors;
 		/* bs_callee_bit() of the calls whose error it always returns, and of the others. */
 		u32 passed, dropped;
 		bool returns_argument;
+		bool calls, returns; /* as far as it was understood */
+		bool may_return;
 	} * facts;
-	/* By the untraced functions that only a pointer leads to. */
-	u32 dropped_unseen;
+	/* By the untraced functions that a pointer can lead to. */
+	u32 dropped_unseen[NR_RESULTS];
 };
 
 /* clang gives an index into a table of addresses. */
@@ -86,6 +97,11 @@ static const u32 *signature_of(const struct function *function)
 	return pooled_types(NULL) + function->signature;
 }
 
+static bool is_raw(const struct function *function)
+{
+	return BS_TYPE_KIND(*signature_of(function)) == BS_KIND_RAW;
+}
+
 static struct facts *facts_of(const struct finder *f,
 			      const struct function *function)
 {
@@ -95,6 +111,33 @@ static struct facts *facts_of(const struct finder *f,
 static bool is_tracers(const char *name)
 {
 	return !strncmp(name, "bs_", 3);
+}
+
+/* Without debug information, each function is a unit. */
+static u64 unit_key(const struct function *function)
+{
+	return (unsigned long)(function->unit.addr ?: function);
+}
+
+static bool can_give(const struct function *function, enum result result)
+{
+	enum bs_kind kind = BS_TYPE_KIND(*signature_of(function));
+
+	if (function->returns_nothing || kind == BS_KIND_BOOL)
+		return false;
+	return kind <= BS_KIND_NONE ||
+	       (kind == BS_KIND_POINTER) == (result == A_POINTER);
+}
+
+static u32 dropped_in_program(const struct finder *f, const char *name)
+{
+	char label[256];
+	GElf_Sym symbol;
+
+	snprintf(label, sizeof(label), DROPS "%s", name);
+	return f->is_module && image_find_symbol(f->image, label, &symbol) ?
+		       symbol.st_value :
+		       0;
 }
 
 /* Whether a trace has its result as an error, if it is one. */
@@ -128,19 +171,38 @@ static struct facts facts_of_untraced(struct finder *f,
 	return facts;
 }
 
+static struct facts facts_by_pointer(const struct finder *f,
+				     const struct function *caller)
+{
+	struct facts facts = { .errors = BS_RETURNS_OTHERS,
+			       .passed = ALL_CALLEES };
+
+	for (enum result result = 0; result < NR_RESULTS; result++)
+		facts.dropped |= can_give(caller, result) ?
+					 f->dropped_unseen[result] :
+					 0;
+	return facts;
+}
+
 static struct facts facts_of_call(struct finder *f,
 				  const struct insn_step *call, int nesting)
 {
+	/* Assembly that has no function's symbol. */
 	if (!call->name)
 		return (struct facts){ .errors = BS_RETURNS_OTHERS,
-				       .passed = ALL_CALLEES,
-				       .dropped = f->dropped_unseen };
+				       .dropped = ALL_CALLEES };
 	/* The tracer calls nothing that it lets be traced. */
 	if (is_tracers(call->name))
 		return (struct facts){ .errors = BS_RETURNS_OTHERS };
-	if (call->callee && !facts_of(f, call->callee)->is_traced)
+	/* An import may be untraced. */
+	if (!call->callee)
+		return (struct facts){ .errors = BS_RETURNS_OTHERS,
+				       .passed = bs_callee_bit(call->name),
+				       .dropped = dropped_in_program(
+					       f, call->name) };
+	if (!facts_of(f, call->callee)->is_traced)
 		return facts_of_untraced(f, call->callee, nesting);
-	if (call->callee && !shows_errors(call->callee))
+	if (!shows_errors(call->callee))
 		return (struct facts){ .errors = BS_RETURNS_OTHERS };
 	return (struct facts){ .passed = bs_callee_bit(call->name) };
 }
@@ -169,13 +231,20 @@ static const struct facts *learn(struct finder *f,
 		found.errors |= BS_RETURNS_OTHERS;
 	found.errors |= sources.has_minus_one ? BS_ERROR_BIT(-1) : 0;
 	found.returns_argument = sources.has_argument;
+	found.may_return = !steps.is_whole && !function->never_returns;
 	found.dropped = steps.is_whole ? 0 : ALL_CALLEES;
 	EACH(step, steps.list) {
 		struct facts call;
 
+		found.returns |= step->effect.flow == RETURNS;
+		found.calls |= is_call(step);
+		found.may_return |= found.returns || step->is_tail_call;
+
 		if (!is_call(step))
 			continue;
-		call = facts_of_call(f, step, nesting);
+		call = step->effect.is_direct ?
+			       facts_of_call(f, step, nesting) :
+			       facts_by_pointer(f, function);
 		/* A constant can also be stored, for another function to return. */
 		found.errors |= call.errors &
 				(step->is_returned ? ~0U : ~BS_RETURNS_OTHERS);
@@ -193,31 +262,6 @@ static const struct facts *learn(struct finder *f,
 	return facts;
 }
 
-/* Those are the ones with no direct call. Each of the tracer's files has a function with its prefix. */
-static void find_dropped_unseen(struct finder *f)
-{
-	const struct function *first = f->image->functions,
-			      *end = first + f->image->nr_functions;
-	void *tracers_units = NULL, *called = NULL;
-	u32 dropped = 0;
-
-	for (const struct function *each = first; each < end; each++) {
-		if (is_tracers(each->name))
-			is_new(&tracers_units, (unsigned long)each->unit.addr);
-		note_callees(f->image, each, &called);
-	}
-	for (const struct function *each = first; each < end; each++)
-		if (!facts_of(f, each)->is_traced &&
-		    BS_TYPE_KIND(*signature_of(each)) == BS_KIND_SIGNED &&
-		    !is_in(called, each->start) &&
-		    !is_in(tracers_units, (unsigned long)each->unit.addr) &&
-		    learn(f, each, 0)->errors)
-			dropped |= facts_of(f, each)->dropped;
-	f->dropped_unseen = dropped;
-	free_set(tracers_units);
-	free_set(called);
-}
-
 static void set_facts(struct function *function, const struct facts *facts)
 {
 	const u32 *signature = signature_of(function);
@@ -232,24 +276,132 @@ static void set_facts(struct function *function, const struct facts *facts)
 	function->signature = intern_types(words, 2 + count) + 2;
 }
 
-void add_error_facts(struct image *image)
+/* Each of the tracer's files has a function with its prefix. */
+static bool *find_tracers(const struct image *image)
 {
-	struct finder f = { image, .facts = calloc(image->nr_functions + 1,
-						   sizeof(*f.facts)) };
+	bool *found = calloc(image->nr_functions + 1, sizeof(*found));
+	void *units = NULL;
+
+	for (size_t i = 0; i < image->nr_functions; i++)
+		if (is_tracers(image->functions[i].name))
+			is_new(&units, unit_key(&image->functions[i]));
+	for (size_t i = 0; i < image->nr_functions; i++)
+		found[i] = is_in(units, unit_key(&image->functions[i]));
+	free_set(units);
+	return found;
+}
+
+/* The untraced functions that a pointer can lead to. One with no direct call may be in a table of offsets. */
+static bool *find_unseen(const struct finder *f)
+{
+	const struct function *all = f->image->functions;
+	bool *tracers = find_tracers(f->image),
+	     *unseen = find_pointed_at(f->image, tracers);
+	void *called = NULL;
+
+	for (size_t i = 0; i < f->image->nr_functions; i++)
+		note_callees(f->image, &all[i], &called);
+	for (size_t i = 0; i < f->image->nr_functions; i++) {
+		unseen[i] |= !is_raw(&all[i]) && !is_in(called, all[i].start);
+		unseen[i] &= !f->facts[i].is_traced && !tracers[i];
+	}
+	free_set(called);
+	free(tracers);
+	return unseen;
+}
+
+/* A module's can also be called from outside it, which only the host can tell. */
+static void note_unseen(struct finder *f, struct function *function,
+			u32 *dropped)
+{
+	const struct facts *facts = learn(f, function, 0);
+
+	/* Such assembly is an entry from reset or a trap, or calls nothing. */
+	if (!facts->may_return ||
+	    (is_raw(function) && !(facts->calls && facts->returns)))
+		return;
+	for (enum result result = 0; result < NR_RESULTS; result++)
+		dropped[result] |= can_give(function, result) ? facts->dropped :
+								0;
+	if (f->is_module && (facts->dropped | facts->passed) &&
+	    !is_raw(function))
+		set_facts(function,
+			  &(struct facts){ .passed = facts->dropped |
+						     facts->passed,
+					   .returns_argument = true });
+}
+
+static struct finder begin_search(struct image *image)
+{
+	struct finder f = {
+		image,
+		.facts = calloc(image->nr_functions + 1, sizeof(*f.facts)),
+		.is_module = image_find_symbol(image, "bs_module_tables",
+					       &(GElf_Sym){ 0 })
+	};
+	u32 dropped[NR_RESULTS];
+	bool *is_unseen;
 
 	for (size_t i = 0; i < image->nr_sites; i++)
-		f.facts[image->sites[i].function - image->functions].is_traced =
-			true;
+		facts_of(&f, image->sites[i].function)->is_traced = true;
 	for (size_t i = 0; !image->nr_sites && i < image->nr_functions; i++)
 		f.facts[i].is_traced = find_hook(image, &image->functions[i]) ==
 				       HOOK;
-	find_dropped_unseen(&f);
+	for (enum result result = 0; result < NR_RESULTS; result++)
+		dropped[result] = dropped_in_program(&f, by_pointer[result]);
+	is_unseen = find_unseen(&f);
+	for (size_t i = 0; i < image->nr_functions; i++)
+		if (is_unseen[i])
+			note_unseen(&f, &image->functions[i], dropped);
+	free(is_unseen);
+	/* What has been learnt so far took no account of those. */
+	for (size_t i = 0; i < image->nr_functions; i++)
+		f.facts[i] = (struct facts){ f.facts[i].is_traced };
+	memcpy(f.dropped_unseen, dropped, sizeof(dropped));
+	return f;
+}
+
+void add_error_facts(struct image *image)
+{
+	struct finder f = begin_search(image);
+
 	for (size_t i = 0; i < image->nr_functions; i++) {
 		struct function *function = &image->functions[i];
 
-		if (f.facts[i].is_traced &&
-		    BS_TYPE_KIND(*signature_of(function)) != BS_KIND_RAW)
+		if (f.facts[i].is_traced && !is_raw(function))
 			set_facts(function, learn(&f, function, 0));
+	}
+	free(f.facts);
+}
+
+static void print_drops(const char *name, u32 dropped)
+{
+	if (dropped)
+		printf("__asm__(\"" DROPS "%s = %#x\");\n", name, dropped);
+}
+
+void print_dropped_errors(struct image *program, char *const *imports)
+{
+	struct finder f = begin_search(program);
+
+	for (enum result result = 0; result < NR_RESULTS; result++)
+		print_drops(by_pointer[result], f.dropped_unseen[result]);
+	for (; *imports; imports++) {
+		GElf_Shdr descriptors = image_descriptors(program);
+		const struct function *function = NULL;
+		GElf_Sym symbol;
+
+		if (!is_tracers(*imports) &&
+		    image_find_symbol(program, *imports, &symbol))
+			function = image_function(
+				program,
+				image_code_address(program, &descriptors,
+						   symbol.st_value));
+		if (function && !facts_of(&f, function)->is_traced) {
+			const struct facts *facts = learn(&f, function, 0);
+
+			print_drops(*imports, facts->dropped | facts->passed);
+		}
 	}
 	free(f.facts);
 }

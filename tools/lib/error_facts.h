@@ -10,4 +10,7 @@ u32 errors_in_statics(const struct image *image, Dwarf_Die *scope);
 /* Adds them all to each signature's own errors, once the types and any sites are read. */
 void add_error_facts(struct image *image);
 
+/* For a module's link: prints, as C, what it needs to know of @program's untraced code. */
+void print_dropped_errors(struct image *program, char *const *imports);
+
 #endif

@@ -73,9 +73,18 @@ static int by_start(const void *left, const void *right)
 	return strcmp(a->symbol, b->symbol);
 }
 
-/* With ppc64's first ABI, a function's symbol has its size, but is its descriptor. */
-static u64 code_address(const struct image *image, const GElf_Shdr *descriptors,
-			u64 address)
+GElf_Shdr image_descriptors(const struct image *image)
+{
+	GElf_Shdr header;
+
+	return image->machine == EM_PPC64 &&
+			       image_section(image, ".opd", &header) ?
+		       header :
+		       (GElf_Shdr){ 0 };
+}
+
+u64 image_code_address(const struct image *image, const GElf_Shdr *descriptors,
+		       u64 address)
 {
 	const u8 *descriptor =
 		address - descriptors->sh_addr < descriptors->sh_size ?
@@ -90,12 +99,9 @@ static void read_functions(struct image *image)
 	struct function *all = NULL;
 	const char *name, *file = "";
 	size_t count = 0;
-	GElf_Shdr descriptors;
+	GElf_Shdr descriptors = image_descriptors(image);
 	GElf_Sym symbol;
 
-	if (image->machine != EM_PPC64 ||
-	    !image_section(image, ".opd", &descriptors))
-		descriptors = (GElf_Shdr){ 0 };
 	for (int i = 0; (name = image_nth_symbol(image, i, &symbol)); i++) {
 		/* The linker names an object that has no source, even a temporary one. */
 		if (GELF_ST_TYPE(symbol.st_info) == STT_FILE)
@@ -105,8 +111,8 @@ static void read_functions(struct image *image)
 			file = "";
 		if (GELF_ST_TYPE(symbol.st_info) != STT_FUNC || !symbol.st_size)
 			continue;
-		symbol.st_value = code_address(image, &descriptors,
-					       symbol.st_value);
+		symbol.st_value = image_code_address(image, &descriptors,
+						     symbol.st_value);
 		all = grow(all, count, sizeof(*all));
 		all[count++] = (struct function){
 			.symbol = name,

@@ -6,7 +6,9 @@
  * mktables --finish IMAGE [USAGE]
  *                          checks and prepares the final image's patch sites
  *
- * mktables --build-id IMAGE
+  * mktables --build-id IMAGE
+ * mktables --drops IMAGE [IMPORT...]
+
  *
  * With --rom first, each site is made to call the tracer for good.
  */
@@ -88,6 +90,19 @@ static bool is_naked(const struct image *image, const struct function *function)
 			function->size));
 }
 
+static void check_site(const struct image *image, const struct site *site)
+{
+	const struct function *function = site->function;
+
+	if (site->address - function->start > arch.max_site_offset ||
+	    memcmp(image_bytes(image, site->address, site_size(function)),
+		   function->other_mode ? arch.other_nops : arch.nops,
+		   site_size(function)) != 0)
+		errx(1,
+		     "%s does not begin with the patch site that the tracer expects: check its compiler flags and attributes, or mark it notrace",
+		     function->name);
+}
+
 static void read_sites(struct image *image)
 {
 	size_t count;
@@ -105,13 +120,6 @@ static void read_sites(struct image *image)
 			continue;
 		if (is_naked(image, function) || is_handler(image, function))
 			continue;
-		if (*at - function->start > arch.max_site_offset ||
-		    memcmp(image_bytes(image, *at, site_size(function)),
-			   function->other_mode ? arch.other_nops : arch.nops,
-			   site_size(function)) != 0)
-			errx(1,
-			     "%s does not begin with the patch site that the tracer expects: check its compiler flags and attributes, or mark it notrace",
-			     function->name);
 		image->sites = grow(image->sites, image->nr_sites,
 				    sizeof(*image->sites));
 		image->sites[image->nr_sites++] = (struct site){ *at,
@@ -227,6 +235,7 @@ static void emit_tables(const struct image *image)
 	emit_jumps(image);
 	emit_debug_sites(image);
 	emit_pools(image);
+	emit_label("bs_tables_end");
 	if (arch.emit)
 		arch.emit(image);
 	printf("\t.section .note.GNU-stack, \"\", %%progbits\n");
@@ -241,6 +250,15 @@ static int print_build_id(struct image *image, const char *path)
 	return puts(text) < 0;
 }
 
+static int print_drops(struct image *image, char **arguments)
+{
+	image_open(image, *arguments, false);
+	read_types(image);
+	read_sites(image);
+	print_dropped_errors(image, arguments + 1);
+	return fclose(stdout) != 0;
+}
+
 int main(int argc, char **argv)
 {
 	static struct image image = { .failure_status = 1 };
@@ -249,6 +267,8 @@ int main(int argc, char **argv)
 
 	if (argc == 3 && !strcmp(argv[1], "--build-id"))
 		return print_build_id(&image, argv[2]);
+	if (argc > 2 && !strcmp(argv[1], "--drops"))
+		return print_drops(&image, argv + 2);
 	for_rom = argc > 1 && !strcmp(argv[1], "--rom");
 	argc -= for_rom;
 	argv += for_rom;
@@ -261,6 +281,9 @@ int main(int argc, char **argv)
 		read_types(&image);
 		read_frames(&image, argv[2 + finish] ?: "/dev/null");
 		read_sites(&image);
+		for (size_t i = 0; i < image.nr_sites; i++)
+			check_site(&image, &image.sites[i]);
+
 		if (finish)
 			warn_of_quiet_faults(&image);
 		else

@@ -34,7 +34,9 @@ enum bs_kind {
  * The word before a signature, unless its kind is raw, has a bit for each error that is
  * a constant in the function's code. Any other that it returns came from elsewhere: from
  * a traced call, unless that word has BS_RETURNS_OTHERS. The word before that has
- * bs_callee_bit() for each callee whose error it always returns, and BS_RETURNS_ARGUMENT.
+ * bs_callee_bit() for each callee whose error it always returns,  and BS_RETURNS_ARGUMENT.
+ * But see bs_hides_errors().
+
  * A type's slot is an argument's register or word on the stack, or a signature's
  * argument count. An argument of two words is in that slot and the next.
  */
@@ -59,6 +61,18 @@ static __always_inline u32 bs_own_errors(const u32 *signature)
 static __always_inline u32 bs_passed_on(const u32 *signature)
 {
 	return BS_TYPE_KIND(*signature) == BS_KIND_RAW ? 0 : signature[-2];
+}
+
+/*
+ * For an untraced function of a module, that another image can call: the callees that a
+ * trace shows as its caller's own. It alone returns an argument and no others.
+ */
+static __always_inline u32 bs_hides_errors(const u32 *signature)
+{
+	return bs_passed_on(signature) & BS_RETURNS_ARGUMENT &&
+			       !(bs_own_errors(signature) & BS_RETURNS_OTHERS) ?
+		       bs_passed_on(signature) :
+		       0;
 }
 
 static __always_inline u32 bs_callee_bit(const char *name)

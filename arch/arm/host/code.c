@@ -11,7 +11,7 @@ static size_t arm_call(const u8 *at, s64 *distance)
 	bool exchanges = insn >> 25 == 0x7d;
 
 	*distance = 8 + ((s32)(insn << 8) >> 6) +
-		    (exchanges ? insn >> 23 & 2 : 0);
+		    (s32)(exchanges ? insn >> 23 & 2 : 0);
 	return exchanges || insn >> 24 == 0xeb ? 4 : 0;
 }
 
@@ -43,11 +43,17 @@ static s64 arm_constant(const u8 *at)
 							    0; /* sub */
 }
 
+/* The twelve bits that a wide instruction has in three places. */
+static u32 thumb_immediate(u32 insn)
+{
+	return (insn >> 10 & 1) << 11 | (insn >> 28 & 7) << 8 |
+	       (u8)(insn >> 16);
+}
+
 static s64 thumb_constant(const u8 *at)
 {
 	u32 insn = word_at(at), from = insn & 15, operation = insn >> 5 & 15;
-	u32 immediate = (insn >> 10 & 1) << 11 | (insn >> 28 & 7) << 8 |
-			(u8)(insn >> 16);
+	u32 immediate = thumb_immediate(insn);
 	bool is_wide = (insn & 0x8000fa00) == 0xf000,
 	     on_stack = from == 7 || from == 13;
 
@@ -65,6 +71,33 @@ static s64 thumb_constant(const u8 *at)
 	    !on_stack) /* sub */
 		return -(s64)immediate;
 	return (s32)insn;
+}
+
+static struct address_parts arm_address_parts(const u8 *at, u32 pc)
+{
+	u32 insn = word_at(at), half = (insn >> 4 & 0xf000) | (insn & 0xfff);
+
+	if ((insn & 0x0ff00000) == 0x03000000) /* movw */
+		return (struct address_parts){ .low = half };
+	if ((insn & 0x0ff00000) == 0x03400000) /* movt */
+		return (struct address_parts){ .high = half << 16 };
+	/* An add of a register to the pc, or else maybe a literal. */
+	return (struct address_parts){
+		(insn & 0x0fff0ff0) == 0x008f0000 ? pc + 8 : 0, .low = insn
+	};
+}
+
+static struct address_parts thumb_address_parts(const u8 *at, u32 pc)
+{
+	u32 insn = word_at(at);
+	u32 half = (insn & 15) << 12 | thumb_immediate(insn);
+
+	if ((insn & 0x8000fbf0) == 0xf240) /* movw */
+		return (struct address_parts){ .low = half };
+	if ((insn & 0x8000fbf0) == 0xf2c0) /* movt */
+		return (struct address_parts){ .high = half << 16 };
+	return (struct address_parts){ (insn & 0xff78) == 0x4478 ? pc + 4 : 0,
+				       .low = pc % 4 ? 0 : insn };
 }
 
 static bool arm_follows(const struct code *code, const u8 *ip, const char *hook)
@@ -113,6 +146,7 @@ static const struct isa thumb = {
 	.alignment = 2,
 	.call = thumb_call,
 	.constant = thumb_constant,
+	.address_parts = thumb_address_parts,
 	.data_flow = &thumb_data_flow,
 	.follows = thumb_follows,
 	.is_handler = thumb_returns_from_trap,
@@ -129,6 +163,7 @@ ISA(arm) = {
 	.core_sp = 13,
 	.call = arm_call,
 	.constant = arm_constant,
+	.address_parts = arm_address_parts,
 	.data_flow = &arm_data_flow,
 	.follows = arm_follows,
 	.is_handler = arm_returns_from_trap,

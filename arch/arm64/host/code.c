@@ -39,6 +39,26 @@ static s64 constant(const u8 *at)
 	return 0;
 }
 
+static struct address_parts address_parts(const u8 *at, u32 pc)
+{
+	u32 insn = word_at(at), half = insn >> 5 & 0xffff;
+	u32 distance = 4 * field(insn, 5, 19) + (insn >> 29 & 3);
+
+	if ((insn & 0x9f000000) == 0x90000000) /* adrp */
+		return (struct address_parts){ .high = (pc & ~0xfffU) +
+						       (distance << 12) };
+	if ((insn & 0x9f000000) == 0x10000000) /* adr */
+		return (struct address_parts){ .low = pc + distance };
+	if ((insn & 0x7fc00000) == 0x11000000 &&
+	    (insn >> 5 & 31) != 31) /* add, but to sp */
+		return (struct address_parts){ .low = insn >> 10 & 0xfff };
+	if ((insn & 0x5fc00000) !=
+	    0x52800000) /* movz or movk, in the low word */
+		return (struct address_parts){ 0 };
+	return insn & BIT(21) ? (struct address_parts){ .high = half << 16 } :
+				(struct address_parts){ .low = half };
+}
+
 /* bti c; or paciasp or pacibsp, which do as well. */
 static bool is_pad(u32 word)
 {
@@ -55,6 +75,7 @@ ISA(arm64) = {
 	.core_sp = 31,
 	.call = call,
 	.constant = constant,
+	.address_parts = address_parts,
 	.data_flow = &arm64_data_flow,
 	.follows = follows,
 	.is_pad = is_pad,

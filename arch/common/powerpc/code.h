@@ -50,6 +50,20 @@ static inline s64 constant_be(const u8 *at)
 	return constant_in(get_be32(at));
 }
 
+/* addis and addi, from 0 or the TOC. Other position-independent code loads a word. */
+static inline struct address_parts address_parts_in(u32 insn)
+{
+	return (struct address_parts){
+		.high = insn >> 26 == 15 ? insn << 16 : 0,
+		.low = insn >> 26 == 14 && (insn >> 16 & 31) > 1 ? (s16)insn : 0
+	};
+}
+
+static inline struct address_parts address_parts_be(const u8 *at, u32 pc)
+{
+	return address_parts_in(get_be32(at));
+}
+
 #define POWERPC_REGISTERS                 \
 	.alignment = 4, .nr_arg_regs = 8, \
 	.arg_regs = { 3, 4, 5, 6, 7, 8, 9, 10 }, .core_pc = 32, .core_sp = 1

@@ -40,6 +40,26 @@ static s64 constant(const u8 *at)
 		       0;
 }
 
+static struct address_parts address_parts(const u8 *at, u32 pc)
+{
+	u32 insn = word_at(at), upper = operand(insn, 5, 20);
+
+	if (IS(insn, 0x14000000, 7)) /* lu12i.w */
+		return (struct address_parts){ .high = upper << 12 };
+	if (IS(insn, 0x18000000, 7)) /* pcaddi */
+		return (struct address_parts){ .low = pc + 4 * upper };
+	if (IS(insn, 0x1a000000, 7)) /* pcalau12i */
+		return (struct address_parts){ .high = (pc & ~0xfffU) +
+						       (upper << 12) };
+	if (IS(insn, 0x03800000, 10)) /* ori */
+		return (struct address_parts){ .low = insn >> 10 & 0xfff };
+	/* addi.w or addi.d. The frame pointer's register may hold anything. */
+	return (struct address_parts){ .low = insn >> 23 == 5 &&
+							      RJ(insn) != SP ?
+						      operand(insn, 10, 12) :
+						      0 };
+}
+
 ISA(loongarch) = {
 	.machine = EM_LOONGARCH,
 	.word_size = 8,
@@ -51,6 +71,7 @@ ISA(loongarch) = {
 	.core_sp = SP,
 	.call = call,
 	.constant = constant,
+	.address_parts = address_parts,
 	.data_flow = &loongarch_data_flow,
 	.follows = follows,
 };

@@ -23,6 +23,7 @@ ISA(ppc32) = {
 	.call = call_be,
 	.veneer = veneer,
 	.constant = constant_be,
+	.address_parts = address_parts_be,
 	.data_flow = &powerpc_be_data_flow,
 	.follows = follows_be,
 };

@@ -65,9 +65,9 @@ LABEL(mcount)
 	compare	-12, STW_R0
 	b	2f
 1:	compare	-8, STW_R0
-	bne	after_prologue
+	bne	bs_after_prologue
 	compare	-6, LR_SAVE
-2:	bne	after_prologue
+2:	bne	bs_after_prologue
 	/* In this order, as there may be no memory before the function. */
 	compare	0, LWZ_CHAIN
 	bne	.Learly
@@ -79,8 +79,8 @@ LABEL(mcount)
 	b	bs_portable_with_sp
 END(_mcount)
 
-	.type	after_prologue, %function
-after_prologue:
+	.type	bs_after_prologue, %function
+bs_after_prologue:
 	.cfi_startproc
 	stw	%r11, RET
 	stwu	%r1, -LATE_FRAME(%r1)
@@ -97,4 +97,4 @@ after_prologue:
 	.cfi_def_cfa_offset 0
 	restore_lr
 	blr
-END(after_prologue)
+END(bs_after_prologue)

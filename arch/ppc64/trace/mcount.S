@@ -30,7 +30,7 @@ FUNC(_mcount)
 	lwz	%r12, -8(%r12)
 	xoris	%r12, %r12, 0x7c08	/* mflr r0 */
 	cmplwi	%r12, 0x02a6
-	bne-	after_prologue
+	bne-	bs_after_prologue
 .Lbefore_prologue:
 	std	%r11, CHAIN(%r1)
 	mflr	%r11
@@ -55,8 +55,8 @@ END(_mcount)
 
 #define LATE_FRAME (HEADER + 32 * 8)
 
-	.type	after_prologue, %function
-after_prologue:
+	.type	bs_after_prologue, %function
+bs_after_prologue:
 	.cfi_startproc
 #if _CALL_ELF == 1
 	/* A nested function puts "std r11, 24(r1)" between its mflr and the call. */
@@ -83,4 +83,4 @@ after_prologue:
 	ld	%r0, LR_SAVE(%r1)
 	mtlr	%r0
 	blr
-END(after_prologue)
+END(bs_after_prologue)

@@ -57,6 +57,35 @@ static s64 constant(const u8 *at)
 	return 0;
 }
 
+/* addi, but to sp */
+static u32 low_part(u32 insn)
+{
+	return (insn & 0x707f) == 0x13 && bits(insn, 15, 5, 0) != SP ?
+		       (s32)insn >> 20 :
+		       0;
+}
+
+static struct address_parts address_parts(const u8 *at, u32 pc)
+{
+	u32 insn = word_at(at), next = word_at(at + 4), upper = insn & ~0xfffU;
+	long to = bits(insn, 7, 5, 0);
+
+	if ((insn & 0x7f) == 0x37) /* lui */
+		return (struct address_parts){ .high = upper };
+	if ((insn & 0xe003) == 0x6001) /* c.lui */
+		return (struct address_parts){ .high = -bits(insn, 12, 1, 17) |
+						       bits(insn, 2, 5, 12) };
+	if ((insn & 0x7f) != 0x17) /* auipc */
+		return (struct address_parts){ .low = low_part(insn) };
+	/* An addi, load or jalr that follows, and overwrites it, is its only use. */
+	if (!(BIT(next >> 2 & 31) & 0x2000011) || (next & 3) != 3 ||
+	    bits(next, 7, 5, 0) != to || bits(next, 15, 5, 0) != to)
+		return (struct address_parts){ .high = pc + upper };
+	return (struct address_parts){
+		.low = (next & 0x707f) == 0x13 ? pc + upper + low_part(next) : 0
+	};
+}
+
 /* Code that only drops to another mode has not just taken its frame down. */
 static bool returns_from_trap(const struct code *code)
 {
@@ -81,6 +110,7 @@ ISA(riscv) = {
 	.core_sp = 2,
 	.call = call,
 	.constant = constant,
+	.address_parts = address_parts,
 	.data_flow = WORD_SIZE == 4 ? &riscv32_data_flow : &riscv64_data_flow,
 	.follows = follows,
 	.is_handler = returns_from_trap,

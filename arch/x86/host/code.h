@@ -31,6 +31,15 @@ static s64 constant(const u8 *at)
 	return (s32)word_at(at + 1);
 }
 
+/* A lea from the pc, or any four bytes. */
+static struct address_parts address_parts(const u8 *at, u32 pc)
+{
+	bool from_pc = at[-2] == 0x8d && (at[-1] & 0xc7) == 5;
+
+	return (struct address_parts){ .low = word_at(at) +
+					      (from_pc ? pc + 4 : 0) };
+}
+
 static bool has(const u8 *start, const u8 *end, const char *bytes)
 {
 	return memmem(start, end - start, bytes, strlen(bytes));

@@ -61,6 +61,7 @@ ISA(x86_32) = {
 	.core_sp = 15,
 	.call = call,
 	.constant = constant,
+	.address_parts = address_parts,
 	.data_flow = &i386_data_flow,
 	.follows = follows,
 	.is_pad = is_endbr32,

@@ -43,6 +43,7 @@ ISA(x86) = {
 	.core_sp = 19,
 	.call = call,
 	.constant = constant,
+	.address_parts = address_parts,
 	.data_flow = &x86_64_data_flow,
 	.follows = follows,
 	.is_pad = is_endbr64,

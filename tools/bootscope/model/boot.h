@@ -95,6 +95,7 @@ struct boot {
 	const struct error_names *error_names; /* the user's, or NULL */
 	bool knows_own_errors; /* see bs_own_errors() */
 	bool is_filtered; /* some functions were not traced, whoever called them */
+	u32 hidden_errors; /* bs_hides_errors() of all its functions */
 	bool *compares; /* for each function */
 	ARRAY(char *) log; /* the console's last lines before it */
 	u64 entry_time, end_time, setup_cost;

@@ -73,7 +73,8 @@ bool returns_argument(const struct boot *boot, size_t function)
 bool always_passes_on(const struct boot *boot, size_t function, size_t callee)
 {
 	return callee < boot->symbols.count &&
-	       passed_on_by(boot, function) &
+	       passed_on_by(boot, function) & ~boot->hidden_errors &
+
 		       bs_callee_bit(boot->names.at +
 				     boot->symbols.at[callee].name);
 }

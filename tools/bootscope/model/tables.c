@@ -231,6 +231,9 @@ void finish_tables(struct boot *boot)
 	boot->image.types = boot->types.at;
 	list_modules(boot);
 
+	EACH(symbol, boot->symbols)
+		boot->hidden_errors |=
+			bs_hides_errors(boot->types.at + symbol->signature);
 	boot->compares = calloc(boot->labels.count, sizeof(bool));
 	for (size_t i = 0; i < boot->symbols.count; i++)
 		boot->compares[i] = strstr(boot->labels.at[i], "mp") &&
