@@ -161,7 +161,10 @@ notrace int do_module_initcall(initcall_t fn, const int *listed_result)
 	unsigned int nr_steps = boot_record.nr_steps;
 	int result = do_one_initcall(fn, false);
 
+	if (nr_steps < boot_record.nr_steps)
+		steps[nr_steps].function = bs_function_code(fn);
 	if (listed_result && result == *listed_result)
+
 		boot_record.nr_steps = nr_steps;
 	return result;
 }

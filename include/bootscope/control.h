@@ -247,6 +247,8 @@ void bs_show_functions(struct bs_out *out);
 
 /* Of the function that @address is in; NULL if no table has it. */
 const char *bs_function_name(const void *address);
+/* Where its instructions begin. Unlike a descriptor, that still names it once its module has gone. */
+const void *bs_function_code(const void *function);
 /* In the layout of /proc/kallsyms. */
 void bs_show_symbols(struct bs_out *out);
 

@@ -11,6 +11,11 @@ const char *bs_function_name(const void *address)
 	return symbol ? image->symtab.names + symbol->name : NULL;
 }
 
+const void *bs_function_code(const void *function)
+{
+	return (const void *)bs_code_address(function);
+}
+
 void bs_show_symbols(struct bs_out *out)
 {
 	bs_for_each_image(image) {
