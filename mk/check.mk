@@ -36,7 +36,7 @@ guest_test_sources := $(wildcard examples/*/*.c tests/apps/*/*.c tests/modules/*
 # The minimal port's boards, and the firmware that tests the library, are read as each machine's.
 firmware_sources = $(wildcard examples/minimal/$(1)/*.c) $(addprefix tests/firmware/,linux.c report.c rtos/$(1).c \
 	$(if $(filter $(1),$(firstword $(ARCHES))),builds/main.c calls.c features.c late_ram.c main.c patched.c preempted.c relocate.c small.c work.c \
-		hung.c wide.c wide_calls.c $(addprefix rtos/,main.c port.c sched.c sensors.c)) \
+		$(addprefix blocking/,drivers.c main.c os.c) hung.c wide.c wide_calls.c $(addprefix rtos/,main.c port.c sched.c sensors.c)) \
 	$(if $(filter riscv,$(1)),interrupts.c))
 
 lint: lint-format lint-scripts lint-warnings lint-tidy

@@ -174,6 +174,10 @@ class Firmware:
         self.execute = self.save_memory
         self.any_way(way, ["wide_calls.c"], ["hung.c"])
 
+    def blocking(self, way):
+        self.any_way(way, ["blocking/drivers.c"],
+                     ["blocking/main.c", "blocking/os.c"])
+
     def save_memory(self, *qemu):
         """Once it says so, as the files "core", of all, and "ram"."""
         symbols = self.symbols()

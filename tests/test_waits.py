@@ -1,10 +1,12 @@
 # SPDX-License-Identifier: MIT
 """Work and waiting, the critical path, and deadlocks."""
 import json
+import re
 import subprocess
 
 import pytest
 
+from foreign import built
 from graph import Graph
 
 GRAPH = "ftrace=function_graph trace_dump=packed"
@@ -100,3 +102,63 @@ def test_what_no_text_shows_is_not_counted(machine, bootscope):
         assert "=> " in run.out
         records = Graph(run.out).records
         run.find(f"entries-written: {records}/{records} ")
+
+
+in_other_firmware = built("blocking rom", "blocking mcount")
+
+
+def answer(firmware, scene, *command):
+    return json.loads(firmware.read(scene, *command, "--json").out)
+
+
+@in_other_firmware
+def test_the_path_through_another_scheduler(machine, firmware):
+    path, on, off = (answer(firmware, scene, "path") for scene in (
+        "whole", "shorter on the path", "shorter off it"))
+    assert path["follows_threads"]
+    assert [span["thread"] for span in path["spans"]] == [
+        "firmware", "boot", "holder", "prober", "boot"]
+    longest = path["spans"][2]["functions"][0]
+    assert (longest["name"], longest["waits_for"]) == (
+        "train_link", "a sleep to end")
+    assert "the mutex bus" in path["spans"][2]["ends"]
+    assert abs(path["ns"] - on["ns"] - 500_000) < 25_000
+    assert abs(path["ns"] - off["ns"]) < 25_000
+
+
+@in_other_firmware
+def test_waiting_under_another_scheduler(machine, firmware, tmp_path):
+    report = answer(firmware, "whole", "report")
+    rows = {row["name"]: row for row in report["functions"]}
+    assert 2_950_000 < rows["train_link"]["asleep_ns"] < 3_050_000
+    assert rows["probe_disk"]["work_ns"] < 50_000
+    assert 1_950_000 < rows["blinker"]["asleep_ns"] < 2_050_000
+    assert rows["blinker"]["ready_ns"] > 0
+    assert {("boot", "probed"), ("prober", "bus")} <= {
+        (row["thread"], row["name"]) for row in report["waits"]}
+
+    firmware.read("whole", "export", "--format", "trace.dat",
+                  "-o", tmp_path / "dat")
+    text = subprocess.run(["trace-cmd", "report", tmp_path / "dat"], text=True,
+                          capture_output=True, check=True).stdout
+    assert re.search(r"sched_switch: +prober:7 \S+ S ==>", text)
+    assert re.search(r"holder-.*sched_wakeup: +prober:7", text)
+
+
+@in_other_firmware
+def test_a_deadlock_under_another_scheduler(machine, firmware):
+    assert answer(firmware, "whole", "last") is None
+    assert answer(firmware, "passed on", "last") is None
+    stop = answer(firmware, "deadlock", "last")
+    assert stop["deadlocks"] == [[
+        "holder-0 waits for the mutex clocks, which prober-7 holds",
+        "prober-7 waits for the mutex bus, which holder-0 holds"]]
+    assert {row["name"]: row["calls"][0] for row in stop["threads"]} == {
+        "boot": "bring_up", "holder": "train_link", "prober": "probe_disk"}
+    firmware.read("deadlock", "last").find("^Deadlock")
+
+
+@built("rtos rom")
+def test_a_path_that_cannot_follow_threads_says_so(machine, firmware):
+    assert not answer(firmware, "threads", "path")["follows_threads"]
+    firmware.read("threads", "path").find("call bs_thread_wake")

@@ -66,6 +66,17 @@ void bs_thread_name(bs_u32 id, const char *name, const void *stack,
 void bs_thread_end(bs_u32 id);
 
 /*
+ * Optional, for the critical path and deadlocks. The running thread is about to block
+ * on a @kind of thing, such as "mutex", or "sleep" for time to pass. Thread @owner holds it.
+ */
+#define BS_NO_OWNER (-1LL)
+void bs_thread_wait(const char *kind, const char *name, long long owner);
+/* The running thread has started @id, or has ended its wait. */
+void bs_thread_wake(bs_u32 id);
+/* A timer or a device has. */
+void bs_thread_ready(bs_u32 id);
+
+/*
  * Has the tracer mask interrupts while it works, so that it turns no handler away
  * and is never preempted. A preemptive scheduler needs this. Both functions must
  * be BS_NOTRACE, and keep to the rules for bs_port_cpu().

@@ -113,13 +113,18 @@ struct bs_frame {
 
 #define BS_UNKNOWN_STACK (~0UL) /* as a thread's stack_end */
 
+/* As sched_switch shows them. */
+#define BS_WAITS 'S'
+#define BS_ENDED 'X'
+
 struct bs_thread {
 	u32 pid;
 	char name[BS_NAME_SIZE];
 	u8 irq_depth;
 	bool muted;
 	bool numbered; /* by the firmware, for which 0 is not the idle thread */
-	bool ended;
+	char state; /* 0, BS_WAITS or BS_ENDED */
+
 	struct bs_cpu *cpu; /* while it runs */
 	struct bs_cpu *idles_on;
 	struct bs_frame *top; /* while it does not run */

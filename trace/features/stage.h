@@ -4,7 +4,6 @@
 
 #include <trace/core/ring.h>
 
-#define BS_STAGE_ORIGIN "trace_bootlevel"
 #define BS_STAGE_FORMAT(is_end) \
 	((is_end) ? "End %s boot level" : "Start %s boot level")
 

@@ -120,4 +120,7 @@ static __always_inline u64 bs_record_time(u64 base, u32 first_word)
 }
 
 #endif
+/* Of the messages that begin and end a stage. */
+#define BS_STAGE_ORIGIN "trace_bootlevel"
+
 #endif

@@ -108,7 +108,7 @@ int bs_trace_with(const struct bs_setup *setup, void (*use)(void),
 		thread->last = thread->frames + depth;
 		bs_reset_thread(thread, !i, bs_state.name);
 		if (i >= nr_cpus) {
-			thread->ended = true;
+			thread->state = BS_ENDED;
 			continue;
 		}
 		if (i) {

@@ -7,14 +7,23 @@
 #define LEAST_SHOWN \
 	1000 /* a leg's part of the path is at least one in so many */
 
-/* Our kernel records them with any whole graph. */
-static bool lacks_switches(const struct boot *boot)
+/* Why the path may stay on one thread when it should not; or NULL. */
+static const char *unfollowed_text(const struct boot *boot)
 {
-	const struct boot *program = last_program(boot);
+	for (size_t i = 0; i < nr_programs(boot); i++) {
+		const struct boot *program = program_at(boot, i);
+		size_t lives = program->schedule.lives.count;
 
-	return !program->schedule.lives.count &&
-	       (program->threads.count > 1 || !program->layout.graph ||
-		program->is_filtered);
+		/* Our kernel records them with any whole graph. */
+		if (is_our_kernel(program) && !lives &&
+		    (program->threads.count > 1 || !program->layout.graph ||
+		     program->is_filtered))
+			return "the trace has no switches of threads, so only the boot's own is followed. Trace every call, or add trace_event=sched.";
+		if (!is_our_kernel(program) && lives > 1 &&
+		    !program->schedule.tells_of_wakings)
+			return "the firmware does not say which thread woke which, so only the first is followed. Have its scheduler call bs_thread_wake().";
+	}
+	return NULL;
 }
 
 static const char *handover_text(const struct leg *leg)
@@ -73,9 +82,8 @@ static void show_text(const struct boot *boot, const struct path *path,
 	printf("%sThe end of the boot waited %s for these, in turn%s\n",
 	       style(BOLD), time_text(boot, whole), style(PLAIN));
 	show_lacks(boot, LACKS_ANY, WARNING);
-	if (lacks_switches(boot))
-		printf(WARNING
-		       "the trace has no switches of threads, so only the boot's own is followed. Trace every call, or add trace_event=sched.\n");
+	if (unfollowed_text(boot))
+		printf(WARNING "%s\n", unfollowed_text(boot));
 	EACH(leg, path->legs) {
 		u64 ns = span_ns(boot, leg->start, leg->end, 0);
 
@@ -134,7 +142,7 @@ int command_path(const struct boot *boot, const struct options *options)
 		whole += span_ns(boot, leg->start, leg->end, 0);
 	if (options->json) {
 		printf("{\"ns\": %llu, \"follows_threads\": %s, \"lacks\": ",
-		       whole, lacks_switches(boot) ? "false" : "true");
+		       whole, unfollowed_text(boot) ? "false" : "true");
 		put_lacks(stdout, boot, LACKS_ANY);
 		printf(",\n \"spans\": [");
 		EACH(leg, path.legs) {

@@ -378,6 +378,22 @@ void show_stop(const struct boot *boot, bool json)
 	free(stop.open_calls.at);
 }
 
+/* The firmware noted no failure, and yet some of its threads can never go on. */
+static void show_deadlock(const struct boot *boot, bool json)
+{
+	if (json) {
+		printf("{\"cause\": \"a deadlock\"");
+		put_threads(boot);
+		printf(",\n  \"lacks\": ");
+		put_lacks(stdout, boot, LACKS_ANY);
+		printf("}\n");
+		return;
+	}
+	printf("No failure was noted, but the trace ends with threads that wait for each other.\n");
+	show_threads(boot);
+	show_lacks(boot, LACKS_ANY, WARNING);
+}
+
 int command_last(const struct boot *boot, const struct options *options)
 {
 	if (boot->layout.failure) {
@@ -393,6 +409,9 @@ int command_last(const struct boot *boot, const struct options *options)
 		      lack_text(boot, kind));
 		return EXIT_UNUSABLE;
 	}
-	printf(options->json ? "null\n" : "The boot did not fail.\n");
+	if (has_deadlock(boot))
+		show_deadlock(boot, options->json);
+	else
+		printf(options->json ? "null\n" : "The boot did not fail.\n");
 	return 0;
 }

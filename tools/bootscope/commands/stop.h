@@ -21,6 +21,7 @@ void find_open_calls(const struct boot *boot, struct open_calls *list);
 void put_call(const struct boot *boot, size_t function, size_t repeats);
 
 /* threads.c: those that were off their CPUs at the stop, and any deadlock. As text, or as members in JSON. */
+bool has_deadlock(const struct boot *boot);
 void show_threads(const struct boot *boot);
 void put_threads(const struct boot *boot);
 

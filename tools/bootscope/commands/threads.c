@@ -25,8 +25,9 @@ static const struct life *holder_for(const struct boot *program,
 {
 	const struct absence *wait = last_wait(program, life);
 
-	return wait && wait->kind && wait->owner &&
-			       wait->wakening != BY_THREAD ?
+	return wait && wait->kind && wait->has_owner &&
+			       (wait->wakening == NOT_WOKEN ||
+				wait->wakening == BY_TIMEOUT) ?
 		       life_of(&program->schedule, wait->owner) :
 		       NULL;
 }
@@ -40,6 +41,16 @@ static bool begins_cycle(const struct boot *program, const struct life *first)
 	     left && life && life->pid > first->pid; left--)
 		life = holder_for(program, life);
 	return life == first;
+}
+
+bool has_deadlock(const struct boot *boot)
+{
+	const struct boot *program = last_program(boot);
+
+	EACH(life, program->schedule.lives)
+		if (begins_cycle(program, *life))
+			return true;
+	return false;
 }
 
 /* It lasts until the next call. */

@@ -210,12 +210,12 @@ static bool add_sched_event(struct dat *d, const struct bs_event *event)
 	struct sched_event e = { 0 };
 	u8 *at;
 
-	if (!read_sched_event(event, &e) || e.type > SCHED_WAKEUP)
+	if (!read_sched_event(event, &e) || e.type > SCHED_READY)
 		return false;
 	at = e.type == SCHED_SWITCH ? add_event(d, event, SWITCH, 64) :
 				      add_event(d, event, WAKEUP, 36);
 	put_task(d, at + 8, e.texts[0], e.numbers[0]);
-	if (e.type == SCHED_WAKEUP) {
+	if (e.type != SCHED_SWITCH) {
 		put_le(at + 32, 4, e.numbers[1]);
 		return true;
 	}

@@ -19,14 +19,22 @@ static u64 program_end(const struct boot *program)
 		       program->end_time;
 }
 
-static const struct thread *boot_thread(const struct boot *program)
+/* In other firmware, the thread that ends the boot need not be the one that began it. */
+static struct leg last_leg(const struct boot *program)
 {
-	static const struct thread untraced = { .pid = 1, .name = "init" };
+	const struct life *life = program->schedule.last_in_stage ?:
+					  program->schedule.last;
+	u64 end = program_end(program);
 
+	if (life && !is_our_kernel(program) &&
+	    program->schedule.tells_of_wakings)
+		return (struct leg){ program, life->pid, life->name,
+				     .end = end };
 	EACH(thread, program->threads)
 		if (thread->boots)
-			return thread;
-	return &untraced;
+			return (struct leg){ program, thread->pid, thread->name,
+					     .end = end };
+	return (struct leg){ program, 1, "init", .end = end };
 }
 
 /* The last of @life's waits that another thread ended before @time, or NULL. */
@@ -45,9 +53,7 @@ static const struct absence *last_handover(const struct schedule *schedule,
 static void add_legs(struct path *path, const struct boot *program)
 {
 	const struct schedule *schedule = &program->schedule;
-	struct leg leg = { program, boot_thread(program)->pid,
-			   boot_thread(program)->name,
-			   .end = program_end(program) };
+	struct leg leg = last_leg(program);
 	size_t turns = 1;
 
 	/* With a slow clock, threads can wake each other within one tick. */

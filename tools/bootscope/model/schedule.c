@@ -13,6 +13,7 @@ bool read_sched_event(const struct bs_event *event, struct sched_event *into)
 	static const char *const layouts[][2] = {
 		[SCHED_SWITCH] = { "sched_switch", "snnsn" },
 		[SCHED_WAKEUP] = { "sched_wakeup", "snn" },
+		[SCHED_READY] = { "sched_ready", "snn" },
 		[SCHED_WAIT] = { "sched_wait", "ssn" },
 		[SCHED_WAITED] = { "sched_waited", "sssn" },
 	};
@@ -106,11 +107,7 @@ static struct absence *begin_absence(struct life *life, u64 time)
 	last = last_of(life);
 	new.start = max(time, last ? last->end : 0);
 	new.woken = new.end = NOT_YET;
-	if (last) {
-		new.asleep_before = last->asleep_before + last->woken -
-				    last->start;
-		new.ready_before = last->ready_before + last->end - last->woken;
-	}
+
 	life->next = (struct absence){ 0 };
 	*APPEND(life->absences) = new;
 	return last_of(life);
@@ -124,45 +121,107 @@ static void end_absence(struct absence *absence, u64 time)
 	}
 }
 
+static void keep_open_calls(struct schedule *schedule, const struct call *call,
+			    struct absence *absence)
+{
+	absence->first_ip = schedule->ips.count;
+	absence->nr_ips = call ? call->callers + 1 : 0;
+	for (size_t i = 0; i < absence->nr_ips; i++)
+		*APPEND(schedule->ips) = (call - i)->recorded_ip;
+}
+
+static void note_wait(struct schedule *schedule, const struct walk *walk,
+		      struct life *life, u64 time,
+		      const struct sched_event *wait)
+{
+	bool is_ours = is_our_kernel(walk->program);
+
+	schedule->tells_of_waits = true;
+	life->next = (struct absence){
+		.start = time,
+		.kind = keep_text(schedule, wait->texts[0]),
+		.name = keep_text(schedule, wait->texts[1]),
+		.owner = wait->numbers[0],
+		/* Our kernel has no thread 0. */
+		.has_owner = wait->numbers[0] != (is_ours ? 0 : ~0ULL),
+		.needs_no_switch = !is_ours,
+	};
+	if (!is_ours)
+		keep_open_calls(schedule, walk->innermost, &life->next);
+	life->next.depth = life->next.nr_ips;
+}
+
+/* A scheduler with no idle thread spins in the one that waits. */
+static struct absence *wait_in_place(struct life *life)
+{
+	return life->next.needs_no_switch && !life->has_ended ?
+		       begin_absence(life, life->next.start) :
+		       NULL;
+}
+
 static void leave_cpu(struct schedule *schedule, const struct walk *walk,
 		      struct life *life, u64 time, char state)
 {
-	const struct call *call = walk->innermost;
 	struct absence *absence;
 
 	life->has_ended = state == 'X';
 	if (life->has_ended)
 		return;
 	absence = begin_absence(life, time);
-	/* Other firmware does not say which of its threads sleep. */
-	if (state == 'R' && is_our_kernel(walk->program)) {
-		absence->woken = absence->start;
-		absence->kind = NULL;
-	} else if (!absence->kind) {
+	absence->may_be_ready = state == 'R';
+	schedule->tells_of_waits |= state != 'R' ||
+				    is_our_kernel(walk->program);
+	if (absence->may_be_ready || !absence->kind) {
 		absence->kind = absence->name = "";
+		absence->has_owner = false;
+		absence->depth = 0;
 	}
-	absence->first_ip = schedule->ips.count;
-	for (size_t i = 0; call && i <= call->callers; i++, absence->nr_ips++)
-		*APPEND(schedule->ips) = (call - i)->recorded_ip;
+
+	keep_open_calls(schedule, walk->innermost, absence);
+}
+
+/* A lock that is handed to one waiter is that thread's, for the others. */
+static void hand_over(const struct schedule *schedule,
+		      const struct absence *ended, u32 heir)
+{
+	EACH(life, schedule->lives) {
+		struct absence *wait = open_absence(*life);
+
+		if (wait && wait != ended && wait->has_owner &&
+		    wait->owner == ended->owner && wait->kind == ended->kind &&
+		    wait->name == ended->name)
+			wait->owner = heir;
+	}
 }
 
 static void wake(struct schedule *schedule, const struct walk *walk,
 		 const struct bs_event *event, const struct sched_event *woken)
 {
 	u32 pid = woken->numbers[0];
-	bool is_birth = !life_of(schedule, pid) && pid != walk->thread->pid &&
-			!bs_in_irq(&event->context);
+	const struct life *known = life_of(schedule, pid);
+	bool by_thread = woken->type == SCHED_WAKEUP &&
+			 !bs_in_irq(&event->context) &&
+			 (!walk->thread->idle || is_our_kernel(walk->program));
+	bool is_birth = by_thread && (!known || known->has_ended) &&
+			pid != walk->thread->pid;
 	struct life *life = meet(schedule, pid, woken->texts[0]);
+	struct absence *in_place = wait_in_place(life);
 	struct absence *absence = is_birth ? begin_absence(life, event->time) :
 					     open_absence(life);
 
+	schedule->tells_of_wakings = true;
+	life->has_ended &= !is_birth;
 	if (!absence || absence->woken != NOT_YET)
 		return;
 	absence->is_birth = is_birth;
 	absence->woken = max(event->time, absence->start);
-	absence->wakening = bs_in_irq(&event->context) ? BY_INTERRUPT :
-							 BY_THREAD;
+	absence->wakening = by_thread && pid != walk->thread->pid ?
+				    BY_THREAD :
+				    BY_INTERRUPT;
 	absence->waker = walk->thread->pid;
+	if (by_thread && absence->has_owner)
+		hand_over(schedule, absence, pid);
+	end_absence(in_place, event->time);
 }
 
 void note_sched_event(struct schedule *schedule, const struct walk *walk,
@@ -171,34 +230,54 @@ void note_sched_event(struct schedule *schedule, const struct walk *walk,
 	struct sched_event e = { 0 };
 	struct life *own;
 
+	if (!strcmp(event->origin, BS_STAGE_ORIGIN) && !walk->thread->idle)
+		schedule->last_in_stage = life_of(schedule, walk->thread->pid);
 	if (!read_sched_event(event, &e))
 		return;
+
 	own = walk->thread->idle ?
 		      NULL :
 		      meet(schedule, walk->thread->pid, event->context.name);
-	if (e.type == SCHED_WAKEUP)
+	if (e.type == SCHED_WAKEUP || e.type == SCHED_READY)
+
 		wake(schedule, walk, event, &e);
 	if (e.type == SCHED_SWITCH && own)
 		leave_cpu(schedule, walk, own, event->time, (char)e.numbers[1]);
-	if (e.type == SCHED_SWITCH && strcmp(e.texts[1], "<idle>") != 0)
-		end_absence(
-			open_absence(meet(schedule, e.numbers[2], e.texts[1])),
-			event->time);
+	if (e.type == SCHED_SWITCH && strcmp(e.texts[1], "<idle>") != 0) {
+		schedule->last = meet(schedule, e.numbers[2], e.texts[1]);
+		end_absence(open_absence(schedule->last), event->time);
+	}
 	if (e.type == SCHED_WAIT && own)
-		own->next = (struct absence){
-			.kind = keep_text(schedule, e.texts[0]),
-			.name = keep_text(schedule, e.texts[1]),
-			.owner = e.numbers[0]
-		};
+		note_wait(schedule, walk, own, event->time, &e);
 	if (e.type == SCHED_WAITED && own && last_of(own) &&
 	    !strcmp(e.texts[2], "timeout"))
 		last_of(own)->wakening = BY_TIMEOUT;
 }
 
+static void add_up(const struct schedule *schedule, struct life *life)
+{
+	struct off_time sum = { 0 };
+
+	EACH(absence, life->absences) {
+		if (absence->may_be_ready && schedule->tells_of_waits) {
+			absence->woken = absence->start;
+			absence->wakening = NOT_WOKEN;
+			absence->kind = NULL;
+		}
+		absence->asleep_before = sum.asleep;
+		absence->ready_before = sum.ready;
+		sum.asleep += absence->woken - absence->start;
+		sum.ready += absence->end - absence->woken;
+	}
+}
+
 void end_schedule(struct schedule *schedule, u64 time)
 {
-	EACH(life, schedule->lives)
+	EACH(life, schedule->lives) {
+		wait_in_place(*life);
 		end_absence(open_absence(*life), time);
+		add_up(schedule, *life);
+	}
 }
 
 static void keep(void *unused)
@@ -259,11 +338,14 @@ size_t waiter_of(const struct boot *boot, const struct boot *program,
 {
 	size_t function = boot->symbols.count;
 
-	for (u32 i = 0; i < absence->nr_ips; i++) {
+	for (u32 i = absence->nr_ips -
+		     min(absence->nr_ips, absence->depth ?: ~0U);
+	     i < absence->nr_ips; i++) {
 		function = function_at(
 			boot, program->schedule.ips.at[absence->first_ip + i] +
 				      program->ip_shift);
-		if (!is_named(boot, function, WAITING_ITSELF))
+		if (!is_our_kernel(program) ||
+		    !is_named(boot, function, WAITING_ITSELF))
 			break;
 	}
 	return function;
@@ -279,6 +361,7 @@ const char *awaited_text(const struct absence *absence)
 		return "something that the trace does not name";
 	if (!strcmp(absence->kind, "sleep"))
 		return "a sleep to end";
-	snprintf(text, sizeof(text), "the %s %s", absence->kind, absence->name);
+	snprintf(text, sizeof(text), *absence->name ? "the %s %s" : "a %s",
+		 absence->kind, absence->name);
 	return text;
 }

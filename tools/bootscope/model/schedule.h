@@ -19,7 +19,9 @@ struct absence {
 		*name; /* of what it waited for; NULL if it did not wait */
 	u32 owner, waker; /* pids */
 	enum wakening wakening;
-	bool is_birth;
+	bool has_owner, is_birth, needs_no_switch;
+	bool may_be_ready; /* firmware that does not tell of waits says so of every thread */
+	u32 depth; /* of its open calls, when it said that it would wait */
 	u32 first_ip, nr_ips; /* its open calls, the innermost first */
 };
 
@@ -35,11 +37,20 @@ struct schedule {
 	ARRAY(struct life *) lives;
 	ARRAY(u32) ips;
 	void *by_pid, *texts;
+	bool tells_of_waits, tells_of_wakings;
+	/* The threads that ran last, and that last began or ended a stage; or NULL. */
+	const struct life *last, *last_in_stage;
 };
 
 /* One of the scheduler's events. Only the members that it has are set. */
 struct sched_event {
-	enum { SCHED_SWITCH, SCHED_WAKEUP, SCHED_WAIT, SCHED_WAITED } type;
+	enum {
+		SCHED_SWITCH,
+		SCHED_WAKEUP,
+		SCHED_READY,
+		SCHED_WAIT,
+		SCHED_WAITED
+	} type;
 	const char *texts[3];
 	u64 numbers[3];
 };
