@@ -148,6 +148,63 @@ def test_a_firmware_s_names_for_its_errors(machine, bootscope, tmp_path):
                                          log=run.out, status=2).err
 
 
+@pytest.mark.parametrize("code", [-0x2180, -0x3ffffffb])
+def test_an_initcall_s_error_beyond_the_errnos(machine, bootscope, app, code):
+    run = machine.boot(GRAPH, app=app(f"""
+        static volatile int yes = 1;
+        static int low(void) {{ return yes ? {code} : 0; }}
+        static int middle(void) {{ return low(); }}
+        static int go(void) {{ return middle(); }}
+        late_initcall(go);"""))
+    finding = findings(bootscope, run)["go"]
+    assert finding["chain"] == ["go", "middle", "low"]
+    assert (finding["errno"], finding["cause"]) == (code, "low")
+
+
+CODES = """
+volatile int yes = 1;
+enum hal { HAL_OK, HAL_ERROR, HAL_BUSY, HAL_TIMEOUT };
+enum speed { SLOW, FAST };
+KEEP enum hal wait_flag(void) { return yes ? HAL_TIMEOUT : HAL_OK; }
+KEEP enum hal set_clock(void) { enum hal ret = wait_flag(); yes++; return ret; }
+KEEP enum hal board(void) { enum hal ret = set_clock(); yes++; return ret; }
+KEEP enum speed get_speed(void) { return FAST; }
+KEEP int millidegrees(void) { return -12500; }
+KEEP int get_tag(void) { return -0x62; }
+KEEP int get_name(void) { return get_tag() - 0x2380; }
+KEEP int get_key(void) { return -0x3d00; }
+KEEP unsigned int open_session(void) { return 0xffff0006; }
+KEEP unsigned int get_mask(void) { return 0xffff0000 | yes; }
+KEEP void deep(void)
+{ get_speed(); millidegrees(); get_name(); get_key(); open_session();
+  get_mask(); yes++; }
+KEEP void inner(void) { deep(); yes++; }
+KEEP void outer(void) { inner(); yes++; }
+BS_NOTRACE unsigned long scene(void) { outer(); return board(); }
+"""
+
+
+def test_a_firmware_s_codes_that_are_no_errnos(build, tmp_path):
+    def causes(*options):
+        return {found["initcall"]: (found["cause"], found["error"])
+                for found in json.loads(
+                    build.read("graph", "why", "--json", *options).out)}
+
+    assert build.compile(CODES, build.flags()).link().run() == 3
+    plain = {"board": ("wait_flag", "HAL_TIMEOUT"),
+             "get_name": ("get_tag", None)}
+    assert causes() == plain
+    header = tmp_path / "errors.h"
+    header.write_text("#define KEY_FORMAT -0x3D00 /**< Bad. */\n"
+                      "#define BAD_PARAMETERS 0xFFFF0006\n")
+    assert causes("--errors", header) == {
+        **plain, "get_key": ("get_key", "KEY_FORMAT"),
+        "open_session": ("open_session", "BAD_PARAMETERS")}
+    run = build.read("graph", "why", "--errors", header)
+    run.find(r"open_session\(\) = 0xffff0006 \(BAD_PARAMETERS\)")
+    run.find("^board returned HAL_TIMEOUT, which began in wait_flag")
+
+
 HIDDEN = """
 volatile int yes = 1;
 KEEP int optional(void) { yes = 1; return -5; }

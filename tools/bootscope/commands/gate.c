@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include <tools/bootscope/commands/diff.h>
+#include <tools/bootscope/model/results.h>
 
 /* An interrupt that moves between initcalls takes less. */
 #define FLOOR_NS 10000

@@ -5,6 +5,7 @@
  */
 #include <tools/bootscope/commands/commands.h>
 #include <tools/bootscope/commands/printer.h>
+#include <tools/bootscope/model/results.h>
 
 /* Those that bear on the text, and that the guest's own does not show. */
 #define UNSEEN_LACKS                                                       \

@@ -184,7 +184,7 @@ static void show_rivals(const struct why *w, const struct link *link)
 			const struct link *rival = link_at(&w->causes,
 							   link->rivals[i]);
 
-			if (rival->error != link->error)
+			if (!rival->error || rival->error != link->error)
 				continue;
 			printf("  Less likely, as handled or clean-up: %s",
 			       label_of(w, link));
@@ -359,8 +359,9 @@ static void put_origins(const struct why *w, const struct link *first)
 		printf(link == first ? "" : ", ");
 		put_json(stdout, label_of(w, link));
 		for (size_t i = 0; i < MAX_RIVALS && link->rivals[i]; i++)
-			if (link_at(&w->causes, link->rivals[i])->error ==
-			    link->error)
+			if (link->error &&
+			    link_at(&w->causes, link->rivals[i])->error ==
+				    link->error)
 				add_candidate(
 					&others,
 					origin_of(&w->causes,

@@ -4,6 +4,7 @@
 
 #include <lib/bytes.h>
 #include <tools/bootscope/export/export.h>
+#include <tools/bootscope/model/results.h>
 
 /* The low bits of each item's first number. */
 enum item { ENTER, LEAVE, THREAD, MESSAGE };

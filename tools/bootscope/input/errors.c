@@ -32,6 +32,9 @@ void read_error_names(struct error_names *names, const char *path)
 		if (regexec(&row, text, ARRAY_SIZE(parts), parts, 0))
 			continue;
 		number = strtoul(text + parts[4].rm_so, NULL, 0);
+		/* A code with its top bit set is negative as it stands. The highest are masks. */
+		if (number > INT32_MAX && number < 0xfffff000)
+			number = (u32)-number;
 		if (number && number <= INT32_MAX)
 			*APPEND(*names) = (struct error_name){
 				functions ? strdup(functions) : NULL,

@@ -449,23 +449,6 @@ void walk_calls(struct walk *walk)
 	}
 }
 
-int call_error(const struct boot *boot, const struct call *call)
-{
-	u32 type = return_type(boot, call->ip);
-	enum bs_kind kind = BS_TYPE_KIND(type);
-	s64 number = bs_sign_extend(bs_join(type, call->value),
-				    BS_TYPE_SIZE(type) ?: 4);
-
-	if (call->ending != RETURNED ||
-	    (kind != BS_KIND_SIGNED && kind != BS_KIND_POINTER &&
-	     kind != BS_KIND_RAW))
-		return 0;
-	return number < 0 && number >= -BS_MAX_ERRNO &&
-			       !boot->compares[call->function] ?
-		       (int)number :
-		       0;
-}
-
 bool is_direct(const struct call *call, const struct call *parent)
 {
 	return call->depth == (parent ? parent->depth + 1 : 0);

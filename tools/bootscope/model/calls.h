@@ -57,9 +57,6 @@ struct walk {
 
 void walk_calls(struct walk *walk);
 
-/* The negative errno that a call returned, by its type, or 0. */
-int call_error(const struct boot *boot, const struct call *call);
-
 /* Whether nothing unknown stands between @call and @parent, or the thread if that is NULL. */
 bool is_direct(const struct call *call, const struct call *parent);
 /* In a program that lists no initcalls, the two outermost levels of calls do. */

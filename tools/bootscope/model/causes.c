@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <search.h>
 
+#include <tools/bootscope/model/text.h>
 #include <tools/bootscope/model/weighing.h>
 
 #define RETRY_REACH 4
@@ -37,6 +38,7 @@ static bool is_alike(const struct search *s, const struct link *a,
 {
 	return a->function == b->function && a->outcome == b->outcome &&
 	       a->error == b->error &&
+	       (a->outcome != A_STATUS || a->value == b->value) &&
 	       cause_of(s->causes, a)->function ==
 		       cause_of(s->causes, b)->function;
 }
@@ -96,11 +98,17 @@ static int by_group(const void *left, const void *right)
 		       ORDER(a->error, b->error);
 }
 
+/* Its error, or its status. */
+static int code_of(const struct link *link)
+{
+	return link->error ?: (int)link->value;
+}
+
 static struct finding finding_for(const struct link *link, u32 number,
 				  bool is_deep)
 {
 	return (struct finding){ { link->start, link->end, 0, link->ip,
-				   link->error, true, true },
+				   code_of(link), true, true },
 				 number,
 				 link->repeats + 1,
 				 is_deep };
@@ -114,7 +122,7 @@ static void add_deep_finding(struct search *s, u32 number)
 	*group = (struct group){ stage_at(s->walk.boot, link->start),
 				 link->function,
 				 cause_of(s->causes, link)->function,
-				 link->error, s->causes->findings.count };
+				 code_of(link), s->causes->findings.count };
 	found = tsearch(group, &s->groups, by_group);
 	if (*found == group) {
 		*APPEND(s->causes->findings) = finding_for(link, number, true);
@@ -150,21 +158,36 @@ static void match_initcall(struct search *s, const struct call *call,
 	while (*next && findings[*next - 1].step.end < call->end)
 		*next = s->next_awaited[*next - 1];
 	if (*next &&
-	    findings[*next - 1].step.result == LINK(s, number)->error &&
+	    findings[*next - 1].step.result == code_of(LINK(s, number)) &&
 	    call->start >= findings[*next - 1].step.start)
 		findings[*next - 1].link = number;
+}
+
+/* A wide number with no name may be a measurement, unless it began as an error. */
+static bool is_news(const struct search *s, const struct link *link)
+{
+	if (link->outcome != AN_ERROR)
+		return is_bad_status(s, link);
+	for (; link && link->outcome == AN_ERROR; link = below(s->causes, link))
+		if (!is_wide(link->error) ||
+		    error_name(s->walk.boot, link->function, link->error))
+			return true;
+	return false;
 }
 
 static void add_findings(struct search *s, const struct call *call,
 			 const struct link *link, u32 number, bool has_caller)
 {
 	const struct boot *program = s->walk.program;
-	bool failed = number && link->outcome == AN_ERROR;
+	bool failed;
 
-	if (failed)
+	if (number && (link->outcome == AN_ERROR || link->outcome == A_STATUS))
 		match_initcall(s, call, number);
 	if (!lists_no_initcalls(program))
 		return;
+	failed = number &&
+		 (is_news(s, link) ||
+		  (link->source && stands_for_initcall(program, call)));
 	if (failed && stands_for_initcall(program, call))
 		add_outer_finding(s, number);
 	else if (failed && !has_caller)
@@ -172,9 +195,19 @@ static void add_findings(struct search *s, const struct call *call,
 	if (!call->depth && !call->in_irq)
 		return;
 	for (u32 at = call->mark[LINKS]; at; at = LINK(s, at)->sibling)
-		if (LINK(s, at)->outcome == AN_ERROR &&
+		if (is_news(s, LINK(s, at)) &&
 		    !(failed && at == (link->source ?: link->before)))
 			add_deep_finding(s, at);
+}
+
+/* What may be an error is followed as one. A hash can be any number, but a code seldom is. */
+static int error_of(const struct search *s, const struct call *call)
+{
+	int error = negative_result(s->walk.boot, call);
+
+	return error >= -UINT16_MAX || is_in(s->initcall_errors, error) ?
+		       error :
+		       call_error(s->walk.boot, call);
 }
 
 static enum outcome outcome_of(const struct call *call, u32 type, u64 value,
@@ -197,12 +230,10 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 	u64 value = bs_truncate(bs_join(type, call->value),
 				BS_TYPE_SIZE(type) ?: 4);
 	enum bs_kind kind = BS_TYPE_KIND(type);
-	struct link link = {
-		call->function,	      call->ip,
-		call->thread->index,  .error = call_error(walk->boot, call),
-		.value = call->value, .start = call->start,
-		.end = call->end,     .depth = call->depth
-	};
+	struct link link = { call->function,	   call->ip,
+			     call->thread->index,  .error = error_of(s, call),
+			     .value = call->value, .start = call->start,
+			     .end = call->end,	   .depth = call->depth };
 
 	if (parent &&
 	    (call->in_irq != parent->in_irq || !is_direct(call, parent)))
@@ -228,7 +259,8 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 	add_findings(s, call, &link, number, parent);
 	if (link.outcome != AN_ERROR)
 		note_kept_errors(s, call);
-	if (link.outcome == AN_ERROR && (!call->thread->boots || call->in_irq))
+	if (link.outcome == AN_ERROR && !is_wide(link.error) &&
+	    (!call->thread->boots || call->in_irq))
 		s->in_threads[-link.error] = number;
 	if (!parent)
 		return;
@@ -262,10 +294,12 @@ void find_causes(const struct boot *boot, struct causes *causes)
 		s->next_awaited[i] = *first;
 		if (step->result)
 			*first = i + 1;
+		is_new(&s->initcall_errors, step->result);
 	}
 	walk_calls(&s->walk);
 	weigh_earlier_failures(s);
 	tdestroy(s->groups, free);
+	free_set(s->initcall_errors);
 	free(s->awaited);
 	free(s->next_awaited);
 	free(s);

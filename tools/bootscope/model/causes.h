@@ -5,7 +5,7 @@
 
 #include <errno.h>
 
-#include <tools/bootscope/model/calls.h>
+#include <tools/bootscope/model/results.h>
 
 #define MAX_RIVALS 4
 

@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The call that an error began in may only have failed because an earlier one had. */
-#include <fnmatch.h>
-
-#include <tools/bootscope/model/text.h>
 #include <tools/bootscope/model/weighing.h>
-
-/* What an enumeration of results calls its 0, unlike one of modes or sizes. */
-#define SUCCESS "@(*ok|*success*|*done|*good|*no?(_)err*|*err*none)"
 
 static void suspect(const struct search *s, struct link *link, u32 number,
 		    enum doubt why)
@@ -14,13 +8,6 @@ static void suspect(const struct search *s, struct link *link, u32 number,
 	if (why >= link->doubt)
 		link->suspect = cause_of(s->causes, LINK(s, number))->function;
 	doubt(link, why);
-}
-
-static bool is_bad_status(const struct search *s, const struct link *link)
-{
-	return link->outcome == A_STATUS &&
-	       !fnmatch(SUCCESS, value_text(s->walk.boot, link->ip, 0),
-			FNM_EXTMATCH | FNM_CASEFOLD);
 }
 
 /* The failure that @callee ended in or kept to itself, unless that is an everyday one. */
@@ -51,7 +38,8 @@ static bool follows_from(const struct search *s, const struct link *source,
 		return knows_code(s, last) &&
 		       can_make(boot, last->function, origin->error);
 	/* A translator has to compare with what it translates. */
-	return source == origin && last->error < -1 && knows_code(s, origin) &&
+	return source == origin && last->error < -1 && !is_wide(last->error) &&
+	       knows_code(s, origin) &&
 	       can_make(boot, origin->function, last->error);
 }
 
@@ -130,7 +118,7 @@ void note_kept_errors(struct search *s, const struct call *call)
 
 		/* One that was only read back would make ever longer chains. */
 		if (callee->outcome == AN_ERROR && callee->error != -1 &&
-		    !callee->retried &&
+		    !is_wide(callee->error) && !callee->retried &&
 		    origin_of(s->causes, callee)->doubt != DOUBT_STORED)
 			s->kept[-callee->error] = at;
 	}

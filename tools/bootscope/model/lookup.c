@@ -49,7 +49,9 @@ static u32 errors_of(const struct boot *boot, size_t function)
 
 bool can_make(const struct boot *boot, size_t function, int error)
 {
-	return errors_of(boot, function) & BS_ERROR_BIT(error);
+	/* The build does not look for the others, which few instructions hold whole. */
+	return error < -BS_MAX_ERRNO ||
+	       errors_of(boot, function) & BS_ERROR_BIT(error);
 }
 
 bool returns_others(const struct boot *boot, size_t function)

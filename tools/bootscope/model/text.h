@@ -10,6 +10,9 @@ const char *errno_name(int error);
 const char *errno_text(int error);
 /* The name of @error where it comes from @function, or NULL; and the same with its number. */
 const char *error_name(const struct boot *boot, size_t function, int error);
+/* The same, from --errors alone. */
+const char *users_error_name(const struct boot *boot, size_t function,
+			     int error);
 const char *error_text(const struct boot *boot, size_t function, int error);
 const char *event_text(const struct boot *boot, const struct bs_event *event);
 /* "" if they were not recorded. */

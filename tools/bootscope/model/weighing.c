@@ -61,7 +61,8 @@ static u32 find_source(const struct search *s, const struct link *link,
 			  callee->function == LINK(s, chosen)->function))
 			chosen = *at;
 	}
-	if (!handled || can_make(s->walk.boot, link->function, link->error))
+	if (!handled || (can_make(s->walk.boot, link->function, link->error) &&
+			 !is_wide(link->error)))
 		return chosen;
 	/* The error came from somewhere, so what seemed handled was not. */
 	return chosen ?: handled;
@@ -157,9 +158,10 @@ static enum doubt weigh_own_code(const struct search *s, struct link *link)
 	    (is_passed || !(is_own || returns_others(boot, link->function))))
 		return NO_DOUBT;
 	link->is_own_rival = true;
-	return !is_own		   ? DOUBT_OTHER :
-	       knows_code(s, link) ? DOUBT_OWN :
-				     DOUBT_UNREAD;
+	if (!is_own)
+		return DOUBT_OTHER;
+	return knows_code(s, link) && !is_wide(link->error) ? DOUBT_OWN :
+							      DOUBT_UNREAD;
 }
 
 static void explain_passed_on(struct search *s, struct link *link,
@@ -215,6 +217,38 @@ static void explain_own(struct search *s, struct link *link,
 		weigh_kept_error(s, link);
 }
 
+/* The first callee with @link's very status that was not handled. */
+static u32 find_same_status(const struct search *s, const struct link *link,
+			    const struct callees *callees)
+{
+	const struct boot *boot = s->walk.boot;
+	u32 type = return_type(boot, link->ip), found = 0;
+
+	EACH_CALLEE(at, callees) {
+		const struct link *callee = LINK(s, *at);
+
+		if (callee->outcome == A_STATUS &&
+		    BS_TYPE_ENUM(return_type(boot, callee->ip)) ==
+			    BS_TYPE_ENUM(type) &&
+		    !bs_truncate(callee->value ^ link->value,
+				 BS_TYPE_SIZE(type)) &&
+		    (!found || LINK(s, found)->handled))
+			found = *at;
+	}
+	return found;
+}
+
+/* What the build notes of a function holds only for negative results. */
+static void explain_status(struct search *s, struct link *link,
+			   const struct callees *callees)
+{
+	EACH_CALLEE(at, callees)
+		if (LINK(s, *at)->outcome != NO_SIGN)
+			add_rival(s, link, *at);
+	link->is_own_rival = true;
+	doubt(link, DOUBT_UNREAD);
+}
+
 void explain(struct search *s, struct link *link, const struct call *call)
 {
 	const struct boot *boot = s->walk.boot;
@@ -222,7 +256,11 @@ void explain(struct search *s, struct link *link, const struct call *call)
 
 	if (link->outcome == AN_ERROR)
 		link->source = find_source(s, link, &callees);
-	if (link->source)
+	else if (is_bad_status(s, link))
+		link->source = find_same_status(s, link, &callees);
+	if (link->source && link->outcome == A_STATUS)
+		explain_status(s, link, &callees);
+	else if (link->source)
 		explain_passed_on(s, link, &callees);
 	else
 		explain_own(s, link, call, &callees);

@@ -20,7 +20,7 @@ struct search {
 		*next_awaited; /* each function's next finding, and the one after each */
 	/* Each error's latest link outside the boot's thread, and that its caller kept. */
 	u32 in_threads[BS_MAX_ERRNO + 1], kept[BS_MAX_ERRNO + 1];
-	void *groups;
+	void *groups, *initcall_errors;
 };
 
 #define LINK(s, number) (&(s)->causes->links.at[(number)-1])
@@ -40,6 +40,13 @@ struct callees {
 static inline void doubt(struct link *link, enum doubt doubt)
 {
 	link->doubt = max((enum doubt)link->doubt, doubt);
+}
+
+static inline bool is_bad_status(const struct search *s,
+				 const struct link *link)
+{
+	return link->outcome == A_STATUS &&
+	       returns_status(s->walk.boot, link->ip);
 }
 
 /* weighing.c */

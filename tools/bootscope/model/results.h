@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: MIT */
+/* Which results say that a call failed. */
+#ifndef TOOLS_BOOTSCOPE_MODEL_RESULTS_H
+#define TOOLS_BOOTSCOPE_MODEL_RESULTS_H
+
+#include <tools/bootscope/model/calls.h>
+
+/* Beyond the errnos, as Mbed TLS's errors are. But so is many a measurement. */
+static inline bool is_wide(s64 error)
+{
+	return error < -BS_MAX_ERRNO;
+}
+
+/* What a call returned, if that is a negative int or an error pointer; or 0. */
+int negative_result(const struct boot *boot, const struct call *call);
+/* The same, if it is in the errnos' range or the firmware names it as an error. */
+int call_error(const struct boot *boot, const struct call *call);
+/* Whether the function at @ip returns an enumeration of results, not of modes or sizes. */
+bool returns_status(const struct boot *boot, u32 ip);
+
+#endif
