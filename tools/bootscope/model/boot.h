@@ -96,7 +96,7 @@ struct boot {
 	bool knows_own_errors; /* see bs_own_errors() */
 	bool is_filtered; /* some functions were not traced, whoever called them */
 	u32 hidden_errors; /* bs_hides_errors() of all its functions */
-	bool *compares; /* for each function */
+	bool *compares, *measures; /* for each function */
 	ARRAY(char *) log; /* the console's last lines before it */
 	u64 entry_time, end_time, setup_cost;
 	u64 first_time; /* of the first record; 0 if that is lost */

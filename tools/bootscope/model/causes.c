@@ -37,7 +37,7 @@ static bool is_alike(const struct search *s, const struct link *a,
 		     const struct link *b)
 {
 	return a->function == b->function && a->outcome == b->outcome &&
-	       a->error == b->error &&
+	       a->error == b->error && !a->buried == !b->buried &&
 	       (a->outcome != A_STATUS || a->value == b->value) &&
 	       cause_of(s->causes, a)->function ==
 		       cause_of(s->causes, b)->function;
@@ -248,7 +248,8 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 				    ~(1ULL << call->function % 64);
 	if (link.outcome != NO_SIGN)
 		explain(s, &link, call);
-	else if (parent && kind != BS_KIND_NONE)
+	else if (parent && kind != BS_KIND_NONE &&
+		 !walk->boot->measures[call->function])
 		note_success(s, call, parent,
 			     kind != BS_KIND_POINTER &&
 				     value == (kind == BS_KIND_BOOL) &&
@@ -266,6 +267,8 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 		return;
 	parent->mark[LINKS] = number ?: parent->mark[LINKS];
 	parent->mark[CALLED] |= 1ULL << call->function % 64;
+	if (link.outcome == NO_SIGN && walk->boot->measures[call->function])
+		return;
 	/* A count, a time or an object is no sign either way. */
 	if (kind != BS_KIND_NONE && (link.outcome != NO_SIGN || value <= 1 ||
 				     !parent->mark[LAST_VALUED]))

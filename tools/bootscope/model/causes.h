@@ -39,12 +39,14 @@ struct link {
 	bool handled; /* its caller then went on with success */
 	bool retried; /* and that was the same function's */
 	bool has_callees;
+	bool was_read_back; /* a caller further up has taken its error from memory */
 	bool follows_work; /* its caller had had a result from another function */
 	int error;
 	u64 value, start, end;
 	u32 depth, repeats;
 	u32 source; /* the callee whose error it passed on */
 	u32 before; /* failing that, the call that led to its own */
+	u32 buried; /* if it did not fail: the last uncommon failure within it */
 	u32 rivals[MAX_RIVALS]; /* what else could have */
 	bool is_own_rival; /* or it could have failed by itself */
 	bool is_caller; /* it gave its own error to the link above, which gave it back */

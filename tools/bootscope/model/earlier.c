@@ -128,12 +128,13 @@ void weigh_kept_error(const struct search *s, struct link *link)
 {
 	u32 kept = s->kept[-link->error];
 
-	if (!kept ||
+	if (!kept || !returns_others(s->walk.boot, link->function) ||
 	    cause_of(s->causes, LINK(s, kept))->function == link->function)
 		return;
 	doubt(link, DOUBT_STORED);
 	/* Many a call fails in these ways, and its caller just goes on. */
-	if (link->before || means_absent(link->error) || link->error == -EINVAL)
+	if (link->before || LINK(s, kept)->was_read_back ||
+	    means_absent(link->error) || link->error == -EINVAL)
 		add_rival(s, link, kept);
 	else
 		lead_back(link, kept);

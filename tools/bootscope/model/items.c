@@ -291,6 +291,7 @@ void free_boot(struct boot *d)
 	free_schedule(&d->schedule);
 	free_sources(d->sources);
 	free(d->compares);
+	free(d->measures);
 	for (size_t cpu = 0; cpu < BS_MAX_CPUS; cpu++)
 		free(d->cpus[cpu].backtrace.at);
 	EACH(thread, d->threads)

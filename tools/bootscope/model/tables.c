@@ -8,6 +8,9 @@
 #define COMPARISONS \
 	"*str*cmp *mem*cmp bcmp cmp cmp_* *_cmp compare compare_* *_compare"
 
+/* Theirs are lengths, and no status. */
+#define LENGTHS "*printf *printk str*len str?cpy strlcat str*spn"
+
 u32 add_name(struct boot *boot, const char *name)
 {
 	size_t at = boot->names.count;
@@ -235,7 +238,14 @@ void finish_tables(struct boot *boot)
 		boot->hidden_errors |=
 			bs_hides_errors(boot->types.at + symbol->signature);
 	boot->compares = calloc(boot->labels.count, sizeof(bool));
-	for (size_t i = 0; i < boot->symbols.count; i++)
-		boot->compares[i] = strstr(boot->labels.at[i], "mp") &&
+	boot->measures = calloc(boot->labels.count, sizeof(bool));
+	for (size_t i = 0; i < boot->symbols.count; i++) {
+		const char *label = boot->labels.at[i];
+
+		boot->compares[i] = strstr(label, "mp") &&
 				    is_named(boot, i, COMPARISONS);
+		boot->measures[i] = (strstr(label, "print") ||
+				     strstr(label, "str")) &&
+				    is_named(boot, i, LENGTHS);
+	}
 }

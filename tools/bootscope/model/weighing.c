@@ -39,10 +39,18 @@ bool is_relay(const struct search *s, const struct link *link)
 	       !can_make(s->walk.boot, link->function, link->error);
 }
 
+/* It can have been given its error, to log it or to clean up. */
+static bool may_echo(const struct search *s, const struct link *link)
+{
+	return !link->source && returns_argument(s->walk.boot, link->function);
+}
+
 /* Among the callees with its error, the first that was not handled. Any later is clean-up. */
 static u32 find_source(const struct search *s, const struct link *link,
 		       const struct callees *callees)
 {
+	bool is_own = can_make(s->walk.boot, link->function, link->error) &&
+		      !is_wide(link->error);
 	u32 chosen = 0, handled = 0;
 
 	EACH_CALLEE(at, callees) {
@@ -50,8 +58,11 @@ static u32 find_source(const struct search *s, const struct link *link,
 
 		if (callee->outcome != AN_ERROR || callee->error != link->error)
 			continue;
+		if ((chosen || handled) && may_echo(s, callee) && !is_own)
+			continue;
 		if (always_passes_on(s->walk.boot, link->function,
-				     callee->function))
+				     callee->function) &&
+		    !(chosen && may_echo(s, callee)))
 			return *at;
 		if (callee->handled &&
 		    !(handled && callee->retried && !LINK(s, handled)->retried))
@@ -61,8 +72,7 @@ static u32 find_source(const struct search *s, const struct link *link,
 			  callee->function == LINK(s, chosen)->function))
 			chosen = *at;
 	}
-	if (!handled || (can_make(s->walk.boot, link->function, link->error) &&
-			 !is_wide(link->error)))
+	if (!handled || is_own)
 		return chosen;
 	/* The error came from somewhere, so what seemed handled was not. */
 	return chosen ?: handled;
@@ -90,6 +100,13 @@ static u32 find_store(const struct search *s, const struct callees *callees,
 	return buried ?: maker;
 }
 
+/* A -1 is as often an order or an empty search. */
+static bool is_plain_no(const struct search *s, const struct link *link)
+{
+	return link->outcome == A_NO ||
+	       (link->error == -1 && cause_of(s->causes, link)->error == -1);
+}
+
 u32 find_translated(const struct search *s, const struct callees *callees)
 {
 	u32 found = 0;
@@ -101,7 +118,7 @@ u32 find_translated(const struct search *s, const struct callees *callees)
 		if (callee->handled)
 			found = 0;
 		else if (callee->outcome != NO_SIGN &&
-			 (!best || best->outcome == A_NO ||
+			 (!best || is_plain_no(s, best) ||
 			  best->function == callee->function))
 			found = *at;
 	}
@@ -121,6 +138,16 @@ static u32 find_cleaned_up(const struct search *s, const struct link *link,
 						!LINK(s, *at)->retried ?
 					*at :
 					0;
+	return found;
+}
+
+/* What a callee that did not fail may have noted, in a flag, for its caller to fail on. */
+static u32 find_buried(const struct search *s, const struct callees *callees)
+{
+	u32 found = 0;
+
+	EACH_CALLEE(at, callees)
+		found = LINK(s, *at)->buried ?: found;
 	return found;
 }
 
@@ -173,15 +200,22 @@ static void explain_passed_on(struct search *s, struct link *link,
 
 	/* The callee only read it back. */
 	if (store) {
+		LINK(s, store)->was_read_back = true;
 		LINK(s, link->source)->before = store;
 		LINK(s, link->source)->is_own_rival = true;
 		doubt(LINK(s, link->source), DOUBT_STORED);
 	}
-	EACH_CALLEE(at, callees)
+	EACH_CALLEE(at, callees) {
 		if (LINK(s, *at)->outcome == AN_ERROR &&
 		    LINK(s, *at)->error == link->error &&
 		    add_rival(s, link, *at))
 			doubt(link, DOUBT_RIVAL);
+		/* After such a call, the result was settled. */
+		if (*at == link->source &&
+		    always_passes_on(s->walk.boot, link->function,
+				     LINK(s, *at)->function))
+			break;
+	}
 	doubt(link, weigh_own_code(s, link));
 	weigh_forerunners(s, link, callees);
 }
@@ -192,17 +226,26 @@ static void explain_own(struct search *s, struct link *link,
 	bool is_anothers = link->error &&
 			   !can_make(s->walk.boot, link->function, link->error);
 	u32 store = is_anothers ? find_store(s, callees, link->error, 0) : 0;
+	u32 buried = find_buried(s, callees);
 
 	if (is_anothers && !store && call->thread->boots &&
 	    (call->mark[CALLED] || call->depth <= 1))
 		store = s->in_threads[-link->error];
+	if (store)
+		LINK(s, store)->was_read_back = true;
 	link->before = store				   ?:
 			       find_translated(s, callees) ?:
 			       find_cleaned_up(s, link, callees);
+	if (!link->before && buried) {
+		link->before = buried;
+		doubt(link, DOUBT_STORED);
+	}
 	link->is_own_rival = link->before;
 	EACH_CALLEE(at, callees)
 		if (LINK(s, *at)->outcome != NO_SIGN)
 			add_rival(s, link, *at);
+	if (buried)
+		add_rival(s, link, buried);
 	/* Any value can be a firmware's way to say no. */
 	if (!link->before && !link->rivals[0] && call->mark[LAST_VALUED])
 		link->rivals[0] =
@@ -278,6 +321,17 @@ void explain(struct search *s, struct link *link, const struct call *call)
 			      DOUBT_LOST);
 }
 
+/* Not a search that found nothing, nor what a second try overcame. */
+static bool is_uncommon(const struct search *s, const struct link *link)
+{
+	if (link->outcome == NO_SIGN || link->retried)
+		return false;
+	for (; link; link = below(s->causes, link))
+		if (link->error && !means_absent(link->error))
+			return true;
+	return false;
+}
+
 bool note_store(const struct search *s, struct link *link,
 		const struct call *call, bool is_void)
 {
@@ -290,8 +344,13 @@ bool note_store(const struct search *s, struct link *link,
 					       callee->before :
 					       at;
 	}
+	for (u32 at = call->mark[LINKS]; at && !link->buried;
+	     at = LINK(s, at)->sibling)
+		link->buried = is_uncommon(s, LINK(s, at)) ?
+				       at :
+				       LINK(s, at)->buried;
 	link->error = link->before ? LINK(s, link->before)->error : 0;
-	return link->before ||
+	return link->before || link->buried ||
 	       (is_void && knows_code(s, link) &&
 		bs_own_errors(
 			s->walk.boot->types.at +
