@@ -14,6 +14,9 @@ BS_NOTRACE KEEP int hidden_fail(void) { return yes ? -5 : 0; }
 BS_NOTRACE KEEP void hidden_set(int *to) { *to = device.error; }
 int (*volatile hidden_pointer)(void) = hidden_fail;
 KEEP void tidy(void) { no = 0; }
+KEEP int complain(int id, int error) { tidy(); return error; }
+KEEP int forgive(int id, int error) { tidy(); return no ? error : 0; }
+#define IS_ERR(number) ((unsigned long)(long)(number) >= -4095UL)
 """
 OWN = "itself"
 # What a function can come by without a traced call.
@@ -41,6 +44,15 @@ STEPS = [
     ("ret = CALL; if (ret < -5) return ret;", "ret = CALL"),
     ("ret = CALL; if (ret && ret != -5) return ret;", "ret = CALL"),
     ("ret = CALL; if (ret & 4) return ret;", "ret = CALL"),
+    ("ret = CALL; if (IS_ERR(ret)) return ret;", "ret = CALL; done = ret"),
+    ("ret = CALL; if (!IS_ERR(ret) && ret) return ret;", "ret = CALL"),
+    ("ret = CALL; if ((unsigned)ret > -3U) return ret;", "ret = CALL"),
+    ("ret = CALL; ret = IS_ERR(ret) ? 0 : ret;", "ret = None"),
+    ("ret = CALL; if (ret) return complain(1, ret);",
+     "ret = CALL; done = ret"),
+    ("ret = CALL; if (ret) return complain(ret, given);",
+     "ret = CALL; done = ret and OWN"),
+    ("ret = forgive(1, CALL);", "ret = None"),
     ("ret = CALL; if (no) return ret;", "ret = CALL"),
     ("ret = CALL; ret = ret < 0 ? 0 : ret;", "ret = None"),
     ("ret = CALL; ret = ret < 0 ? ret : 0;", "ret = CALL"),

@@ -205,6 +205,36 @@ def test_a_firmware_s_codes_that_are_no_errnos(build, tmp_path):
     run.find("^board returned HAL_TIMEOUT, which began in wait_flag")
 
 
+PROBE = """
+#define IS_ERR(pointer) ((unsigned long)(pointer) >= -4095UL)
+volatile int yes = 1;
+KEEP void *get_clock(void) { return yes ? (void *)-22L : (void *)&yes; }
+#ifdef __i386__ /* Arguments on the stack are not followed. */
+__attribute__((regparm(2)))
+#endif
+KEEP int complain(int id, int error) { yes = id; return error; }
+KEEP void use(void *clock) { yes = 1; }
+KEEP int probe(void)
+{
+    void *clock = get_clock();
+
+    if (IS_ERR(clock))
+        return complain(1, (long)clock);
+    use(clock);
+    return yes - 23;
+}
+BS_NOTRACE unsigned long scene(void) { return probe() + 23; }
+"""
+
+
+def test_an_error_pointer_that_is_logged_and_returned_is_certain(build):
+    assert build.compile(PROBE, build.flags()).link().run() == 1
+    finding, = [found for found in json.loads(
+        build.read("graph", "why", "--json").out)
+        if found["initcall"] == "probe"]
+    assert (finding["cause"], finding["certain"]) == ("get_clock", True)
+
+
 HIDDEN = """
 volatile int yes = 1;
 KEEP int optional(void) { yes = 1; return -5; }

@@ -28,13 +28,14 @@ enum action {
 	ANDS, /* what it reads, or that and such a constant */
 };
 
-/* When a condition holds, of a number that was compared with 0. */
+/* When a condition holds, of an error that was compared. */
 enum when { EITHER_WAY, IF_NEGATIVE, UNLESS_NEGATIVE };
 
 struct effect {
 	unsigned int size; /* 0 if it is not understood */
 	enum course flow;
 	bool is_conditional; /* it may do nothing */
+	u8 predicate; /* if not 0, its condition; the opposite one differs in bit 0 */
 	bool is_direct; /* and then it goes @distance from its own start */
 	s64 distance;
 	enum action action;
@@ -48,6 +49,13 @@ struct effect {
 	u8 sets_flags, by_flags;
 	u32 tests; /* the register that it compares with 0, for those or its own condition */
 	enum when when;
+	/*
+	 * For IS_ERR(): it compares @left, as unsigned, with @right; or without that, with
+	 * a number that is_bound(). A condition may tell whether the first was above.
+	 */
+	u32 left, right;
+	enum when when_above;
+	bool gives_bound; /* it writes such a number, if it reads only such */
 	/* A choice picks @otherwise unless its condition holds, and else the rest of @reads. */
 	bool is_choice;
 	u32 otherwise;
@@ -76,7 +84,8 @@ static inline struct effect goes(enum course flow)
 static inline struct effect goes_to(enum course flow, s64 distance,
 				    bool is_conditional)
 {
-	return (struct effect){ 4, flow, is_conditional, true, distance };
+	return (struct effect){ 4, flow, is_conditional, .is_direct = true,
+				.distance = distance };
 }
 
 static inline struct effect accesses(enum action action, u32 data, u32 base,
@@ -137,6 +146,47 @@ static inline enum when arm_condition(u32 code)
 	if (!(BIT(code >> 1) & 0x65))
 		return EITHER_WAY;
 	return (code >> 1 == 2) != (code & 1) ? IF_NEGATIVE : UNLESS_NEGATIVE;
+}
+
+/* Likewise: hs and hi, or their opposites. */
+static inline enum when arm_order(u32 code)
+{
+	if (code >> 1 != 1 && code >> 1 != 4)
+		return EITHER_WAY;
+	return code & 1 ? UNLESS_NEGATIVE : IF_NEGATIVE;
+}
+
+static inline struct effect by_arm_flags(struct effect effect, u32 code)
+{
+	effect.when_above = arm_order(code);
+	return by_flags(effect, 1, arm_condition(code));
+}
+
+/* Errnos are the numbers above these, as unsigned. */
+static inline bool is_bound(s64 number)
+{
+	return number == -4096 || number == -4095;
+}
+
+static inline struct effect giving(struct effect effect, s64 number)
+{
+	effect.gives_bound = is_bound(number);
+	return effect;
+}
+
+static inline struct effect ordering(struct effect effect, u32 left, u32 right)
+{
+	effect.left = left;
+	effect.right = right;
+	return effect;
+}
+
+/* A branch by two registers' order as unsigned, of which neither may be the zero one. */
+static inline struct effect by_order(struct effect effect, u32 left, u32 right,
+				     bool if_above)
+{
+	effect.when_above = if_above ? IF_NEGATIVE : UNLESS_NEGATIVE;
+	return left && right ? ordering(effect, left, right) : effect;
 }
 
 /* @count bits of @word from @low, with their sign. */

@@ -33,6 +33,10 @@ struct finder {
 		bool calls, returns; /* as far as it was understood */
 		bool may_return;
 	} * facts;
+	struct echo {
+		bool is_read;
+		u32 registers;
+	} * echoes; /* what each function hands back */
 	/* By the untraced functions that a pointer can lead to. */
 	u32 dropped_unseen[NR_RESULTS];
 };
@@ -150,6 +154,46 @@ static bool shows_errors(const struct function *function)
 		BS_TYPE_SIZE(type) < 4);
 }
 
+static bool takes_and_gives_number(const struct function *function)
+{
+	const u32 *signature = signature_of(function);
+
+	for (u32 i = 0; i < BS_TYPE_SLOT(*signature); i++)
+		if (BS_TYPE_KIND(signature[1 + 2 * i]) == BS_KIND_SIGNED)
+			return BS_TYPE_KIND(*signature) == BS_KIND_SIGNED;
+	return false;
+}
+
+static struct steps read_with_echoes(struct finder *f,
+				     const struct function *function);
+
+static u32 handed_back_by(struct finder *f, const struct function *function)
+{
+	struct echo *echo = &f->echoes[function - f->image->functions];
+	struct steps steps;
+
+	if (echo->is_read || !takes_and_gives_number(function))
+		return echo->registers;
+	echo->is_read = true;
+	steps = read_with_echoes(f, function);
+	if (steps.is_whole)
+		echo->registers = find_handed_back(
+			&steps, find_sources(&steps).arguments);
+	free(steps.list.at);
+	return echo->registers;
+}
+
+static struct steps read_with_echoes(struct finder *f,
+				     const struct function *function)
+{
+	struct steps steps = read_steps(f->image, function);
+
+	EACH(step, steps.list)
+		if (is_call(step) && step->callee)
+			step->hands_back = handed_back_by(f, step->callee);
+	return steps;
+}
+
 static const struct facts *learn(struct finder *f,
 				 const struct function *function, int nesting);
 
@@ -223,7 +267,7 @@ static const struct facts *learn(struct finder *f,
 	*facts = (struct facts){ found.is_traced, true, BS_RETURNS_OTHERS,
 				 .dropped = ALL_CALLEES };
 
-	steps = read_steps(f->image, function);
+	steps = read_with_echoes(f, function);
 	if (has_result)
 		sources = find_sources(&steps);
 	if (sources.has_other ||
@@ -251,8 +295,7 @@ static const struct facts *learn(struct finder *f,
 		found.returns_argument |= step->is_returned &&
 					  call.returns_argument;
 		found.dropped |= call.dropped;
-		if (call.passed && step->is_returned &&
-		    passes_errors_on(&steps, step))
+		if (call.passed && has_result && passes_errors_on(&steps, step))
 			found.passed |= call.passed;
 		else
 			found.dropped |= call.passed;
@@ -336,6 +379,7 @@ static struct finder begin_search(struct image *image)
 	struct finder f = {
 		image,
 		.facts = calloc(image->nr_functions + 1, sizeof(*f.facts)),
+		.echoes = calloc(image->nr_functions + 1, sizeof(*f.echoes)),
 		.is_module = image_find_symbol(image, "bs_module_tables",
 					       &(GElf_Sym){ 0 })
 	};
@@ -372,6 +416,7 @@ void add_error_facts(struct image *image)
 			set_facts(function, learn(&f, function, 0));
 	}
 	free(f.facts);
+	free(f.echoes);
 }
 
 static void print_drops(const char *name, u32 dropped)
@@ -404,4 +449,5 @@ void print_dropped_errors(struct image *program, char *const *imports)
 		}
 	}
 	free(f.facts);
+	free(f.echoes);
 }

@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: MIT
 /*
  * Runs on from a call that has failed, with the places that surely hold its error.
- * A branch goes either way, unless it tests one of those against 0.
+ * A branch goes either way, unless it tests one of those against 0 or as IS_ERR() does.
  */
 #include <tools/lib/steps.h>
 
 struct holders {
 	u32 registers;
 	u32 flags; /* that say how it compares with 0 */
+	u32 above; /* and that say it is above a bound */
+	u32 bounds; /* the registers with one */
 	const struct effect *variable; /* as a store names it */
 	bool is_reached, is_due;
 };
@@ -27,15 +29,31 @@ static void go_to(struct run *run, u32 number, struct holders now)
 	if (known->is_reached) {
 		now.registers &= known->registers;
 		now.flags &= known->flags;
+		now.above &= known->above;
+		now.bounds &= known->bounds;
 		now.variable = now.variable == known->variable ? now.variable :
 								 NULL;
 		if (now.registers == known->registers &&
-		    now.flags == known->flags &&
+		    now.flags == known->flags && now.above == known->above &&
+		    now.bounds == known->bounds &&
 		    now.variable == known->variable)
 			return;
 	}
 	*known = now;
 	known->is_reached = known->is_due = true;
+}
+
+static enum answer answer_for(enum when when, bool is_reversed)
+{
+	if (when == EITHER_WAY)
+		return MAYBE;
+	return (when == IF_NEGATIVE) != is_reversed ? YES : NO;
+}
+
+static bool finds_above(const struct effect *effect, const struct holders *now)
+{
+	return effect->left & now->registers &&
+	       (!effect->right || effect->right & now->bounds);
 }
 
 static enum answer condition(const struct effect *effect,
@@ -44,9 +62,15 @@ static enum answer condition(const struct effect *effect,
 	bool is_known = effect->by_flags ? effect->by_flags & now->flags :
 					   effect->tests & now->registers;
 
-	if (!is_known || effect->when == EITHER_WAY)
-		return MAYBE;
-	return effect->when == IF_NEGATIVE ? YES : NO;
+	if (is_known)
+		return answer_for(effect->when, false);
+	if (effect->by_flags ? effect->by_flags & now->above :
+			       finds_above(effect, now))
+		return answer_for(effect->when_above, false);
+	if (!effect->by_flags && effect->left & now->bounds &&
+	    effect->right & now->registers)
+		return answer_for(effect->when_above, true);
+	return MAYBE;
 }
 
 static bool gives_error(const struct steps *steps, const struct effect *effect,
@@ -70,13 +94,21 @@ static bool gives_error(const struct steps *steps, const struct effect *effect,
 }
 
 static struct holders after(const struct steps *steps,
-			    const struct effect *effect, struct holders now)
+			    const struct insn_step *step, struct holders now)
 {
+	const struct effect *effect = &step->effect;
 	bool gives = gives_error(steps, effect, &now);
+	bool is_handed_back = step->hands_back & now.registers;
 
 	now.flags &= ~effect->sets_flags;
 	if (effect->tests & now.registers)
 		now.flags |= effect->sets_flags;
+	now.above &= ~effect->sets_flags;
+	if (finds_above(effect, &now))
+		now.above |= effect->sets_flags;
+	now.bounds = effect->gives_bound && !(effect->reads & ~now.bounds) ?
+			     now.bounds | effect->writes :
+			     now.bounds & ~effect->writes;
 	if (effect->action != LOADS && now.variable &&
 	    overlap(steps, effect, now.variable))
 		now.variable = NULL;
@@ -85,10 +117,13 @@ static struct holders after(const struct steps *steps,
 		now.variable = effect;
 	now.registers = gives ? now.registers | effect->writes :
 				now.registers & ~effect->writes;
-	if (effect->flow == CALLS) {
-		now.registers &= ~(steps->isa->result |
-				   steps->isa->second_result);
-		now.flags = 0;
+	if (is_call(step)) {
+		u32 results = steps->isa->result | steps->isa->second_result;
+
+		now.registers &= ~results;
+		now.registers |= is_handed_back ? steps->isa->result : 0;
+		now.bounds &= ~results;
+		now.flags = now.above = 0;
 	}
 	return now;
 }
@@ -105,22 +140,23 @@ static bool take_step(struct run *run, const struct insn_step *step,
 		go_to(run, step->next, now);
 	if (answer == NO)
 		return true;
-	now = after(run->steps, effect, now);
-	if (effect->flow == RETURNS)
+	now = after(run->steps, step, now);
+	if (effect->flow == RETURNS || step->is_tail_call)
 		return now.registers & run->steps->isa->result;
 	if (effect->flow != STOPS)
 		go_to(run, effect->flow == JUMPS ? step->target : step->next,
 		      now);
-	return !step->is_tail_call;
+	return true;
 }
 
-bool passes_errors_on(const struct steps *steps, const struct insn_step *call)
+/* Whether the function can only return the error that is in @registers before step @first. */
+static bool returns_from(const struct steps *steps, u32 first, u32 registers)
 {
 	struct run run = { steps,
 			   calloc(steps->list.count + 1, sizeof(*run.before)) };
-	bool passes = steps->is_whole, is_busy = !call->is_tail_call;
+	bool passes = steps->is_whole, is_busy = true;
 
-	go_to(&run, call->next, (struct holders){ steps->isa->result });
+	go_to(&run, first, (struct holders){ registers });
 	while (passes && is_busy) {
 		is_busy = false;
 		for (u32 at = 1; passes && at <= steps->list.count; at++) {
@@ -136,4 +172,21 @@ bool passes_errors_on(const struct steps *steps, const struct insn_step *call)
 	}
 	free(run.before);
 	return passes;
+}
+
+bool passes_errors_on(const struct steps *steps, const struct insn_step *call)
+{
+	return call->is_tail_call ?
+		       steps->is_whole :
+		       returns_from(steps, call->next, steps->isa->result);
+}
+
+u32 find_handed_back(const struct steps *steps, u32 arguments)
+{
+	u32 found = 0;
+
+	for (; arguments; arguments &= arguments - 1)
+		if (returns_from(steps, 1, arguments & -arguments))
+			found |= arguments & -arguments;
+	return found;
 }

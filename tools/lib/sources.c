@@ -152,6 +152,7 @@ struct sources find_sources(struct steps *steps)
 			s.wanted[at] |= wanted;
 		}
 	}
+	s.found.arguments = (u32)s.wanted[1];
 	s.found.has_argument |= s.wanted[1];
 	s.found.has_other |= s.found.has_argument;
 	free(s.wanted);

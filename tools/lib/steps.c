@@ -64,6 +64,16 @@ static bool goes_on(const struct effect *effect)
 	       effect->flow == CALLS;
 }
 
+/* Of "movne r0, a; moveq r0, b", the first may as well always run: the old r0 is gone either way. */
+static void pair_up(struct effect *first, const struct effect *second)
+{
+	if (first->predicate && second->predicate == (first->predicate ^ 1) &&
+	    first->action == PICKS && second->action == PICKS && !first->flow &&
+	    !second->flow && !first->sets_flags &&
+	    first->writes == second->writes && !(second->reads & first->writes))
+		first->is_conditional = false;
+}
+
 /* Data can lie among instructions, so only those that are reached are read. */
 static u32 read_run(struct reader *r, u64 first)
 {
@@ -81,8 +91,10 @@ static u32 read_run(struct reader *r, u64 first)
 			read_step(r, step, offset);
 		}
 		step->previous = is_read ? 0 : last;
-		if (last)
+		if (last) {
 			STEP(steps, last)->next = r->step_at[offset];
+			pair_up(&STEP(steps, last)->effect, &step->effect);
+		}
 		if (is_read || !goes_on(&step->effect))
 			break;
 		last = steps->list.count;

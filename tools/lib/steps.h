@@ -15,6 +15,7 @@ struct insn_step {
 	/* Of a call: neither for one by a pointer, and only the name for an import. */
 	const struct function *callee;
 	const char *name;
+	u32 hands_back; /* see find_handed_back() */
 	bool is_returned; /* see find_sources() */
 };
 
@@ -49,6 +50,7 @@ static inline bool overlap(const struct steps *steps, const struct effect *a,
 struct sources {
 	bool has_minus_one;
 	bool has_argument; /* as it came, or with the other sign */
+	u32 arguments; /* the registers that those came in */
 	bool has_other; /* memory, arithmetic, or what is not understood */
 };
 
@@ -57,5 +59,7 @@ struct sources find_sources(struct steps *steps);
 
 /* passing.c: whether the function can only return @call's result, if that is negative. */
 bool passes_errors_on(const struct steps *steps, const struct insn_step *call);
+/* Those of @arguments whose error it can only return, as dev_err_probe() does. */
+u32 find_handed_back(const struct steps *steps, u32 arguments);
 
 #endif

@@ -34,9 +34,9 @@ enum bs_kind {
  * The word before a signature, unless its kind is raw, has a bit for each error that is
  * a constant in the function's code. Any other that it returns came from elsewhere: from
  * a traced call, unless that word has BS_RETURNS_OTHERS. The word before that has
- * bs_callee_bit() for each callee whose error it always returns,  and BS_RETURNS_ARGUMENT.
+ * bs_callee_bit() for each callee whose error it always returns, and BS_RETURNS_ARGUMENT.
  * But see bs_hides_errors().
-
+ *
  * A type's slot is an argument's register or word on the stack, or a signature's
  * argument count. An argument of two words is in that slot and the next.
  */

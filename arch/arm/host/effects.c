@@ -122,8 +122,10 @@ static void find_condition(const cs_insn *insn, struct effect *effect)
 		return;
 	}
 	if (effect->is_conditional)
-		*effect = by_flags(*effect, 1,
-				   arm_condition(arm->cc - ARM_CC_EQ));
+		*effect = by_arm_flags(*effect, arm->cc - ARM_CC_EQ);
+	else if (insn->id == ARM_INS_CMN && arm->op_count == 2 &&
+		 second->type == ARM_OP_IMM && is_bound(-(s64)second->imm))
+		effect->left = reg(arm->operands->reg);
 	/* Capstone leaves the flags out of some, so only these are taken to keep them. */
 	effect->sets_flags =
 		!effect->flow &&
@@ -145,6 +147,7 @@ static struct effect decode(struct disassembler *d, const u8 *at)
 		return effect;
 	effect.is_conditional = arm->cc != ARM_CC_AL &&
 				arm->cc != ARM_CC_INVALID && id != ARM_INS_IT;
+	effect.predicate = effect.is_conditional ? 2 + arm->cc - ARM_CC_EQ : 0;
 	effect.action = action_of(d->insn);
 	find_flow(d, &effect);
 	find_access(d->insn, &effect);

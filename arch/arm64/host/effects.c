@@ -22,6 +22,9 @@ static struct effect with_immediate(u32 insn)
 
 	if ((insn & 0x7ffffc00) == 0x71000000) /* subs or cmp, of 0 */
 		return setting(acts(PICKS, rd, rn), 1, rn);
+	if ((insn & 0x7f80001f) == 0x3100001f && /* cmn */
+	    is_bound(-(s64)((insn >> 10 & 0xfff) << (insn & BIT(22) ? 12 : 0))))
+		return ordering(setting(goes(GOES_ON), 1, 0), rn, 0);
 	if ((insn & 0x3f800000) == 0x31000000 ||
 	    (insn & 0x7f800000) == 0x72000000) /* adds, subs, ands */
 		return setting(acts(COMPUTES, rd, rn), 1, 0);
@@ -49,8 +52,8 @@ static struct effect with_registers(u32 insn)
 	if ((insn & 0x7fe0ffe0) == 0x4b0003e0) /* neg */
 		return acts(NEGATES, rd, reads);
 	if (select == 0x1a800000) /* csel */
-		return by_flags(choice(rd, reg(insn, 5), reg(insn, 16)), 1,
-				arm_condition(insn >> 12 & 15));
+		return by_arm_flags(choice(rd, reg(insn, 5), reg(insn, 16)),
+				    insn >> 12 & 15);
 	if (select == 0x1a800400 && !reads) /* cset */
 		return acts(COMPARES, rd, 0);
 	if (select == 0x5a800000 && !reads) /* csetm */
@@ -124,7 +127,7 @@ static struct effect branch_or_system(u32 insn)
 		return goes_to(insn >> 31 ? CALLS : JUMPS,
 			       4L * signed_bits(insn, 0, 26), false);
 	if (insn >> 24 == 0x54) /* b.cond */
-		return by_flags(jump, 1, arm_condition(insn & 15));
+		return by_arm_flags(jump, insn & 15);
 	/* cbz or cbnz; or tbz or tbnz, of which only the sign's tells. */
 	if ((insn & 0x7c000000) == 0x34000000)
 		return by_register(jump,

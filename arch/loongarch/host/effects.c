@@ -18,12 +18,14 @@
 #define INSN_ADDI_W 0x02800000
 #define INSN_ANDI 0x03400000
 #define INSN_ORI 0x03800000
+#define INSN_LU12I_W 0x14000000
 #define INSN_LDPTR_W 0x24000000
 #define INSN_LD 0x28000000
 #define INSN_LD_UNSIGNED 0x2a000000
 #define INSN_STX 0x38100000
 #define INSN_DBAR 0x38720000
 #define INSN_BLT 0x60000000
+#define INSN_BLTU 0x68000000
 
 static u32 reg(u32 insn, unsigned int low)
 {
@@ -42,6 +44,8 @@ static struct effect branch(u32 insn)
 		return by_register(jump, rj, is_odd);
 	if (IS(insn, INSN_BLT, 5) && (!rd || !rj)) /* or bge */
 		return by_register(jump, rd | rj, is_odd == !rj);
+	if (IS(insn, INSN_BLTU, 5)) /* or bgeu */
+		return by_order(jump, rj, rd, is_odd);
 	if (!IS(insn, INSN_JIRL, 6))
 		return jump;
 	if (RD(insn))
@@ -56,6 +60,8 @@ static struct effect with_immediate(u32 insn)
 
 	if (IS(insn, INSN_ADDI_W, 9) && rj && number == -1)
 		return acts(DECREMENTS, rd, rj);
+	if (IS(insn, INSN_ORI, 10) && rj && number == 1)
+		return giving(acts(COMPUTES, rd, rj), -4096 | 1);
 	if (IS(insn, INSN_ADDI_W, 9) || IS(insn, INSN_ORI, 10))
 		return acts(rj && number ? COMPUTES : PICKS, rd, rj);
 	return acts(IS(insn, INSN_SLTI, 9) ? COMPARES : COMPUTES, rd, rj);
@@ -133,11 +139,14 @@ static struct effect decode(const u8 *at)
 		return acts(COMPUTES, 0, IS(insn, INSN_STX, 12) ? rj : 0);
 	if (IS(insn, INSN_SLTI, 7))
 		return with_immediate(insn);
+	if (IS(insn, INSN_LU12I_W, 7))
+		return giving(acts(COMPUTES, rd, 0),
+			      operand(insn, 5, 20) * 4096);
 	/* From lu12i.w to pcaddu18i, all but rd is a number. */
 	return insn < INSN_FLOAT ?
 		       with_registers(at) :
 		       acts(COMPUTES, rd,
-			    insn - 0x14000000 < 0x0c000000 ? 0 : rj);
+			    insn - INSN_LU12I_W < 0x0c000000 ? 0 : rj);
 }
 
 const struct data_flow loongarch_data_flow = { decode, REG(A0), REG(A0 + 1),

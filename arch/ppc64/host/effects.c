@@ -22,6 +22,9 @@ static bool is_among(u32 number, const u16 *list, size_t count)
 /* Each field of the condition register has "less", "greater", "equal" and "overflow". */
 static struct effect by_bit(struct effect effect, u32 bit, bool if_set)
 {
+	if (bit % 4 < 2)
+		effect.when_above = (bit % 4 == 1) == if_set ? IF_NEGATIVE :
+							       UNLESS_NEGATIVE;
 	return by_flags(effect, BIT(bit / 4),
 			bit % 4 == 3		 ? EITHER_WAY :
 			(bit % 4 == 0) == if_set ? IF_NEGATIVE :
@@ -113,8 +116,9 @@ static struct effect less_flags(u32 insn)
 
 	switch (opcode) {
 	case 14: /* addi */
-		return acts(RA_OR_0(insn) && (u16)insn ? COMPUTES : PICKS, rt,
-			    RA_OR_0(insn));
+		if (!RA_OR_0(insn))
+			return giving(acts(PICKS, rt, 0), (s16)insn);
+		return acts((u16)insn ? COMPUTES : PICKS, rt, ra);
 	case 7 ... 8:
 	case 12 ... 13:
 	case 15:
@@ -163,7 +167,9 @@ static struct effect decode(u32 insn)
 	u32 opcode = insn >> 26, kind = insn >> 1 & 1023,
 	    field = BIT(insn >> 23 & 7);
 
-	if (opcode == 10 || opcode == 11 || (opcode == 31 && (kind & ~32) == 0))
+	if (opcode == 31 && kind == 32) /* cmpl */
+		return ordering(setting(effect, field, 0), RA(insn), RB(insn));
+	if (opcode == 10 || opcode == 11 || (opcode == 31 && !kind))
 		return setting(effect, field,
 			       opcode == 11 && !(u16)insn ? RA(insn) : 0);
 	/* Those with a dot. */

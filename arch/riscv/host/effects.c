@@ -107,6 +107,8 @@ static struct effect decode_short(u32 insn, unsigned int word_size)
 	case 0x4001: /* c.li */
 		return acts(PICKS, rd, 0);
 	case 0x6001: /* c.lui or c.addi16sp */
+		return giving(acts(COMPUTES, rd, 0),
+			      rd == REG(SP) ? 0 : number * 4096L);
 	case 0x0002: /* c.slli */
 		return acts(COMPUTES, rd, 0);
 	case 0x8001:
@@ -160,7 +162,9 @@ static struct effect branch(u32 insn)
 		true);
 	u32 rs1 = reg(insn, 15), rs2 = reg(insn, 20), kind = insn >> 12 & 7;
 
-	if ((rs1 && rs2) || kind > 5)
+	if (kind > 5) /* bltu or bgeu */
+		return by_order(jump, rs1, rs2, kind & 1);
+	if (rs1 && rs2)
 		return jump;
 	/* beq or bne; blt or bge */
 	return by_register(jump, rs1 | rs2,
@@ -196,6 +200,8 @@ static struct effect decode_long(u32 insn, u32 next, unsigned int word_size)
 		return (next & 0x707f) == 0x67 && reg(next, 15) == rd ?
 			       links(far, reg(next, 7)) :
 			       acts(COMPUTES, rd, 0);
+	case 0x37: /* lui */
+		return giving(acts(COMPUTES, rd, 0), (s32)(insn & ~0xfffU));
 	case 0x63:
 		return branch(insn);
 	case 0x67: /* jalr */

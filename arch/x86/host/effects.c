@@ -112,6 +112,18 @@ static u32 tested(const cs_insn *insn)
 	return 0;
 }
 
+static u32 compared_with_bound(const cs_insn *insn)
+{
+	const cs_x86_op *first = insn->detail->x86.operands,
+			*second = first + 1;
+
+	return insn->id == X86_INS_CMP && first->size >= 4 &&
+			       second->type == X86_OP_IMM &&
+			       is_bound((s32)second->imm) ?
+		       reg_in(first) :
+		       0;
+}
+
 #define EITHER(name) X86_INS_J##name : case X86_INS_CMOV##name
 
 static enum when condition(unsigned int id)
@@ -126,6 +138,20 @@ static enum when condition(unsigned int id)
 	case EITHER(NS):
 	case EITHER(GE):
 	case EITHER(G):
+		return UNLESS_NEGATIVE;
+	default:
+		return EITHER_WAY;
+	}
+}
+
+static enum when order(unsigned int id)
+{
+	switch (id) {
+	case EITHER(A):
+	case EITHER(AE):
+		return IF_NEGATIVE;
+	case EITHER(B):
+	case EITHER(BE):
 		return UNLESS_NEGATIVE;
 	default:
 		return EITHER_WAY;
@@ -170,6 +196,8 @@ static struct effect decode(struct disassembler *d, const u8 *at)
 	    effect.action)
 		effect.reads = 0;
 	effect.tests = tested(d->insn);
+	effect.left = compared_with_bound(d->insn);
+	effect.when_above = order(d->insn->id);
 	effect = by_flags(effect, 1, condition(d->insn->id));
 	/* Capstone leaves the flags out of some, so only these are taken to keep them. */
 	effect.sets_flags = !(effect.flow ||

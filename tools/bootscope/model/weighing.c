@@ -45,6 +45,12 @@ static bool may_echo(const struct search *s, const struct link *link)
 	return !link->source && returns_argument(s->walk.boot, link->function);
 }
 
+static bool is_echo(const struct search *s, const struct link *link)
+{
+	return may_echo(s, link) &&
+	       !can_make(s->walk.boot, link->function, link->error);
+}
+
 /* Among the callees with its error, the first that was not handled. Any later is clean-up. */
 static u32 find_source(const struct search *s, const struct link *link,
 		       const struct callees *callees)
@@ -58,11 +64,11 @@ static u32 find_source(const struct search *s, const struct link *link,
 
 		if (callee->outcome != AN_ERROR || callee->error != link->error)
 			continue;
-		if ((chosen || handled) && may_echo(s, callee) && !is_own)
+		if ((chosen || handled) && is_echo(s, callee) && !is_own)
 			continue;
 		if (always_passes_on(s->walk.boot, link->function,
 				     callee->function) &&
-		    !(chosen && may_echo(s, callee)))
+		    !(chosen && is_echo(s, callee)))
 			return *at;
 		if (callee->handled &&
 		    !(handled && callee->retried && !LINK(s, handled)->retried))
@@ -208,8 +214,10 @@ static void explain_passed_on(struct search *s, struct link *link,
 	EACH_CALLEE(at, callees) {
 		if (LINK(s, *at)->outcome == AN_ERROR &&
 		    LINK(s, *at)->error == link->error &&
-		    add_rival(s, link, *at))
+		    add_rival(s, link, *at)) {
 			doubt(link, DOUBT_RIVAL);
+			link->is_own_rival |= may_echo(s, LINK(s, *at));
+		}
 		/* After such a call, the result was settled. */
 		if (*at == link->source &&
 		    always_passes_on(s->walk.boot, link->function,
