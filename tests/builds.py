@@ -129,7 +129,19 @@ class Build:
                 self.lib / "mktables", self.elf, *command)
         else:
             self.linked = execute(*command, "-o", self.elf)
+        if way == "patched":
+            self.make_writable()
         return self
+
+    def make_writable(self):
+        """Sets PF_W in each of the ELF file's segments."""
+        image = bytearray(self.elf.read_bytes())
+        header, size, flags = ((64, 56, 4) if self.machine.word == 8
+                               else (52, 32, 24))
+        big_endian = image[5] == 2
+        for segment in range(image[header - 8 + big_endian]):
+            image[header + size * segment + flags + 3 * big_endian] |= 2
+        self.elf.write_bytes(image)
 
     def run(self, *options):
         """Returns what scene() does, which no tracer may change."""

@@ -5,7 +5,6 @@ import re
 import pytest
 
 from graph import Graph
-from test_builds import make_writable
 from test_compilers import SMALL, SMALL_SHAPE, trace_tree
 
 on_arm = pytest.mark.only("arm")
@@ -51,15 +50,6 @@ CALLERS = ["m_bottom", "m_thumb", "m_arm", "m_top"]
 POINTERS = r"m_thumb m_thumb\+0x0/0x\w+ m_arm\+0x0/0x\w+"
 
 
-def run(build, way):
-    build.link(way=way)
-    if way == "patched":
-        image = bytearray(build.elf.read_bytes())
-        make_writable(image, 4)
-        build.elf.write_bytes(image)
-    return build.run()
-
-
 def assert_backtrace(text):
     rows = re.findall(r" (m_\w+)\+0x(\w+)/", text)
     assert [name for name, _ in rows] == CALLERS
@@ -93,7 +83,7 @@ def test_mixed_code(machine, build, way):
             bs_name_functions(named, 2);
             return "m_thumb m_arm_leaf";
         }""", build.flags(way))
-    assert run(build, way) == 25
+    assert build.link(way=way).run() == 25
     assert build.shapes() == [MIXED_SHAPE] and build.check() == (6, {})
     assert re.fullmatch(POINTERS, build.graph()["m_top"].comments[0])
     assert re.findall(r": (\w+) <-(\w+)", build.read("function", "graph").out)[
@@ -140,7 +130,7 @@ def test_a_call_that_ends_its_caller(machine, build, way):
         KEEP unsigned long scene(void)
         { if (!__builtin_setjmp(back)) last(); return 0; }""",
                   build.flags(way), "-Os", "-fno-toplevel-reorder")
-    run(build, way)
+    build.link(way=way).run()
     build.read("function", "graph").find("leave <-last$")
 
 

@@ -81,23 +81,11 @@ def test_too_little_debug_information(machine, build, flag, kind, words):
     assert words in build.link(way="names").linked.err
 
 
-def make_writable(image, word):
-    """Sets PF_W in each of an ELF file's segments."""
-    header, size, flags = (64, 56, 4) if word == 8 else (52, 32, 24)
-    big_endian = image[5] == 2
-    for segment in range(image[header - 8 + big_endian]):
-        image[header + size * segment + flags + 3 * big_endian] |= 2
-
-
 @pytest.mark.parametrize("way", ["mcount", "rom", "patched"])
 def test_plain_ld_that_allows_no_orphan(machine, build, way):
     build.compile(SMALL, build.flags(way)).link(
         "--orphan-handling=error", "--fatal-warnings", "--no-gc-sections",
         by="ld", way=way)
-    if way == "patched":
-        image = bytearray(build.elf.read_bytes())
-        make_writable(image, machine.word)
-        build.elf.write_bytes(image)
     assert build.run() == 91
     assert build.shapes() == SMALL_SHAPE and build.check() == (3, {})
 
@@ -136,9 +124,7 @@ def test_a_position_independent_image(machine, build, cc, way):
                   "-fPIE", cc=cc)
     build.link("--defsym=low=0", shared=["-fPIE"], way=way)
     if machine.arch == "cortex-m":  # its library has relocations in .text
-        image = bytearray(build.elf.read_bytes())
-        make_writable(image, machine.word)
-        build.elf.write_bytes(image)
+        build.make_writable()
     build.run()
     assert int(build.log.find("moved by is (.*)")[1], 16)
     assert build.shapes() == REGIONS_SHAPE and build.check() == (3, {})
