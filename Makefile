@@ -26,7 +26,7 @@ include mk/check.mk
 all: tools $(foreach a,$(filter $(ARCHES),$(built_arches)),$(O)/$a/kernel.elf $(O)/$a/$($a_image) $($a_modules))
 
 clean:
-	rm -rf $(addprefix $(O)/,$(TARGETS) host include tests bench u-boot tf-a zlib bootscope) $(O)/bootscope_*.deb compile_commands.json
+	rm -rf $(addprefix $(O)/,$(TARGETS) host include tests bench u-boot tf-a zlib mbedtls bootscope) $(O)/bootscope_*.deb compile_commands.json
 	@rmdir $(O) 2>/dev/null || true
 
 help:

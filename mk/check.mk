@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # Tests, linters and the benchmark.
 
-.PHONY: test test-all test-zlib bench lint lint-format lint-tidy lint-tidy-host lint-scripts lint-warnings \
+.PHONY: test test-all test-zlib test-mbedtls bench lint lint-format lint-tidy lint-tidy-host lint-scripts lint-warnings \
 	$(ARCHES:%=lint-tidy-%)
 
 # Debian's pytest belongs to this Python, which may not be first on PATH.
@@ -13,17 +13,21 @@ need_machines := $(host_checked) $(TARGETS:%=need-cc-%) $(ARCHES:%=need-qemu-%)
 test: part := --part=cross-section
 test test-all: | $(need_machines)
 	$(call need,$(PYTHON) -c 'import xdist$(comma) pexpect',pytest,$(test_packages))
-	$(Q)TEST_O=$(O)/tests PYTHONDONTWRITEBYTECODE=1 $(PYTHON) -m pytest tests --ignore tests/u-boot --ignore tests/tf-a --ignore tests/zlib -q --tb=short \
+	$(Q)TEST_O=$(O)/tests PYTHONDONTWRITEBYTECODE=1 $(PYTHON) -m pytest tests $(addprefix --ignore tests/,u-boot tf-a zlib mbedtls) -q --tb=short \
 		-p no:cacheprovider -n $(shell echo $$(($$(nproc) < 4 ? 2 : 4))) --dist loadgroup $(part) $(PYTEST_FLAGS)
-	$(if $(part)$(PYTEST_FLAGS),,$(Q)$(MAKE) --no-print-directory test-zlib test-u-boot test-tf-a)
+	$(if $(part)$(PYTEST_FLAGS),,$(Q)$(MAKE) --no-print-directory test-zlib test-mbedtls test-u-boot test-tf-a)
 
 # The release's own version, as a mirror may lack the source of an update.
-$(O)/zlib/source: | $(after_deps)
-	$(Q)ports/fetch $(@D) "zlib/$$(. /etc/os-release && echo $$VERSION_CODENAME)" zlib ZLIB_SRC
+$(O)/zlib/source $(O)/mbedtls/source: $(O)/%/source: | $(after_deps)
+	$(Q)ports/fetch $(@D) "$*/$$(. /etc/os-release && echo $$VERSION_CODENAME)" $* $($*_variable)
 
-test-zlib: | $(need_machines) $(if $(ZLIB_SRC),,$(O)/zlib/source)
-	$(Q)ZLIB_SRC=$(call quote,$(or $(ZLIB_SRC),$(O)/zlib/source)) TEST_O=$(O)/tests PYTHONDONTWRITEBYTECODE=1 \
-		$(PYTHON) -m pytest tests/zlib -q --tb=short -p no:cacheprovider -n 2 --dist loadgroup $(PYTEST_FLAGS)
+zlib_variable := ZLIB_SRC
+mbedtls_variable := MBEDTLS_SRC
+test-zlib: | $(if $(ZLIB_SRC),,$(O)/zlib/source)
+test-mbedtls: | $(if $(MBEDTLS_SRC),,$(O)/mbedtls/source)
+test-zlib test-mbedtls: test-%: | $(need_machines)
+	$(Q)$($*_variable)=$(call quote,$(or $($($*_variable)),$(O)/$*/source)) TEST_O=$(O)/tests PYTHONDONTWRITEBYTECODE=1 \
+		$(PYTHON) -m pytest tests/$* -q --tb=short -p no:cacheprovider -n 2 --dist loadgroup $(PYTEST_FLAGS)
 
 bench: | $(need_machines)
 	$(Q)PYTHONDONTWRITEBYTECODE=1 $(PYTHON) tests/bench.py $(O)/bench $(or $(ARCH),$(ARCHES))

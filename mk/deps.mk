@@ -28,7 +28,7 @@ goals := $(filter-out deps,$(MAKECMDGOALS))
 boot_arches := $(or $(patsubst qemu-%,%,$(filter $(ARCHES:%=qemu-%),$(goals))),\
 	$(if $(filter boot,$(goals)),$(ARCH)))
 # For its packages, test-all is these.
-needs := $(patsubst test-all,test test-zlib test-u-boot test-tf-a,$(goals))
+needs := $(patsubst test-all,test test-zlib test-mbedtls test-u-boot test-tf-a,$(goals))
 compilers := $(foreach a,$(or $(ARCH),$(TARGETS)),$($a_compiler_package))
 
 packages := $(sort $(host_packages) \
@@ -41,7 +41,7 @@ packages := $(sort $(host_packages) \
 		$(foreach a,$(or $(ARCH),$(u_boot_arches)),$($a_compiler_package))) \
 	$(if $(filter timeline,$(goals)),$(call run_packages,$(timeline_arch),$(timeline_firmware))) \
 	$(if $(filter tf-a test-tf-a,$(needs)),$(call run_packages,arm64,tf-a-traced)) \
-	$(if $(filter test-zlib,$(needs)),$(machine_packages) python3-pytest python3-pytest-xdist dpkg-dev) \
+	$(if $(filter test-zlib test-mbedtls,$(needs)),$(machine_packages) $(compilers) python3-pytest python3-pytest-xdist dpkg-dev) \
 	$(if $(filter test-tf-a,$(needs)),python3-pytest) \
 	$(if $(filter test-u-boot,$(needs)),python3-pytest trace-cmd chromium \
 		$(foreach a,$(u_boot_arches),$(call run_packages,$a,u-boot-traced))) \

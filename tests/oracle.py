@@ -23,32 +23,17 @@ def victims(graph):
     return sorted(found & names)
 
 
-def judge(machine, bootscope, least, only="", **variables):
-    """At least so many injections must make an initcall, or only, fail."""
-    def boot(parameter):
-        run = make(f"qemu-{machine.arch}", **machine.variables(
-            f"ftrace=function_graph trace_dump=packed {parameter}", ICOUNT=1,
-            TIMEOUT=8, **variables))
-        # One that took the console away has no dump; a panic is no initcall's.
-        findings = [] if run.status else json.loads(
-            bootscope("why", "--json", log=run.out, status=None).out or "[]")
-        return run, {found["initcall"]: found for found in findings
-                     if found["initcall"]}
+def by_initcall(findings):
+    return {found["initcall"]: found for found in json.loads(findings or "[]")
+            if found["initcall"] and not found["deep"]}
 
-    run, before = boot("")
-    assert not run.status, run.err
-    initcalls = [row["name"] for row in json.loads(
-        bootscope("report", "--json", log=run.out).out)["initcalls"]
-        if only in row["name"]]
-    names = victims(bootscope("graph", "--function", ",".join(
-        name.split()[0] for name in initcalls), log=run.out).out)
-    names = sorted(set(names) - {name.split()[0] for name in initcalls})
+
+def score(names, inject, least, certain=0.5):
+    """inject(name, errno) gives the findings that are new with that fault."""
     tally = Counter()
     for name in names:
         errno = ERRNOS[zlib.crc32(name.encode()) % len(ERRNOS)]
-        _, after = boot(f"fail_function={name}:-{errno}")
-        news = [found for initcall, found in after.items()
-                if initcall not in before]
+        news = inject(name, errno)
         if not news:
             continue
         right = [found["cause"].split()[0] == name for found in news]
@@ -59,7 +44,32 @@ def judge(machine, bootscope, least, only="", **variables):
             print(name, -errno, found["initcall"], found["cause"], is_right,
                   found["doubt"])
             assert is_right or not found["certain"], name
-    print(machine.arch, dict(tally))
+    print(dict(tally))
     assert tally["runs"] >= least
     assert tally["right"] >= 0.9 * tally["runs"]
-    assert tally["certain"] >= 0.5 * tally["runs"]
+    assert tally["certain"] >= certain * tally["runs"]
+
+
+def judge(machine, bootscope, least, only="", certain=0.5, **variables):
+    """At least so many injections must make an initcall, or only, fail."""
+    def boot(parameter):
+        run = make(f"qemu-{machine.arch}", **machine.variables(
+            "ftrace=function_graph trace_dump=packed trace_buf_size=32M "
+            + parameter, ICOUNT=1, TIMEOUT=8, **variables))
+        # One that took the console away has no dump; a panic is no initcall's.
+        return run, {} if run.status else by_initcall(
+            bootscope("why", "--json", log=run.out, status=None).out)
+
+    def inject(name, errno):
+        _, after = boot(f"fail_function={name}:-{errno}")
+        return [after[initcall] for initcall in after.keys() - before.keys()]
+
+    run, before = boot("")
+    assert not run.status, run.err
+    initcalls = [row["name"].split()[0] for row in json.loads(
+        bootscope("report", "--json", log=run.out).out)["initcalls"]
+        if only in row["name"]]
+    names = victims(bootscope("graph", "--function", ",".join(initcalls),
+                              log=run.out).out)
+    print(machine.arch)
+    score(sorted(set(names) - set(initcalls)), inject, least, certain)

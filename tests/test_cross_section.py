@@ -67,7 +67,8 @@ def test_no_test_begins_after_the_deadline(suite):
 
 def test_it_has_every_file_and_boots_every_machine():
     listed = run_pytest(ROOT, "tests", "--ignore", "tests/u-boot", "--co",
-                        "--ignore", "tests/zlib", "--part=cross-section")
+                        "--ignore", "tests/zlib", "--ignore", "tests/mbedtls",
+                        "--part=cross-section")
     assert set(re.findall(r"^tests/(\w+\.py)::", listed, re.M)) == {
         path.name for path in ROOT.glob("tests/test_*.py")} - {
             "test_excerpts.py"}

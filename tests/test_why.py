@@ -48,7 +48,7 @@ def test_what_may_follow_from_another_call_is_not_certain(machine, bootscope):
     found = findings(bootscope, machine.boot(GRAPH, app="forerunners"))
     cases = re.findall(r"^CASE\((\w+_(by|maybe)_(\w+))", "".join(
         path.read_text() for path in (APPS / "forerunners").glob("*.c")), re.M)
-    assert len(cases) == 15
+    assert len(cases) == 17
     for name, how, culprit in cases:
         finding = found[name]
         named = [finding["cause"]] if how == "by" else finding["candidates"]
@@ -166,7 +166,8 @@ volatile int yes = 1;
 enum hal { HAL_OK, HAL_ERROR, HAL_BUSY, HAL_TIMEOUT };
 enum speed { SLOW, FAST };
 KEEP enum hal wait_flag(void) { return yes ? HAL_TIMEOUT : HAL_OK; }
-KEEP enum hal set_clock(void) { enum hal ret = wait_flag(); yes++; return ret; }
+KEEP enum hal set_clock(void)
+{ enum hal ret = wait_flag(); yes++; return ret; }
 KEEP enum hal board(void) { enum hal ret = set_clock(); yes++; return ret; }
 KEEP enum speed get_speed(void) { return FAST; }
 KEEP int millidegrees(void) { return -12500; }

@@ -8,19 +8,21 @@ from pathlib import Path
 
 import pytest
 
+from foreign import as_process, execute
 from harness import ROOT
-from oracle import judge
+from oracle import by_initcall, judge, score, victims
 
-SOURCE = Path(os.environ["ZLIB_SRC"])
+SOURCE = Path(os.environ["ZLIB_SRC"]).resolve()
 TEXT = (ROOT / "README.md").read_bytes()
+PACKED = "static const unsigned char packed[] = {%s};" % ",".join(
+    map(str, zlib.compress(TEXT)))
 
 
 def as_app(machine):
     app = machine.build / "zlib"
     shutil.copytree(SOURCE, app / "zlib", dirs_exist_ok=True)
     shutil.copy2(Path(__file__).with_name("main.c"), app)
-    (app / "packed.h").write_text("static const unsigned char packed[] = {%s};"
-                                  % ",".join(map(str, zlib.compress(TEXT))))
+    (app / "packed.h").write_text(PACKED)
     return {"app": app, "APP_CFLAGS": "-Izlib",
             "APP_EXCLUDE": "zlib/*/*,zlib/gz*.c"}
 
@@ -28,6 +30,28 @@ def as_app(machine):
 @pytest.mark.only("x86")
 def test_why_finds_the_function_that_was_made_to_fail(machine, bootscope):
     judge(machine, bootscope, 4, "inflate_init", **as_app(machine))
+
+
+def test_and_so_it_does_in_other_firmware(build):
+    def inject(name, errno):
+        build.elf.write_bytes(image.replace(
+            blank, (bytes([errno]) + name.encode()).ljust(64, b"\0")))
+        build.log = execute(*as_process(build.arch, build.elf))
+        found = by_initcall(build.read("filter", "why", "--json").out)
+        return [found["unpack"]] if "unpack" in found else []
+
+    (build.folder / "packed.h").write_text(PACKED)
+    for source in (Path(__file__).with_name("firmware.c"), *(
+            SOURCE / f"{name}.c" for name in
+            "adler32 inffast inflate inftrees zutil".split())):
+        build.compile(f'#include "{source}"', build.flags("patched"), "-w",
+                      "-DZ_SOLO", "-DNO_GZIP", "-DNO_DIVIDE", f"-I{SOURCE}",
+                      f"-I{build.folder}", "-fno-inline")
+    assert build.link(way="patched").run() == 0
+    image, blank = build.elf.read_bytes(), b"\1no victim".ljust(64, b"\0")
+    assert image.count(blank) == 1
+    names = set(victims(build.read("graph", "graph").out)) - {"unpack"}
+    score(sorted(names), inject, 4)
 
 
 def test_zlib_inflates_and_its_calls_are_in_the_report(machine, bootscope):

@@ -165,3 +165,36 @@ CASE(untraced_callee_maybe_itself)
 	find_option();
 	return untraced();
 }
+
+static int check_signature(void)
+{
+	return hardware ? 0 : -EBADMSG;
+}
+
+static int walk_chain(u32 *flaws)
+{
+	*flaws = !!check_signature();
+	return settle();
+}
+
+CASE(flag_by_check_signature)
+{
+	u32 flaws;
+
+	return walk_chain(&flaws) ?: flaws ? -EPERM : 0;
+}
+
+static int order_of_sizes(void)
+{
+	return hardware ? 0 : -1;
+}
+
+static int multiply(void)
+{
+	return hardware ? 0 : -ENOMEM;
+}
+
+CASE(after_an_order_by_multiply)
+{
+	return order_of_sizes() < 0 && multiply() ? -EIO : 0;
+}

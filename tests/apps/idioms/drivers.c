@@ -196,6 +196,15 @@ CASE(successful_clean_up_by_set_lane)
 	return error;
 }
 
+CASE(logging_after_clean_up_by_set_lane)
+{
+	int error = set_lane(2);
+
+	if (error)
+		end_stream();
+	return error ? grumble(error) : 0;
+}
+
 /* Here a callee's failure is a coincidence. */
 CASE(own_test_by_itself)
 {
