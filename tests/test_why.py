@@ -170,6 +170,10 @@ KEEP enum hal set_clock(void)
 { enum hal ret = wait_flag(); yes++; return ret; }
 KEEP enum hal board(void) { enum hal ret = set_clock(); yes++; return ret; }
 KEEP enum speed get_speed(void) { return FAST; }
+enum poll { NOT_DONE, DONE };
+enum notice { NOTICE_DONE, NOTICE_OK };
+KEEP enum poll poll(void) { return DONE; }
+KEEP enum notice notify(void) { return NOTICE_OK; }
 KEEP int millidegrees(void) { return -12500; }
 KEEP int get_tag(void) { return -0x62; }
 KEEP int get_name(void) { return get_tag() - 0x2380; }
@@ -178,7 +182,7 @@ KEEP unsigned int open_session(void) { return 0xffff0006; }
 KEEP unsigned int get_mask(void) { return 0xffff0000 | yes; }
 KEEP void deep(void)
 { get_speed(); millidegrees(); get_name(); get_key(); open_session();
-  get_mask(); yes++; }
+  get_mask(); poll(); notify(); yes++; }
 KEEP void inner(void) { deep(); yes++; }
 KEEP void outer(void) { inner(); yes++; }
 BS_NOTRACE unsigned long scene(void) { outer(); return board(); }
@@ -204,6 +208,67 @@ def test_a_firmware_s_codes_that_are_no_errnos(build, tmp_path):
     run = build.read("graph", "why", "--errors", header)
     run.find(r"open_session\(\) = 0xffff0006 \(BAD_PARAMETERS\)")
     run.find("^board returned HAL_TIMEOUT, which began in wait_flag")
+
+
+COINCIDENCES = """
+#define IS_ERR(number) ((unsigned long)(long)(number) >= -4095UL)
+#define FAILS(name, type, code) \\
+    KEEP type name(void) { if (!yes) { yes = 2; return 0; } return code; }
+#define IGNORES(name, code, test) \\
+    FAILS(name##_ignored, int, code) FAILS(name##_real, int, code) \\
+    KEEP int name(void) { int ret = name##_ignored(); if (test) return ret; \\
+                          ret = name##_real(); yes = 1; return ret; }
+volatile int yes = 1, saved = -0x2180;
+enum hal { HAL_OK, HAL_BUSY };
+KEEP long widen(int error) { yes = 1; return (unsigned int)error; }
+IGNORES(wide, -0x2180, IS_ERR(ret))
+IGNORES(lowest, -4095, (unsigned int)ret > -4095U)
+IGNORES(widened, -5, sizeof(long) > 4 && IS_ERR(widen(ret)))
+FAILS(code_ignored, unsigned int, 0xffff0006)
+FAILS(code_real, unsigned int, 0xffff0006)
+unsigned int (*volatile operation)(void) = code_real;
+KEEP unsigned int code(void)
+{ code_ignored(); unsigned int ret = operation(); yes = 1; return ret; }
+KEEP int read_back(void) { return saved; }
+KEEP enum hal handed(enum hal status) { yes = 1; return status; }
+BS_NOTRACE unsigned long scene(void)
+{ wide(); lowest(); widened(); code(); read_back(); return handed(yes); }
+"""
+
+
+def test_what_the_build_knows_holds_only_for_errnos(build, tmp_path):
+    assert build.compile(COINCIDENCES, build.flags()).link().run() == 1
+    header = tmp_path / "errors.h"
+    header.write_text("FORMAT = -0x2180\nPARAMETERS = 0xffff0006\n")
+    found = {finding["initcall"]: finding for finding in json.loads(build.read(
+        "graph", "why", "--json", "--errors", header).out)}
+    for name in "wide", "lowest", "widened", "code":
+        assert f"{name}_real" in found[name]["candidates"]
+        assert found[name]["doubt"] or found[name]["cause"] == f"{name}_real"
+    assert found["read_back"]["doubt"] and found["handed"]["doubt"]
+
+
+@pytest.mark.parametrize("where, parameter", [
+    ("bs_set_in_irq(1); tick(); bs_set_in_irq(0);", ""),
+    ("tick();", "ftrace_notrace=unused")])
+def test_an_error_that_is_read_back_often(machine, bootscope, app, where,
+                                          parameter):
+    run = machine.boot(f"{GRAPH} {parameter}", app=app(f"""
+        #include <bootscope/trace.h>
+        static volatile int saved, yes = 1;
+        void unused(void) {{}}
+        static int fails(void) {{ return yes ? -EIO : 0; }}
+        static void store(void) {{ saved = fails(); }}
+        static void pause(void) {{ yes = 1; }}
+        static int get(void) {{ pause(); return saved; }}
+        static void tick(void) {{ get(); get(); get(); }}
+        static int go(void) {{
+            store();
+            for (int i = 0; i < 200; i++) {{ {where} }}
+            return get();
+        }}
+        late_initcall(go);"""))
+    assert len(findings(bootscope, run)["go"]["calls"]) < 6
 
 
 PROBE = """

@@ -154,13 +154,15 @@ static bool shows_errors(const struct function *function)
 		BS_TYPE_SIZE(type) < 4);
 }
 
+/* A wider result may have lost its sign. */
 static bool takes_and_gives_number(const struct function *function)
 {
 	const u32 *signature = signature_of(function);
 
 	for (u32 i = 0; i < BS_TYPE_SLOT(*signature); i++)
 		if (BS_TYPE_KIND(signature[1 + 2 * i]) == BS_KIND_SIGNED)
-			return BS_TYPE_KIND(*signature) == BS_KIND_SIGNED;
+			return BS_TYPE_KIND(*signature) == BS_KIND_SIGNED &&
+			       BS_TYPE_SIZE(*signature) == 4;
 	return false;
 }
 

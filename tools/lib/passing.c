@@ -143,9 +143,10 @@ static bool take_step(struct run *run, const struct insn_step *step,
 	now = after(run->steps, step, now);
 	if (effect->flow == RETURNS || step->is_tail_call)
 		return now.registers & run->steps->isa->result;
-	if (effect->flow != STOPS)
-		go_to(run, effect->flow == JUMPS ? step->target : step->next,
-		      now);
+	/* After a trap, as in WARN(), a handler may go on. */
+	if (effect->flow == STOPS)
+		return step->callee;
+	go_to(run, effect->flow == JUMPS ? step->target : step->next, now);
 	return true;
 }
 

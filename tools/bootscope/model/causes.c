@@ -43,6 +43,14 @@ static bool is_alike(const struct search *s, const struct link *a,
 		       cause_of(s->causes, b)->function;
 }
 
+static bool leads_to(const struct search *s, const struct link *link,
+		     u32 number)
+{
+	while (link && link != LINK(s, number))
+		link = below(s->causes, link);
+	return link;
+}
+
 /* In a loop, one link stands for all the turns. */
 static u32 keep(struct search *s, struct link *link, struct call *parent)
 {
@@ -52,7 +60,8 @@ static u32 keep(struct search *s, struct link *link, struct call *parent)
 		link->sibling = LINK(s, number)->sibling;
 		link->repeats = LINK(s, number)->repeats + 1;
 		/* A finding may hold on to the one before. */
-		if (!stands_for_initcall(s->walk.program, parent + 1)) {
+		if (!stands_for_initcall(s->walk.program, parent + 1) &&
+		    !leads_to(s, link, number)) {
 			*LINK(s, number) = *link;
 			return number;
 		}
@@ -239,6 +248,8 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 	    (call->in_irq != parent->in_irq || !is_direct(call, parent)))
 		parent = NULL;
 	link.outcome = outcome_of(call, type, value, link.error);
+	if (link.outcome == A_STATUS)
+		link.value = value;
 	link.has_callees = call->mark[CALLED];
 	link.gaps_before = parent ? parent->gaps : 0;
 	link.last_valued = parent ? parent->mark[LAST_VALUED] : 0;
@@ -261,7 +272,8 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 	if (link.outcome != AN_ERROR)
 		note_kept_errors(s, call);
 	if (link.outcome == AN_ERROR && !is_wide(link.error) &&
-	    (!call->thread->boots || call->in_irq))
+	    (!call->thread->boots || call->in_irq) &&
+	    !origin_of(s->causes, &link)->is_from_afar)
 		s->in_threads[-link.error] = number;
 	if (!parent)
 		return;

@@ -36,9 +36,11 @@ struct link {
 	u32 function, ip, thread;
 	enum outcome outcome : 8;
 	enum doubt doubt : 8; /* of this step alone */
+	bool may_be_stored; /* it has DOUBT_STORED, if under a greater one */
 	bool handled; /* its caller then went on with success */
 	bool retried; /* and that was the same function's */
 	bool has_callees;
+	bool is_from_afar; /* @before is in another thread, or under an earlier call */
 	bool was_read_back; /* a caller further up has taken its error from memory */
 	bool follows_work; /* its caller had had a result from another function */
 	int error;

@@ -65,6 +65,7 @@ static void explain_handed_back(struct search *s, struct link *link,
 	helper = LINK(s, link->source);
 	if (helper->doubt == DOUBT_STORED)
 		helper->doubt = NO_DOUBT;
+	helper->may_be_stored = false;
 	memset(helper->rivals, 0, sizeof(helper->rivals));
 	lead_back(helper, cause);
 }
@@ -119,7 +120,7 @@ void note_kept_errors(struct search *s, const struct call *call)
 		/* One that was only read back would make ever longer chains. */
 		if (callee->outcome == AN_ERROR && callee->error != -1 &&
 		    !is_wide(callee->error) && !callee->retried &&
-		    origin_of(s->causes, callee)->doubt != DOUBT_STORED)
+		    !origin_of(s->causes, callee)->may_be_stored)
 			s->kept[-callee->error] = at;
 	}
 }
@@ -134,10 +135,12 @@ void weigh_kept_error(const struct search *s, struct link *link)
 	doubt(link, DOUBT_STORED);
 	/* Many a call fails in these ways, and its caller just goes on. */
 	if (link->before || LINK(s, kept)->was_read_back ||
-	    means_absent(link->error) || link->error == -EINVAL)
+	    means_absent(link->error) || link->error == -EINVAL) {
 		add_rival(s, link, kept);
-	else
+	} else {
 		lead_back(link, kept);
+		link->is_from_afar = true;
+	}
 }
 
 static bool is_failed_initcall(const struct finding *finding)

@@ -6,6 +6,7 @@
 
 /* What an enumeration of results calls its 0. */
 #define SUCCESS "@(*ok|*success*|*done|*good|*no?(_)err*|*err*none)"
+#define NO_SUCCESS "@(?(*_)@(not_*|n?(ot)ok|unsuccess*)|*ook)"
 
 static s64 signed_result(const struct call *call, u32 type)
 {
@@ -48,9 +49,15 @@ int call_error(const struct boot *boot, const struct call *call)
 		       0;
 }
 
-bool returns_status(const struct boot *boot, u32 ip)
+static bool says_success(const struct boot *boot, u32 ip, u64 value)
 {
-	return BS_TYPE_ENUM(return_type(boot, ip)) &&
-	       !fnmatch(SUCCESS, value_text(boot, ip, 0),
-			FNM_EXTMATCH | FNM_CASEFOLD);
+	const char *name = value_text(boot, ip, value);
+
+	return !fnmatch(SUCCESS, name, FNM_EXTMATCH | FNM_CASEFOLD) &&
+	       fnmatch(NO_SUCCESS, name, FNM_EXTMATCH | FNM_CASEFOLD);
+}
+
+bool says_failure(const struct boot *boot, u32 ip, u64 value)
+{
+	return says_success(boot, ip, 0) && !says_success(boot, ip, value);
 }

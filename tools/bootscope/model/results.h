@@ -15,7 +15,7 @@ static inline bool is_wide(s64 error)
 int negative_result(const struct boot *boot, const struct call *call);
 /* The same, if it is in the errnos' range or the firmware names it as an error. */
 int call_error(const struct boot *boot, const struct call *call);
-/* Whether the function at @ip returns an enumeration of results, not of modes or sizes. */
-bool returns_status(const struct boot *boot, u32 ip);
+/* Of an enumerator from the function at @ip: it is no mode or size, and no kind of success. */
+bool says_failure(const struct boot *boot, u32 ip, u64 value);
 
 #endif

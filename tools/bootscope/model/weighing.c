@@ -39,6 +39,14 @@ bool is_relay(const struct search *s, const struct link *link)
 	       !can_make(s->walk.boot, link->function, link->error);
 }
 
+/* Whether @link can only return @callee's error. IS_ERR() need not see the lowest. */
+static bool passes_on(const struct search *s, const struct link *link,
+		      const struct link *callee)
+{
+	return link->error > -BS_MAX_ERRNO &&
+	       always_passes_on(s->walk.boot, link->function, callee->function);
+}
+
 /* It can have been given its error, to log it or to clean up. */
 static bool may_echo(const struct search *s, const struct link *link)
 {
@@ -66,8 +74,7 @@ static u32 find_source(const struct search *s, const struct link *link,
 			continue;
 		if ((chosen || handled) && is_echo(s, callee) && !is_own)
 			continue;
-		if (always_passes_on(s->walk.boot, link->function,
-				     callee->function) &&
+		if (passes_on(s, link, callee) &&
 		    !(chosen && is_echo(s, callee)))
 			return *at;
 		if (callee->handled &&
@@ -106,11 +113,14 @@ static u32 find_store(const struct search *s, const struct callees *callees,
 	return buried ?: maker;
 }
 
-/* A -1 is as often an order or an empty search. */
+/* Such as an order or an empty search, after which a caller often goes on. */
 static bool is_plain_no(const struct search *s, const struct link *link)
 {
+	const struct link *cause = cause_of(s->causes, link);
+
 	return link->outcome == A_NO ||
-	       (link->error == -1 && cause_of(s->causes, link)->error == -1);
+	       (means_absent(link->error) &&
+		(means_absent(cause->error) || cause->outcome == A_NO));
 }
 
 u32 find_translated(const struct search *s, const struct callees *callees)
@@ -181,8 +191,7 @@ static enum doubt weigh_own_code(const struct search *s, struct link *link)
 	bool may_be_given = returns_argument(boot, origin->function) &&
 			    (is_own ||
 			     (origin == source && is_relay(s, origin)));
-	bool is_passed = always_passes_on(boot, link->function,
-					  source->function);
+	bool is_passed = passes_on(s, link, source);
 
 	/* What it stored, its callee can have read back. */
 	if (is_own && returns_others(boot, origin->function))
@@ -219,13 +228,18 @@ static void explain_passed_on(struct search *s, struct link *link,
 			link->is_own_rival |= may_echo(s, LINK(s, *at));
 		}
 		/* After such a call, the result was settled. */
-		if (*at == link->source &&
-		    always_passes_on(s->walk.boot, link->function,
-				     LINK(s, *at)->function))
+		if (*at == link->source && passes_on(s, link, LINK(s, *at)))
 			break;
 	}
 	doubt(link, weigh_own_code(s, link));
 	weigh_forerunners(s, link, callees);
+}
+
+/* The build notes only errnos among a function's constants. */
+static bool may_be_read(const struct search *s, const struct link *link)
+{
+	return (is_wide(link->error) || link->outcome == A_STATUS) &&
+	       returns_others(s->walk.boot, link->function);
 }
 
 static void explain_own(struct search *s, struct link *link,
@@ -237,8 +251,10 @@ static void explain_own(struct search *s, struct link *link,
 	u32 buried = find_buried(s, callees);
 
 	if (is_anothers && !store && call->thread->boots &&
-	    (call->mark[CALLED] || call->depth <= 1))
+	    (call->mark[CALLED] || call->depth <= 1)) {
 		store = s->in_threads[-link->error];
+		link->is_from_afar = store;
+	}
 	if (store)
 		LINK(s, store)->was_read_back = true;
 	link->before = store				   ?:
@@ -262,7 +278,7 @@ static void explain_own(struct search *s, struct link *link,
 	if (!store && !(is_anothers && call->mark[CALLED]) &&
 	    (link->before || link->rivals[0]))
 		doubt(link, DOUBT_TRANSLATED);
-	else if (store || call->mark[CALLED])
+	else if (store || call->mark[CALLED] || may_be_read(s, link))
 		doubt(link, DOUBT_STORED);
 	if (is_anothers && !store)
 		weigh_kept_error(s, link);
@@ -281,8 +297,7 @@ static u32 find_same_status(const struct search *s, const struct link *link,
 		if (callee->outcome == A_STATUS &&
 		    BS_TYPE_ENUM(return_type(boot, callee->ip)) ==
 			    BS_TYPE_ENUM(type) &&
-		    !bs_truncate(callee->value ^ link->value,
-				 BS_TYPE_SIZE(type)) &&
+		    callee->value == link->value &&
 		    (!found || LINK(s, found)->handled))
 			found = *at;
 	}

@@ -39,6 +39,7 @@ struct callees {
 
 static inline void doubt(struct link *link, enum doubt doubt)
 {
+	link->may_be_stored |= doubt == DOUBT_STORED;
 	link->doubt = max((enum doubt)link->doubt, doubt);
 }
 
@@ -46,7 +47,7 @@ static inline bool is_bad_status(const struct search *s,
 				 const struct link *link)
 {
 	return link->outcome == A_STATUS &&
-	       returns_status(s->walk.boot, link->ip);
+	       says_failure(s->walk.boot, link->ip, link->value);
 }
 
 /* weighing.c */
@@ -55,7 +56,7 @@ u32 add_link(struct search *s, struct link link);
 bool add_rival(const struct search *s, struct link *link, u32 number);
 /* It has an error that it can only have been handed, or have read. */
 bool is_relay(const struct search *s, const struct link *link);
-/* After the last success: the first error or status, or else the last "no". */
+/* After the last success: the first error or status, or else the last plain "no". */
 u32 find_translated(const struct search *s, const struct callees *callees);
 bool knows_code(const struct search *s, const struct link *link);
 /* Fills in what lies below @link, whose @call has just failed. */
