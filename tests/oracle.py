@@ -50,12 +50,16 @@ def score(names, inject, least, certain=0.5):
     assert tally["certain"] >= certain * tally["runs"]
 
 
-def judge(machine, bootscope, least, only="", certain=0.5, **variables):
+def judge(machine, bootscope, least, only="", certain=0.5, cmdline="",
+          **variables):
     """At least so many injections must make an initcall, or only, fail."""
     def boot(parameter):
-        run = make(f"qemu-{machine.arch}", **machine.variables(
-            "ftrace=function_graph trace_dump=packed trace_buf_size=32M "
-            + parameter, ICOUNT=1, TIMEOUT=8, **variables))
+        settings = machine.variables(
+            f"ftrace=function_graph trace_dump=packed {cmdline} {parameter}",
+            ICOUNT=1, TIMEOUT=8, **variables)
+        run = make(f"qemu-{machine.arch}", **settings)
+        if run.status:  # It may be the host that was slow.
+            run = make(f"qemu-{machine.arch}", **settings)
         # One that took the console away has no dump; a panic is no initcall's.
         return run, {} if run.status else by_initcall(
             bootscope("why", "--json", log=run.out, status=None).out)

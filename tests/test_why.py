@@ -62,6 +62,22 @@ def test_the_stock_boot_s_missing_devices_take_one_line(machine, bootscope):
         "why", log=machine.boot(GRAPH).out).out)
 
 
+def test_a_fault_is_not_hidden_among_them(machine, bootscope, app):
+    run = machine.boot(GRAPH, app=app("""
+        static volatile int yes = 1;
+        static int start_port(void) { return yes ? -EIO : 0; }
+        static int find_port(void) { return yes ? -ENOENT : 0; }
+        static int stop_port(void) { return !yes; }
+        static int go(void) {
+            if (!start_port())
+                return 0;
+            stop_port();
+            return find_port() ? -ENODEV : 0;
+        }
+        late_initcall(go);"""))
+    bootscope("why", log=run.out).find(r"^go returned -19")
+
+
 @pytest.mark.parametrize("tracer", ["function_graph", "nop"])
 def test_a_function_fails_without_running(machine, app, tracer):
     run = machine.boot(
@@ -86,7 +102,7 @@ def test_a_function_fails_without_running(machine, app, tracer):
 
 
 # Their boards have fewer devices to fail.
-FEWER_RUNS = {"ppc32": 12, "loongarch": 12}
+FEWER_RUNS = {"ppc32": 13, "loongarch": 14}
 
 
 @pytest.mark.slow

@@ -20,4 +20,5 @@ def test_why_finds_the_function_that_was_made_to_fail(machine, bootscope):
         shutil.copy2(Path(__file__).with_name(name), app)
     # Most of its errors are translated or kept in flags, so half is missed.
     judge(machine, bootscope, 100, "loader_", certain=0.2, app=app,
+          cmdline="trace_buf_size=32M",
           APP_CFLAGS="-Iinclude -I. -DMBEDTLS_CONFIG_FILE='<loader_config.h>'")

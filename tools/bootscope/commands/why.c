@@ -253,20 +253,30 @@ static void show_text(const struct why *w, const struct finding *finding)
 	show_cause(w, first);
 }
 
+static bool is_fault(const struct link *link)
+{
+	return link && link->outcome == AN_ERROR && !means_absent(link->error);
+}
+
 /* A driver that found no device is seldom news. But another error may have been made one. */
 static bool is_absent(const struct why *w, const struct finding *finding)
 {
 	const struct link *link = link_at(&w->causes, finding->link);
-	const struct link *before =
-		link ? link_at(&w->causes,
-			       origin_of(&w->causes, link)->before) :
-		       NULL;
 
-	return failure_of(&finding->step) == NO_DEVICE &&
-	       is_our_kernel(program_of(
-		       w->boot, function_at(w->boot, finding->step.ip))) &&
-	       !(before && before->outcome == AN_ERROR &&
-		 !means_absent(before->error));
+	if (failure_of(&finding->step) != NO_DEVICE ||
+	    !is_our_kernel(program_of(w->boot,
+				      function_at(w->boot, finding->step.ip))))
+		return false;
+	for (; link; link = below(&w->causes, link)) {
+		if (is_fault(link))
+			return false;
+		for (size_t i = 0; i < MAX_RIVALS; i++)
+			if (is_fault(link_at(&w->causes, link->rivals[i])) &&
+			    link_at(&w->causes, link->rivals[i])->start >=
+				    finding->step.start)
+				return false;
+	}
+	return true;
 }
 
 static size_t show_absent(const struct why *w, size_t shown)

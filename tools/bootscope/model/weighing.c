@@ -113,14 +113,11 @@ static u32 find_store(const struct search *s, const struct callees *callees,
 	return buried ?: maker;
 }
 
-/* Such as an order or an empty search, after which a caller often goes on. */
+/* A -1 is as often an order or an empty search. */
 static bool is_plain_no(const struct search *s, const struct link *link)
 {
-	const struct link *cause = cause_of(s->causes, link);
-
 	return link->outcome == A_NO ||
-	       (means_absent(link->error) &&
-		(means_absent(cause->error) || cause->outcome == A_NO));
+	       (link->error == -1 && cause_of(s->causes, link)->error == -1);
 }
 
 u32 find_translated(const struct search *s, const struct callees *callees)
