@@ -226,6 +226,19 @@ def test_a_firmware_s_codes_that_are_no_errnos(build, tmp_path):
     run.find("^board returned HAL_TIMEOUT, which began in wait_flag")
 
 
+@pytest.mark.only("x86")
+def test_a_new_bad_status_fails_the_gate(build):
+    logs = []
+    for status in "HAL_OK", "HAL_TIMEOUT":
+        build.objects = []
+        build.compile(CODES.replace("? HAL_TIMEOUT", f"? {status}"),
+                      build.flags(), name="codes").link(way="names").run()
+        logs.append(build.folder / f"{status}.log")
+        logs[-1].write_text(build.log.section("graph"))
+    assert "board now fails with 3" in build.bootscope(
+        "diff", "--fail-over", "100000%", *logs, status=1).err
+
+
 COINCIDENCES = """
 #define IS_ERR(number) ((unsigned long)(long)(number) >= -4095UL)
 #define FAILS(name, type, code) \\

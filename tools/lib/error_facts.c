@@ -4,10 +4,10 @@
 
 #include <tools/lib/array.h>
 #include <tools/lib/code.h>
+#include <tools/lib/echoes.h>
 #include <tools/lib/error_facts.h>
 #include <tools/lib/pointers.h>
 #include <tools/lib/pools.h>
-#include <tools/lib/steps.h>
 
 #define LAST_ERRNO EHWPOISON
 #define MAX_TABLE_SIZE 4096
@@ -33,10 +33,7 @@ struct finder {
 		bool calls, returns; /* as far as it was understood */
 		bool may_return;
 	} * facts;
-	struct echo {
-		bool is_read;
-		u32 registers;
-	} * echoes; /* what each function hands back */
+	struct echo *echoes;
 	/* By the untraced functions that a pointer can lead to. */
 	u32 dropped_unseen[NR_RESULTS];
 };
@@ -154,48 +151,6 @@ static bool shows_errors(const struct function *function)
 		BS_TYPE_SIZE(type) < 4);
 }
 
-/* A wider result may have lost its sign. */
-static bool takes_and_gives_number(const struct function *function)
-{
-	const u32 *signature = signature_of(function);
-
-	for (u32 i = 0; i < BS_TYPE_SLOT(*signature); i++)
-		if (BS_TYPE_KIND(signature[1 + 2 * i]) == BS_KIND_SIGNED)
-			return BS_TYPE_KIND(*signature) == BS_KIND_SIGNED &&
-			       BS_TYPE_SIZE(*signature) == 4;
-	return false;
-}
-
-static struct steps read_with_echoes(struct finder *f,
-				     const struct function *function);
-
-static u32 handed_back_by(struct finder *f, const struct function *function)
-{
-	struct echo *echo = &f->echoes[function - f->image->functions];
-	struct steps steps;
-
-	if (echo->is_read || !takes_and_gives_number(function))
-		return echo->registers;
-	echo->is_read = true;
-	steps = read_with_echoes(f, function);
-	if (steps.is_whole)
-		echo->registers = find_handed_back(
-			&steps, find_sources(&steps).arguments);
-	free(steps.list.at);
-	return echo->registers;
-}
-
-static struct steps read_with_echoes(struct finder *f,
-				     const struct function *function)
-{
-	struct steps steps = read_steps(f->image, function);
-
-	EACH(step, steps.list)
-		if (is_call(step) && step->callee)
-			step->hands_back = handed_back_by(f, step->callee);
-	return steps;
-}
-
 static const struct facts *learn(struct finder *f,
 				 const struct function *function, int nesting);
 
@@ -269,7 +224,7 @@ static const struct facts *learn(struct finder *f,
 	*facts = (struct facts){ found.is_traced, true, BS_RETURNS_OTHERS,
 				 .dropped = ALL_CALLEES };
 
-	steps = read_with_echoes(f, function);
+	steps = read_with_echoes(f->image, f->echoes, function);
 	if (has_result)
 		sources = find_sources(&steps);
 	if (sources.has_other ||

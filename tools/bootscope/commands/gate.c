@@ -64,10 +64,11 @@ static void add_failure(struct failures *f, u32 ip, int error)
 
 static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 {
-	int error = stands_for_initcall(walk->program, call) ?
-			    call_error(walk->boot, call) :
-			    0;
+	int error;
 
+	if (!stands_for_initcall(walk->program, call))
+		return;
+	error = call_error(walk->boot, call) ?: bad_status(walk->boot, call);
 	if (error)
 		add_failure(container_of(walk, struct failures, walk), call->ip,
 			    error);

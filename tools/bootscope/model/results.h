@@ -17,5 +17,7 @@ int negative_result(const struct boot *boot, const struct call *call);
 int call_error(const struct boot *boot, const struct call *call);
 /* Of an enumerator from the function at @ip: it is no mode or size, and no kind of success. */
 bool says_failure(const struct boot *boot, u32 ip, u64 value);
+/* What a call returned, if it says that; or 0. */
+int bad_status(const struct boot *boot, const struct call *call);
 
 #endif
