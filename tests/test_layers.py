@@ -36,10 +36,11 @@ MAY_USE = {
                    "arch/*/*/trace/prologue.c arch/common/powerpc",
     f"{TOOL}/input": HOST,
     f"{TOOL}/model": f"{HOST} {TOOL}/input",
-    f"{TOOL}/export": f"{HOST} {TOOL}/model/text.h",
+    f"{TOOL}/export": f"{HOST} {TOOL}/model/text.h {TOOL}/model/results.h",
     f"{TOOL}/commands": f"{HOST} {TOOL}/export {TOOL}/model/load.h "
                         f"{TOOL}/model/text.h {TOOL}/model/causes.h "
                         f"{TOOL}/model/path.h {TOOL}/model/work.h "
+                        f"{TOOL}/model/results.h "
                         f"{TOOL}/input/fetch.h {TOOL}/input/search.h",
     TOOL: f"{HOST} {TOOL}/input/file.h {TOOL}/commands",
 }
