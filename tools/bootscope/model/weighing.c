@@ -275,8 +275,10 @@ static void explain_own(struct search *s, struct link *link,
 	if (!store && !(is_anothers && call->mark[CALLED]) &&
 	    (link->before || link->rivals[0]))
 		doubt(link, DOUBT_TRANSLATED);
-	else if (store || call->mark[CALLED] || may_be_read(s, link))
+	else if (store || call->mark[CALLED])
 		doubt(link, DOUBT_STORED);
+	else if (may_be_read(s, link))
+		doubt(link, DOUBT_OTHER);
 	if (is_anothers && !store)
 		weigh_kept_error(s, link);
 }
