@@ -1,4 +1,5 @@
 // SPDX-License-Identifier: MIT
+#include <tools/bootscope/model/text.h>
 #include <tools/bootscope/model/weighing.h>
 
 static struct callees callees_of(const struct search *s,
@@ -113,11 +114,16 @@ static u32 find_store(const struct search *s, const struct callees *callees,
 	return buried ?: maker;
 }
 
-/* A -1 is as often an order or an empty search. */
+/* A -1 is as often an order or an empty search, unless a library names it. */
 static bool is_plain_no(const struct search *s, const struct link *link)
 {
-	return link->outcome == A_NO ||
-	       (link->error == -1 && cause_of(s->causes, link)->error == -1);
+	const struct link *cause = cause_of(s->causes, link);
+	const char *name;
+
+	if (link->error != -1 || cause->error != -1)
+		return link->outcome == A_NO;
+	name = error_name(s->walk.boot, link->function, -1);
+	return !name || name == errno_name(-1);
 }
 
 u32 find_translated(const struct search *s, const struct callees *callees)
