@@ -362,6 +362,12 @@ static struct finder begin_search(struct image *image)
 	return f;
 }
 
+static void end_search(struct finder *f)
+{
+	free(f->facts);
+	free(f->echoes);
+}
+
 void add_error_facts(struct image *image)
 {
 	struct finder f = begin_search(image);
@@ -372,8 +378,7 @@ void add_error_facts(struct image *image)
 		if (f.facts[i].is_traced && !is_raw(function))
 			set_facts(function, learn(&f, function, 0));
 	}
-	free(f.facts);
-	free(f.echoes);
+	end_search(&f);
 }
 
 static void print_drops(const char *name, u32 dropped)
@@ -405,6 +410,5 @@ void print_dropped_errors(struct image *program, char *const *imports)
 			print_drops(*imports, facts->dropped | facts->passed);
 		}
 	}
-	free(f.facts);
-	free(f.echoes);
+	end_search(&f);
 }

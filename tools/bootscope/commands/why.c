@@ -184,7 +184,7 @@ static void show_rivals(const struct why *w, const struct link *link)
 			const struct link *rival = link_at(&w->causes,
 							   link->rivals[i]);
 
-			if (!rival->error || rival->error != link->error)
+			if (!has_same_error(link, rival))
 				continue;
 			printf("  Less likely, as handled or clean-up: %s",
 			       label_of(w, link));
@@ -251,11 +251,6 @@ static void show_text(const struct why *w, const struct finding *finding)
 	show_chain(w, first);
 	show_rivals(w, first);
 	show_cause(w, first);
-}
-
-static bool is_fault(const struct link *link)
-{
-	return link && link->outcome == AN_ERROR && !means_absent(link->error);
 }
 
 /* A driver that found no device is seldom news. But another error may have been made one. */
@@ -369,9 +364,8 @@ static void put_origins(const struct why *w, const struct link *first)
 		printf(link == first ? "" : ", ");
 		put_json(stdout, label_of(w, link));
 		for (size_t i = 0; i < MAX_RIVALS && link->rivals[i]; i++)
-			if (link->error &&
-			    link_at(&w->causes, link->rivals[i])->error ==
-				    link->error)
+			if (has_same_error(
+				    link, link_at(&w->causes, link->rivals[i])))
 				add_candidate(
 					&others,
 					origin_of(&w->causes,

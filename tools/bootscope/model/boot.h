@@ -164,6 +164,16 @@ bool returns_argument(const struct boot *boot, size_t function);
 /* Whether @function's instructions let it return nothing else once @callee has failed. */
 bool always_passes_on(const struct boot *boot, size_t function, size_t callee);
 u32 return_type(const struct boot *boot, u32 ip);
+u32 result_type_of(const struct boot *boot, size_t function);
+
+/* Beyond the errnos, as Mbed TLS's errors are. But so is many a measurement. */
+static inline bool is_wide(s64 error)
+{
+	return error < -BS_MAX_ERRNO;
+}
+
+/* The build does not look for wide ones, which few instructions hold whole. */
+bool has_constant(const struct boot *boot, size_t function, int error);
 /* Whether its name, less any suffix that the compiler added, matches one of @globs. */
 bool is_named(const struct boot *boot, size_t function, const char *globs);
 

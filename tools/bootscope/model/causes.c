@@ -38,7 +38,7 @@ static bool is_alike(const struct search *s, const struct link *a,
 {
 	return a->function == b->function && a->outcome == b->outcome &&
 	       a->error == b->error && !a->buried == !b->buried &&
-	       (a->outcome != A_STATUS || a->value == b->value) &&
+	       a->status == b->status &&
 	       cause_of(s->causes, a)->function ==
 		       cause_of(s->causes, b)->function;
 }
@@ -110,7 +110,7 @@ static int by_group(const void *left, const void *right)
 /* Its error, or its status. */
 static int code_of(const struct link *link)
 {
-	return link->error ?: (int)link->value;
+	return link->error ?: link->status;
 }
 
 static struct finding finding_for(const struct link *link, u32 number,
@@ -176,7 +176,7 @@ static void match_initcall(struct search *s, const struct call *call,
 static bool is_news(const struct search *s, const struct link *link)
 {
 	if (link->outcome != AN_ERROR)
-		return is_bad_status(s, link);
+		return link->status;
 	for (; link && link->outcome == AN_ERROR; link = below(s->causes, link))
 		if (!is_wide(link->error) ||
 		    error_name(s->walk.boot, link->function, link->error))
@@ -190,7 +190,7 @@ static void add_findings(struct search *s, const struct call *call,
 	const struct boot *program = s->walk.program;
 	bool failed;
 
-	if (number && (link->outcome == AN_ERROR || link->outcome == A_STATUS))
+	if (number && link->outcome != NO_SIGN && code_of(link))
 		match_initcall(s, call, number);
 	if (!lists_no_initcalls(program))
 		return;
@@ -248,8 +248,8 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 	    (call->in_irq != parent->in_irq || !is_direct(call, parent)))
 		parent = NULL;
 	link.outcome = outcome_of(call, type, value, link.error);
-	if (link.outcome == A_STATUS)
-		link.value = value;
+	link.status = link.outcome == A_STATUS ? bad_status(walk->boot, call) :
+						 0;
 	link.has_callees = call->mark[CALLED];
 	link.gaps_before = parent ? parent->gaps : 0;
 	link.last_valued = parent ? parent->mark[LAST_VALUED] : 0;

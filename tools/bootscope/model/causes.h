@@ -43,7 +43,7 @@ struct link {
 	bool is_from_afar; /* @before is in another thread, or under an earlier call */
 	bool was_read_back; /* a caller further up has taken its error from memory */
 	bool follows_work; /* its caller had had a result from another function */
-	int error;
+	int error, status; /* the second is bad_status(), if it has no error */
 	u64 value, start, end;
 	u32 depth, repeats;
 	u32 source; /* the callee whose error it passed on */
@@ -84,6 +84,16 @@ static inline const struct link *link_at(const struct causes *causes,
 static inline bool means_absent(int error)
 {
 	return error == -1 || error == -ENOENT || error == -ENODEV;
+}
+
+static inline bool is_fault(const struct link *link)
+{
+	return link && link->outcome == AN_ERROR && !means_absent(link->error);
+}
+
+static inline bool has_same_error(const struct link *a, const struct link *b)
+{
+	return a->error && a->error == b->error;
 }
 
 /* One step down, or NULL. */

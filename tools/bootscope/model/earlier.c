@@ -18,7 +18,7 @@ static u32 failure_in(const struct search *s, u32 callee)
 
 	if (!number || link->retried)
 		return 0;
-	if (is_bad_status(s, link))
+	if (link->status)
 		return number;
 	return link->error && !(means_absent(link->error) &&
 				(link->handled || number != callee)) ?
@@ -32,15 +32,14 @@ static bool follows_from(const struct search *s, const struct link *source,
 {
 	const struct boot *boot = s->walk.boot;
 
-	if (is_bad_status(s, last))
+	if (last->status)
 		return true;
 	if (is_relay(s, origin))
 		return knows_code(s, last) &&
 		       can_make(boot, last->function, origin->error);
 	/* A translator has to compare with what it translates. */
-	return source == origin && last->error < -1 && !is_wide(last->error) &&
-	       knows_code(s, origin) &&
-	       can_make(boot, origin->function, last->error);
+	return source == origin && last->error < -1 && knows_code(s, origin) &&
+	       has_constant(boot, origin->function, last->error);
 }
 
 static void lead_back(struct link *origin, u32 number)

@@ -30,13 +30,16 @@ const char *row_label(const struct boot *boot, const struct bs_stack_row *row)
 	return label_at(boot, row->ip - !row->exact);
 }
 
-u32 return_type(const struct boot *boot, u32 ip)
+u32 result_type_of(const struct boot *boot, size_t function)
 {
-	size_t function = function_at(boot, ip);
-
 	return function < boot->symbols.count ?
 		       boot->types.at[boot->symbols.at[function].signature] :
 		       BS_KIND_RAW;
+}
+
+u32 return_type(const struct boot *boot, u32 ip)
+{
+	return result_type_of(boot, function_at(boot, ip));
 }
 
 static u32 errors_of(const struct boot *boot, size_t function)
@@ -47,11 +50,15 @@ static u32 errors_of(const struct boot *boot, size_t function)
 				     boot->symbols.at[function].signature);
 }
 
+bool has_constant(const struct boot *boot, size_t function, int error)
+{
+	return !is_wide(error) &&
+	       errors_of(boot, function) & BS_ERROR_BIT(error);
+}
+
 bool can_make(const struct boot *boot, size_t function, int error)
 {
-	/* The build does not look for the others, which few instructions hold whole. */
-	return error < -BS_MAX_ERRNO ||
-	       errors_of(boot, function) & BS_ERROR_BIT(error);
+	return is_wide(error) || has_constant(boot, function, error);
 }
 
 bool returns_others(const struct boot *boot, size_t function)

@@ -57,18 +57,14 @@ static bool says_success(const struct boot *boot, u32 ip, u64 value)
 	       fnmatch(NO_SUCCESS, name, FNM_EXTMATCH | FNM_CASEFOLD);
 }
 
-bool says_failure(const struct boot *boot, u32 ip, u64 value)
-{
-	return says_success(boot, ip, 0) && !says_success(boot, ip, value);
-}
-
 int bad_status(const struct boot *boot, const struct call *call)
 {
 	u32 type = return_type(boot, call->ip);
 	u64 value = bs_truncate(call->value, BS_TYPE_SIZE(type) ?: 4);
 
 	return call->ending == RETURNED && BS_TYPE_ENUM(type) && value &&
-			       says_failure(boot, call->ip, value) ?
+			       says_success(boot, call->ip, 0) &&
+			       !says_success(boot, call->ip, value) ?
 		       (int)value :
 		       0;
 }

@@ -70,13 +70,6 @@ static const char *users_name(const struct boot *boot, size_t function,
 	return NULL;
 }
 
-static u32 type_of(const struct boot *boot, size_t function)
-{
-	return function < boot->symbols.count ?
-		       boot->types.at[boot->symbols.at[function].signature] :
-		       0;
-}
-
 const char *users_error_name(const struct boot *boot, size_t function,
 			     int error)
 {
@@ -87,7 +80,7 @@ const char *users_error_name(const struct boot *boot, size_t function,
 const char *error_name(const struct boot *boot, size_t function, int error)
 {
 	const struct boot *program = program_of(boot, function);
-	u32 type = type_of(boot, function);
+	u32 type = result_type_of(boot, function);
 	const char *name =
 		bs_enumerator(&boot->image, type, bs_truncate(error, BS_TYPE_SIZE(type))) ?:
 			users_name(boot, function, error, false);
@@ -120,7 +113,8 @@ const char *error_text(const struct boot *boot, size_t function, int error)
 	const char *name = error_name(boot, function, error);
 	char *text;
 
-	if (!name || BS_TYPE_KIND(type_of(boot, function)) != BS_KIND_UNSIGNED)
+	if (!name ||
+	    BS_TYPE_KIND(result_type_of(boot, function)) != BS_KIND_UNSIGNED)
 		return with_name(error, name);
 	text = scratch();
 	sprintf(text, "%#x (%.128s)", error, name);

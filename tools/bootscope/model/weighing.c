@@ -64,8 +64,7 @@ static bool is_echo(const struct search *s, const struct link *link)
 static u32 find_source(const struct search *s, const struct link *link,
 		       const struct callees *callees)
 {
-	bool is_own = can_make(s->walk.boot, link->function, link->error) &&
-		      !is_wide(link->error);
+	bool is_own = has_constant(s->walk.boot, link->function, link->error);
 	u32 chosen = 0, handled = 0;
 
 	EACH_CALLEE(at, callees) {
@@ -299,10 +298,10 @@ static u32 find_same_status(const struct search *s, const struct link *link,
 	EACH_CALLEE(at, callees) {
 		const struct link *callee = LINK(s, *at);
 
-		if (callee->outcome == A_STATUS &&
+		if (callee->status == link->status &&
 		    BS_TYPE_ENUM(return_type(boot, callee->ip)) ==
 			    BS_TYPE_ENUM(type) &&
-		    callee->value == link->value &&
+
 		    (!found || LINK(s, found)->handled))
 			found = *at;
 	}
@@ -327,7 +326,7 @@ void explain(struct search *s, struct link *link, const struct call *call)
 
 	if (link->outcome == AN_ERROR)
 		link->source = find_source(s, link, &callees);
-	else if (is_bad_status(s, link))
+	else if (link->status)
 		link->source = find_same_status(s, link, &callees);
 	if (link->source && link->outcome == A_STATUS)
 		explain_status(s, link, &callees);
@@ -355,7 +354,7 @@ static bool is_uncommon(const struct search *s, const struct link *link)
 	if (link->outcome == NO_SIGN || link->retried)
 		return false;
 	for (; link; link = below(s->causes, link))
-		if (link->error && !means_absent(link->error))
+		if (is_fault(link))
 			return true;
 	return false;
 }

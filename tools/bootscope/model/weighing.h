@@ -43,13 +43,6 @@ static inline void doubt(struct link *link, enum doubt doubt)
 	link->doubt = max((enum doubt)link->doubt, doubt);
 }
 
-static inline bool is_bad_status(const struct search *s,
-				 const struct link *link)
-{
-	return link->outcome == A_STATUS &&
-	       says_failure(s->walk.boot, link->ip, link->value);
-}
-
 /* weighing.c */
 u32 add_link(struct search *s, struct link link);
 /* The latest rivals are kept. False for one with the same cause, which is none. */
