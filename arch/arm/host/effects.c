@@ -108,17 +108,20 @@ static bool decode_stack(const struct disassembler *d, struct instruction *insn)
 }
 
 /* An error that no instruction can hold lies among them. An address there may be relocated. */
-static struct operand literal(const struct instruction *insn, s64 offset)
+static void load_literal(struct instruction *insn, struct operand to,
+			 s64 offset)
 {
 	const u8 *at = insn->at + offset +
 		       (insn->code->function->other_mode ?
 				4 - ((long)insn->at & 2) :
 				8);
 
-	return at >= insn->code->start && at + 4 <= insn->code->end &&
-			       word_at(at) >> 16 == 0xffff ?
-		       NUMBER((s32)word_at(at)) :
-		       ANYTHING;
+	if (at < insn->code->start || at + 4 > insn->code->end)
+		moves(insn, to, ANYTHING);
+	else if (word_at(at) >> 16 == 0xffff)
+		moves(insn, to, NUMBER((s32)word_at(at)));
+	else
+		takes_address(insn, to, word_at(at));
 }
 
 static unsigned int size_accessed(unsigned int id)
@@ -150,7 +153,7 @@ static bool decode_access(const struct disassembler *d,
 	    (arm->op_count > count + 1 && after->type != ARM_OP_IMM))
 		return false;
 	if (id == ARM_INS_LDR && memory->mem.base == ARM_REG_PC) {
-		moves(insn, reg(arm->operands->reg), literal(insn, offset));
+		load_literal(insn, reg(arm->operands->reg), offset);
 		return true;
 	}
 	sized(insn, size,

@@ -87,11 +87,23 @@ static void move_wide(struct instruction *insn, u32 word)
 	}
 }
 
+/* adr, or adrp, which counts pages. */
+static void add_pc(struct instruction *insn, u32 word)
+{
+	unsigned int by = word >> 31 ? 12 : 0;
+	s64 distance = 4L * signed_field(word, 5, 19) + field(word, 29, 2);
+
+	takes_address(insn, reg(word, 0),
+		      ((pc_of(insn) >> by) + distance) << by);
+}
+
 static void with_immediate(struct instruction *insn, u32 word)
 {
 	u32 kind = field(word, 23, 3);
 
-	if (kind == 2)
+	if (kind < 2)
+		add_pc(insn, word);
+	else if (kind == 2)
 		add_or_subtract(
 			insn, word, reg_or_sp(word, 0), reg_or_sp(word, 5),
 			NUMBER(field(word, 10, 12) << 12 * field(word, 22, 1)));
@@ -102,7 +114,7 @@ static void with_immediate(struct instruction *insn, u32 word)
 		move_wide(insn, word);
 	else if (kind == 6 && !(word & BIT(29)))
 		bit_field(insn, word);
-	else /* an address, or bits that are put in among others */
+	else /* bits that are put in among others */
 		forget(insn, set_of(reg(word, 0)), 0);
 }
 

@@ -18,6 +18,8 @@
 #define INSN_SLTI 0x02000000
 #define INSN_LU12I_W 0x14000000
 #define INSN_LU32I_D 0x16000000
+#define INSN_PCADDI 0x18000000
+#define INSN_PCALAU12I 0x1a000000
 #define INSN_LDPTR_W 0x24000000
 #define INSN_LD 0x28000000
 #define INSN_LD_UNSIGNED 0x2a000000
@@ -204,6 +206,20 @@ static bool decode_access(struct instruction *insn, u32 word)
 	return true;
 }
 
+/* pcaddi counts words, and the two others pages. */
+static bool add_pc(struct instruction *insn, u32 word)
+{
+	bool aligns = IS(word, INSN_PCALAU12I, 7);
+	long unit = IS(word, INSN_PCADDI, 7) ? 4 : 4096;
+
+	if (word - INSN_PCADDI >= INSN_PCADDU18I - INSN_PCADDI)
+		return false;
+	takes_address(insn, reg(word, 0),
+		      (pc_of(insn) & (aligns ? -unit : -1)) +
+			      unit * operand(word, 5, 20));
+	return true;
+}
+
 static void decode(struct instruction *insn)
 {
 	u32 word = word_at(insn->at), next = word_at(insn->at + 4);
@@ -227,7 +243,7 @@ static void decode(struct instruction *insn)
 	} else if (IS(word, INSN_LU32I_D, 27)) { /* of 0 */
 		sized(insn, 4, WITH_ZEROS);
 		moves(insn, reg(word, 0), reg(word, 0));
-	} else if (!decode_access(insn, word)) {
+	} else if (!add_pc(insn, word) && !decode_access(insn, word)) {
 		/* From lu12i.w to pcaddu18i, all but rd is a number. */
 		forget(insn, set_of(reg(word, 0)),
 		       word - INSN_LU12I_W < 0x0c000000 ? 0 :

@@ -190,13 +190,14 @@ static void branch(struct instruction *insn, u32 word)
 static void add_pc(struct instruction *insn, u32 word)
 {
 	u32 next = word_at(insn->at + 4);
+	s64 distance = (s32)(word & ~0xfffU);
 
-	forget(insn, set_of(reg(word, 7)), 0);
+	takes_address(insn, reg(word, 7), pc_of(insn) + distance);
 	if ((next & 0x707f) != 0x67 || field(next, 15, 5) != field(word, 7, 5))
 		return;
 	insn->size = 8;
 	goes_by(insn, field(next, 7, 5) ? CALL : JUMP,
-		(s64)(s32)(word & ~0xfffU) + signed_field(next, 20, 12));
+		distance + signed_field(next, 20, 12));
 }
 
 static void decode_long(struct instruction *insn, u32 word)

@@ -51,6 +51,12 @@ static struct operand address(struct instruction *insn,
 	*offset = memory->disp;
 	if (memory->segment)
 		return ANYTHING;
+	if (memory->base == X86_REG_RIP) {
+		takes_address(insn, TEMP(2),
+			      pc_of(insn) + insn->size + *offset);
+		*offset = 0;
+		return TEMP(2);
+	}
 	if (!memory->index)
 		return base;
 	sized(insn, insn->word_size, WITH_SIGN);

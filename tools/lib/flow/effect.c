@@ -42,6 +42,17 @@ static void does_aside(struct instruction *insn, unsigned int bytes,
 	sized(insn, old_bytes, old_extension);
 }
 
+u64 pc_of(const struct instruction *insn)
+{
+	return insn->code->function->start + (insn->at - insn->code->start);
+}
+
+void takes_address(struct instruction *insn, struct operand to, u64 address)
+{
+	does_aside(insn, insn->word_size, ADDRESS, to, NUMBER(address),
+		   NUMBER(0));
+}
+
 void moves_base(struct instruction *insn, struct operand base, s64 by)
 {
 	does_aside(insn, insn->word_size, ADD, base, base, NUMBER(by));

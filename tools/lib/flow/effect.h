@@ -51,6 +51,7 @@ enum operation {
 	ORDER_SIGNED, /* -1, 0 or 1 */
 	ORDER_UNSIGNED,
 
+	ADDRESS, /* @to is the number @a as the image was linked, but it may have been moved */
 	FORGET, /* the set @a is made in some other way, from the set @b */
 	LOAD, /* @to, from @b bytes after the address @a */
 	STORE,
@@ -122,6 +123,8 @@ void does(struct instruction *insn, enum operation operation, struct operand to,
 	  struct operand a, struct operand b);
 void moves(struct instruction *insn, struct operand to, struct operand from);
 void forget(struct instruction *insn, u64 writes, u64 reads);
+u64 pc_of(const struct instruction *insn);
+void takes_address(struct instruction *insn, struct operand to, u64 address);
 /* For a LOAD or a STORE. A store of ANYTHING can have any size. */
 void accesses(struct instruction *insn, enum operation operation,
 	      struct operand data, struct operand base, s64 offset);

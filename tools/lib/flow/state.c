@@ -273,6 +273,9 @@ void apply(struct state *state, const struct steps *steps,
 	switch (effect->operation) {
 	case NOTHING:
 		break;
+	case ADDRESS:
+		set(state, steps, effect->to, unknown(FROM_OTHER));
+		break;
 	case FORGET:
 		lose(state, steps,
 		     (effect->a.number & frame_pointers(steps)) |
