@@ -11,6 +11,12 @@ from harness import make
 ERRNOS = 5, 12, 22, 110, 16, 71
 
 
+def is_decided(finding):
+    """Certain by its own calls, for tests with many failures in one boot."""
+    return finding["certain"] or finding["doubt"].startswith(
+        f"{finding['may_follow']} had failed before this began")
+
+
 def victims(graph):
     """The functions that returned 0 or an errno below an initcall."""
     found, names = set(), set()

@@ -12,6 +12,7 @@ import arithmetic
 import error_paths
 from foreign import execute
 from harness import APPS, make
+from oracle import is_decided
 
 GRAPH = "ftrace=function_graph trace_dump=packed"
 CASES = (APPS / "replayed/drivers.c").read_text()
@@ -48,13 +49,19 @@ def compile_random(build, source, cc, level):
     build.objects += ["-lgcc"] * (build.arch == "ppc32")  # for epilogues
 
 
+def run_random(build):
+    """Among so many functions, one begins at a page. With arm64's keys on, its
+    first call can count as lost."""
+    return build.run(*["-cpu", "cortex-a57"] * (build.arch == "arm64"))
+
+
 @each_seed
 @each_compiler
 def test_random_arithmetic_replays_as_it_ran(build, replay_all, cc, level,
                                              seed):
     compile_random(build, arithmetic.program(f"{cc}{level}{seed}", 150), cc,
                    level)
-    build.link(by=cc).run()
+    run_random(build.link(by=cc))
     calls = replay_all(build.log.section("graph"), build.elf)
     assert [name for how, name in calls if how == "misfit"] == []
     sums = Counter(how for how, name in calls if name.startswith("sum_"))
@@ -78,7 +85,7 @@ def judge(build, truth, *options):
     found = {finding["initcall"]: finding for finding in json.loads(
         build.read("graph", "why", "--json", *options).out)}
     certain = {name: found[name]["cause"] for name in truth
-               if found[name]["certain"]}
+               if is_decided(found[name])}
     assert {name: cause for name, cause in certain.items()
             if cause != truth[name]} == {}
     for name in truth:
@@ -92,7 +99,7 @@ def judge(build, truth, *options):
 def test_random_error_paths(build, cc, level, seed):
     source, truth = error_paths.program(f"{cc}{level}{seed}", 120)
     compile_random(build, source, cc, level)
-    assert build.link(by=cc, way="names").run() == len(truth)
+    assert run_random(build.link(by=cc, way="names")) == len(truth)
     for options in [], ["--elf", build.elf]:
         certain, right = judge(build, truth, *options)
         print(build.arch, cc, level, "ELF" if options else "log", certain,
@@ -107,7 +114,7 @@ def test_random_translations(build, cc, level, seed):
         f"{cc}{level}{seed}", 120,
         error_paths.STEPS + 6 * error_paths.TRANSLATIONS)
     compile_random(build, source, cc, level)
-    assert build.link(by=cc).run() == len(truth)
+    assert run_random(build.link(by=cc)) == len(truth)
     certain, right = judge(build, truth)
     # A false or a NULL is never a certain cause.
     errnos = sum(f"int {cause}(void)" in source for cause in truth.values())
@@ -128,13 +135,13 @@ def check_cases(found):
         finding = found[name]
         named = [finding["cause"]] if how == "by" else finding["candidates"]
         assert culprit.replace("itself", name) in named, finding
-        assert finding["certain"] == (how == "by"), finding
+        assert is_decided(finding) == (how == "by"), finding
 
 
 def test_what_a_replay_decides_and_leaves_open(machine, bootscope):
     run = machine.boot(GRAPH, app="replayed")
     check_cases(causes(bootscope, run, "--elf", machine.elf))
-    assert not any(finding["certain"] for name, finding in causes(
+    assert not any(is_decided(finding) for name, finding in causes(
         bootscope, run).items() if name in CASES)
 
 

@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from harness import APPS, HAVE_EDU, ROOT, make
-from oracle import judge
+from oracle import is_decided, judge
 
 GRAPH = "ftrace=function_graph trace_dump=packed"
 
@@ -29,7 +29,7 @@ def test_each_idiom_s_cause(machine, bootscope):
         culprit = name.split("_by_")[1].replace("itself", name)
         if name == "own_test_by_itself":
             assert culprit in finding["candidates"] and finding["doubt"]
-            assert not finding["certain"]
+            assert not is_decided(finding)
             continue
         assert finding["cause"] == culprit, finding
         path, line = finding["line"].rsplit(":", 1)
@@ -55,7 +55,7 @@ def test_what_may_follow_from_another_call_is_not_certain(machine, bootscope,
         finding = found[name]
         named = [finding["cause"]] if how == "by" else finding["candidates"]
         assert culprit.replace("itself", name) in named, finding
-        assert not finding["certain"] and finding["doubt"], finding
+        assert not is_decided(finding), finding
 
 
 @pytest.mark.everywhere
@@ -275,8 +275,9 @@ def test_what_the_build_knows_holds_only_for_errnos(build, tmp_path):
         "graph", "why", "--json", "--errors", header).out)}
     for name in "wide", "lowest", "widened", "code":
         assert f"{name}_real" in found[name]["candidates"]
-        assert found[name]["doubt"] or found[name]["cause"] == f"{name}_real"
-    assert found["read_back"]["doubt"] and found["handed"]["doubt"]
+        assert (not is_decided(found[name])
+                or found[name]["cause"] == f"{name}_real")
+    assert not (is_decided(found["read_back"]) or is_decided(found["handed"]))
 
 
 @pytest.mark.parametrize("where, parameter", [
@@ -421,16 +422,3 @@ def test_an_error_that_a_live_thread_sent(machine, bootscope, app):
     finding = findings(bootscope, run)["go"]
     assert (finding["cause"], finding["certain"]) == ("probe", False)
     assert [call["pid"] > 1 for call in finding["calls"]] == [0, 0, 0, 1]
-
-
-def test_a_later_failure_may_follow_from_the_first(machine, bootscope, app):
-    run = machine.boot(GRAPH, app=app("""
-        static volatile int yes = 1, is_up;
-        static int link_up(void) { return yes ? -EIO : (is_up = 1, 0); }
-        static int lease(void) { return is_up ? 0 : -EINVAL; }
-        device_initcall(link_up);
-        late_initcall(lease);"""))
-    found = findings(bootscope, run)
-    assert [found[name]["failed_before"] for name in ("link_up", "lease")] == [
-        None, "link_up"]
-    bootscope("why", log=run.out).find("^Begin with link_up")

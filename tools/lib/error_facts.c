@@ -1,15 +1,11 @@
 // SPDX-License-Identifier: MIT
-#include <dwarf.h>
-#include <errno.h>
-
 #include <tools/lib/array.h>
 #include <tools/lib/code.h>
 #include <tools/lib/error_facts.h>
+#include <tools/lib/flow/inputs.h>
 #include <tools/lib/flow/sources.h>
 #include <tools/lib/pools.h>
 
-#define LAST_ERRNO EHWPOISON
-#define MAX_TABLE_SIZE 4096
 #define ALL_CALLEES (~BS_RETURNS_ARGUMENT)
 #define MAX_NESTING 8 /* of untraced calls */
 
@@ -36,61 +32,6 @@ struct finder {
 	/* By the untraced functions that a pointer can lead to. */
 	u32 dropped_unseen[NR_RESULTS];
 };
-
-/* clang gives an index into a table of addresses. */
-static bool find_address(Dwarf_Die *variable, Dwarf_Addr *address)
-{
-	Dwarf_Attribute location, entry;
-	size_t count;
-	Dwarf_Op *op;
-
-	if (dwarf_getlocation(dwarf_attr(variable, DW_AT_location, &location),
-			      &op, &count) ||
-	    count != 1)
-		return false;
-	*address = op->number;
-	return op->atom == DW_OP_addr ||
-	       (op->atom == DW_OP_addrx &&
-		!dwarf_getlocation_attr(&location, op, &entry) &&
-		!dwarf_formaddr(&entry, address));
-}
-
-static u32 errors_in_variable(const struct image *image, Dwarf_Die *variable)
-{
-	Dwarf_Attribute attribute;
-	const u8 *bytes = NULL;
-	Dwarf_Word size = 0;
-	Dwarf_Addr address;
-	Dwarf_Die type;
-	u32 errors = 0;
-
-	if (find_address(variable, &address) &&
-	    dwarf_formref_die(dwarf_attr(variable, DW_AT_type, &attribute),
-			      &type) &&
-	    !dwarf_aggregate_size(&type, &size) && size <= MAX_TABLE_SIZE)
-		bytes = image_find_bytes(image, address, size);
-	for (size_t at = 0; bytes && at + 4 <= size; at += 4) {
-		s32 number = (s32)image_word(image, bytes + at);
-
-		if (number < -1 && number >= -LAST_ERRNO)
-			errors |= BS_ERROR_BIT(number);
-	}
-	return errors;
-}
-
-u32 errors_in_statics(const struct image *image, Dwarf_Die *scope)
-{
-	Dwarf_Die child;
-	u32 errors = 0;
-
-	for (int end = dwarf_child(scope, &child); !end;
-	     end = dwarf_siblingof(&child, &child))
-		if (dwarf_tag(&child) == DW_TAG_variable)
-			errors |= errors_in_variable(image, &child);
-		else if (dwarf_tag(&child) == DW_TAG_lexical_block)
-			errors |= errors_in_statics(image, &child);
-	return errors;
-}
 
 static struct facts *facts_of(const struct finder *f,
 			      const struct function *function)
@@ -251,7 +192,8 @@ static const struct facts *learn(struct finder *f,
 	return facts;
 }
 
-static void set_facts(struct function *function, const struct facts *facts)
+static void set_facts(struct function *function, const struct facts *facts,
+		      bool is_fixed)
 {
 	const u32 *signature = signature_of(function);
 	size_t count = 1 + 2 * BS_TYPE_SLOT(*signature);
@@ -262,6 +204,7 @@ static void set_facts(struct function *function, const struct facts *facts)
 	};
 
 	memcpy(words + 2, signature, count * sizeof(*words));
+	words[2] |= is_fixed ? BS_FIXED_RESULT : 0;
 	function->signature = intern_types(words, 2 + count) + 2;
 }
 
@@ -283,7 +226,8 @@ static void note_unseen(struct finder *f, struct function *function,
 		set_facts(function,
 			  &(struct facts){ .passed = facts->dropped |
 						     facts->passed,
-					   .returns_argument = true });
+					   .returns_argument = true },
+			  false);
 }
 
 static struct finder begin_search(const struct listing *listing)
@@ -309,13 +253,16 @@ static struct finder begin_search(const struct listing *listing)
 void add_error_facts(const struct listing *listing)
 {
 	struct finder f = begin_search(listing);
+	struct input_search *inputs = begin_input_search(f.image);
 
 	for (size_t i = 0; i < f.image->nr_functions; i++) {
 		struct function *function = &f.image->functions[i];
 
 		if (listing->functions[i].is_traced && !is_raw(function))
-			set_facts(function, learn(&f, function, 0));
+			set_facts(function, learn(&f, function, 0),
+				  has_fixed_result(inputs, function));
 	}
+	end_input_search(inputs);
 	free(f.facts);
 }
 

@@ -5,9 +5,7 @@
 
 #include <tools/lib/flow/listing.h>
 
-/* BS_ERROR_BIT() of each in the static variables of a function's DIE. */
-u32 errors_in_statics(const struct image *image, Dwarf_Die *scope);
-/* Adds them all to each signature's own errors. */
+/* Completes each traced function's signature. */
 void add_error_facts(const struct listing *listing);
 /* bs_callee_bit() of the functions whose error untraced code behind a pointer can ignore. */
 u32 find_dropped_errors(const struct listing *listing);

@@ -26,6 +26,7 @@ struct function {
 	Dwarf_Die
 		unit; /* that has its source lines, unless @debug is DEBUG_NONE */
 	enum debug debug;
+	u8 spare_arg_regs; /* how many of the last are known to bring it nothing */
 	bool other_mode; /* Thumb: its symbol has the low bit set, but @start does not */
 	bool is_naked;
 	bool shares_name;

@@ -2,8 +2,8 @@
 #include <dwarf.h>
 
 #include <tools/lib/code.h>
-#include <tools/lib/error_facts.h>
 #include <tools/lib/pools.h>
+#include <tools/lib/statics.h>
 #include <tools/lib/types.h>
 #include <trace/format/record.h>
 
@@ -254,9 +254,8 @@ static u32 intern_signature(const struct image *image,
 	return intern_types(words - 2, count + 2) + 2;
 }
 
-static u32 signature(const struct reader *reader,
-		     const struct function *function, Dwarf_Die *die,
-		     Dwarf_Addr entry, bool clone)
+static u32 signature(const struct reader *reader, struct function *function,
+		     Dwarf_Die *die, Dwarf_Addr entry, bool clone)
 {
 	const struct image *image = reader->image;
 	u32 room[3 + 2 * BS_MAX_ARGS],
@@ -285,7 +284,8 @@ static u32 signature(const struct reader *reader,
 		int slot;
 
 		in_order &= dwarf_tag(&child) !=
-			    DW_TAG_GNU_formal_parameter_pack;
+				    DW_TAG_GNU_formal_parameter_pack &&
+			    dwarf_tag(&child) != DW_TAG_unspecified_parameters;
 		if (dwarf_tag(&child) != DW_TAG_formal_parameter)
 			continue;
 		type = scalar_type(image, &child);
@@ -308,6 +308,9 @@ static u32 signature(const struct reader *reader,
 		words[1 + 2 * count] = type | BS_TYPE(0, 0, slot, 0);
 		words[2 + 2 * count++] = intern_name(dwarf_diename(&child));
 	}
+	function->spare_arg_regs = in_order ?
+					   reader->isa->nr_arg_regs - position :
+					   0;
 	/* A clone has its parent's return type even where it computes no result. */
 	words[0] = (clone ? NO_VALUE : result) | BS_TYPE(0, 0, count, 0);
 	return intern_signature(image, function, words, 1 + 2 * count);

@@ -46,7 +46,9 @@ enum bs_kind {
 #define BS_TYPE_HIGH_FIRST 8 /* of two registers, the first has the high word */
 #define BS_TYPE_SIZE(type) ((type) >> 4 & 15)
 #define BS_TYPE_SLOT(type) ((type) >> 8 & 15)
-#define BS_TYPE_ENUM(type) ((type) >> 12)
+#define BS_TYPE_ENUM(type) ((type) >> 12 & 0x7ffff)
+/* In a return type: no argument, no device and no memory that can be written has a say in it. */
+#define BS_FIXED_RESULT 0x80000000U
 
 #define BS_MAX_ERRNO 4095
 #define BS_ERROR_BIT(error) (1U << (-(error) % 32 ?: 31))

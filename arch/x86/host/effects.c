@@ -4,7 +4,8 @@
 
 #include <tools/lib/flow/disassembler.h>
 
-enum { AX, DX, CX, BX, SP, BP, SI, DI, R8, R9 };
+/* Those that bring arguments are in their order, in either mode. */
+enum { AX, DI, SI, DX, CX, BX, SP, BP, R8, R9 };
 
 #define LETTERED(r) \
 	[X86_REG_##r##L] = 1 + r##X, [X86_REG_##r##H] = 1 + r##X, SIZES(r##X)

@@ -64,10 +64,10 @@ static void show_rivals(const struct why *w, const struct link *link)
 	}
 }
 
-static void show_cause(const struct why *w, const struct link *first)
+static void show_cause(const struct why *w, const struct finding *finding)
 {
-	struct candidates list = candidates_for(w, first);
-	char *doubt = doubt_text(w, first);
+	struct candidates list = candidates_for(w, finding);
+	char *doubt = doubt_text(w, finding);
 
 	printf("  %s: %s%s%s%s\n", doubt ? "Likely cause" : "Cause",
 	       style(BOLD), label_of(w, list.at[0]), style(PLAIN),
@@ -118,7 +118,7 @@ static void show_text(const struct why *w, const struct finding *finding)
 		       "");
 	show_chain(w, first);
 	show_rivals(w, first);
-	show_cause(w, first);
+	show_cause(w, finding);
 }
 
 /* A driver that found no device is seldom news. But another error may have been made one. */
@@ -157,14 +157,14 @@ static size_t show_absent(const struct why *w, size_t shown)
 	return count;
 }
 
-/* What one initcall leaves undone for the next is in memory, which no trace has. */
 static void show_first_to_mend(const struct why *w)
 {
 	EACH(finding, w->causes.findings) {
 		if (finding->is_deep || !failed_before(w, finding) ||
-		    failure_of(&finding->step) != RETURNED_ERROR)
+		    failure_of(&finding->step) != RETURNED_ERROR ||
+		    (finding->link && !finding->forerunner))
 			continue;
-		printf("\nBegin with %s. The later ones are explained by their own calls, and may only follow from it.\n",
+		printf("\nBegin with %s, as later ones may only follow from it.\n",
 		       failed_before(w, finding));
 		return;
 	}

@@ -29,10 +29,14 @@ struct candidates {
 const char *label_of(const struct why *w, const struct link *link);
 const char *line_of(const struct why *w, const struct link *link);
 void add_candidate(struct candidates *list, const struct link *link);
+/* The cause of an earlier failure that it may only follow from; or NULL. */
+const struct link *forerunner_of(const struct why *w,
+				 const struct finding *finding);
 /* The likeliest is first. */
-struct candidates candidates_for(const struct why *w, const struct link *link);
+struct candidates candidates_for(const struct why *w,
+				 const struct finding *finding);
 /* What leaves the cause open, and what would settle it. To be freed; NULL if it is certain. */
-char *doubt_text(const struct why *w, const struct link *first);
+char *doubt_text(const struct why *w, const struct finding *finding);
 /* The first initcall that failed before @finding began; or NULL. */
 const char *failed_before(const struct why *w, const struct finding *finding);
 /* Whose numbering @link's error is in: the innermost function's that has one of its own. */

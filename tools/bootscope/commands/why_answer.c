@@ -22,8 +22,19 @@ void add_candidate(struct candidates *list, const struct link *link)
 		list->at[list->count++] = link;
 }
 
-struct candidates candidates_for(const struct why *w, const struct link *link)
+const struct link *forerunner_of(const struct why *w,
+				 const struct finding *finding)
 {
+	return finding->forerunner ?
+		       cause_of(&w->causes,
+				link_at(&w->causes, finding->forerunner)) :
+		       NULL;
+}
+
+struct candidates candidates_for(const struct why *w,
+				 const struct finding *finding)
+{
+	const struct link *link = link_at(&w->causes, finding->link);
 	struct candidates list = { { cause_of(&w->causes, link) }, 1 };
 
 	for (; link; link = below(&w->causes, link)) {
@@ -35,12 +46,15 @@ struct candidates candidates_for(const struct why *w, const struct link *link)
 		if (link->is_own_rival)
 			add_candidate(&list, link);
 	}
+	if (finding->forerunner)
+		add_candidate(&list, forerunner_of(w, finding));
 	return list;
 }
 
-char *doubt_text(const struct why *w, const struct link *first)
+char *doubt_text(const struct why *w, const struct finding *finding)
 {
-	const struct link *link = weakest_of(&w->causes, first),
+	const struct link *first = link_at(&w->causes, finding->link),
+			  *link = weakest_of(&w->causes, first),
 			  *cause = cause_of(&w->causes, first);
 	const char *name = label_of(w, link), *suspect = label_of(w, cause);
 	static const char *const reasons[] = {
@@ -67,6 +81,10 @@ char *doubt_text(const struct why *w, const struct link *first)
 	if (link->doubt == DOUBT_SKIPPED)
 		return text_of(
 			"the trace leaves calls out. One without a filter, a depth or a threshold would settle it.");
+	if (!link->doubt && finding->forerunner)
+		return text_of(
+			"%s had failed before this began, and may have left undone what %s needs. A boot in which it does not would settle it.",
+			label_of(w, forerunner_of(w, finding)), suspect);
 	if (!link->doubt)
 		return NULL;
 	if (link->doubt == DOUBT_EARLIER)

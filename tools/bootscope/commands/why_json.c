@@ -62,17 +62,22 @@ static u32 pid_of(const struct boot *boot, u32 index)
 	return 0;
 }
 
-static void put_cause(const struct why *w, const struct link *first)
+static void put_cause(const struct why *w, const struct finding *finding)
 {
-	struct candidates list = first ? candidates_for(w, first) :
+	const struct link *first = link_at(&w->causes, finding->link);
+	struct candidates list = first ? candidates_for(w, finding) :
 					 (struct candidates){ .count = 0 };
-	char *doubt = first ? doubt_text(w, first) : NULL;
+	char *doubt = first ? doubt_text(w, finding) : NULL;
 
 	put_member("cause", first ? label_of(w, list.at[0]) : NULL);
 	put_member("line", first ? line_of(w, list.at[0]) : NULL);
 	printf(", \"certain\": %s", first && !doubt ? "true" : "false");
 	put_names(w, "candidates", &list);
 	put_member("doubt", doubt);
+	put_member("may_follow",
+		   finding->forerunner ?
+			   label_of(w, forerunner_of(w, finding)) :
+			   NULL);
 	printf(",\n  \"calls\": [");
 	for (const struct link *link = first; link;
 	     link = below(&w->causes, link)) {
@@ -105,7 +110,7 @@ void put_finding(const struct why *w, const struct finding *finding)
 		   error_name(boot, first ? namer_of(w, first) : function,
 			      step->result));
 	put_origins(w, first);
-	put_cause(w, first);
+	put_cause(w, finding);
 	put_member("failed_before", failed_before(w, finding));
 	put_member("program", program_name(program_of(boot, function)));
 	put_member("level", stage ? stage->name : NULL);

@@ -119,6 +119,7 @@ static struct finding finding_for(const struct link *link, u32 number,
 	return (struct finding){ { link->start, link->end, 0, link->ip,
 				   code_of(link), true, true },
 				 number,
+				 0,
 				 link->repeats + 1,
 				 is_deep };
 }
@@ -170,18 +171,6 @@ static void match_initcall(struct search *s, const struct call *call,
 	    findings[*next - 1].step.result == code_of(LINK(s, number)) &&
 	    call->start >= findings[*next - 1].step.start)
 		findings[*next - 1].link = number;
-}
-
-/* A wide number with no name may be a measurement, unless it began as an error. */
-static bool is_news(const struct search *s, const struct link *link)
-{
-	if (link->outcome != AN_ERROR)
-		return link->status;
-	for (; link && link->outcome == AN_ERROR; link = below(s->causes, link))
-		if (!is_wide(link->error) ||
-		    error_name(s->walk.boot, link->function, link->error))
-			return true;
-	return false;
 }
 
 static void add_findings(struct search *s, const struct call *call,
@@ -311,14 +300,14 @@ void find_causes(const struct boot *boot, struct causes *causes)
 		const struct step *step = &boot->steps.at[i];
 		size_t *first = &s->awaited[function_at(boot, step->ip)];
 
-		causes->findings.at[i] = (struct finding){ *step, 0, 1 };
+		causes->findings.at[i] = (struct finding){ *step, .count = 1 };
 		s->next_awaited[i] = *first;
 		if (step->result)
 			*first = i + 1;
 		is_new(&s->initcall_errors, step->result);
 	}
 	walk_calls(&s->walk);
-	weigh_earlier_failures(s);
+	find_forerunners(s);
 	tdestroy(s->groups, free);
 	free_set(s->initcall_errors);
 	free_replays(s->replays);

@@ -5,6 +5,8 @@
 
 #include <tools/bootscope/model/calls.h>
 
+#define EPROBE_DEFER 517
+
 /* What a call returned, if that is a negative int or an error pointer; or 0. */
 int negative_result(const struct boot *boot, const struct call *call);
 /* The same, if it is in the errnos' range or the firmware names it as an error. */

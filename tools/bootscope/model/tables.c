@@ -37,7 +37,8 @@ void take_symbol(struct boot *boot, const struct bs_item *item)
 		n[0], n[1], add_name(boot, item->strings[0]), boot->types.count,
 		add_name(boot, item->strings[1])
 	};
-	*APPEND(boot->types) = checked_type(n[2], args);
+	*APPEND(boot->types) = checked_type(n[2], args) |
+			       (n[2] & BS_FIXED_RESULT);
 	for (u32 i = 0; i < args; i++) {
 		*APPEND(boot->types) = checked_type(n[3 + i],
 						    BS_TYPE_SLOT(n[3 + i]));
@@ -93,7 +94,7 @@ static void link_enumerations(struct boot *boot)
 			*type ^= BS_TYPE(0, 0, 0, from);
 			if (tables.count && at >= 0 &&
 			    tables.at[at].from == from &&
-			    tables.at[at].to < 1 << 20)
+			    tables.at[at].to <= BS_TYPE_ENUM(~0U))
 				*type |= BS_TYPE(0, 0, 0, tables.at[at].to);
 		}
 	}

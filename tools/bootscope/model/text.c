@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include <tools/bootscope/input/errors.h>
+#include <tools/bootscope/model/results.h>
 #include <tools/bootscope/model/text.h>
-
-#define EPROBE_DEFER 517
 
 static char *scratch(void)
 {

@@ -339,6 +339,17 @@ bool is_uncommon(const struct search *s, const struct link *link)
 	return false;
 }
 
+bool is_news(const struct search *s, const struct link *link)
+{
+	if (link->outcome != AN_ERROR)
+		return link->status;
+	for (; link && link->outcome == AN_ERROR; link = below(s->causes, link))
+		if (!is_wide(link->error) ||
+		    error_name(s->walk.boot, link->function, link->error))
+			return true;
+	return false;
+}
+
 bool note_store(const struct search *s, struct link *link,
 		const struct call *call, bool is_void)
 {

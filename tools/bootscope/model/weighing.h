@@ -61,6 +61,8 @@ bool is_echo(const struct search *s, const struct link *link);
 u32 find_translated(const struct search *s, const struct callees *callees);
 /* Not a search that found nothing, nor what a second try overcame. */
 bool is_uncommon(const struct search *s, const struct link *link);
+/* A wide number with no name may be a measurement, unless it began as an error. */
+bool is_news(const struct search *s, const struct link *link);
 bool knows_code(const struct search *s, const struct link *link);
 /* The callee that @link has its error or its status from, or 0. */
 u32 find_same(const struct search *s, const struct link *link,
@@ -88,7 +90,8 @@ void weigh_forerunners(struct search *s, struct link *link,
 		       const struct callees *callees);
 /* For any @link: it may have waited for a thread that failed. */
 void weigh_other_threads(const struct search *s, struct link *link);
-/* After the walk: doubts each initcall's cause that an earlier failure may have set up. */
-void weigh_earlier_failures(struct search *s);
+
+/* aftermath.c: after the walk, gives each initcall the earlier failure that it may only follow from. */
+void find_forerunners(struct search *s);
 
 #endif

@@ -28,6 +28,10 @@ struct operand {
 
 #define ALL_REGISTERS 0xffffffffULL
 #define ALL_FLAGS (BIT(NR_REGISTERS) - BIT(FLAGS))
+#define EACH_IN(number, set)                                   \
+	for (u64 left_ = (set), number;                        \
+	     left_ && (number = __builtin_ctzll(left_), true); \
+	     left_ &= left_ - 1)
 
 static inline u64 set_of(struct operand operand)
 {
@@ -97,7 +101,7 @@ struct data_flow {
 	 */
 	void (*decode)(struct instruction *insn);
 	u8 result, second_result, sp, fp;
-	u32 arguments; /* a set of registers */
+	u32 arguments; /* a set of registers, the first argument's lowest */
 	bool pushes; /* a call puts its return address on the stack */
 };
 

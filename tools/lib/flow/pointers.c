@@ -16,6 +16,8 @@ struct search {
 	u32 got; /* what position-independent code counts from */
 	u64 tables,
 		tables_end; /* the tracer's own, which list every function */
+	u32 sought;
+	bool has_found;
 };
 
 static u64 symbol_or_0(const struct image *image, const char *name)
@@ -67,7 +69,10 @@ static bool is_relocated_place(const struct search *s, const GElf_Shdr *section,
 	return section->sh_type == SHT_RELA && offset % (3 * word) < word;
 }
 
-static void search_data(struct search *s, Elf_Scn *section)
+typedef void word_visitor(struct search *s, u64 address, u32 value);
+
+static void search_section(struct search *s, Elf_Scn *section,
+			   word_visitor *visit)
 {
 	const u8 *bytes = NULL;
 	GElf_Shdr header;
@@ -82,7 +87,20 @@ static void search_data(struct search *s, Elf_Scn *section)
 		if (header.sh_addr + at - s->tables >=
 			    s->tables_end - s->tables &&
 		    !is_relocated_place(s, &header, at))
-			note(s, image_word(s->image, bytes + at));
+			visit(s, header.sh_addr + at,
+			      image_word(s->image, bytes + at));
+}
+
+static void search_data(struct search *s, word_visitor *visit)
+{
+	for (Elf_Scn *section = NULL;
+	     (section = elf_nextscn(s->image->elf, section));)
+		search_section(s, section, visit);
+}
+
+static void note_word(struct search *s, u64 address, u32 value)
+{
+	note(s, value);
 }
 
 static void add_once(parts_t *parts, u32 part)
@@ -124,23 +142,46 @@ static void search_code(struct search *s, const struct function *function)
 	free(lows.at);
 }
 
-bool *find_pointed_at(const struct image *image, const bool *ignored)
+static struct search begin_search(const struct image *image)
 {
-	struct search s = {
-		image,
-		calloc(image->nr_functions + 1, sizeof(*s.is_pointed_at)),
-		image_descriptors(image),
-		find_got(image),
-		symbol_or_0(image, "bs_way_in"),
-	};
+	struct search s = { image, .descriptors = image_descriptors(image),
+			    .got = find_got(image),
+			    .tables = symbol_or_0(image, "bs_way_in") };
 
 	s.tables_end = max(s.tables, symbol_or_0(image, "bs_tables_end"));
-	for (Elf_Scn *section = NULL;
-	     image->nr_functions &&
-	     (section = elf_nextscn(image->elf, section));)
-		search_data(&s, section);
+	return s;
+}
+
+bool *find_pointed_at(const struct image *image, const bool *ignored)
+{
+	struct search s = begin_search(image);
+
+	s.is_pointed_at = calloc(image->nr_functions + 1,
+				 sizeof(*s.is_pointed_at));
+	if (image->nr_functions)
+		search_data(&s, note_word);
 	for (size_t i = 0; i < image->nr_functions; i++)
 		if (!ignored[i])
 			search_code(&s, &image->functions[i]);
 	return s.is_pointed_at;
+}
+
+static void match_word(struct search *s, u64 address, u32 value)
+{
+	s->has_found |= value == s->sought &&
+			!image_function(s->image, address);
+}
+
+bool is_in_data(const struct image *image, u64 address)
+{
+	struct search s = begin_search(image);
+
+	s.sought = address;
+	search_data(&s, match_word);
+	return s.has_found;
+}
+
+u64 find_toc(const struct image *image)
+{
+	return image->machine == EM_PPC64 ? find_got(image) : 0;
 }

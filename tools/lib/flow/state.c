@@ -4,10 +4,6 @@
 #define EACH_VARIABLE(each, state)                                       \
 	for (__typeof__(&*(state)->variables) each = (state)->variables; \
 	     each < (state)->variables + (state)->nr_variables; each++)
-#define EACH_IN(number, set)                                   \
-	for (u64 left_ = (set), number;                        \
-	     left_ && (number = __builtin_ctzll(left_), true); \
-	     left_ &= left_ - 1)
 
 static struct value in_frame(s64 offset, bool is_exact)
 {

@@ -1,0 +1,170 @@
+// SPDX-License-Identifier: MIT
+/* What a failure leaves undone is in memory or in a device, and no trace has it. */
+#include <tools/bootscope/model/weighing.h>
+
+struct setback {
+	u64 time;
+	u32 link, cause; /* the second is a function */
+};
+
+typedef ARRAY(struct setback) setbacks_t;
+
+static void add_setback(const struct search *s, setbacks_t *list, u32 number)
+{
+	*APPEND(*list) = (struct setback){
+		LINK(s, number)->end, number,
+		cause_of(s->causes, LINK(s, number))->function
+	};
+}
+
+static int by_time(const void *left, const void *right)
+{
+	const struct setback *a = left, *b = right;
+
+	return ORDER(a->time, b->time) ?: ORDER(a->link, b->link);
+}
+
+/* Of several in a row that have one cause, the first stands for all. */
+static void put_in_order(setbacks_t *list)
+{
+	size_t count = 0;
+
+	SORT(*list, by_time);
+	EACH(each, *list)
+		if (!count || list->at[count - 1].cause != each->cause)
+			list->at[count++] = *each;
+	list->count = count;
+}
+
+/* If it has the same cause, that is to blame either way. */
+static bool may_lead_to(const struct search *s, const struct setback *setback,
+			const struct finding *finding)
+{
+	const struct link *link = LINK(s, finding->link);
+
+	return setback->time <= finding->step.start &&
+	       setback->cause != cause_of(s->causes, link)->function &&
+	       program_of(s->walk.boot, setback->cause) ==
+		       program_of(s->walk.boot, link->function);
+}
+
+static u32 first_before(const struct search *s, const setbacks_t *list,
+			const struct finding *finding)
+{
+	for (size_t i = 0; i < min(list->count, (size_t)2); i++)
+		if (may_lead_to(s, &list->at[i], finding))
+			return list->at[i].link;
+	return 0;
+}
+
+static u32 last_before(const struct search *s, const setbacks_t *list,
+		       const struct finding *finding)
+{
+	size_t count = 0;
+
+	for (size_t end = list->count; count < end;) {
+		size_t middle = (count + end) / 2;
+
+		if (list->at[middle].time <= finding->step.start)
+			count = middle + 1;
+		else
+			end = middle;
+	}
+	for (size_t back = 1; back <= min(count, (size_t)2); back++)
+		if (may_lead_to(s, &list->at[count - back], finding))
+			return list->at[count - back].link;
+	return 0;
+}
+
+/* A negative number that was worked out, or read, is as likely to be an offset. */
+static bool began_a_fault(const struct search *s, const struct link *link)
+{
+	if (link->source || !is_news(s, link))
+		return false;
+	return link->status ||
+	       (is_fault(link) &&
+		(can_make(s->walk.boot, link->function, link->error) ||
+		 !returns_others(s->walk.boot, link->function)));
+}
+
+/* Whether or not an initcall reported them, but for those that a second try overcame. */
+static void add_faults(const struct search *s, setbacks_t *list)
+{
+	bool *is_overcome = calloc(s->causes->links.count + 1, sizeof(bool));
+
+	for (u32 at = s->causes->links.count; at; at--) {
+		const struct link *link = LINK(s, at);
+
+		if (link->retried || is_overcome[at])
+			is_overcome[link->source ?: link->before] = true;
+		else if (began_a_fault(s, link))
+			add_setback(s, list, at);
+	}
+	free(is_overcome);
+}
+
+/* One whose calls are not in the trace stands for itself. */
+static u32 link_for(struct search *s, const struct finding *finding)
+{
+	return finding->link ?:
+		       add_link(s, (struct link){ function_at(s->walk.boot,
+							      finding->step.ip),
+						  .outcome = NO_SIGN,
+						  .end = finding->step.end });
+}
+
+/* Whether anything that ran before it could have spared it its failure. */
+static bool is_swayed(const struct search *s, const struct link *link)
+{
+	const struct link *cause = cause_of(s->causes, link);
+	const struct boot *boot = s->walk.boot;
+
+	for (; link; link = below(s->causes, link))
+		if (result_type_of(boot, link->function) & BS_FIXED_RESULT)
+			return false;
+	return !cause->error || can_make(boot, cause->function, cause->error) ||
+	       returns_others(boot, cause->function) ||
+	       returns_argument(boot, cause->function);
+}
+
+static bool lacks_a_device(const struct search *s, const struct link *link)
+{
+	int error = cause_of(s->causes, link)->error;
+
+	return error == -ENODEV || error == -ENXIO || error == -EPROBE_DEFER;
+}
+
+void find_forerunners(struct search *s)
+{
+	setbacks_t failed = { 0 }, missing = { 0 }, all = { 0 };
+
+	EACH(finding, s->causes->findings) {
+		enum failure kind = failure_of(&finding->step);
+		u32 number;
+
+		if (finding->is_deep ||
+		    (kind != RETURNED_ERROR && kind != NO_DEVICE))
+			continue;
+		number = link_for(s, finding);
+		add_setback(s, kind == NO_DEVICE ? &missing : &failed, number);
+		if (kind == RETURNED_ERROR)
+			add_setback(s, &all, number);
+	}
+	add_faults(s, &all);
+	put_in_order(&failed);
+	put_in_order(&missing);
+	put_in_order(&all);
+	EACH(finding, s->causes->findings) {
+		const struct link *link = link_at(s->causes, finding->link);
+
+		if (!link || finding->is_deep || !is_swayed(s, link))
+			continue;
+		finding->forerunner = first_before(s, &failed, finding) ?:
+					      last_before(s, &all, finding);
+		if (!finding->forerunner && lacks_a_device(s, link))
+			finding->forerunner = last_before(s, &missing, finding);
+	}
+	free(failed.at);
+	free(missing.at);
+	free(all.at);
+}
