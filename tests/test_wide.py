@@ -142,3 +142,20 @@ def test_the_memory_of_firmware_that_hangs(machine, firmware, image):
     place = re.search(r"was\n(  at (hang|say|board_putc)\+.*\n)?  in hang",
                       read("why"))
     assert bool(place[1]) == (image == "core")
+
+
+@without_a_kernel
+@built("hung rom")
+def test_pack_takes_constants_from_the_elf_file(machine, firmware):
+    def read(*options):
+        packed = firmware.bootscope("pack", *options, firmware.folder / "ram")
+        return firmware.bootscope("graph", log=packed.out).out
+
+    assert "stuck at 0x100000005" in read("--elf", firmware.elf)
+    assert "stuck at" not in read()
+    other = firmware.folder / "other.elf"
+    other.write_bytes(re.sub(rb"(?s)(\x03\0\0\0GNU\0).{4}", rb"\1else",
+                             firmware.elf.read_bytes()))
+    refusal = firmware.bootscope("pack", "--elf", other,
+                                 firmware.folder / "ram", status=2)
+    assert "does not match the image" in refusal.err
