@@ -37,6 +37,7 @@ WRITES = [
     ("", "kept = &V; *kept = 1;"),
     ("", "*(no ? &spare : &V) = 1;"),
     ("", "(&V)[no] = 1;"),
+    ("", "((volatile char *)&V)[1] = 1;"),
     ("", "for (int i = no; i < 2; i++) { V = 1; put(&spare); }"),
     ("volatile int *volatile at@ = &V;", "*at@ = 1;"),
     ("KEEP volatile int *find@(void) { return &V; }", "*find@() = 1;"),
@@ -52,6 +53,7 @@ READS = [
     ("", "struct wide wide; wide.last = V; return need_wide(wide);"),
     ("", "int copy = V; return need_at(&copy);"),
     ("", "return need_pointer(V);"),
+    ("KEEP int stub@(void) { return -22; }", "return V ? 0 : stub@();"),
     ("", "int sum = 0; for (int i = 0; i < 3; i++) sum += V;"
      "return need(sum);"),
     ("KEEP void get@(int *to) { *to = V; }",
@@ -120,8 +122,10 @@ late_initcall(lease);"""
     ("-EIO", "return link_up() ? 1 : 0;", "first"),
     ("-EIO", "return link_up() ? -ENODEV : 0;", "link_up"),
     ("-EIO", 'if (link_up()) pr_info("no link\\n"); return 0;', "link_up"),
-    ("(tries++ ? 0 : -EIO)", "return link_up() ? link_up() : 0;", None),
-    ("-ENODEV", "return link_up();", None),
+    ("-ENOENT", "link_up(); return 0;", "link_up"),
+    ("-ENODEV", "return link_up();", "link_up"),
+    ("(tries++ ? 0 : -EIO)", "link_up(); return link_up();", "link_up"),
+    ("(tries++ ? 0 : -EAGAIN)", "return link_up() ? link_up() : 0;", None),
     ("-depth", "tries = link_up(); return 0;", None)])
 def test_what_counts_as_an_earlier_failure(machine, bootscope, app, error,
                                            first, may_follow):
@@ -144,14 +148,13 @@ def test_the_first_failure_is_the_one_to_mend(machine, bootscope, app):
     text.find("^Begin with first")
 
 
-def test_a_device_that_is_wanted_may_be_the_missing_one(machine, bootscope,
-                                                        app):
-    run = machine.boot(GRAPH, app=app(
-        LEASE.replace("ERROR", "-ENODEV").replace("EINVAL", "ENXIO")
-        .replace("FIRST", "return link_up();")
-        .replace("device_initcall", "late_initcall")))
-    finding = findings(bootscope, run)["lease"]
-    assert (finding["may_follow"], finding["certain"]) == ("link_up", False)
+@pytest.mark.parametrize("icount", ["", 1])
+def test_the_stock_boot_casts_no_doubt(machine, bootscope, app, icount):
+    run = machine.boot(GRAPH, ICOUNT=icount, app=app(
+        LEASE.replace("ERROR", "0").replace("EINVAL", "ENXIO")
+        .replace("FIRST", "return link_up();")))
+    for options in [], ["--elf", machine.elf]:
+        assert findings(bootscope, run, *options)["lease"]["certain"]
 
 
 def test_a_write_behind_a_jump_table(machine, bootscope, app):

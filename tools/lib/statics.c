@@ -62,23 +62,26 @@ u32 errors_in_statics(const struct image *image, Dwarf_Die *scope)
 	return errors;
 }
 
-static bool is_volatile_number(Dwarf_Die *variable)
+/* 0 for a variable of any other type. */
+static int size_if_volatile_number(Dwarf_Die *variable)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Die type;
 
 	return dwarf_formref_die(dwarf_attr(variable, DW_AT_type, &attribute),
 				 &type) &&
-	       dwarf_tag(&type) == DW_TAG_volatile_type &&
-	       !dwarf_peel_type(&type, &type) &&
-	       (dwarf_tag(&type) == DW_TAG_base_type ||
-		dwarf_tag(&type) == DW_TAG_enumeration_type);
+			       dwarf_tag(&type) == DW_TAG_volatile_type &&
+			       !dwarf_peel_type(&type, &type) &&
+			       (dwarf_tag(&type) == DW_TAG_base_type ||
+				dwarf_tag(&type) == DW_TAG_enumeration_type) ?
+		       dwarf_bytesize(&type) :
+		       0;
 }
 
 /* One that LTO has moved, or that was declared first, has its type in another DIE. */
-addresses_t private_volatiles(Dwarf_Die *unit)
+statics_t private_volatiles(Dwarf_Die *unit)
 {
-	addresses_t found = { 0 };
+	statics_t found = { 0 };
 	Dwarf_Addr address;
 	Dwarf_Die child;
 
@@ -86,8 +89,10 @@ addresses_t private_volatiles(Dwarf_Die *unit)
 	     end = dwarf_siblingof(&child, &child))
 		if (dwarf_tag(&child) == DW_TAG_variable &&
 		    !dwarf_hasattr_integrate(&child, DW_AT_external) &&
-		    is_volatile_number(&child) &&
+		    size_if_volatile_number(&child) > 0 &&
 		    find_address(&child, &address))
-			*APPEND(found) = address;
+			*APPEND(found) = (struct static_variable){
+				address, size_if_volatile_number(&child)
+			};
 	return found;
 }

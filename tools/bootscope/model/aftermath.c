@@ -76,15 +76,28 @@ static u32 last_before(const struct search *s, const setbacks_t *list,
 	return 0;
 }
 
-/* A negative number that was worked out, or read, is as likely to be an offset. */
 static bool began_a_fault(const struct search *s, const struct link *link)
 {
+	const struct boot *boot = s->walk.boot;
+
 	if (link->source || !is_news(s, link))
 		return false;
-	return link->status ||
-	       (is_fault(link) &&
-		(can_make(s->walk.boot, link->function, link->error) ||
-		 !returns_others(s->walk.boot, link->function)));
+	if (link->status)
+		return true;
+	/* Every boot looks for devices that its board does not list. */
+	if (link->error == -1 ||
+	    (means_absent(link->error) && link->has_failed_callee))
+		return false;
+	/* A number that was worked out, or read, is as likely to be an offset. */
+	return can_make(boot, link->function, link->error) ||
+	       !returns_others(boot, link->function);
+}
+
+/* After any other error, the same function's next call may as well be for something else. */
+static bool asks_for_retry(int error)
+{
+	return error == -EAGAIN || error == -EBUSY || error == -EINTR ||
+	       error == -EPROBE_DEFER;
 }
 
 /* Whether or not an initcall reported them, but for those that a second try overcame. */
@@ -95,7 +108,8 @@ static void add_faults(const struct search *s, setbacks_t *list)
 	for (u32 at = s->causes->links.count; at; at--) {
 		const struct link *link = LINK(s, at);
 
-		if (link->retried || is_overcome[at])
+		if (is_overcome[at] ||
+		    (link->retried && asks_for_retry(link->error)))
 			is_overcome[link->source ?: link->before] = true;
 		else if (began_a_fault(s, link))
 			add_setback(s, list, at);
@@ -113,58 +127,41 @@ static u32 link_for(struct search *s, const struct finding *finding)
 						  .end = finding->step.end });
 }
 
-/* Whether anything that ran before it could have spared it its failure. */
+/* Whether anything that ran before an initcall could have spared it its failure. */
 static bool is_swayed(const struct search *s, const struct link *link)
 {
 	const struct link *cause = cause_of(s->causes, link);
 	const struct boot *boot = s->walk.boot;
 
-	for (; link; link = below(s->causes, link))
-		if (result_type_of(boot, link->function) & BS_FIXED_RESULT)
-			return false;
+	if (result_type_of(boot, link->function) & BS_FIXED_RESULT)
+		return false;
 	return !cause->error || can_make(boot, cause->function, cause->error) ||
 	       returns_others(boot, cause->function) ||
 	       returns_argument(boot, cause->function);
 }
 
-static bool lacks_a_device(const struct search *s, const struct link *link)
-{
-	int error = cause_of(s->causes, link)->error;
-
-	return error == -ENODEV || error == -ENXIO || error == -EPROBE_DEFER;
-}
-
 void find_forerunners(struct search *s)
 {
-	setbacks_t failed = { 0 }, missing = { 0 }, all = { 0 };
+	setbacks_t failed = { 0 }, faults = { 0 };
 
 	EACH(finding, s->causes->findings) {
-		enum failure kind = failure_of(&finding->step);
-		u32 number;
+		if (!finding->is_deep &&
+		    failure_of(&finding->step) == RETURNED_ERROR) {
+			u32 number = link_for(s, finding);
 
-		if (finding->is_deep ||
-		    (kind != RETURNED_ERROR && kind != NO_DEVICE))
-			continue;
-		number = link_for(s, finding);
-		add_setback(s, kind == NO_DEVICE ? &missing : &failed, number);
-		if (kind == RETURNED_ERROR)
-			add_setback(s, &all, number);
+			add_setback(s, &failed, number);
+			add_setback(s, &faults, number);
+		}
 	}
-	add_faults(s, &all);
+	add_faults(s, &faults);
 	put_in_order(&failed);
-	put_in_order(&missing);
-	put_in_order(&all);
-	EACH(finding, s->causes->findings) {
-		const struct link *link = link_at(s->causes, finding->link);
-
-		if (!link || finding->is_deep || !is_swayed(s, link))
-			continue;
-		finding->forerunner = first_before(s, &failed, finding) ?:
-					      last_before(s, &all, finding);
-		if (!finding->forerunner && lacks_a_device(s, link))
-			finding->forerunner = last_before(s, &missing, finding);
-	}
+	put_in_order(&faults);
+	EACH(finding, s->causes->findings)
+		if (finding->link && !finding->is_deep &&
+		    is_swayed(s, LINK(s, finding->link)))
+			finding->forerunner =
+				first_before(s, &failed, finding) ?:
+					last_before(s, &faults, finding);
 	free(failed.at);
-	free(missing.at);
-	free(all.at);
+	free(faults.at);
 }

@@ -41,7 +41,7 @@ struct link {
 	bool may_be_stored; /* it has DOUBT_STORED, if under a greater one */
 	bool handled; /* its caller then went on with success */
 	bool retried; /* and that was the same function's */
-	bool has_callees;
+	bool has_callees, has_failed_callee;
 	bool is_proven; /* a replay has shown that it follows from the link below */
 	bool is_from_afar; /* @before is in another thread, or under an earlier call */
 	bool was_read_back; /* a caller further up has taken its error from memory */

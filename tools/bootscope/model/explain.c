@@ -96,14 +96,9 @@ static bool skips_calls(const struct boot *boot)
 }
 
 static bool is_worth_replay(const struct search *s, const struct link *link,
-			    const struct call *call,
-			    const struct callees *callees)
+			    const struct call *call)
 {
-	bool has_failure = false;
-
-	EACH_CALLEE(at, callees)
-		has_failure |= is_failure(LINK(s, *at));
-	return has_failure && is_failure(link) && call->entered &&
+	return link->has_failed_callee && is_failure(link) && call->entered &&
 	       !call->gaps && !skips_calls(s->walk.boot);
 }
 
@@ -112,7 +107,9 @@ void explain(struct search *s, struct link *link, const struct call *call)
 	struct callees callees = callees_of(s, call);
 	struct finding_by_replay found = { 0 };
 
-	if (is_worth_replay(s, link, call, &callees))
+	EACH_CALLEE(at, &callees)
+		link->has_failed_callee |= is_failure(LINK(s, *at));
+	if (is_worth_replay(s, link, call))
 		found = replay_call(s->replays, call);
 	if (!explain_as_replayed(s, link, &callees, &found))
 		explain_unproven(s, link, call, &callees, &found);

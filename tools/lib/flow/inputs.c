@@ -56,16 +56,31 @@ static bool find_writes(struct input_search *s, const Dwarf_Die *unit)
 	return true;
 }
 
+static bool is_written(const struct input_search *s,
+		       const struct static_variable *variable)
+{
+	for (u64 i = 0; i < min(variable->size, 16ULL); i++)
+		if (is_in(s->written, variable->address + i))
+			return true;
+	return false;
+}
+
 /* A compiler has made constants of a file's other static variables that are never written. */
 static void survey_unit(struct input_search *s, Dwarf_Die unit)
 {
-	addresses_t volatiles = private_volatiles(&unit);
+	statics_t volatiles = private_volatiles(&unit);
+	u64 start = ~0ULL, end = 0;
 
-	if (volatiles.count && find_writes(s, &unit))
-		EACH(address, volatiles)
-			if (!is_in(s->written, *address) &&
-			    !is_in_data(s->image, *address))
-				is_new(&s->fixed, *address);
+	EACH(each, volatiles) {
+		start = min(start, each->address);
+		end = max(end, each->address + each->size);
+	}
+	if (volatiles.count && find_writes(s, &unit)) {
+		find_in_data(s->image, start, end, &s->written);
+		EACH(each, volatiles)
+			if (!is_written(s, each))
+				is_new(&s->fixed, each->address);
+	}
 	free(volatiles.at);
 }
 

@@ -16,8 +16,8 @@ struct search {
 	u32 got; /* what position-independent code counts from */
 	u64 tables,
 		tables_end; /* the tracer's own, which list every function */
-	u32 sought;
-	bool has_found;
+	u64 start, end; /* of find_in_data() */
+	void **found;
 };
 
 static u64 symbol_or_0(const struct image *image, const char *name)
@@ -168,17 +168,20 @@ bool *find_pointed_at(const struct image *image, const bool *ignored)
 
 static void match_word(struct search *s, u64 address, u32 value)
 {
-	s->has_found |= value == s->sought &&
-			!image_function(s->image, address);
+	u32 offset = value - s->start;
+
+	if (offset < s->end - s->start && !image_function(s->image, address))
+		is_new(s->found, s->start + offset);
 }
 
-bool is_in_data(const struct image *image, u64 address)
+void find_in_data(const struct image *image, u64 start, u64 end, void **found)
 {
 	struct search s = begin_search(image);
 
-	s.sought = address;
+	s.start = start;
+	s.end = end;
+	s.found = found;
 	search_data(&s, match_word);
-	return s.has_found;
 }
 
 u64 find_toc(const struct image *image)

@@ -10,8 +10,8 @@
  * The code of the @ignored ones is not read.
  */
 bool *find_pointed_at(const struct image *image, const bool *ignored);
-/* Whether a word outside all functions holds @address. */
-bool is_in_data(const struct image *image, u64 address);
+/* Adds to the set @found each address in that range that a word outside all functions holds. */
+void find_in_data(const struct image *image, u64 start, u64 end, void **found);
 /* What ppc64's r2 holds, which its variables are found from. 0 for other machines. */
 u64 find_toc(const struct image *image);
 
