@@ -48,7 +48,13 @@ class Run:
                 if "Kernel command line" not in line]
 
 
+# For a build folder, the one whose objects its host programs are linked from.
+HOST_HOMES = {}
+
+
 def make_command(*goals, **variables):
+    if variables.get("O") in HOST_HOMES:
+        variables["host_home"] = HOST_HOMES[variables["O"]]
     return ["make", "-s", "-j2", "-C", str(ROOT), *goals,
             *(f"{name}={value}" for name, value in variables.items())]
 
@@ -119,7 +125,7 @@ class Tool:
     def __init__(self, build):
         self.build = Path(build)
         self.path = self.build / "bootscope"
-        built = make(str(self.path), O=build)
+        built = make("tools", O=build)
         assert built.status == 0, built.err
 
     def __call__(self, *args, log=None, status=0):
@@ -159,6 +165,8 @@ class Machine:
         self.order = byte_order(arch)
         self.max_cpus = int(MAX_CPUS[arch] or 1)
         self.build = Path(build)
+        if tool:
+            HOST_HOMES[self.build] = Path(tool).parent
         self.elf = self.build / arch / "kernel.elf"
         self.build.mkdir(parents=True, exist_ok=True)
 

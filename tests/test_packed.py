@@ -231,7 +231,8 @@ def test_a_32_bit_big_endian_dump_reads_the_same(bootscope, tmp_path):
 
 def test_a_short_seeded_fuzz(bootscope, tmp_path):
     fuzzer = bootscope.build / "host/fuzz"
-    assert make(str(fuzzer), O=bootscope.build).status == 0
+    # For so few runs, optimising takes longer than it saves.
+    assert make(str(fuzzer), O=bootscope.build, fuzz_level="-O0").status == 0
     (tmp_path / "seed").write_text("0" + "".join(LINES[i] for i in DUMP[:12]))
     done = subprocess.run([fuzzer, "-seed=1", "-runs=4000", "-close_fd_mask=3",
                            "-timeout=20", "-rss_limit_mb=1024", "."],
