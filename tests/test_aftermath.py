@@ -122,7 +122,7 @@ late_initcall(lease);"""
     ("-EIO", "return link_up() ? 1 : 0;", "first"),
     ("-EIO", "return link_up() ? -ENODEV : 0;", "link_up"),
     ("-EIO", 'if (link_up()) pr_info("no link\\n"); return 0;', "link_up"),
-    ("-ENOENT", "link_up(); return 0;", "link_up"),
+    ("-ENOENT", "link_up(); return 0;", None),
     ("-ENODEV", "return link_up();", "link_up"),
     ("(tries++ ? 0 : -EIO)", "link_up(); return link_up();", "link_up"),
     ("(tries++ ? 0 : -EAGAIN)", "return link_up() ? link_up() : 0;", None),
@@ -148,9 +148,14 @@ def test_the_first_failure_is_the_one_to_mend(machine, bootscope, app):
     text.find("^Begin with first")
 
 
-@pytest.mark.parametrize("icount", ["", 1])
-def test_the_stock_boot_casts_no_doubt(machine, bootscope, app, icount):
-    run = machine.boot(GRAPH, ICOUNT=icount, app=app(
+@pytest.mark.parametrize("icount", [False, True])
+def test_the_stock_boot_casts_no_doubt(machine, bootscope, app, tmp_path,
+                                       icount):
+    disk = tmp_path / "disk"
+    disk.write_bytes(bytes(1 << 20))
+    more = {"ICOUNT": 1} if icount else {
+        "DISK": disk, "SMP": min(machine.max_cpus, 2), "script": "dump packed"}
+    run = machine.boot(GRAPH, **more, app=app(
         LEASE.replace("ERROR", "0").replace("EINVAL", "ENXIO")
         .replace("FIRST", "return link_up();")))
     for options in [], ["--elf", machine.elf]:

@@ -84,9 +84,9 @@ static bool began_a_fault(const struct search *s, const struct link *link)
 		return false;
 	if (link->status)
 		return true;
-	/* Every boot looks for devices that its board does not list. */
-	if (link->error == -1 ||
-	    (means_absent(link->error) && link->has_failed_callee))
+	/* Every boot looks for files that are not there, and for devices that its board does not list. */
+	if (link->error == -ENODEV ? link->has_failed_callee :
+				     means_absent(link->error))
 		return false;
 	/* A number that was worked out, or read, is as likely to be an offset. */
 	return can_make(boot, link->function, link->error) ||
