@@ -56,8 +56,8 @@ deps:
 # Everything that runs a tool waits for this.
 after_deps := $(filter deps,$(MAKECMDGOALS))
 
-built_arches = $(or $(ARCH),$(if $(after_deps),$(TARGETS),\
-	$(foreach a,$(TARGETS),$(if $(call have,$(firstword $($a_programs))),$a))))
+built_arches := $(or $(ARCH),$(if $(after_deps),$(TARGETS),\
+	$(shell $(foreach a,$(TARGETS),command -v $(firstword $($a_programs)) >/dev/null && echo $a;) :)))
 
 # $(call need,TEST,WHAT,PACKAGES)
 need = @$(1) >/dev/null 2>&1 || { echo "$(2) is missing: install $(strip $(3)),\
