@@ -11,9 +11,9 @@ GRAPH = "ftrace=function_graph trace_options=funcgraph-proc "
 SENSOR = "../../examples/sensor"
 
 
-@pytest.mark.everywhere
-@pytest.mark.parametrize("tracer", ["function", "function_graph",
-                                    "function_profile"])
+@pytest.mark.parametrize("tracer", [
+    "function", pytest.param("function_graph", marks=pytest.mark.everywhere),
+    "function_profile"])
 def test_counts_agree_with_qemus_execution_log(machine, tracer, tmp_path):
     assert machine.make().status == 0
     symbols = machine.symbols()
