@@ -2,9 +2,9 @@
 # Programs that run on the build machine.
 
 HOSTCC ?= gcc
-# The build folder that has the objects. The tests' folders, one for each machine, share one.
-host_home := $(O)
-# It is kept as it is spelt, since another spelling rebuilds everything.
+# The build folder that has the objects. The tests' folders, one for each machine, link to one.
+host_home := $(or $(realpath $(O)/host-home),$(O))
+# O is kept as it is spelt, since another spelling rebuilds everything.
 host_defines := -DVERSION='"$(VERSION)"' -DSOURCE_TREE='"$(CURDIR)"' \
 	-DBUILD_FOLDER='"$(host_home)"'
 host_cflags := -std=gnu11 -D_GNU_SOURCE -O2 -g -I. -Iinclude $(warnings) -Wno-missing-field-initializers \

@@ -48,13 +48,7 @@ class Run:
                 if "Kernel command line" not in line]
 
 
-# For a build folder, the one whose objects its host programs are linked from.
-HOST_HOMES = {}
-
-
 def make_command(*goals, **variables):
-    if variables.get("O") in HOST_HOMES:
-        variables["host_home"] = HOST_HOMES[variables["O"]]
     return ["make", "-s", "-j2", "-C", str(ROOT), *goals,
             *(f"{name}={value}" for name, value in variables.items())]
 
@@ -165,10 +159,11 @@ class Machine:
         self.order = byte_order(arch)
         self.max_cpus = int(MAX_CPUS[arch] or 1)
         self.build = Path(build)
-        if tool:
-            HOST_HOMES[self.build] = Path(tool).parent
         self.elf = self.build / arch / "kernel.elf"
         self.build.mkdir(parents=True, exist_ok=True)
+        home = self.build / "host-home"
+        if tool and not home.is_symlink():
+            home.symlink_to(os.path.relpath(Path(tool).parent, self.build))
 
     def variables(self, cmdline=None, app=None, script=None, **variables):
         """app is a folder, or the name of one in tests/apps."""
