@@ -76,7 +76,14 @@ static u32 last_before(const struct search *s, const setbacks_t *list,
 	return 0;
 }
 
-static bool began_a_fault(const struct search *s, const struct link *link)
+static u64 key_of(const struct link *link)
+{
+	return (u64)link->function << 32 | (u32)link->error;
+}
+
+/* @fatal has key_of() each initcall's cause. */
+static bool began_a_fault(const struct search *s, const struct link *link,
+			  void *fatal)
 {
 	const struct boot *boot = s->walk.boot;
 
@@ -90,7 +97,8 @@ static bool began_a_fault(const struct search *s, const struct link *link)
 		return false;
 	/* A number that was worked out, or read, is as likely to be an offset. */
 	return can_make(boot, link->function, link->error) ||
-	       !returns_others(boot, link->function);
+	       !returns_others(boot, link->function) ||
+	       is_in(fatal, key_of(link));
 }
 
 /* After any other error, the same function's next call may as well be for something else. */
@@ -104,16 +112,23 @@ static bool asks_for_retry(int error)
 static void add_faults(const struct search *s, setbacks_t *list)
 {
 	bool *is_overcome = calloc(s->causes->links.count + 1, sizeof(bool));
+	void *fatal = NULL;
 
+	EACH(finding, s->causes->findings)
+		if (finding->link && !finding->is_deep)
+			is_new(&fatal,
+			       key_of(cause_of(s->causes,
+					       LINK(s, finding->link))));
 	for (u32 at = s->causes->links.count; at; at--) {
 		const struct link *link = LINK(s, at);
 
 		if (is_overcome[at] ||
 		    (link->retried && asks_for_retry(link->error)))
 			is_overcome[link->source ?: link->before] = true;
-		else if (began_a_fault(s, link))
+		else if (began_a_fault(s, link, fatal))
 			add_setback(s, list, at);
 	}
+	free_set(fatal);
 	free(is_overcome);
 }
 
