@@ -58,6 +58,7 @@ def score(names, inject, before, least, certain_by_log=0.5):
                 print(view, name, -errno, found["initcall"], found["cause"],
                       is_right, found["doubt"])
                 assert is_right or not found["certain"], name
+                assert ".c:0" not in f"{found['line']} {found['doubt']}"
     print({view: dict(tally) for view, tally in tallies.items()})
     for view, certain in ("log", certain_by_log), ("ELF", 0.5):
         tally = tallies[view]

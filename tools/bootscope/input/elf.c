@@ -186,6 +186,9 @@ char *elf_source_line(struct elf_file *file, u32 offset, int error)
 	path = dwarf_linesrc(line, NULL, NULL);
 	if (!path || dwarf_lineno(line, &number))
 		return NULL;
+	/* clang gives 0 for an instruction that several lines share. */
+	if (!number)
+		return error ? elf_source_line(file, offset, 0) : NULL;
 	/* An app is built through a link, whose name means nothing to its author. */
 	folder =
 		dwarf_formstring(dwarf_attr(&unit, DW_AT_comp_dir, &attribute));
