@@ -126,6 +126,7 @@ late_initcall(lease);"""
     ("-ENODEV", "return link_up();", "link_up"),
     ("(tries++ ? 0 : -EIO)", "link_up(); return link_up();", "link_up"),
     ("(tries++ ? 0 : -EAGAIN)", "return link_up() ? link_up() : 0;", None),
+    ("38 - depth", "return link_up() < 0 ? -ENODEV : 0;", "link_up"),
     ("-depth", "return link_up() < 0 ? -ENODEV : 0;", "link_up"),
     ("-depth", "tries = link_up(); return 0;", None)])
 def test_what_counts_as_an_earlier_failure(machine, bootscope, app, error,

@@ -92,9 +92,11 @@ static bool began_a_fault(const struct search *s, const struct link *link,
 	if (link->status)
 		return true;
 	/* Every boot looks for files that are not there, and for devices that its board does not list. */
-	if (link->error == -ENODEV ? link->has_failed_callee :
-				     means_absent(link->error))
+	if (link->error == -1)
 		return false;
+	if (means_absent(link->error) &&
+	    can_make(boot, link->function, link->error))
+		return link->error == -ENODEV && !link->has_failed_callee;
 	/* A number that was worked out, or read, is as likely to be an offset. */
 	return can_make(boot, link->function, link->error) ||
 	       !returns_others(boot, link->function) ||
