@@ -162,7 +162,7 @@ static void show_first_to_mend(const struct why *w)
 	EACH(finding, w->causes.findings) {
 		if (finding->is_deep || !failed_before(w, finding) ||
 		    failure_of(&finding->step) != RETURNED_ERROR ||
-		    (finding->link && !finding->forerunner))
+		    (finding->link && !finding->may_follow))
 			continue;
 		printf("\nBegin with %s, as later ones may only follow from it.\n",
 		       failed_before(w, finding));

@@ -29,9 +29,6 @@ struct candidates {
 const char *label_of(const struct why *w, const struct link *link);
 const char *line_of(const struct why *w, const struct link *link);
 void add_candidate(struct candidates *list, const struct link *link);
-/* The cause of an earlier failure that it may only follow from; or NULL. */
-const struct link *forerunner_of(const struct why *w,
-				 const struct finding *finding);
 /* The likeliest is first. */
 struct candidates candidates_for(const struct why *w,
 				 const struct finding *finding);

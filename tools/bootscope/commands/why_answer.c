@@ -22,15 +22,6 @@ void add_candidate(struct candidates *list, const struct link *link)
 		list->at[list->count++] = link;
 }
 
-const struct link *forerunner_of(const struct why *w,
-				 const struct finding *finding)
-{
-	return finding->forerunner ?
-		       cause_of(&w->causes,
-				link_at(&w->causes, finding->forerunner)) :
-		       NULL;
-}
-
 struct candidates candidates_for(const struct why *w,
 				 const struct finding *finding)
 {
@@ -46,8 +37,8 @@ struct candidates candidates_for(const struct why *w,
 		if (link->is_own_rival)
 			add_candidate(&list, link);
 	}
-	if (finding->forerunner)
-		add_candidate(&list, forerunner_of(w, finding));
+	if (finding->may_follow)
+		add_candidate(&list, link_at(&w->causes, finding->may_follow));
 	return list;
 }
 
@@ -81,10 +72,11 @@ char *doubt_text(const struct why *w, const struct finding *finding)
 	if (link->doubt == DOUBT_SKIPPED)
 		return text_of(
 			"the trace leaves calls out. One without a filter, a depth or a threshold would settle it.");
-	if (!link->doubt && finding->forerunner)
+	if (!link->doubt && finding->may_follow)
 		return text_of(
 			"%s had failed before this began, and may have left undone what %s needs. A boot in which it does not would settle it.",
-			label_of(w, forerunner_of(w, finding)), suspect);
+			label_of(w, link_at(&w->causes, finding->may_follow)),
+			suspect);
 	if (!link->doubt)
 		return NULL;
 	if (link->doubt == DOUBT_EARLIER)

@@ -74,10 +74,11 @@ static void put_cause(const struct why *w, const struct finding *finding)
 	printf(", \"certain\": %s", first && !doubt ? "true" : "false");
 	put_names(w, "candidates", &list);
 	put_member("doubt", doubt);
-	put_member("may_follow",
-		   finding->forerunner ?
-			   label_of(w, forerunner_of(w, finding)) :
-			   NULL);
+	put_member(
+		"may_follow",
+		finding->may_follow ?
+			label_of(w, link_at(&w->causes, finding->may_follow)) :
+			NULL);
 	printf(",\n  \"calls\": [");
 	for (const struct link *link = first; link;
 	     link = below(&w->causes, link)) {

@@ -4,17 +4,18 @@
 
 struct setback {
 	u64 time;
-	u32 link, cause; /* the second is a function */
+	u32 link, cause; /* its cause's link, and that one's function */
 };
 
 typedef ARRAY(struct setback) setbacks_t;
 
 static void add_setback(const struct search *s, setbacks_t *list, u32 number)
 {
-	*APPEND(*list) = (struct setback){
-		LINK(s, number)->end, number,
-		cause_of(s->causes, LINK(s, number))->function
-	};
+	const struct link *cause = cause_of(s->causes, LINK(s, number));
+
+	*APPEND(*list) = (struct setback){ LINK(s, number)->end,
+					   cause - s->causes->links.at + 1,
+					   cause->function };
 }
 
 static int by_time(const void *left, const void *right)
@@ -157,7 +158,7 @@ static bool is_swayed(const struct search *s, const struct link *link)
 	       returns_argument(boot, cause->function);
 }
 
-void find_forerunners(struct search *s)
+void weigh_earlier_failures(struct search *s)
 {
 	setbacks_t failed = { 0 }, faults = { 0 };
 
@@ -176,7 +177,7 @@ void find_forerunners(struct search *s)
 	EACH(finding, s->causes->findings)
 		if (finding->link && !finding->is_deep &&
 		    is_swayed(s, LINK(s, finding->link)))
-			finding->forerunner =
+			finding->may_follow =
 				first_before(s, &failed, finding) ?:
 					last_before(s, &faults, finding);
 	free(failed.at);

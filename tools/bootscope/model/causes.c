@@ -307,7 +307,7 @@ void find_causes(const struct boot *boot, struct causes *causes)
 		is_new(&s->initcall_errors, step->result);
 	}
 	walk_calls(&s->walk);
-	find_forerunners(s);
+	weigh_earlier_failures(s);
 	tdestroy(s->groups, free);
 	free_set(s->initcall_errors);
 	free_replays(s->replays);

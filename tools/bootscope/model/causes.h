@@ -65,7 +65,7 @@ struct link {
 struct finding {
 	struct step step;
 	u32 link; /* 0 if its calls are not in the trace */
-	u32 forerunner; /* an earlier failure that it may only follow from, or 0 */
+	u32 may_follow; /* the cause of an earlier failure that it may only follow from, or 0 */
 	u64 count; /* of times that it came out the same, in its stage */
 	bool is_deep; /* below the calls that stand for initcalls */
 };

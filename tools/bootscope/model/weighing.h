@@ -92,6 +92,6 @@ void weigh_forerunners(struct search *s, struct link *link,
 void weigh_other_threads(const struct search *s, struct link *link);
 
 /* aftermath.c: after the walk, gives each initcall the earlier failure that it may only follow from. */
-void find_forerunners(struct search *s);
+void weigh_earlier_failures(struct search *s);
 
 #endif
