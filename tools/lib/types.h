@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Each function's return type and register arguments, from DWARF. */
+/* Finds each function's DIE and unit. */
 #ifndef TOOLS_LIB_TYPES_H
 #define TOOLS_LIB_TYPES_H
 
