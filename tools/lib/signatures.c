@@ -77,7 +77,8 @@ static u32 enumeration(Dwarf_Die *type)
 	words[0] = count / 3;
 	index = intern_types(words, count);
 	free(words);
-	return index;
+	/* Past a type's room for it, its values are shown as numbers. */
+	return index <= BS_TYPE_ENUM(~0U) ? index : 0;
 }
 
 /* NO_VALUE unless @die's type is one that fits a general register, or 64 bits in two. */
