@@ -300,6 +300,9 @@ void bs_publish_settings(void);
 extern const char bs_tracer_names[BS_HOOK_GRAPH + 1][BS_NAME_SIZE];
 void bs_choose_tracer(unsigned int hook);
 
+/* features/filter/fail.c: a row of enum bs_injection, or NULL after the last. */
+const u64 *bs_injection(unsigned int index);
+
 /* anchor.c */
 /* Also whenever the program may have moved, or set up .data, which has its build ID. */
 void bs_describe_memory(void);

@@ -202,6 +202,30 @@ static void put_stack(struct bs_description *d)
 	put_rows(d, rows, d->stack->count);
 }
 
+/* Unless features/filter/fail.c is linked. */
+__attribute__((__weak__)) const u64 *bs_injection(unsigned int index)
+{
+	return NULL;
+}
+
+static void put_injections(struct bs_description *d)
+{
+	const struct bs_failure *failure = bs_state.failure;
+	const u64 *row;
+
+	/* The rows do not outlast a reset, but the anchor shows that there was a table. */
+	if (failure && failure->flags & BS_FAILURE_PREVIOUS_BOOT &&
+	    bs_state.anchor.places[BS_AT_INJECTIONS]) {
+		BS_PUT(d->lines, BS_ITEM_INJECTION, "", 0, 0, ~0ULL, ~0U);
+		return;
+	}
+	for (unsigned int i = 0; (row = bs_injection(i)); i++) {
+		bs_put_values(d->lines, BS_ITEM_INJECTION, row,
+			      BS_INJECTION_WORDS, NULL, 0);
+		bs_put_symbol(d, row[BS_I_IP]);
+	}
+}
+
 void bs_put_details(struct bs_description *d)
 {
 	const struct bs_image *image = bs_images();
@@ -223,6 +247,7 @@ void bs_put_details(struct bs_description *d)
 	       bs_state.active_sets & (BIT(BS_SET_FILTER) |
 				       BIT(BS_SET_NOTRACE) | BS_BY_THREAD));
 	put_modules(d);
+	put_injections(d);
 	if (failure) {
 		bs_put_failure(d->lines, failure, boot ? boot->log : NULL);
 		put_rows(d, failure->rows, failure->nr_rows);

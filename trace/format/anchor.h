@@ -24,6 +24,7 @@ enum bs_place {
 	BS_AT_MODULES, /* the first note, or 0 */
 	BS_AT_DESCRIPTORS, /* of functions; both are 0 where there are none */
 	BS_AT_DESCRIPTORS_END,
+	BS_AT_INJECTIONS, /* or 0 */
 	BS_NR_PLACES = 12
 };
 
@@ -125,6 +126,20 @@ enum bs_module_note {
 	BS_M_NEXT,
 	BS_MODULE_NOTE_WORDS
 };
+
+/*
+ * A function that bs_fail_function() has kept from running. Each is a u64, as in
+ * its item. The last row takes in all that come after it.
+ */
+enum bs_injection {
+	BS_I_CALLS, /* 0 in a free row */
+	BS_I_FIRST,
+	BS_I_LAST,
+	BS_I_IP, /* as a record has it */
+	BS_INJECTION_WORDS
+};
+
+#define BS_NR_INJECTIONS 8
 
 /* Of all but its own sum. */
 u32 bs_failure_sum(const struct bs_failure *failure);

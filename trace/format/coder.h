@@ -45,6 +45,7 @@ enum bs_item_kind {
 	BS_ITEM_PROFILE_ROW,
 	BS_ITEM_MODULE,
 	BS_ITEM_EVIDENCE,
+	BS_ITEM_INJECTION,
 };
 
 /* The header item's numbers. */

@@ -74,7 +74,9 @@ char *doubt_text(const struct why *w, const struct finding *finding)
 			"the trace leaves calls out. One without a filter, a depth or a threshold would settle it.");
 	if (!link->doubt && finding->may_follow)
 		return text_of(
-			"%s had failed before this began, and may have left undone what %s needs. A boot in which it does not would settle it.",
+			finding->follows_injection ?
+				"%s was skipped by fail_function, which may have left undone what %s needs. A boot without that would settle it." :
+				"%s had failed before this began, and may have left undone what %s needs. A boot in which it does not would settle it.",
 			label_of(w, link_at(&w->causes, finding->may_follow)),
 			suspect);
 	if (!link->doubt)

@@ -164,6 +164,20 @@ static void put_deepest_stack(void)
 	}
 }
 
+static void put_injections(void)
+{
+	u64 at = guest.anchor->places[BS_AT_INJECTIONS],
+	    row[BS_INJECTION_WORDS];
+
+	for (size_t i = 0; at && i < BS_NR_INJECTIONS; i++) {
+		for (size_t word = 0; word < ARRAY_SIZE(row); word++, at += 8)
+			row[word] = number_at(at, 8);
+		if (row[BS_I_CALLS])
+			bs_put_values(&coded.lines, BS_ITEM_INJECTION, row,
+				      ARRAY_SIZE(row), NULL, 0);
+	}
+}
+
 /* Of the entry record whose address ends in @low. */
 static u32 entry_ip(u64 cpu, u32 low)
 {
@@ -308,6 +322,7 @@ static bool put_dump(const struct found *found, struct elf_list *elves,
 	free_set(seen);
 	has_names = put_tables(&coded.lines);
 	put_deepest_stack();
+	put_injections();
 	if (boot)
 		put_stages(boot);
 	put_header(is_last ? put_failure(boot) : last_time, has_names);

@@ -145,17 +145,46 @@ static u32 link_for(struct search *s, const struct finding *finding)
 						  .end = finding->step.end });
 }
 
-/* Whether anything that ran before an initcall could have spared it its failure. */
-static bool is_swayed(const struct search *s, const struct link *link)
+static bool has_fixed_result(const struct search *s, const struct link *link)
+{
+	return result_type_of(s->walk.boot, link->function) & BS_FIXED_RESULT;
+}
+
+/* Whether its cause's code can fail as it did. If not, only fail_function can have made it. */
+static bool may_be_natural(const struct search *s, const struct link *link)
 {
 	const struct link *cause = cause_of(s->causes, link);
 	const struct boot *boot = s->walk.boot;
 
-	if (result_type_of(boot, link->function) & BS_FIXED_RESULT)
-		return false;
 	return !cause->error || can_make(boot, cause->function, cause->error) ||
 	       returns_others(boot, cause->function) ||
 	       returns_argument(boot, cause->function);
+}
+
+/*
+ * However everyday its result looks, a function that was skipped has left its work
+ * undone. This only ever adds doubt: the oracle judges the causes by fail_function.
+ */
+static void weigh_injections(struct search *s, struct finding *finding)
+{
+	const struct link *link = LINK(s, finding->link);
+	const struct boot *program = program_of(s->walk.boot, link->function);
+	u64 since = has_fixed_result(s, link) ? finding->step.start : 0;
+
+	EACH(injection, program->injections) {
+		u32 function = function_at(s->walk.boot,
+					   injection->ip + program->ip_shift);
+		bool is_apart = injection->first > finding->step.end ||
+				injection->last < since;
+
+		if (function == cause_of(s->causes, link)->function ||
+		    (is_apart && !program->lacks[LACK_CLOCK_STEPS]))
+			continue;
+		finding->may_follow = add_link(
+			s, (struct link){ function, .outcome = NO_SIGN });
+		finding->follows_injection = true;
+		return;
+	}
 }
 
 void weigh_earlier_failures(struct search *s)
@@ -174,12 +203,17 @@ void weigh_earlier_failures(struct search *s)
 	add_faults(s, &faults);
 	put_in_order(&failed);
 	put_in_order(&faults);
-	EACH(finding, s->causes->findings)
-		if (finding->link && !finding->is_deep &&
-		    is_swayed(s, LINK(s, finding->link)))
+	EACH(finding, s->causes->findings) {
+		if (!finding->link || finding->is_deep ||
+		    !may_be_natural(s, LINK(s, finding->link)))
+			continue;
+		if (!has_fixed_result(s, LINK(s, finding->link)))
 			finding->may_follow =
 				first_before(s, &failed, finding) ?:
 					last_before(s, &faults, finding);
+		if (!finding->may_follow)
+			weigh_injections(s, finding);
+	}
 	free(failed.at);
 	free(faults.at);
 }

@@ -28,6 +28,12 @@ struct step {
 	bool known, finished;
 };
 
+/* A function that fail_function kept from running: when it first did, and last. */
+struct injection {
+	u64 first, last;
+	u32 ip;
+};
+
 struct profile {
 	size_t function;
 	u64 calls, self_ns, total_ns;
@@ -135,6 +141,7 @@ struct boot {
 	ARRAY(struct message_site) sites;
 	ARRAY(struct stage) stages;
 	ARRAY(struct step) steps;
+	ARRAY(struct injection) injections; /* each part has its own */
 	struct bs_backtrace stack;
 	struct profile *
 		profile; /* the survey's, where another walk would give the same */

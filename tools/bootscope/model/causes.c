@@ -119,9 +119,8 @@ static struct finding finding_for(const struct link *link, u32 number,
 	return (struct finding){ { link->start, link->end, 0, link->ip,
 				   code_of(link), true, true },
 				 number,
-				 0,
-				 link->repeats + 1,
-				 is_deep };
+				 .count = link->repeats + 1,
+				 .is_deep = is_deep };
 }
 
 static void add_deep_finding(struct search *s, u32 number)

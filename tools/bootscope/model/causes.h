@@ -66,6 +66,7 @@ struct finding {
 	struct step step;
 	u32 link; /* 0 if its calls are not in the trace */
 	u32 may_follow; /* the cause of an earlier failure that it may only follow from, or 0 */
+	bool follows_injection; /* that is known only from fail_function */
 	u64 count; /* of times that it came out the same, in its stage */
 	bool is_deep; /* below the calls that stand for initcalls */
 };
@@ -105,6 +106,14 @@ static inline bool is_fault(const struct link *link)
 static inline bool has_same_error(const struct link *a, const struct link *b)
 {
 	return a->error && a->error == b->error;
+}
+
+/* Other rivals came before @link, or lie further down. */
+static inline bool is_other_origin(const struct link *link,
+				   const struct link *rival)
+{
+	return has_same_error(link, rival) && rival->thread == link->thread &&
+	       rival->depth == link->depth + 1 && rival->start >= link->start;
 }
 
 /* One step down, or NULL. */

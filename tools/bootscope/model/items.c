@@ -90,6 +90,22 @@ static const char *take_backtrace(struct boot *boot, const u64 *n)
 	return NULL;
 }
 
+/* A later copy of the description replaces an earlier one. */
+static void take_injection(struct boot *boot, const u64 *n)
+{
+	struct injection injection = { n[BS_I_FIRST], n[BS_I_LAST],
+				       n[BS_I_IP] };
+
+	EACH(known, boot->injections) {
+		if (known->ip == injection.ip) {
+			*known = injection;
+			return;
+		}
+	}
+	if (boot->injections.count < BS_NR_INJECTIONS)
+		*APPEND(boot->injections) = injection;
+}
+
 /* Kinds, numbers and strings that a later release adds are passed over. */
 static const char *take_item(struct boot *boot, const struct bs_item *item)
 {
@@ -176,6 +192,9 @@ static const char *take_item(struct boot *boot, const struct bs_item *item)
 	case BS_ITEM_EVIDENCE:
 		boot->knows_own_errors = true;
 		boot->is_filtered = n[0];
+		break;
+	case BS_ITEM_INJECTION:
+		take_injection(boot, n);
 		break;
 	case BS_ITEM_MODULE:
 		if (boot->packed.pages.stays.count == MAX_STAYS)
@@ -269,23 +288,12 @@ struct boot *read_items(const struct packed *packed)
 
 void free_boot(struct boot *d)
 {
-	void *arrays[] = { d->symbols.at,
-			   d->recents,
-			   d->names.at,
-			   d->types.at,
-			   d->labels.at,
-			   d->counts.at,
-			   d->sites.at,
-			   d->stages.at,
-			   d->steps.at,
-			   d->enumerators.at,
-			   d->parts.at,
-			   d->log.at,
-			   d->profile,
-			   d->threads.at,
-			   d->modules.at,
-			   d->module_symbols,
-			   d };
+	void *arrays[] = { d->symbols.at,    d->recents,	d->names.at,
+			   d->types.at,	     d->labels.at,	d->counts.at,
+			   d->sites.at,	     d->stages.at,	d->steps.at,
+			   d->injections.at, d->enumerators.at, d->parts.at,
+			   d->log.at,	     d->profile,	d->threads.at,
+			   d->modules.at,    d->module_symbols, d };
 
 	free_packed(&d->packed);
 	free_schedule(&d->schedule);

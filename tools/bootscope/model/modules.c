@@ -11,6 +11,9 @@ void place_in_modules(struct boot *program)
 	EACH(step, program->steps)
 		step->ip = place_address(stays, step->ip + base, step->start) -
 			   base;
+	EACH(injection, program->injections)
+		injection->ip = place_address(stays, injection->ip,
+					      injection->first);
 	EACH(count, program->counts)
 		count->ip = place_address(stays, count->ip, BS_NOW);
 	for (u32 i = 0; i < program->stack.count; i++)

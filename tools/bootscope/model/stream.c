@@ -59,6 +59,10 @@ void settle_stream(struct boot *program)
 		move_time(program, &step->start);
 		move_time(program, &step->end);
 	}
+	EACH(injection, program->injections) {
+		move_time(program, &injection->first);
+		move_time(program, &injection->last);
+	}
 	program->lacks[LACK_CUT_SHORT] = !program->packed.ended;
 	if (program->lacks[LACK_CUT_SHORT] || program->packed.gaps.count)
 		find_end(program);

@@ -7,6 +7,7 @@
 
 static int results[NR_SLOTS];
 static unsigned int nr_results;
+static u64 injections[BS_NR_INJECTIONS][BS_INJECTION_WORDS];
 
 /* Each has its own, as an argument is not in the same place on every machine. */
 #define STAND_IN(slot)                \
@@ -45,6 +46,35 @@ static bool can_return_error(const struct bs_site_cursor *at)
 	       BS_TYPE_SIZE(type) <= sizeof(long);
 }
 
+/* Not as a record, which a filter or a full ring could take. */
+void bs_note_injection(struct bs_cpu *cpu, const struct bs_image *image,
+		       u32 site)
+{
+	u32 ip = image->symtab.base + image->sites[site];
+	unsigned int index = 0;
+	u64 *row;
+
+	bs_lock_shared(cpu);
+	while (index < BS_NR_INJECTIONS - 1 && bs_injection(index) &&
+	       injections[index][BS_I_IP] != ip)
+		index++;
+	row = injections[index];
+	row[BS_I_LAST] = bs_port_clock();
+	if (!row[BS_I_CALLS]) {
+		row[BS_I_FIRST] = row[BS_I_LAST];
+		row[BS_I_IP] = ip;
+	}
+	row[BS_I_CALLS]++;
+	bs_unlock_shared(cpu);
+}
+
+const u64 *bs_injection(unsigned int index)
+{
+	return index < BS_NR_INJECTIONS && injections[index][BS_I_CALLS] ?
+		       injections[index] :
+		       NULL;
+}
+
 int bs_fail_function(const char *glob, const char *module, int result,
 		     unsigned int nth, struct bs_error *error)
 {
@@ -57,6 +87,8 @@ int bs_fail_function(const char *glob, const char *module, int result,
 			error,
 			"a function that is compiled with -pg cannot be made to fail");
 	bs_use_sets();
+	bs_state.anchor.places[BS_AT_INJECTIONS] = (unsigned long)injections;
+	bs_describe_memory();
 	while (bs_next_site(&cursor, bs_span(glob))) {
 		found = true;
 		if (!can_return_error(&cursor))

@@ -33,6 +33,10 @@ int bs_write_rule(enum bs_set set, struct bs_span glob, struct bs_span module,
 unsigned int bs_clear_rules(unsigned int sets);
 void bs_show_rules(enum bs_set set, struct bs_out *out);
 
+/* fail.c, which any program that diverts a call has. */
+void bs_note_injection(struct bs_cpu *cpu, const struct bs_image *image,
+		       u32 site);
+
 /* triggers.c. @word is glob:action[:count]. */
 int bs_write_trigger(struct bs_span word, bool remove, bool apply,
 		     struct bs_error *error);

@@ -31,6 +31,13 @@ static const struct bs_action *ports_actions;
 static void run_triggers(struct bs_cpu *cpu, struct bs_regs *regs,
 			 bool after_record);
 
+/* Unless fail.c is linked. */
+__attribute__((__weak__)) void bs_note_injection(struct bs_cpu *cpu,
+						 const struct bs_image *image,
+						 u32 site)
+{
+}
+
 void bs_set_actions(const struct bs_action *actions)
 {
 	ports_actions = actions;
@@ -288,6 +295,8 @@ static void run_triggers(struct bs_cpu *cpu, struct bs_regs *regs,
 		else
 			bs_set_recording(t->action == TRACEON);
 	}
-	if (target)
+	if (target) {
 		regs->ip = bs_image_address(target);
+		bs_note_injection(cpu, image, site);
+	}
 }
