@@ -9,11 +9,19 @@ from harness import make
 
 # Some that callers return themselves, and some that they do not.
 ERRNOS = 5, 12, 22, 110, 16, 71
+# A search ends in these too, so only the dump's own word may set them apart.
+EVERYDAY = 1, 2, 19
+
+
+def is_certain_by_trace(finding):
+    """As it would be of a natural failure, which no dump tells of."""
+    return finding["certain"] or finding["doubt"].startswith(
+        f"{finding['may_follow']} was skipped by fail_function")
 
 
 def is_decided(finding):
     """Certain by its own calls, for tests with many failures in one boot."""
-    return finding["certain"] or finding["doubt"].startswith(
+    return is_certain_by_trace(finding) or finding["doubt"].startswith(
         f"{finding['may_follow']} had failed before this began")
 
 
@@ -40,11 +48,11 @@ def ask_why(bootscope, log, elf):
     return {"log": ask(), "ELF": ask("--elf", elf)}
 
 
-def score(names, inject, before, least, certain_by_log=0.5):
+def score(names, inject, before, least, certain_by_log=0.5, errnos=ERRNOS):
     """inject(name, errno) gives what ask_why() does, as before has it."""
     tallies = {view: Counter() for view in before}
     for name in names:
-        errno = ERRNOS[zlib.crc32(name.encode()) % len(ERRNOS)]
+        errno = errnos[zlib.crc32(name.encode()) % len(errnos)]
         for view, after in inject(name, errno).items():
             news = [after[initcall]
                     for initcall in after.keys() - before[view].keys()]
@@ -58,6 +66,9 @@ def score(names, inject, before, least, certain_by_log=0.5):
                 print(view, name, -errno, found["initcall"], found["cause"],
                       is_right, found["doubt"])
                 assert is_right or not found["certain"], name
+                if not is_right and is_certain_by_trace(found):
+                    assert errno in EVERYDAY, name
+                    tallies[view].update(misleading_trace=1)
                 assert ".c:0" not in f"{found['line']} {found['doubt']}"
     print({view: dict(tally) for view, tally in tallies.items()})
     for view, certain in ("log", certain_by_log), ("ELF", 0.5):
@@ -68,7 +79,7 @@ def score(names, inject, before, least, certain_by_log=0.5):
 
 
 def judge(machine, bootscope, least, only="", certain_by_log=0.5, cmdline="",
-          **variables):
+          errnos=ERRNOS, **variables):
     """At least so many injections must make an initcall, or only, fail."""
     def boot(parameter):
         settings = machine.variables(
@@ -93,4 +104,5 @@ def judge(machine, bootscope, least, only="", certain_by_log=0.5, cmdline="",
                               log=run.out).out)
     print(machine.arch)
     score(sorted(set(names) - set(initcalls)), inject,
-          ask_why(bootscope, run.out, machine.elf), least, certain_by_log)
+          ask_why(bootscope, run.out, machine.elf), least, certain_by_log,
+          errnos)

@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from harness import APPS, HAVE_EDU, ROOT, make
-from oracle import is_decided, judge
+from oracle import ERRNOS, EVERYDAY, is_decided, judge
 
 GRAPH = "ftrace=function_graph trace_dump=packed"
 
@@ -108,11 +108,13 @@ FEWER_RUNS = {"ppc32": 13, "loongarch": 14}
 
 
 @pytest.mark.slow
-def test_the_oracle(machine, bootscope, tmp_path):
+@pytest.mark.parametrize("errnos", [ERRNOS, EVERYDAY],
+                         ids=["faults", "everyday"])
+def test_the_oracle(machine, bootscope, tmp_path, errnos):
     disk = tmp_path / "disk"
     disk.write_bytes(bytes(1 << 20))
     judge(machine, bootscope, FEWER_RUNS.get(machine.arch, 15), DISK=disk,
-          MODULES=ROOT / "examples/edu",
+          errnos=errnos, MODULES=ROOT / "examples/edu",
           QEMU_FLAGS="-device edu" * (machine.arch in HAVE_EDU),
           script="insmod /lib/modules/edu.ko; dump packed")
 
@@ -422,3 +424,20 @@ def test_an_error_that_a_live_thread_sent(machine, bootscope, app):
     finding = findings(bootscope, run)["go"]
     assert (finding["cause"], finding["certain"]) == ("probe", False)
     assert [call["pid"] > 1 for call in finding["calls"]] == [0, 0, 0, 1]
+
+
+def test_a_search_that_ended_earlier_is_only_a_candidate(machine, bootscope,
+                                                         app):
+    run = machine.boot(GRAPH, app=app("""
+        static volatile int yes = 1, data = -1;
+        static int next_node(void) { return yes ? -1 : 4; }
+        static int count_nodes(void) { return next_node() < 0 ? 0 : 2; }
+        static int read_data(void) { return data; }
+        static int go(void) { data += count_nodes(); return read_data(); }
+        late_initcall(go);"""))
+    finding = findings(bootscope, run)["go"]
+    assert finding["candidates"] == ["read_data", "next_node"]
+    assert not finding["certain"]
+    # That is for calls which the origin, or its callers, made themselves.
+    assert finding["other_origins"] == []
+    assert "Less likely" not in bootscope("why", log=run.out).out

@@ -52,7 +52,7 @@ static void show_rivals(const struct why *w, const struct link *link)
 			const struct link *rival = link_at(&w->causes,
 							   link->rivals[i]);
 
-			if (!has_same_error(link, rival))
+			if (!is_other_origin(link, rival))
 				continue;
 			printf("  Less likely, as handled or clean-up: %s",
 			       label_of(w, link));

@@ -42,7 +42,7 @@ static void put_origins(const struct why *w, const struct link *first)
 		printf(link == first ? "" : ", ");
 		put_json(stdout, label_of(w, link));
 		for (size_t i = 0; i < MAX_RIVALS && link->rivals[i]; i++)
-			if (has_same_error(
+			if (is_other_origin(
 				    link, link_at(&w->causes, link->rivals[i])))
 				add_candidate(
 					&others,

@@ -203,13 +203,16 @@ void explain_passed_on(struct search *s, struct link *link,
 			    find_store(s, callees, link->error, link->source) :
 			    0;
 
-	/* The callee only read it back. */
-	if (store) {
+	/* The callee only read it back. But most searches end in a -1. */
+	if (store && link->error == -1) {
+		add_rival(s, LINK(s, link->source), store);
+	} else if (store) {
 		LINK(s, store)->was_read_back = true;
 		LINK(s, link->source)->before = store;
 		LINK(s, link->source)->is_own_rival = true;
-		doubt(LINK(s, link->source), DOUBT_STORED);
 	}
+	if (store)
+		doubt(LINK(s, link->source), DOUBT_STORED);
 	EACH_CALLEE(at, callees) {
 		if (!link->is_proven && LINK(s, *at)->outcome == AN_ERROR &&
 		    LINK(s, *at)->error == link->error &&
