@@ -111,6 +111,8 @@ static volatile int yes = 1, depth = 40, tries;
 static int is_up;
 static int link_up(void) { return yes ? ERROR : (is_up = 1, 0); }
 static int lease(void) { return is_up ? 0 : -EINVAL; }
+__maybe_unused static bool is_ready(void) { return is_up; }
+__maybe_unused static int ping(void) { return tries; }
 static int first(void) { FIRST }
 device_initcall(first);
 late_initcall(lease);"""
@@ -128,7 +130,12 @@ late_initcall(lease);"""
     ("(tries++ ? 0 : -EAGAIN)", "return link_up() ? link_up() : 0;", None),
     ("38 - depth", "return link_up() < 0 ? -ENODEV : 0;", "link_up"),
     ("-depth", "return link_up() < 0 ? -ENODEV : 0;", "link_up"),
-    ("-depth", "tries = link_up(); return 0;", None)])
+    ("-depth", "tries = link_up(); return 0;", None),
+    ("-depth", 'if (link_up()) pr_warn("down\\n"); return 0;', "link_up"),
+    ("-1", 'if (link_up()) pr_warn("down\\n"); return 0;', "link_up"),
+    ("-1", 'link_up(); if (!is_ready()) pr_warn("down\\n"); return 0;',
+     "is_ready"),
+    ("-1", 'link_up(); if (ping() == 0) pr_info("up\\n"); return 0;', None)])
 def test_what_counts_as_an_earlier_failure(machine, bootscope, app, error,
                                            first, may_follow):
     run = machine.boot(GRAPH, app=app(

@@ -104,6 +104,14 @@ static bool began_a_fault(const struct search *s, const struct link *link,
 	       is_in(fatal, key_of(link));
 }
 
+/* A message sets a failure apart from a search or an offset. But a healthy boot, too, says what it did not find. */
+static bool was_complained_of(const struct search *s, const struct link *link)
+{
+	return link->was_logged && link->error != -ENOENT &&
+	       link->error != -ENODEV &&
+	       (link->outcome == A_NO || is_news(s, link));
+}
+
 /* After any other error, the same function's next call may as well be for something else. */
 static bool asks_for_retry(int error)
 {
@@ -128,7 +136,8 @@ static void add_faults(const struct search *s, setbacks_t *list)
 		if (is_overcome[at] ||
 		    (link->retried && asks_for_retry(link->error)))
 			is_overcome[link->source ?: link->before] = true;
-		else if (began_a_fault(s, link, fatal))
+		else if (began_a_fault(s, link, fatal) ||
+			 was_complained_of(s, link))
 			add_setback(s, list, at);
 	}
 	free_set(fatal);

@@ -5,6 +5,7 @@
 #include <tools/bootscope/model/weighing.h>
 
 #define RETRY_REACH 4
+#define LOGGERS "printf vprintf *_printf *printk puts *_log dev_err_probe"
 
 const struct link *origin_of(const struct causes *causes,
 			     const struct link *link)
@@ -88,6 +89,17 @@ static void note_success(const struct search *s, const struct call *call,
 						   parent->mark[LAST_VALUED] ==
 							   link->function + 1);
 	}
+}
+
+static void note_message(const struct search *s, const struct call *call,
+			 const struct call *parent)
+{
+	u32 at = parent->mark[LINKS];
+
+	if (at && !LINK(s, at)->retried &&
+	    LINK(s, at)->function + 1 == parent->mark[LAST_VALUED] &&
+	    is_named(s->walk.boot, call->function, LOGGERS))
+		LINK(s, at)->was_logged = true;
 }
 
 struct group {
@@ -245,6 +257,8 @@ static void on_leave(struct walk *walk, struct call *call, struct call *parent)
 	link.follows_work = parent && parent->mark[LAST_VALUED] &&
 			    parent->mark[CALLED] &
 				    ~(1ULL << call->function % 64);
+	if (parent)
+		note_message(s, call, parent);
 	if (link.outcome != NO_SIGN)
 		explain(s, &link, call);
 	else if (parent && kind != BS_KIND_NONE &&

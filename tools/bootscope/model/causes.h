@@ -41,6 +41,7 @@ struct link {
 	bool may_be_stored; /* it has DOUBT_STORED, if under a greater one */
 	bool handled; /* its caller then went on with success */
 	bool retried; /* and that was the same function's */
+	bool was_logged; /* its caller printed something, with no other result in between */
 	bool has_callees, has_failed_callee;
 	bool is_proven; /* a replay has shown that it follows from the link below */
 	bool is_from_afar; /* @before is in another thread, or under an earlier call */
