@@ -3,7 +3,9 @@
 import json
 import re
 import zlib
-from collections import Counter
+from collections import Counter, namedtuple
+
+import pytest
 
 from harness import make
 
@@ -11,6 +13,11 @@ from harness import make
 ERRNOS = 5, 12, 22, 110, 16, 71
 # A search ends in these too, so only the dump's own word may set them apart.
 EVERYDAY = 1, 2, 19
+each_kind_of_errno = pytest.mark.parametrize(
+    "errnos", [ERRNOS, EVERYDAY], ids=["faults", "everyday"])
+# The least shares of the runs. The last is without the ELF file.
+Floors = namedtuple("Floors", "right certain certain_by_log",
+                    defaults=(0.9, 0.5, 0.5))
 
 
 def is_certain_by_trace(finding):
@@ -48,7 +55,7 @@ def ask_why(bootscope, log, elf):
     return {"log": ask(), "ELF": ask("--elf", elf)}
 
 
-def score(names, inject, before, least, certain_by_log=0.5, errnos=ERRNOS):
+def score(names, inject, before, least, errnos, floors=Floors()):
     """inject(name, errno) gives what ask_why() does, as before has it."""
     tallies = {view: Counter() for view in before}
     for name in names:
@@ -71,15 +78,16 @@ def score(names, inject, before, least, certain_by_log=0.5, errnos=ERRNOS):
                     tallies[view].update(misleading_trace=1)
                 assert ".c:0" not in f"{found['line']} {found['doubt']}"
     print({view: dict(tally) for view, tally in tallies.items()})
-    for view, certain in ("log", certain_by_log), ("ELF", 0.5):
+    for view, certain in (("log", floors.certain_by_log),
+                          ("ELF", floors.certain)):
         tally = tallies[view]
         assert tally["runs"] >= least
-        assert tally["right"] >= 0.9 * tally["runs"]
+        assert tally["right"] >= floors.right * tally["runs"]
         assert tally["certain"] >= certain * tally["runs"]
 
 
-def judge(machine, bootscope, least, only="", certain_by_log=0.5, cmdline="",
-          errnos=ERRNOS, **variables):
+def judge(machine, bootscope, least, errnos, only="",
+          floors=Floors(), cmdline="", **variables):
     """At least so many injections must make an initcall, or only, fail."""
     def boot(parameter):
         settings = machine.variables(
@@ -104,5 +112,4 @@ def judge(machine, bootscope, least, only="", certain_by_log=0.5, cmdline="",
                               log=run.out).out)
     print(machine.arch)
     score(sorted(set(names) - set(initcalls)), inject,
-          ask_why(bootscope, run.out, machine.elf), least, certain_by_log,
-          errnos)
+          ask_why(bootscope, run.out, machine.elf), least, errnos, floors)

@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from harness import APPS, HAVE_EDU, ROOT, make
-from oracle import ERRNOS, EVERYDAY, is_decided, judge
+from oracle import each_kind_of_errno, is_decided, judge
 
 GRAPH = "ftrace=function_graph trace_dump=packed"
 
@@ -108,13 +108,12 @@ FEWER_RUNS = {"ppc32": 13, "loongarch": 14}
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("errnos", [ERRNOS, EVERYDAY],
-                         ids=["faults", "everyday"])
+@each_kind_of_errno
 def test_the_oracle(machine, bootscope, tmp_path, errnos):
     disk = tmp_path / "disk"
     disk.write_bytes(bytes(1 << 20))
-    judge(machine, bootscope, FEWER_RUNS.get(machine.arch, 15), DISK=disk,
-          errnos=errnos, MODULES=ROOT / "examples/edu",
+    judge(machine, bootscope, FEWER_RUNS.get(machine.arch, 15), errnos,
+          DISK=disk, MODULES=ROOT / "examples/edu",
           QEMU_FLAGS="-device edu" * (machine.arch in HAVE_EDU),
           script="insmod /lib/modules/edu.ko; dump packed")
 

@@ -10,7 +10,8 @@ import pytest
 
 from foreign import as_process, execute
 from harness import ROOT
-from oracle import ask_why, judge, score, victims
+from oracle import (EVERYDAY, Floors, ask_why, each_kind_of_errno, judge,
+                    score, victims)
 
 SOURCE = Path(os.environ["ZLIB_SRC"]).resolve()
 TEXT = (ROOT / "README.md").read_bytes()
@@ -28,11 +29,14 @@ def as_app(machine):
 
 
 @pytest.mark.only("x86")
-def test_why_finds_the_function_that_was_made_to_fail(machine, bootscope):
-    judge(machine, bootscope, 4, "inflate_init", **as_app(machine))
+@each_kind_of_errno
+def test_why_finds_the_function_that_was_made_to_fail(machine, bootscope,
+                                                      errnos):
+    judge(machine, bootscope, 4, errnos, "inflate_init", **as_app(machine))
 
 
-def test_and_so_it_does_in_other_firmware(build, bootscope):
+@each_kind_of_errno
+def test_and_so_it_does_in_other_firmware(build, bootscope, errnos):
     def inject(name, errno):
         build.elf.write_bytes(image.replace(
             blank, (bytes([errno]) + name.encode()).ljust(64, b"\0")))
@@ -52,7 +56,10 @@ def test_and_so_it_does_in_other_firmware(build, bootscope):
     image, blank = build.elf.read_bytes(), b"\1no victim".ljust(64, b"\0")
     assert image.count(blank) == 1
     names = set(victims(build.read("graph", "graph").out)) - {"unpack"}
-    score(sorted(names), inject, {"log": {}, "ELF": {}}, 4)
+    # On i386, -1 is among the constants of more of its functions.
+    is_harder = (build.arch, errnos) == ("i386", EVERYDAY)
+    score(sorted(names), inject, {"log": {}, "ELF": {}}, 4, errnos,
+          Floors(certain_by_log=0.4 if is_harder else 0.5))
 
 
 def test_zlib_inflates_and_its_calls_are_in_the_report(machine, bootscope):
