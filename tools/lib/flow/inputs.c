@@ -11,6 +11,7 @@
 struct input_search {
 	const struct image *image;
 	u64 toc;
+	GElf_Shdr imports;
 	u64 *inputs; /* of each function, with IS_KNOWN */
 	unsigned int nesting;
 	/* Sets: the units that have been surveyed, the addresses that their code may write to, and the variables that it does not. */
@@ -89,6 +90,9 @@ static bool is_fixed(struct tracking *t, u64 address, unsigned int bytes)
 	const struct reading *r = container_of(t, struct reading, tracking);
 	const Dwarf_Die *unit = &t->function->unit;
 
+	/* A module's import lies among its code, and stands for another image's variable. */
+	if (address - r->search->imports.sh_addr < r->search->imports.sh_size)
+		return false;
 	if (image_find_constant(r->search->image, address, bytes))
 		return true;
 	if (unit->addr && is_new(&r->search->units, (unsigned long)unit->addr))
@@ -139,8 +143,10 @@ struct input_search *begin_input_search(const struct image *image)
 	struct input_search *s = malloc(sizeof(*s));
 
 	*s = (struct input_search){ image, find_toc(image),
-				    calloc(image->nr_functions + 1,
-					   sizeof(*s->inputs)) };
+				    .inputs = calloc(image->nr_functions + 1,
+						     sizeof(*s->inputs)) };
+	if (!image_section(image, ".imports", &s->imports))
+		s->imports.sh_size = 0;
 	return s;
 }
 
