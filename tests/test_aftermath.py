@@ -133,8 +133,7 @@ late_initcall(lease);"""
     ("-depth", "tries = link_up(); return 0;", None),
     ("-depth", 'if (link_up()) pr_warn("down\\n"); return 0;', "link_up"),
     ("-1", 'if (link_up()) pr_warn("down\\n"); return 0;', "link_up"),
-    ("-1", 'link_up(); if (!is_ready()) pr_warn("down\\n"); return 0;',
-     "is_ready"),
+    ("-1", "link_up(); WARN_ON(!is_ready()); return 0;", "is_ready"),
     ("-1", 'link_up(); if (ping() == 0) pr_info("up\\n"); return 0;', None)])
 def test_what_counts_as_an_earlier_failure(machine, bootscope, app, error,
                                            first, may_follow):

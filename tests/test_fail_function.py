@@ -4,7 +4,6 @@ import json
 
 import pytest
 
-from harness import ROOT
 from test_why import GRAPH, findings
 
 # The error of ask_phy() is one that it could have read, and goes unreported.
@@ -65,28 +64,58 @@ def test_not_one_that_comes_later_or_never(machine, bootscope, app, failure):
 
 
 def test_more_functions_than_the_dump_lists(machine, bootscope, app):
-    names = [f"step_{number}" for number in range(12)]
-    run = machine.boot(f"{GRAPH} fail_function=step_*:0", app=app(
-        "static volatile int zero;\n"
-        + "".join(f"static int {name}(void) {{ return !zero; }}\n"
-                  for name in names)
-        + "".join(f"early_initcall({name});\n" for name in names[:-1])
-        + f"""static int check(int ok) {{ return ok ? 0 : -EINVAL; }}
-        static int go(void) {{ return check({names[-1]}()); }}
-        late_initcall(go);"""))
-    finding = findings(bootscope, run)["go"]
-    assert not finding["certain"] and finding["may_follow"] in names
+    """check() is the eighth, and then fails for want of the ninth."""
+    run = machine.boot(
+        f"{GRAPH} fail_function=step_*:0,check:0:1,get_rate:0", app=app(
+            "static volatile int zero;\n"
+            + "".join(f"static int step_{n}(void) {{ return zero; }}\n"
+                      f"early_initcall(step_{n});\n" for n in range(7))
+            + """static int check(int rate) { return rate ? 0 : -EINVAL; }
+            static int get_rate(void) { return !zero; }
+            static int first(void) { return check(!zero); }
+            static int go(void) { return check(get_rate()); }
+            device_initcall(first);
+            late_initcall(go);"""))
+    assert_follows(findings(bootscope, run)["go"], "(unknown)")
 
 
-def test_a_function_of_a_module_that_has_gone(machine, bootscope):
-    run = machine.shell(
-        "insmod /lib/modules/north.ko; rmmod north\n"
-        "insmod /lib/modules/radio.ko fail=1; dump packed",
-        "ftrace=function_graph ftrace_filter=:mod:* "
-        "fail_function=north_init:0", MODULES=ROOT / "tests/modules")
-    assert [finding["may_follow"] for finding in findings(
-        bootscope, run).values() if finding["errno"] == -6] == [
-        "north_init [north]"]
+@pytest.fixture
+def with_modules(machine, bootscope, app, tmp_path):
+    """Gives the finding of camera, which needs what power sets up."""
+    folder = tmp_path / "modules"
+    folder.mkdir()
+    for name, body in (("power", "is_up = 1; return 0;"),
+                       ("camera", "return is_up ? 0 : -EINVAL;")):
+        (folder / f"{name}.c").write_text(f"""#include <bootscope.h>
+            extern int is_up, loads;
+            static int {name}_on(void) {{ {body} }}
+            static int {name}_init(void) {{
+                return {name}_on() ?: loads++ == 2 ? {name}_on() : 0;
+            }}
+            module_init({name}_init);""")
+
+    def boot(parameter, *modules):
+        return findings(bootscope, machine.shell(
+            "".join(f"insmod /lib/modules/{name}.ko; rmmod {name}\n"
+                    for name in modules) + "dump packed",
+            f"ftrace=function_graph {parameter}", MODULES=folder,
+            app=app("int is_up, loads; EXPORT_SYMBOL(is_up);"
+                    "EXPORT_SYMBOL(loads);"))).get("camera_init [camera]")
+    return boot
+
+
+def test_a_module_s_import_is_no_constant(with_modules):
+    assert not with_modules("", "power", "camera")
+    assert with_modules("", "camera")["certain"]
+    assert_follows(with_modules("fail_function=power_on:0", "power", "camera"),
+                   "power_on [power]")
+
+
+def test_two_modules_functions_at_one_address(with_modules):
+    """The third load calls camera_on() twice, and then it runs."""
+    assert_follows(with_modules("fail_function=camera_on:0:1,power_on:0",
+                                "camera", "power", "camera"),
+                   "power_on [power]")
 
 
 @pytest.mark.slow
@@ -127,7 +156,11 @@ KEEP int tick(void) { return is_broken; }
 KEEP int power_up(void) { is_up = 1; return is_broken; }
 KEEP void start(void) { for (int i = 0; i < 9000; i++) tick(); power_up(); }
 KEEP int lease(void) { return is_up ? 0 : -22; }
-BS_NOTRACE unsigned long scene(void) { is_up = 0; start(); lease(); return 0; }
+KEEP int send(void) { return is_up ? 0 : -5; }
+KEEP void notify(void) { send(); }
+KEEP void finish(void) { notify(); for (int i = 0; i < 9000; i++) tick(); }
+BS_NOTRACE unsigned long scene(void)
+{ is_up = 0; start(); lease(); finish(); return 0; }
 BS_NOTRACE const char *filter(void)
 {
     struct bs_error error;
@@ -137,9 +170,11 @@ BS_NOTRACE const char *filter(void)
 }"""
 
 
-def test_and_so_has_a_stream_from_other_firmware(build):
+def test_and_so_has_a_stream_from_other_firmware(build, bootscope):
     build.compile(STREAMED, build.flags("patched")).link(way="patched").run()
-    finding, = (each for each in json.loads(
-        build.read("filter", "why", "--json").out)
-        if each["initcall"] == "lease")
-    assert_follows(finding, "power_up")
+    whole = build.log.section("filter")
+    for log in whole, whole[:len(whole) * 3 // 4]:
+        found = {finding["initcall"]: finding for finding in json.loads(
+            bootscope("why", "--json", log=log, status=None).out)}
+        assert_follows(found["lease"], "power_up")
+        assert found["send"]["deep"] and not found["send"]["certain"]

@@ -97,6 +97,30 @@ static void put_modules(struct bs_description *d)
 	}
 }
 
+/* Unless features/filter/fail.c is linked. */
+__attribute__((__weak__)) const u64 *bs_injection(unsigned int index)
+{
+	return NULL;
+}
+
+static void put_injections(struct bs_description *d)
+{
+	const struct bs_failure *failure = bs_state.failure;
+	const u64 *row;
+
+	/* The rows do not outlast a reset, but the anchor shows that there was a table. */
+	if (failure && failure->flags & BS_FAILURE_PREVIOUS_BOOT &&
+	    bs_state.anchor.places[BS_AT_INJECTIONS]) {
+		BS_PUT(d->lines, BS_ITEM_INJECTION, "", 1, 0, ~0ULL, BS_ANY_IP);
+		return;
+	}
+	for (unsigned int i = 0; (row = bs_injection(i)); i++) {
+		bs_put_values(d->lines, BS_ITEM_INJECTION, row,
+			      BS_INJECTION_WORDS, NULL, 0);
+		bs_put_symbol(d, row[BS_I_IP]);
+	}
+}
+
 static void put_site(struct bs_description *d, u32 recorded)
 {
 	const struct bs_message_site *site = bs_message_site(recorded);
@@ -166,6 +190,9 @@ void bs_put_names_in(struct bs_description *d, const struct bs_page *page,
 	const u32 *record = page->data, *end = record + page->words;
 	u32 recent[NR_RECENT];
 
+	/* For a stream that stops short of its last description. */
+	if (bs_state.stream.line)
+		put_injections(d);
 	bs_zero(recent, sizeof(recent));
 	for (size_t size;; record += size) {
 		unsigned int tag;
@@ -200,30 +227,6 @@ static void put_stack(struct bs_description *d)
 		BS_PUT(d->lines, BS_ITEM_FRAME, "", i, rows[i].ip, rows[i].size,
 		       rows[i].exact);
 	put_rows(d, rows, d->stack->count);
-}
-
-/* Unless features/filter/fail.c is linked. */
-__attribute__((__weak__)) const u64 *bs_injection(unsigned int index)
-{
-	return NULL;
-}
-
-static void put_injections(struct bs_description *d)
-{
-	const struct bs_failure *failure = bs_state.failure;
-	const u64 *row;
-
-	/* The rows do not outlast a reset, but the anchor shows that there was a table. */
-	if (failure && failure->flags & BS_FAILURE_PREVIOUS_BOOT &&
-	    bs_state.anchor.places[BS_AT_INJECTIONS]) {
-		BS_PUT(d->lines, BS_ITEM_INJECTION, "", 0, 0, ~0ULL, ~0U);
-		return;
-	}
-	for (unsigned int i = 0; (row = bs_injection(i)); i++) {
-		bs_put_values(d->lines, BS_ITEM_INJECTION, row,
-			      BS_INJECTION_WORDS, NULL, 0);
-		bs_put_symbol(d, row[BS_I_IP]);
-	}
 }
 
 void bs_put_details(struct bs_description *d)

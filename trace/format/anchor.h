@@ -129,10 +129,10 @@ enum bs_module_note {
 
 /*
  * A function that bs_fail_function() has kept from running. Each is a u64, as in
- * its item. The last row takes in all that come after it.
+ * its item. The last row takes in all that come after it, and then has BS_ANY_IP.
  */
 enum bs_injection {
-	BS_I_CALLS, /* 0 in a free row */
+	BS_I_NUMBER, /* from 1; 0 in a free row */
 	BS_I_FIRST,
 	BS_I_LAST,
 	BS_I_IP, /* as a record has it */
@@ -140,6 +140,7 @@ enum bs_injection {
 };
 
 #define BS_NR_INJECTIONS 8
+#define BS_ANY_IP (~0U)
 
 /* Of all but its own sum. */
 u32 bs_failure_sum(const struct bs_failure *failure);

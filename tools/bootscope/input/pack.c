@@ -172,7 +172,7 @@ static void put_injections(void)
 	for (size_t i = 0; at && i < BS_NR_INJECTIONS; i++) {
 		for (size_t word = 0; word < ARRAY_SIZE(row); word++, at += 8)
 			row[word] = number_at(at, 8);
-		if (row[BS_I_CALLS])
+		if (row[BS_I_NUMBER])
 			bs_put_values(&coded.lines, BS_ITEM_INJECTION, row,
 				      ARRAY_SIZE(row), NULL, 0);
 	}

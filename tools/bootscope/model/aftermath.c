@@ -213,7 +213,7 @@ void weigh_earlier_failures(struct search *s)
 	put_in_order(&failed);
 	put_in_order(&faults);
 	EACH(finding, s->causes->findings) {
-		if (!finding->link || finding->is_deep ||
+		if (!finding->link ||
 		    !may_be_natural(s, LINK(s, finding->link)))
 			continue;
 		if (!has_fixed_result(s, LINK(s, finding->link)))

@@ -5,7 +5,8 @@
 #include <tools/bootscope/model/weighing.h>
 
 #define RETRY_REACH 4
-#define LOGGERS "printf vprintf *_printf *printk puts *_log dev_err_probe"
+#define LOGGERS \
+	"printf vprintf *_printf *printk puts *_log *_warn dev_err_probe"
 
 const struct link *origin_of(const struct causes *causes,
 			     const struct link *link)

@@ -90,20 +90,16 @@ static const char *take_backtrace(struct boot *boot, const u64 *n)
 	return NULL;
 }
 
-/* A later copy of the description replaces an earlier one. */
+/* A row that was lost may be any function's, at any time. */
 static void take_injection(struct boot *boot, const u64 *n)
 {
-	struct injection injection = { n[BS_I_FIRST], n[BS_I_LAST],
-				       n[BS_I_IP] };
+	size_t index = min(n[BS_I_NUMBER] - 1, BS_NR_INJECTIONS - 1ULL);
 
-	EACH(known, boot->injections) {
-		if (known->ip == injection.ip) {
-			*known = injection;
-			return;
-		}
-	}
-	if (boot->injections.count < BS_NR_INJECTIONS)
-		*APPEND(boot->injections) = injection;
+	while (boot->injections.count <= index)
+		*APPEND(boot->injections) = (struct injection){ 0, ~0ULL,
+								BS_ANY_IP };
+	boot->injections.at[index] =
+		(struct injection){ n[BS_I_FIRST], n[BS_I_LAST], n[BS_I_IP] };
 }
 
 /* Kinds, numbers and strings that a later release adds are passed over. */

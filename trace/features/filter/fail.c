@@ -46,6 +46,19 @@ static bool can_return_error(const struct bs_site_cursor *at)
 	       BS_TYPE_SIZE(type) <= sizeof(long);
 }
 
+const u64 *bs_injection(unsigned int index)
+{
+	return index < BS_NR_INJECTIONS && injections[index][BS_I_NUMBER] ?
+		       injections[index] :
+		       NULL;
+}
+
+/* A module that has gone may have had a function at that address. */
+static bool is_row_of(const u64 *row, const struct bs_symtab *symtab, u32 ip)
+{
+	return row[BS_I_IP] == ip && row[BS_I_FIRST] >= symtab->born;
+}
+
 /* Not as a record, which a filter or a full ring could take. */
 void bs_note_injection(struct bs_cpu *cpu, const struct bs_image *image,
 		       u32 site)
@@ -56,23 +69,18 @@ void bs_note_injection(struct bs_cpu *cpu, const struct bs_image *image,
 
 	bs_lock_shared(cpu);
 	while (index < BS_NR_INJECTIONS - 1 && bs_injection(index) &&
-	       injections[index][BS_I_IP] != ip)
+	       !is_row_of(injections[index], &image->symtab, ip))
 		index++;
 	row = injections[index];
 	row[BS_I_LAST] = bs_port_clock();
-	if (!row[BS_I_CALLS]) {
+	if (!row[BS_I_NUMBER]) {
 		row[BS_I_FIRST] = row[BS_I_LAST];
 		row[BS_I_IP] = ip;
+	} else if (!is_row_of(row, &image->symtab, ip)) {
+		row[BS_I_IP] = BS_ANY_IP;
 	}
-	row[BS_I_CALLS]++;
+	row[BS_I_NUMBER] = index + 1;
 	bs_unlock_shared(cpu);
-}
-
-const u64 *bs_injection(unsigned int index)
-{
-	return index < BS_NR_INJECTIONS && injections[index][BS_I_CALLS] ?
-		       injections[index] :
-		       NULL;
 }
 
 int bs_fail_function(const char *glob, const char *module, int result,
