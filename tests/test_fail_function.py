@@ -33,7 +33,6 @@ def assert_follows(finding, function):
     assert f"{function} was skipped by fail_function" in finding["doubt"]
 
 
-@pytest.mark.everywhere
 def test_a_result_that_looks_harmless(machine, bootscope, app):
     found = findings(bootscope, machine.boot(
         f"{GRAPH} fail_function=ask_phy:EIO", app=app(BOARD)))
@@ -43,6 +42,7 @@ def test_a_result_that_looks_harmless(machine, bootscope, app):
     assert found["clock_init"]["certain"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("parameters", [
     "fail_function=ask_phy:EPERM", "fail_function=ask_phy:0",
     "fail_function=ask_phy:EIO ftrace_graph_filter=lease",
@@ -63,6 +63,7 @@ def test_not_one_that_comes_later_or_never(machine, bootscope, app, failure):
     assert findings(bootscope, run)["lease"]["certain"]
 
 
+@pytest.mark.slow
 def test_more_functions_than_the_dump_lists(machine, bootscope, app):
     """check() is the eighth, and then fails for want of the ninth."""
     run = machine.boot(
@@ -111,6 +112,7 @@ def test_a_module_s_import_is_no_constant(with_modules):
                    "power_on [power]")
 
 
+@pytest.mark.slow
 def test_two_modules_functions_at_one_address(with_modules):
     """The third load calls camera_on() twice, and then it runs."""
     assert_follows(with_modules("fail_function=camera_on:0:1,power_on:0",

@@ -105,13 +105,15 @@ __attribute__((__weak__)) const u64 *bs_injection(unsigned int index)
 
 static void put_injections(struct bs_description *d)
 {
+	static const u64 any[BS_INJECTION_WORDS] = { 1, 0, ~0ULL, BS_ANY_IP };
 	const struct bs_failure *failure = bs_state.failure;
 	const u64 *row;
 
 	/* The rows do not outlast a reset, but the anchor shows that there was a table. */
 	if (failure && failure->flags & BS_FAILURE_PREVIOUS_BOOT &&
 	    bs_state.anchor.places[BS_AT_INJECTIONS]) {
-		BS_PUT(d->lines, BS_ITEM_INJECTION, "", 1, 0, ~0ULL, BS_ANY_IP);
+		bs_put_values(d->lines, BS_ITEM_INJECTION, any,
+			      BS_INJECTION_WORDS, NULL, 0);
 		return;
 	}
 	for (unsigned int i = 0; (row = bs_injection(i)); i++) {
